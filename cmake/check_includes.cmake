@@ -1,0 +1,12 @@
+# Fails if one of FILES includes a header of a module that is not in ALLOWED; touches STAMP otherwise.
+cmake_minimum_required(VERSION 3.25)
+foreach(file IN LISTS FILES)
+  file(STRINGS ${file} lines REGEX "^#include (<croft/|\"\\.\\./)")
+  foreach(line IN LISTS lines)
+    string(REGEX REPLACE "^#include <croft/([a-z_]+)/.*" "\\1" module "${line}")
+    if(NOT module IN_LIST ALLOWED)
+      message(FATAL_ERROR "${file}: this module may not use: ${line}")
+    endif()
+  endforeach()
+endforeach()
+file(TOUCH ${STAMP})

@@ -1,0 +1,54 @@
+# croft_target(TARGET): the language level and warnings of all our code. Only the level reaches those who link to it.
+function(croft_target target)
+  target_compile_features(${target} PUBLIC cxx_std_23)
+  if(NOT MSVC)
+    target_compile_options(${target} PRIVATE
+      -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
+  endif()
+  if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64" AND PROJECT_IS_TOP_LEVEL)
+    # For popcnt and SSE4, which every x86-64 processor since 2011 has.
+    target_compile_options(${target} PRIVATE -march=x86-64-v2)
+  endif()
+endfunction()
+
+# croft_module(NAME [USES OTHER...]): the library croft::NAME, from src/NAME and include/croft/NAME.
+# Its build fails if it includes a header of a module that it does not use, directly or through another.
+function(croft_module name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${name}/*pp include/croft/${name}/*pp)
+  set(allowed ${name})
+  foreach(other IN LISTS arg_USES)
+    get_target_property(inherited croft_${other} CROFT_ALLOWED)
+    list(APPEND allowed ${inherited})
+  endforeach()
+
+  set(stamp ${PROJECT_BINARY_DIR}/${name}.includes)
+  set(script ${CMAKE_CURRENT_FUNCTION_LIST_DIR}/check_includes.cmake)
+  add_custom_command(OUTPUT ${stamp}
+    COMMAND ${CMAKE_COMMAND} "-DFILES=${files}" "-DALLOWED=${allowed}" -DSTAMP=${stamp} -P ${script}
+    DEPENDS ${files} ${script}
+    COMMENT "Checking the includes of ${name}"
+    VERBATIM)
+
+  add_library(croft_${name} STATIC ${files} ${stamp})
+  add_library(croft::${name} ALIAS croft_${name})
+  croft_target(croft_${name})
+  set_target_properties(croft_${name} PROPERTIES CROFT_ALLOWED "${allowed}")
+  target_include_directories(croft_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
+  list(TRANSFORM arg_USES PREPEND croft::)
+  target_link_libraries(croft_${name} PUBLIC ${arg_USES})
+endfunction()
+
+# croft_embed(TARGET FOLDER): gives TARGET the file FOLDER.inc, which holds {"name", "text"}, for each FOLDER/name.toml.
+function(croft_embed target folder)
+  file(GLOB files CONFIGURE_DEPENDS ${folder}/*.toml)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${files})
+  set(entries "")
+  foreach(file IN LISTS files)
+    file(READ ${file} text)
+    cmake_path(GET file STEM name)
+    string(APPEND entries "{\"${name}\", R\"toml(${text})toml\"},\n")
+  endforeach()
+  file(CONFIGURE OUTPUT embedded/${folder}.inc CONTENT "@entries@" @ONLY)
+  target_include_directories(${target} PRIVATE ${PROJECT_BINARY_DIR}/embedded)
+endfunction()

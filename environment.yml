@@ -1,0 +1,26 @@
+# The toolchain and libraries. ./croft and ./check install these into .env/.
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  # toolchain
+  - cxx-compiler=2.0.0
+  - cmake=4.4
+  - ninja=1.13
+  - ccache=4.14
+  - clang=22.1
+  - clangxx=22.1
+  - clang-tools=22.1
+  - compiler-rt=22.1
+  # engine
+  - tbb-devel=2023.1
+  - tomlplusplus=3.3
+  - xxhash=0.8.3
+  # command line
+  - cli11=2.7
+  - nlohmann_json=3.12
+  - libpng=1.6
+  - zlib=1.3
+  # tests and benchmarks
+  - gtest=1.18
+  - libboost-headers=1.91

@@ -1,0 +1,120 @@
+// Kinds of thing and of terrain. Whatever is the same for every thing of a kind is stored here, once.
+//
+// The engine reads the keys that it needs itself. A rule declares its own keys, and reads them from `Kind::keys`.
+#pragma once
+
+#include <croft/content/value.hpp>
+#include <croft/map/map.hpp>
+
+#include <optional>
+
+namespace croft {
+
+/// Kinds are numbered in the order of their names.
+using KindId = Id<struct KindTag, std::uint16_t>;
+
+inline constexpr int max_kinds = 32'000;
+inline constexpr int max_stack = 60'000;
+inline constexpr int max_ticks = 1'000'000'000;
+
+struct Amount {
+    KindId kind;
+    int count = 0;
+
+    friend bool operator==(Amount, Amount) = default;
+    void fields(auto& visit) {
+        visit("kind", kind);
+        visit("count", count);
+    }
+};
+
+enum class Form : std::uint8_t {
+    item,     ///< in stacks, any number to a cell, and can be held
+    creature, ///< walks, one to a cell
+    fixture,  ///< stands, one to a cell: a tree, a wall
+    floor,    ///< lies under a fixture, one to a cell: grass, paving
+};
+
+/// What kinds of thing and of terrain have in common.
+struct Named {
+    std::string name;
+    Value keys;
+    char letter = 0;                 ///< in the rows of a map, folded; 0 if it has none
+    std::uint32_t colour = 0xc080c0; ///< 0xRRGGBB
+    int health = 0;                  ///< 0 if it cannot be damaged
+    std::vector<Amount> drops;
+};
+
+struct Kind : Named {
+    Form form = Form::fixture;
+    int stack = 1;
+    Cover cover; ///< what a fixture does to its cell
+    int ticks_per_cell = 0;
+    Way way = Way::colonist; ///< how a creature moves; for anything else, who must be able to stand where it lies
+    int team = 0;
+    int carries = 0;
+    bool works = false;
+};
+
+struct TerrainKind : Named {
+    Terrain terrain;
+    TerrainId leaves; ///< once it is mined out
+};
+
+/// What rules add to the content format.
+struct ContentKeys {
+    Keys sections; ///< beside `thing` and `terrain`
+    Keys thing;
+    Keys terrain;
+};
+
+class Content {
+public:
+    /// Each layer adds kinds to those before it, or replaces the keys that it names, each whole. Keys of a layer that
+    /// are not sections are the caller's affair.
+    static Result<Content> from(std::span<const Value> layers, const ContentKeys& extra);
+    static Keys section_names(const ContentKeys& extra);
+
+    std::span<const Kind> kinds() const { return kinds_; }
+    const Kind& operator[](KindId kind) const { return kinds_[kind.index]; }
+    std::span<const TerrainKind> terrains() const { return terrains_; }
+    const TerrainKind& operator[](TerrainId terrain) const { return terrains_[terrain.index]; }
+    /// A rule's own section; an empty table if no file has it.
+    const Value& section(std::string_view name) const;
+
+    /// None if there is no such kind.
+    KindId find(std::string_view name) const;
+    /// These throw BadInput.
+    KindId kind_named(std::string_view name, const Value& where) const;
+    KindId kind_of(const Value& value) const { return kind_named(value.name(), value); }
+    /// A table such as `{ log = 1, stick = 2 }`, of items only.
+    std::vector<Amount> amounts(const Value& table) const;
+
+    /// What a letter in the rows of a map stands for: a terrain, and perhaps a thing on it.
+    struct Lettered {
+        TerrainId terrain;
+        KindId kind;
+    };
+    /// The terrain is none if the letter is unknown. Case does not matter.
+    Lettered lettered(char letter) const { return by_letter_[static_cast<unsigned char>(letter)]; }
+    /// Every letter in use, for messages.
+    std::string letters() const;
+
+    std::uint64_t hash() const { return hash_; }
+
+private:
+    Content(std::span<const Value> layers, const ContentKeys& extra);
+    void read_named(Named& named) const;
+    void read_kind(Kind& kind) const;
+    void read_terrain(TerrainKind& terrain) const;
+    void assign_letter(const Named& named, Lettered meaning);
+
+    std::vector<Value> sections_;
+    Keys section_names_;
+    std::vector<Kind> kinds_;
+    std::vector<TerrainKind> terrains_;
+    std::array<Lettered, 256> by_letter_{};
+    std::uint64_t hash_ = 0;
+};
+
+} // namespace croft

@@ -1,0 +1,157 @@
+// Cells, areas, the eight directions, and the chunks that a map is cut into.
+// x grows to the right and y downward. An area includes both its corners.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <compare>
+#include <cstddef>
+#include <cstdint>
+
+namespace croft {
+
+using Tick = std::int64_t;
+
+inline constexpr int max_map_side = 8192;
+
+struct Cell {
+    int x = 0;
+    int y = 0;
+
+    friend constexpr bool operator==(Cell, Cell) = default;
+    /// Reading order: the order in which every tie between cells is broken.
+    friend constexpr std::strong_ordering operator<=>(Cell a, Cell b) { return a.y != b.y ? a.y <=> b.y : a.x <=> b.x; }
+    friend constexpr Cell operator+(Cell a, Cell b) { return {a.x + b.x, a.y + b.y}; }
+    friend constexpr Cell operator-(Cell a, Cell b) { return {a.x - b.x, a.y - b.y}; }
+
+    void fields(auto& visit) {
+        visit("x", x);
+        visit("y", y);
+    }
+};
+
+/// A cell of any map in 32 bits.
+constexpr std::uint32_t pack(Cell cell) {
+    return static_cast<std::uint32_t>(cell.y << 16 | cell.x);
+}
+constexpr Cell unpack(std::uint32_t bits) {
+    return {static_cast<int>(bits & 0xffffU), static_cast<int>(bits >> 16)};
+}
+
+struct Area {
+    Cell min;
+    Cell max;
+
+    static constexpr Area of(Cell cell) { return {cell, cell}; }
+    friend constexpr bool operator==(Area, Area) = default;
+
+    constexpr int width() const { return max.x - min.x + 1; }
+    constexpr int height() const { return max.y - min.y + 1; }
+    constexpr bool empty() const { return max.x < min.x || max.y < min.y; }
+    constexpr std::int64_t cell_count() const { return empty() ? 0 : std::int64_t{width()} * height(); }
+    constexpr bool contains(Cell c) const { return c.x >= min.x && c.x <= max.x && c.y >= min.y && c.y <= max.y; }
+    constexpr Area grown(int by) const { return {min - Cell{by, by}, max + Cell{by, by}}; }
+    constexpr Area clipped(Area to) const {
+        return {{std::max(min.x, to.min.x), std::max(min.y, to.min.y)},
+                {std::min(max.x, to.max.x), std::min(max.y, to.max.y)}};
+    }
+
+    /// Every cell, in reading order.
+    constexpr void each(auto&& use) const {
+        for (int y = min.y; y <= max.y; ++y) {
+            for (int x = min.x; x <= max.x; ++x) {
+                use(Cell{x, y});
+            }
+        }
+    }
+
+    void fields(auto& visit) {
+        visit("min", min);
+        visit("max", max);
+    }
+};
+
+inline constexpr int chunk_shift = 4;
+inline constexpr int chunk_side = 1 << chunk_shift;
+inline constexpr int chunk_cells = chunk_side * chunk_side;
+
+/// A cell's place within its chunk, in reading order.
+constexpr int in_chunk(Cell c) {
+    return (c.y & (chunk_side - 1)) << chunk_shift | (c.x & (chunk_side - 1));
+}
+constexpr Cell chunk_corner(Cell c) {
+    return {c.x & -chunk_side, c.y & -chunk_side};
+}
+constexpr Cell chunk_offset(int place) {
+    return {place & (chunk_side - 1), place >> chunk_shift};
+}
+/// The chunk around a cell. It may overhang the map.
+constexpr Area chunk_area(Cell c) {
+    return {chunk_corner(c), chunk_corner(c) + Cell{chunk_side - 1, chunk_side - 1}};
+}
+
+struct Size {
+    int width = 0;
+    int height = 0;
+
+    friend constexpr bool operator==(Size, Size) = default;
+
+    constexpr bool valid() const { return width > 0 && height > 0 && width <= max_map_side && height <= max_map_side; }
+    constexpr Area area() const { return {{0, 0}, {width - 1, height - 1}}; }
+    constexpr bool contains(Cell c) const {
+        return static_cast<unsigned>(c.x) < static_cast<unsigned>(width) &&
+               static_cast<unsigned>(c.y) < static_cast<unsigned>(height);
+    }
+    constexpr std::size_t cell_count() const { return static_cast<std::size_t>(width) * height; }
+    constexpr std::size_t index(Cell c) const { return static_cast<std::size_t>(c.y) * width + c.x; }
+
+    constexpr int chunks_across() const { return (width + chunk_side - 1) >> chunk_shift; }
+    constexpr int chunk_count() const { return chunks_across() * ((height + chunk_side - 1) >> chunk_shift); }
+    constexpr int chunk_of(Cell c) const { return (c.y >> chunk_shift) * chunks_across() + (c.x >> chunk_shift); }
+    constexpr Cell corner_of(int chunk) const {
+        return {chunk % chunks_across() * chunk_side, chunk / chunks_across() * chunk_side};
+    }
+};
+
+/// 0 is east, counting clockwise. Odd directions are diagonal.
+using Direction = std::uint8_t;
+
+inline constexpr std::array<Cell, 8> offsets{{{1, 0}, {1, 1}, {0, 1}, {-1, 1}, {-1, 0}, {-1, -1}, {0, -1}, {1, -1}}};
+inline constexpr std::array<Cell, 4> sides{{{1, 0}, {0, 1}, {-1, 0}, {0, -1}}};
+
+constexpr bool is_diagonal(Direction d) {
+    return (d & 1) != 0;
+}
+constexpr Direction turned(Direction d, int eighths) {
+    return static_cast<Direction>((d + eighths) & 7);
+}
+constexpr Direction opposite(Direction d) {
+    return turned(d, 4);
+}
+/// The direction with the signs of `offset`, which must not be zero.
+constexpr Direction direction_of(Cell offset) {
+    constexpr std::array<Direction, 9> by_signs{5, 6, 7, 4, 0, 0, 3, 2, 1};
+    return by_signs[(std::clamp(offset.y, -1, 1) + 1) * 3 + std::clamp(offset.x, -1, 1) + 1];
+}
+
+/// The lengths of the two kinds of step. Their ratio is within 4e-7 of the square root of two.
+inline constexpr int straight_length = 985;
+inline constexpr int diagonal_length = 1393;
+
+/// How far apart two cells are along each axis.
+constexpr Cell gap(Cell a, Cell b) {
+    return {std::max(a.x - b.x, b.x - a.x), std::max(a.y - b.y, b.y - a.y)};
+}
+/// The fewest steps between two cells on open ground.
+constexpr int steps_between(Cell a, Cell b) {
+    return std::max(gap(a, b).x, gap(a, b).y);
+}
+/// The length of the shortest walk across a gap on open ground.
+constexpr int octile(Cell gap) {
+    return straight_length * std::max(gap.x, gap.y) + (diagonal_length - straight_length) * std::min(gap.x, gap.y);
+}
+constexpr int octile(Cell a, Cell b) {
+    return octile(gap(a, b));
+}
+
+} // namespace croft

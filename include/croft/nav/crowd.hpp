@@ -1,0 +1,151 @@
+// Creatures walking, one to a cell. Routes ignore creatures; who goes where is settled a step at a time.
+//
+// A walker steps at once, and then waits out the step's cost, carrying fractions of a tick over. The oldest trip goes
+// first, and lends its turn to whoever is in its way. A walker that is held up steps round, nudges an idler aside, or
+// swaps with a friend whom that suits; out of patience, it swaps with any friend on a younger trip. So the oldest trip
+// always advances. Pinned walkers and other teams are never moved: the rest go round them, or wait.
+#pragma once
+
+#include <croft/core/agenda.hpp>
+#include <croft/core/cell_grid.hpp>
+#include <croft/nav/route_queue.hpp>
+
+namespace croft {
+
+using WalkerId = Id<struct WalkerTag>;
+
+struct Gait {
+    Way way = Way::colonist;
+    std::uint8_t team = 0;
+    std::uint16_t ticks_per_cell = 1; ///< for a straight step on bare ground
+
+    void fields(auto& visit) {
+        visit("way", way);
+        visit("team", team);
+        visit("ticks_per_cell", ticks_per_cell);
+    }
+};
+
+struct Walker {
+    enum class Phase : std::uint8_t { gone, idle, routing, walking };
+
+    Cell cell;
+    Gait gait;
+    Phase phase = Phase::gone;
+    bool pinned = false;
+    bool posted = false; ///< idle at its goal, and would rather stay in touch with it
+    bool barred = false; ///< held up by someone who cannot be moved
+    Route ahead;         ///< the next step last
+    Cost ready = 0;      ///< when it may step again, in ticks times `cell_cost`
+    Goal goal;
+    Tick since = 0; ///< when the trip began
+    Tick held_since = -1;
+    std::int64_t checked = 0; ///< the barrier revision at which the route was last known to be clear
+    Tick next_detour = 0;
+    std::uint8_t detours = 0;
+    bool queued = false;
+
+    // These matter only within a tick, and are not state.
+    Cell last_cell; ///< for those who are in `Crowd::moved`
+    Tick moved = -1;
+    Tick tried = -1;
+
+    void fields(auto& visit) {
+        visit("cell", cell);
+        visit("gait", gait);
+        visit("phase", phase);
+        visit("pinned", pinned);
+        visit("posted", posted);
+        visit("barred", barred);
+        visit("ahead", ahead);
+        visit("ready", ready);
+        visit("goal", goal);
+        visit("since", since);
+        visit("held_since", held_since);
+        visit("checked", checked);
+        visit("next_detour", next_detour);
+        visit("detours", detours);
+        visit("queued", queued);
+    }
+};
+
+class Crowd {
+public:
+    struct Ending {
+        WalkerId who;
+        bool arrived = false; ///< or else there is no way to the goal
+    };
+
+    explicit Crowd(const Navigator& navigator);
+
+    /// The cell must be open to it, and vacant. The id of a removed walker is given out again.
+    WalkerId add(Cell cell, Gait gait);
+    void remove(WalkerId who);
+    /// Moves it there at once, as when its own cell is built on. The cell must be open to it, and vacant.
+    void place(WalkerId who, Cell cell);
+
+    /// Starts a trip, unless the walker is already there, in which case it says so.
+    bool send(WalkerId who, Goal goal);
+    void halt(WalkerId who);
+    void pin(WalkerId who, bool pinned);
+
+    /// One tick. The navigator must be up to date.
+    void step(Threads& threads);
+    /// Who changed cell, and whose trip ended, in the last step.
+    std::span<const WalkerId> moved() const { return moved_; }
+    std::span<const Ending> endings() const { return endings_; }
+
+    const Walker& operator[](WalkerId who) const;
+    WalkerId at(Cell cell) const { return map_.size().contains(cell) ? occupant_[cell] : WalkerId{}; }
+    /// Who is holding this walker up, if anyone.
+    WalkerId in_the_way_of(WalkerId who) const;
+    /// The steps that it has yet to take, in order.
+    Route route_of(WalkerId who) const;
+    const RouteQueue::Counts& counts() const { return routes_.counts(); }
+
+    /// How many ticks a walker waits for a friend on a younger trip before swapping with it.
+    static constexpr Tick patience(Gait gait) { return 16 + Tick{8} * gait.ticks_per_cell; }
+
+    void audit(Violations& violations) const;
+    void fields(Visitor& visit);
+
+private:
+    Walker& edit(WalkerId who) { return const_cast<Walker&>((*this)[who]); }
+    WalkerId id_of(const Walker& walker) const { return WalkerId::at(&walker - walkers_.data()); }
+    void ask_for_route(Walker& walker);
+    void end_trip(Walker& walker, bool arrived);
+    void serve_routes(Threads& threads);
+    void schedule(const Walker& walker, Tick earliest);
+
+    // In crowd_steps.cpp.
+    void take_steps();
+    void take_turns();
+    bool can_step(const Walker& walker) const { return walker.moved != now_ && walker.ready < (now_ + 1) * cell_cost; }
+    bool keeps_route(Walker& walker);
+    std::optional<Direction> link(const Walker& walker, Cell from, std::size_t steps) const;
+    void advance(Walker& walker, int depth);
+    bool get_past(Walker& walker, Walker& other, int depth);
+    bool step_round(Walker& walker);
+    bool nudge(Walker& idler, Walker& mover);
+    bool swap(Walker& walker, Walker& other);
+    void step_to(Walker& walker, Direction d);
+    void shift(Walker& walker, Direction d);
+    void mend_route(Walker& walker, Direction d) const;
+    void look_for_detour(Walker& walker);
+
+    const Navigator& navigator_;
+    const Map& map_;
+    Tick now_ = 0;
+    std::vector<Walker> walkers_;
+    std::vector<WalkerId> unused_;
+    RouteQueue routes_;
+
+    CellGrid<WalkerId> occupant_;
+    Agenda agenda_;
+    std::vector<std::uint32_t> due_;
+    std::vector<std::pair<Tick, std::uint32_t>> turns_;
+    std::vector<WalkerId> moved_;
+    std::vector<Ending> endings_;
+};
+
+} // namespace croft

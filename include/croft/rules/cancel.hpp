@@ -1,0 +1,15 @@
+#pragma once
+
+#include <croft/world/order.hpp>
+
+namespace croft {
+
+/// Withdraws the work that was ordered in an area. Each rule that takes orders for places handles it.
+struct Cancel {
+    static constexpr std::string_view verb = "cancel";
+    Area area;
+
+    void fields(auto& visit) { visit("area", area); }
+};
+
+} // namespace croft

@@ -1,0 +1,36 @@
+// Stockpiles, and carrying things to them. Pawns haul loose items without being told, and move stored ones only to a
+// higher priority. A cell stores one stack.
+#pragma once
+
+#include <croft/world/order.hpp>
+#include <croft/world/rule.hpp>
+
+namespace croft {
+
+/// Makes cells a stockpile, in place of any that they were.
+struct Stockpile {
+    static constexpr std::string_view verb = "stockpile";
+    static constexpr int max_priority = 1000;
+    Area area;
+    std::vector<KindId> accepts; ///< every item, if empty
+    int priority = 0;            ///< the highest is filled first
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("area", area);
+        visit("accepts", accepts);
+        visit("priority", priority);
+    }
+};
+
+/// What the cells stored is loose again.
+struct RemoveStockpile {
+    static constexpr std::string_view verb = "remove_stockpile";
+    Area area;
+
+    void fields(auto& visit) { visit("area", area); }
+};
+
+Rule hauling_rule();
+
+} // namespace croft

@@ -1,0 +1,18 @@
+// The rules that make the game. Each is written on the same public API that yours would be.
+#pragma once
+
+#include <croft/rules/doors.hpp>
+#include <croft/rules/forestry.hpp>
+#include <croft/rules/hands.hpp>
+#include <croft/rules/hauling.hpp>
+#include <croft/rules/sandbox.hpp>
+
+namespace croft {
+
+/// The terrains, plants, items and creatures that the other rules share. It has no behaviour.
+Rule basics_rule();
+
+/// All of them, in the order in which they are installed.
+Rules builtin_rules();
+
+} // namespace croft

@@ -1,0 +1,60 @@
+// Orders that change the world by decree, for scenarios, tests and admins.
+#pragma once
+
+#include <croft/world/order.hpp>
+#include <croft/world/rule.hpp>
+
+namespace croft {
+
+/// Makes things: all of them, or none if there is no room. Exactly one of the last four says where.
+struct Spawn {
+    static constexpr std::string_view verb = "spawn";
+    KindId kind;
+    int count = 1;
+    std::optional<Cell> at;            ///< items, as stacks, or else one thing
+    std::optional<Cell> around;        ///< one each, in a spiral over free cells
+    std::optional<Area> area;          ///< one each, on random free cells
+    std::optional<std::string> holder; ///< items, in the hands of the thing with this name
+    std::optional<Label> name;         ///< of the first
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("kind", kind);
+        visit("count", count);
+        visit("at", at);
+        visit("around", around);
+        visit("area", area);
+        visit("holder", holder);
+        visit("name", name);
+    }
+};
+
+/// Makes cells what a letter of a map's rows stands for. What stood there goes, without drops.
+struct SetCell {
+    static constexpr std::string_view verb = "set_cell";
+    Area area;
+    std::string to;
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("area", area);
+        visit("to", to);
+    }
+};
+
+/// Harms everything there that has health.
+struct Damage {
+    static constexpr std::string_view verb = "damage";
+    Area area;
+    int amount = 0;
+
+    std::optional<Objection> check(const Content& /*content*/) const { return outside("amount", amount, 1, max_ticks); }
+    void fields(auto& visit) {
+        visit("area", area);
+        visit("amount", amount);
+    }
+};
+
+Rule sandbox_rule();
+
+} // namespace croft

@@ -1,0 +1,29 @@
+// The totals by which a run is judged, and what a scenario expects of them.
+#pragma once
+
+#include <croft/world/world.hpp>
+
+namespace croft {
+
+struct Figures {
+    /// "counts", "stocked" and whatever other rules tally, by kind; and "jobs" and "paths".
+    std::map<std::string, Tally> groups;
+    std::int64_t claims = 0;
+
+    explicit Figures(const World& world);
+};
+
+struct Expectation {
+    Tick tick = 0;
+    std::string group; ///< empty for the claims
+    std::string name;
+    std::int64_t least = 0;
+    std::int64_t most = 0;
+    Error where;
+
+    /// Those of one `[[expect]]`. It throws BadInput.
+    static std::vector<Expectation> read(const Value& table, Tick default_tick, const World& world);
+    std::optional<Error> check(const Figures& figures) const;
+};
+
+} // namespace croft

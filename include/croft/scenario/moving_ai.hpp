@@ -1,0 +1,20 @@
+// The map and query files of the Moving AI grid benchmarks.
+#pragma once
+
+#include <croft/world/world.hpp>
+
+namespace croft {
+
+/// Walkable cells become soil, and the rest rock.
+Result<Layout> read_moving_ai_map(const std::string& path);
+
+struct Query {
+    Cell from;
+    Cell to;
+    double published_length = 0;
+};
+
+/// If `size` is given, every row must be for a map of that size.
+Result<std::vector<Query>> read_moving_ai_queries(const std::string& path, std::optional<Size> size);
+
+} // namespace croft

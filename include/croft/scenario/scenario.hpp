@@ -1,0 +1,71 @@
+// A world made from a scenario file, with its orders queued and its expectations waiting. See docs/scenarios.md.
+#pragma once
+
+#include <croft/scenario/figures.hpp>
+
+namespace croft {
+
+struct BuiltInScenario {
+    std::string_view name;
+    std::string_view text;
+
+    /// Its opening comment's first line.
+    std::string_view summary() const { return trimmed(text.substr(1, text.find('\n'))); }
+};
+
+std::span<const BuiltInScenario> built_in_scenarios();
+
+struct ScenarioOptions {
+    /// In place of the file's own. Its expectations are then not checked.
+    std::optional<std::uint64_t> seed;
+    /// 0 means one for each core.
+    int threads = 1;
+};
+
+class Scenario {
+public:
+    /// A built-in scenario's name, or else the path of a file.
+    static Result<Scenario> open(const std::string& name, const Rules& rules, const ScenarioOptions& options = {});
+    /// Files that it names are looked for beside the one that it was read from.
+    static Result<Scenario> from(const Value& file, const Rules& rules, const ScenarioOptions& options = {});
+
+    World& world() { return *world_; }
+    const World& world() const { return *world_; }
+    /// How long it runs, unless told otherwise.
+    Tick ticks() const { return ticks_; }
+    /// Every file that was read.
+    std::span<const std::string> files() const { return files_; }
+
+    /// One tick. It fails if a spawn finds no room: that is a fault in the file, which only shows now.
+    Result<> step();
+    /// The orders that could not be carried out, and the expectations that failed, so far.
+    std::span<const Error> refused() const { return refused_; }
+    std::span<const Error> unmet() const { return unmet_; }
+    int expectations_checked() const { return checked_; }
+
+private:
+    struct Source {
+        Error where;
+        bool is_spawn = false;
+    };
+
+    Scenario(const Value& file, const Rules& rules, const ScenarioOptions& options);
+    std::string locate(const Value& name);
+    std::shared_ptr<const Content> read_content(const Value& file, const Rules& rules);
+    void queue_orders(const Value& file, const Rules& rules);
+    void check_expectations();
+
+    std::unique_ptr<World> world_;
+    Tick ticks_ = 0;
+    std::vector<std::string> files_;
+    std::map<Ticket, Source> sources_;
+    std::multimap<Tick, Expectation> expected_;
+    std::vector<Error> refused_;
+    std::vector<Error> unmet_;
+    int checked_ = 0;
+};
+
+/// Checks a file of content as the rules would read it, laid over their own.
+Result<> check_content(const Value& file, const Rules& rules);
+
+} // namespace croft

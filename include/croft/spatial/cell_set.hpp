@@ -1,0 +1,169 @@
+// A set of cells that finds the nearest quickly, however full or empty it is.
+//
+// It is a pyramid of 8x8 bitmaps: a bit says that the square below it holds something. Only squares that hold
+// something take memory. Equally near cells come in reading order, so results depend on the contents alone.
+#pragma once
+
+#include <croft/core/cell.hpp>
+
+#include <bit>
+#include <cmath>
+#include <functional>
+#include <limits>
+#include <optional>
+#include <vector>
+
+namespace croft {
+
+using Distance = std::int64_t;
+inline constexpr Distance any_distance = std::numeric_limits<std::int32_t>::max();
+
+/// As the crow flies. Distances are squared.
+struct Crow {
+    static constexpr Distance of(Cell gap) { return Distance{gap.x} * gap.x + Distance{gap.y} * gap.y; }
+    static int radius(Distance distance) { return static_cast<int>(std::sqrt(static_cast<double>(distance))); }
+};
+
+/// As a creature walks on open ground.
+struct Walk {
+    static constexpr Distance of(Cell gap) { return octile(gap); }
+    static int radius(Distance distance) { return static_cast<int>(distance / straight_length); }
+};
+
+class CellSet {
+public:
+    explicit CellSet(Size size);
+
+    std::size_t size() const { return count_; }
+    bool empty() const { return count_ == 0; }
+    bool contains(Cell cell) const;
+    /// Each says whether it changed anything.
+    bool insert(Cell cell);
+    bool erase(Cell cell);
+    /// An insert and an erase, quicker if the two are close.
+    void move(Cell from, Cell to);
+
+    /// Calls `see(cell, distance)` for cells within `bound`, roughly nearest first. It may lower `bound` as it goes.
+    /// `from` must be on the map.
+    template <class Metric>
+    void search(Cell from, Distance& bound, auto&& see) const {
+        if (count_ > 0) {
+            descend<Metric>(0, top_shift_, {}, from, bound, see);
+        }
+    }
+
+    template <class Metric = Crow>
+    std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
+        std::optional<Cell> best;
+        search<Metric>(from, bound, [&](Cell cell, Distance distance) {
+            if ((distance < bound || !best || cell < *best) && wanted(cell)) {
+                best = cell;
+                bound = distance;
+            }
+        });
+        return best;
+    }
+
+    template <class Metric = Crow>
+    std::optional<Cell> nearest(Cell from, Distance bound = any_distance) const {
+        return nearest<Metric>(from, bound, [](Cell) { return true; });
+    }
+
+    /// Up to `most` cells, in an order that depends on the contents alone.
+    void each(const std::function<void(Cell)>& use, std::size_t most = SIZE_MAX) const;
+    std::vector<Cell> cells(std::size_t most = SIZE_MAX) const;
+    std::size_t bytes() const { return branches_.capacity() * sizeof(Branch) + blocks_.capacity() * sizeof(Block); }
+
+private:
+    using Bits = std::uint64_t;
+    /// 64x64 cells: which of its 8x8 squares hold something, and their cells.
+    struct Block {
+        Bits used = 0;
+        std::array<Bits, 64> squares{};
+    };
+    struct Branch {
+        Bits used = 0;
+        std::array<std::uint32_t, 64> children{};
+    };
+    /// The children of a branch at this shift are blocks.
+    static constexpr int block_shift = 6;
+
+    static constexpr int slot(Cell cell, int shift) { return (cell.y >> shift & 7) << 3 | (cell.x >> shift & 7); }
+    static constexpr Cell corner_of(Cell origin, int slot, int shift) {
+        return origin + Cell{(slot & 7) << shift, (slot >> 3) << shift};
+    }
+
+    /// The squares that lie within `radius` of `from` along both axes.
+    static Bits window(Cell origin, int shift, Cell from, int radius) {
+        const Cell low{std::clamp((from.x - radius - origin.x) >> shift, 0, 7),
+                       std::clamp((from.y - radius - origin.y) >> shift, 0, 7)};
+        const Cell high{std::clamp((from.x + radius - origin.x) >> shift, 0, 7),
+                        std::clamp((from.y + radius - origin.y) >> shift, 0, 7)};
+        const Bits row = (0xffU << low.x) & (0xffU >> (7 - high.x));
+        return row * 0x0101010101010101U & ~Bits{0} << 8 * low.y & ~Bits{0} >> 8 * (7 - high.y);
+    }
+
+    /// Enters the nearest used square first, and then those that are still within the bound.
+    template <class Metric>
+    static void each_square(Bits used, Cell origin, int shift, Cell from, const Distance& bound, auto&& enter) {
+        const int last = (1 << shift) - 1;
+        const auto distance_to = [&](int square) {
+            const Cell low = corner_of(origin, square, shift) - from;
+            return Metric::of({std::max({low.x, -low.x - last, 0}), std::max({low.y, -low.y - last, 0})});
+        };
+        int first = std::countr_zero(window(origin, shift, from, 0));
+        if ((used >> first & 1) == 0) {
+            Distance least = std::numeric_limits<Distance>::max();
+            for (Bits rest = used; rest != 0; rest &= rest - 1) {
+                least = std::min(least, distance_to(std::countr_zero(rest)) << 6 | std::countr_zero(rest));
+            }
+            if (least >> 6 > bound) {
+                return;
+            }
+            first = static_cast<int>(least & 63);
+        }
+        enter(first, corner_of(origin, first, shift));
+        used &= ~(Bits{1} << first);
+        if (used == 0) {
+            return;
+        }
+        for (used &= window(origin, shift, from, Metric::radius(bound)); used != 0; used &= used - 1) {
+            if (const int square = std::countr_zero(used); distance_to(square) <= bound) {
+                enter(square, corner_of(origin, square, shift));
+            }
+        }
+    }
+
+    template <class Metric>
+    void descend(std::uint32_t node, int shift, Cell origin, Cell from, Distance& bound, auto& see) const {
+        const Branch& branch = branches_[node];
+        each_square<Metric>(branch.used, origin, shift, from, bound, [&](int child, Cell corner) {
+            if (shift > block_shift) {
+                descend<Metric>(branch.children[child], shift - 3, corner, from, bound, see);
+                return;
+            }
+            const Block& block = blocks_[branch.children[child]];
+            each_square<Metric>(block.used, corner, 3, from, bound, [&](int square, Cell at) {
+                each_square<Metric>(block.squares[square], at, 0, from, bound, [&](int, Cell cell) {
+                    if (const Distance distance = Metric::of(gap(cell, from)); distance <= bound) {
+                        see(cell, distance);
+                    }
+                });
+            });
+        });
+    }
+
+    const Block* find_block(Cell cell) const;
+    void gather(std::uint32_t node, int shift, Cell origin, std::size_t& most,
+                const std::function<void(Cell)>& use) const;
+
+    Size size_;
+    int top_shift_ = block_shift;
+    std::size_t count_ = 0;
+    std::vector<Branch> branches_; ///< the first is the top
+    std::vector<Block> blocks_;
+    std::vector<std::uint32_t> unused_branches_;
+    std::vector<std::uint32_t> unused_blocks_;
+};
+
+} // namespace croft

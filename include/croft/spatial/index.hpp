@@ -1,0 +1,92 @@
+// Where things are: by cell, and by kind and distance. Things are small numbers that the caller gives out.
+//
+// Any number may share a cell. They are listed there by kind and then newest first, and that order is state. No
+// operation takes longer for a larger pile.
+#pragma once
+
+#include <croft/core/cell_grid.hpp>
+#include <croft/core/column.hpp>
+#include <croft/core/error.hpp>
+#include <croft/spatial/cell_set.hpp>
+
+#include <functional>
+#include <span>
+
+namespace croft {
+
+class Visitor;
+
+class Index {
+public:
+    using Key = std::uint32_t;
+    using Sort = std::uint16_t; ///< the kind of a thing
+    using Filter = std::function<bool(Key)>;
+    static constexpr Key none = 0xffffffff;
+
+    explicit Index(Size size) : size_(size), first_(size) {}
+
+    bool contains(Key key) const { return key < entries_.size() && entries_[key].cell != none; }
+    void insert(Key key, Sort sort, Cell cell);
+    void erase(Key key);
+    void move(Key key, Cell to);
+
+    // These take a key that is in the index, or a cell that is on the map, unchecked.
+    Cell cell_of(Key key) const { return unpack(entries_[key].cell); }
+    /// The first of the lowest sort on a cell.
+    Key first_at(Cell cell) const { return first_[cell] - 1; }
+    Key first_at(Cell cell, Sort sort) const {
+        Key key = first_at(cell);
+        while (key != none && entries_[key].sort != sort) {
+            key = entries_[key].next_sort;
+        }
+        return key;
+    }
+    /// The next of the same sort on the same cell.
+    Key next(Key key) const { return entries_[key].next; }
+    /// Given the first of one sort on a cell, the first of the next.
+    Key next_sort(Key key) const { return entries_[key].next_sort; }
+
+    /// Up to `k` things of these sorts that pass the filter, if there is one, and are no farther than `radius`.
+    /// They come nearest first, as the crow flies; then by cell in reading order; then by sort.
+    std::vector<Key> nearest(std::span<const Sort> sorts, Cell from, std::size_t k, int radius = 2 * max_map_side,
+                             const Filter& filter = {}) const;
+    std::vector<Key> within(std::span<const Sort> sorts, Cell from, int radius, const Filter& filter = {}) const {
+        return nearest(sorts, from, SIZE_MAX, radius, filter);
+    }
+    /// The first that `nearest` would give, or `none`.
+    Key nearest(Sort sort, Cell from) const;
+
+    void audit(Violations& violations) const;
+    void fields(Visitor& visit);
+
+private:
+    struct Entry {
+        std::uint32_t cell = none;
+        Key next = none;
+        Key previous = none;
+        Key next_sort = none; ///< kept by the first of each sort only
+        Sort sort = 0;
+
+        void fields(auto& visit) {
+            visit("cell", cell);
+            visit("next", next);
+            visit("previous", previous);
+            visit("next_sort", next_sort);
+            visit("sort", sort);
+        }
+    };
+
+    /// Each says whether the thing is, or was, the only one of its sort on its cell.
+    bool link(Key key, Cell cell);
+    bool unlink(Key key);
+    void set_after(Key before, Cell cell, Key key);
+    Key before_sort(Cell cell, Sort sort) const;
+    CellSet& cells_of(Sort sort);
+
+    Size size_;
+    Column<Entry> entries_;
+    CellGrid<Key> first_;        ///< plus one
+    std::vector<CellSet> cells_; ///< by sort
+};
+
+} // namespace croft

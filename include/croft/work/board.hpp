@@ -1,0 +1,108 @@
+// Places that offer something, shelved by zone and topic, so that nobody ever looks at one that they cannot reach.
+//
+// A board is derived. Its owner gives one pure function that says what a cell offers, and the board asks it again
+// whenever that cell is touched. So nothing is ever posted or withdrawn by hand, and an audit can ask about every cell.
+#pragma once
+
+#include <croft/core/cell_grid.hpp>
+#include <croft/nav/router.hpp>
+#include <croft/spatial/cell_set.hpp>
+
+#include <map>
+#include <unordered_map>
+
+namespace croft {
+
+/// Means what the board's owner wants it to.
+using Topic = std::uint32_t;
+
+struct Shelf {
+    ZoneId zone;
+    Topic topic = 0;
+    CellSet cells;
+};
+
+struct Offers {
+    /// Appends what an open cell offers, each topic once.
+    std::function<void(Cell, std::vector<Topic>&)> at;
+    /// Whether that also depends on the cell's four side neighbours, as when work on rock is offered beside it.
+    bool looks_beside = false;
+    Way way = Way::colonist;
+};
+
+class Board {
+public:
+    Board(const Navigator& navigator, Offers offers);
+
+    bool empty() const { return slots_.empty(); }
+    /// The shelves of one zone, by topic. None is empty.
+    void each_shelf(ZoneId zone, auto&& use) const {
+        for (auto slot = slots_.lower_bound({zone, 0}); slot != slots_.end() && slot->first.first == zone; ++slot) {
+            use(*shelves_[slot->second]);
+        }
+    }
+    const Shelf* shelf(ZoneId zone, Topic topic) const;
+    /// The zones that have any, in an order that must not affect a result.
+    std::vector<ZoneId> zones() const;
+    /// The shelves that a cell is on.
+    std::vector<const Shelf*> shelves_at(Cell cell) const;
+
+    // These say whether anything changed.
+
+    bool touch(Cell cell);
+    bool refresh(Cell cell);
+    /// Follows the navigator's last update.
+    bool follow_zones();
+    void rebuild();
+    void audit(std::string_view name, Violations& violations) const;
+
+private:
+    using Slot = std::uint32_t;
+    static constexpr Slot several = 0xffffffff;
+
+    std::span<const Slot> slots_at(Cell cell) const;
+    Slot slot_for(ZoneId zone, Topic topic);
+
+    const Navigator& navigator_;
+    Offers offers_;
+    std::vector<std::unique_ptr<Shelf>> shelves_; ///< by slot, from 1
+    std::vector<Slot> unused_;
+    std::map<std::pair<ZoneId, Topic>, Slot> slots_;
+    CellGrid<Slot> slot_at_;
+    std::unordered_map<std::uint32_t, std::vector<Slot>> several_at_;
+    std::vector<Topic> topics_;
+    std::vector<Slot> wanted_;
+};
+
+/// Some shelves of one zone, taken together.
+class Shelves final : public Targets {
+public:
+    void add(const Shelf& shelf) { all_.push_back(&shelf); }
+    std::span<const Shelf* const> all() const { return all_; }
+    bool empty() const { return all_.empty(); }
+    /// A cell counts once for each shelf that it is on.
+    std::size_t size() const;
+    std::vector<Cell> cells(std::size_t most) const;
+
+    bool contains(Cell cell) const override;
+    std::optional<Cell> nearest(Cell from) const override {
+        return nearest(from, any_distance, [](Cell) { return true; });
+    }
+    /// `bound` is an `octile` distance.
+    std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
+        std::optional<Cell> best;
+        for (const Shelf* shelf : all_) {
+            const auto found = shelf->cells.nearest<Walk>(from, bound, wanted);
+            if (found && (!best || octile(from, *found) < bound || *found < *best)) {
+                best = found;
+                bound = octile(from, *found);
+            }
+        }
+        return best;
+    }
+
+private:
+    std::vector<const Shelf*> all_;
+};
+
+} // namespace croft

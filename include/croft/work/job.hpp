@@ -1,0 +1,93 @@
+// A job is plain data: a short list of steps, each an action at a cell, with what it has claimed.
+#pragma once
+
+#include <croft/things/things.hpp>
+
+namespace croft {
+
+using ActionId = Id<struct ActionTag, std::uint16_t>;
+using WorkId = Id<struct WorkTag, std::uint8_t>;
+/// A family of things that can be claimed, such as the units of a stack or the room on a cell.
+using SpaceId = Id<struct SpaceTag, std::uint8_t>;
+
+/// The space whose keys are things. Its claimants lose their jobs when the thing moves, ends or runs short.
+inline constexpr SpaceId thing_space{0};
+
+struct Claim {
+    SpaceId space; ///< none, if the step claims nothing
+    std::uint32_t key = 0;
+    int amount = 1;
+    int limit = 1; ///< on all claims to the key together
+    int tag = 0;   ///< claims to one key must agree on this
+
+    static Claim on(SpaceId space, Cell cell) { return {space, pack(cell)}; }
+    static Claim on(const Things& things, ThingId stack, int units) {
+        return {thing_space, stack.index, units, things.count(stack)};
+    }
+
+    void fields(auto& visit) {
+        visit("space", space);
+        visit("key", key);
+        visit("amount", amount);
+        visit("limit", limit);
+        visit("tag", tag);
+    }
+};
+
+struct Step {
+    ActionId action;
+    Goal place; ///< where the pawn goes first, and where offers are looked at again when the claim comes or goes
+    ThingId thing;
+    Amount amount; ///< `thing` and `amount` mean what the action wants them to
+    Claim claim;   ///< held from the start of the job to the end of this step
+
+    void fields(auto& visit) {
+        visit("action", action);
+        visit("place", place);
+        visit("thing", thing);
+        visit("amount", amount);
+        visit("claim", claim);
+    }
+};
+
+struct Job {
+    std::vector<Step> steps;
+    /// The pawn puts down what it holds when the job starts, and again however it ends.
+    bool uses_hands = false;
+    WorkId work; ///< none for a job that was assigned
+    std::uint32_t done = 0;
+    int progress = 0; ///< of the current step
+
+    std::span<const Step> steps_left() const { return std::span(steps).subspan(done); }
+
+    void fields(auto& visit) {
+        visit("steps", steps);
+        visit("uses_hands", uses_hands);
+        visit("work", work);
+        visit("done", done);
+        visit("progress", progress);
+    }
+};
+
+/// What an action says after a tick of work.
+struct Outcome {
+    enum class Status : std::uint8_t { working, done, failed };
+
+    Status status = Status::done;
+    int ticks = 1;           ///< until it is called again
+    std::string_view reason; ///< why it failed
+
+    static Outcome done() { return {}; }
+    static Outcome working(int ticks = 1) { return {Status::working, ticks}; }
+    static Outcome failed(std::string_view reason) { return {Status::failed, 1, reason}; }
+};
+
+struct Action {
+    std::string name;
+    /// Called while the pawn is at the step's place. `progress` starts at 0, and is kept if the pawn is pushed away.
+    std::function<Outcome(ThingId pawn, const Step& step, int& progress)> perform;
+    /// Completes "it is going to ...": "fell the tree at [3, 4]".
+    std::function<std::string(const Step& step)> describe;
+};
+
+} // namespace croft

@@ -1,0 +1,157 @@
+// Orders are the only way in to a running world. Each kind is a plain struct that a rule registers:
+//
+//     struct Chop {
+//         static constexpr std::string_view verb = "chop";
+//         Area area;
+//         void fields(auto& visit) { visit("area", area); }
+//     };
+//
+// From that list it is read from TOML, checked against the map and the content, queued, saved and hashed. In TOML, a
+// Cell, an Area, a KindId and a string must be given; an optional, a number, a flag and a list may be left out. An
+// order may also have `std::optional<Objection> check(const Content&) const`.
+#pragma once
+
+#include <croft/content/content.hpp>
+#include <croft/core/text.hpp>
+#include <croft/core/visitor.hpp>
+
+namespace croft {
+
+/// Text that is kept as typed. A plain string in an order is a name, and is folded.
+struct Label {
+    std::string text;
+
+    void fields(auto& visit) { visit("text", text); }
+};
+
+/// What is wrong with an order, whatever state the world is in.
+struct Objection {
+    std::string key;
+    std::string cause;
+};
+
+inline std::optional<Objection> outside(std::string_view key, int value, int low, int high) {
+    if (value >= low && value <= high) {
+        return std::nullopt;
+    }
+    return Objection{std::string(key), concat(in_quotes(key), " must be from ", low, " to ", high, ", not ", value)};
+}
+
+/// Any order, as it is queued.
+struct Command {
+    std::string verb;
+    Bytes arguments;
+
+    template <class Order>
+    static Command of(Order order) {
+        return {std::string(Order::verb), write_state([&](Visitor& visit) { order.fields(visit); })};
+    }
+
+    template <class Order>
+    Order as() const {
+        Order order;
+        read_state(arguments, [&](Visitor& visit) { order.fields(visit); });
+        return order;
+    }
+
+    void fields(auto& visit) {
+        visit("verb", verb);
+        visit("arguments", arguments);
+    }
+};
+
+/// Fills in an order's fields from a table. It throws BadInput.
+class OrderReader {
+public:
+    OrderReader(const Value& table, const Content& content) : table_(table), content_(content) {}
+
+    /// `others` are the keys that the caller has taken for itself.
+    template <class Order>
+    Order read(Keys others) {
+        Order order;
+        const auto list_key = [&]<class T>(std::string_view key, T&) {
+            others.emplace_back(key);
+            if (std::is_same_v<T, Area> && key == "area") {
+                others.emplace_back("at");
+            }
+        };
+        order.fields(list_key);
+        table_.allow(others);
+        order.fields(*this);
+        return order;
+    }
+
+    template <class T>
+    void operator()(std::string_view key, T& field) const {
+        if constexpr (std::is_same_v<T, Area>) {
+            field = area(key);
+        } else if constexpr (std::is_class_v<T> && !std::is_same_v<T, std::vector<KindId>> &&
+                             !requires { field.emplace(); }) {
+            convert(table_.at(key), field);
+        } else if (const Value* value = table_.find(key)) {
+            convert(*value, field);
+        }
+    }
+
+private:
+    /// `at`, a cell, serves for `area`.
+    Area area(std::string_view key) const;
+
+    static void convert(const Value& value, Cell& field) { field = value.cell(); }
+    static void convert(const Value& value, Area& field) { field = value.area(); }
+    static void convert(const Value& value, int& field) { field = value.number(-max_ticks, max_ticks); }
+    static void convert(const Value& value, bool& field) { field = value.boolean(); }
+    static void convert(const Value& value, std::string& field) { field = value.name(); }
+    static void convert(const Value& value, Label& field) { field.text = trimmed(value.text()); }
+    void convert(const Value& value, KindId& field) const { field = content_.kind_of(value); }
+    void convert(const Value& value, std::vector<KindId>& field) const;
+    template <class T>
+    void convert(const Value& value, std::optional<T>& field) const {
+        convert(value, field.emplace());
+    }
+
+    const Value& table_;
+    const Content& content_;
+};
+
+/// Finds the first of an order's fields that is off the map, or is no kind.
+class OrderChecker {
+public:
+    static constexpr std::size_t longest_text = 200;
+
+    OrderChecker(const Content& content, Size size) : content_(content), size_(size) {}
+
+    template <class Order>
+    std::optional<Objection> check(Order order) {
+        order.fields(*this);
+        if constexpr (requires { order.check(content_); }) {
+            return objection_ ? objection_ : order.check(content_);
+        } else {
+            return objection_;
+        }
+    }
+
+    void operator()(std::string_view key, Cell cell);
+    void operator()(std::string_view key, Area area);
+    void operator()(std::string_view key, KindId kind);
+    void operator()(std::string_view key, const std::vector<KindId>& kinds);
+    void operator()(std::string_view key, const std::string& text);
+    void operator()(std::string_view key, const Label& label) { (*this)(key, label.text); }
+    void operator()(std::string_view /*key*/, int /*number*/) {}
+    template <class T>
+    void operator()(std::string_view key, const std::optional<T>& field) {
+        if (field) {
+            (*this)(key, *field);
+        }
+    }
+
+private:
+    void object(std::string_view key, std::string cause);
+    std::string off_the_map(const std::string& what) const;
+
+    const Content& content_;
+    Size size_;
+    std::optional<Objection> objection_;
+};
+
+} // namespace croft

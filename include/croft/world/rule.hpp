@@ -1,0 +1,30 @@
+// A rule is one part of a game: forestry, hauling, or one of yours. The engine runs whichever it is given.
+#pragma once
+
+#include <croft/content/content.hpp>
+
+#include <functional>
+
+namespace croft {
+
+class Setup;
+
+struct Rule {
+    std::string name;
+    /// Rules that it cannot do without. They must come before it in the list.
+    Keys needs;
+    /// What it adds to the content format, and TOML that is laid under the user's. Both hold even when the rule is
+    /// left out, so that the same files load either way.
+    ContentKeys keys;
+    std::string_view content;
+    /// Called once for each new world, before anything is in it. It may throw BadInput about content.
+    std::function<void(Setup&)> install;
+};
+
+using Rules = std::vector<Rule>;
+
+ContentKeys content_keys(const Rules& rules);
+/// The rules' own content, with `layers` over it.
+Result<Content> content_for(const Rules& rules, std::span<const Value> layers = {});
+
+} // namespace croft

@@ -1,0 +1,119 @@
+// What a rule is given to join a world with. The built-in rules have nothing more.
+#pragma once
+
+#include <croft/core/random.hpp>
+#include <croft/world/world.hpp>
+
+namespace croft {
+
+enum class Phase : std::uint8_t {
+    early, ///< after the orders, before anyone moves
+    late,  ///< after the jobs, before work is given out
+};
+
+/// What the rules of one world have registered. Each list runs in the order of registering.
+struct Registry {
+    struct State {
+        std::string name;
+        std::shared_ptr<void> object;
+        const void* type = nullptr;
+        Visit visit;
+    };
+    struct Verb {
+        std::function<Command(OrderReader, const Keys&)> read;
+        std::function<std::optional<Objection>(OrderChecker, const Command&)> check;
+        std::vector<std::function<Result<>(const Command&)>> handlers;
+    };
+
+    Keys rules;
+    std::vector<State> states;
+    std::map<std::string, Verb, std::less<>> verbs;
+    std::array<std::vector<std::function<void()>>, 2> systems;
+    std::vector<std::function<void(const Change&)>> on_change;
+    std::vector<std::function<void(Map::Edit)>> on_edit;
+    std::vector<std::function<void(Cell)>> on_touch;
+    std::vector<std::function<std::string(ThingId)>> explain_thing;
+    std::vector<std::function<std::string(Cell)>> explain_cell;
+    std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;
+    std::vector<std::function<void(Violations&)>> audits;
+    std::map<std::string, std::function<std::vector<std::int64_t>()>> tallies;
+};
+
+class Setup {
+public:
+    explicit Setup(World& world) : world_(world), registry_(*world.registry_) {}
+
+    /// Actions, kinds of work, boards and spaces of claims are added through `world().work()`.
+    World& world() const { return world_; }
+
+    /// An object that lives as long as the world, and whose `fields` are saved and hashed with it.
+    template <class T>
+    T& state(std::string name, auto&&... arguments) {
+        const auto object = std::make_shared<T>(std::forward<decltype(arguments)>(arguments)...);
+        registry_.states.push_back(
+            {std::move(name), object, &type_tag<T>, [&state = *object](Visitor& visit) { state.fields(visit); }});
+        return *object;
+    }
+
+    /// The state of this type that an earlier rule made, or null if that rule is left out.
+    template <class T>
+    T* find_state() const {
+        const auto found = std::ranges::find(registry_.states, &type_tag<T>, &Registry::State::type);
+        return found != registry_.states.end() ? static_cast<T*>(found->object.get()) : nullptr;
+    }
+
+    /// State for some things, which goes when they do.
+    template <class T>
+    Pool<T>& component(std::string name) {
+        auto& pool = state<Pool<T>>(std::move(name));
+        world_.things().watch(pool);
+        return pool;
+    }
+
+    /// A stream of random numbers that no other rule draws from.
+    Random& random(const std::string& name);
+
+    /// Several rules may handle one order, as they do `cancel`. A handler that refuses must have changed nothing.
+    template <class Order>
+    void order(std::function<Result<>(const Order&)> handler) {
+        Registry::Verb& verb = registry_.verbs[std::string(Order::verb)];
+        verb.read = [](OrderReader reader, const Keys& others) { return Command::of(reader.read<Order>(others)); };
+        verb.check = [](OrderChecker checker, const Command& command) { return checker.check(command.as<Order>()); };
+        verb.handlers.emplace_back(
+            [handler = std::move(handler)](const Command& command) { return handler(command.as<Order>()); });
+    }
+
+    /// Runs once a tick.
+    void system(Phase phase, std::function<void()> run) {
+        registry_.systems.at(std::to_underlying(phase)).push_back(std::move(run));
+    }
+
+    // These three run while the world settles, and may change it further. What they are told of may be gone by then.
+
+    void on_change(std::function<void(const Change&)> react) { registry_.on_change.push_back(std::move(react)); }
+    void on_edit(std::function<void(Map::Edit)> react) { registry_.on_edit.push_back(std::move(react)); }
+    /// For a cell whose things, claims or ground may have changed, before the boards look at it.
+    void on_touch(std::function<void(Cell)> react) { registry_.on_touch.push_back(std::move(react)); }
+
+    // These only look. An explanation is empty if the rule has nothing to say.
+
+    void explain_thing(std::function<std::string(ThingId)> say) { registry_.explain_thing.push_back(std::move(say)); }
+    void explain_cell(std::function<std::string(Cell)> say) { registry_.explain_cell.push_back(std::move(say)); }
+    void details(std::function<void(ThingId, std::vector<Detail>&)> add) {
+        registry_.details.push_back(std::move(add));
+    }
+    void audit(std::function<void(Violations&)> check) { registry_.audits.push_back(std::move(check)); }
+    /// `count` gives units by kind.
+    void tally(const std::string& name, std::function<std::vector<std::int64_t>()> count) {
+        registry_.tallies[name] = std::move(count);
+    }
+
+private:
+    template <class T>
+    static constexpr char type_tag = 0;
+
+    World& world_;
+    Registry& registry_;
+};
+
+} // namespace croft

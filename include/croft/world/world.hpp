@@ -1,0 +1,138 @@
+// One simulated world. Any number can run in a process; each is used from one thread at a time.
+//
+// A tick carries out the orders that are due, runs the early systems, moves the crowd, does a tick of every job, runs
+// the late systems, and gives out work. After each of those the world settles: zones, boards and claims catch up with
+// what changed, and rules react. The same definition and the same orders give the same hash, on any number of threads.
+#pragma once
+
+#include <croft/work/workforce.hpp>
+#include <croft/world/order.hpp>
+#include <croft/world/rule.hpp>
+
+namespace croft {
+
+struct Layout {
+    Size size;
+    /// A content letter for each cell, in reading order. If it is empty, all is bare ground.
+    std::string letters;
+};
+
+struct WorldDef {
+    Rules rules;
+    /// If null, the rules' own.
+    std::shared_ptr<const Content> content;
+    Layout layout;
+    std::uint64_t seed = 1;
+    /// 0 means one for each core.
+    int threads = 1;
+};
+
+/// Numbers a world's orders from 0, as they are given.
+using Ticket = std::int64_t;
+
+struct Refusal {
+    Ticket ticket = 0;
+    std::string cause;
+};
+
+/// Units by the name of their kind, leaving out those that have none.
+using Tally = std::map<std::string, std::int64_t>;
+
+/// Something that a rule knows about a thing, such as its percentage of rot.
+struct Detail {
+    std::string_view name;
+    double value = 0;
+    bool is_flag = false;
+};
+
+struct Registry;
+
+class World {
+public:
+    static Result<std::unique_ptr<World>> create(const WorldDef& def);
+    World(const World&) = delete;
+    World& operator=(const World&) = delete;
+    ~World();
+
+    Tick tick() const { return tick_; }
+    void step();
+
+    /// Queues an order for the start of the step from `tick`, or of the next step if that has passed.
+    Result<Ticket> order(const Command& command, Tick tick = 0);
+    template <class Order>
+    Result<Ticket> order(const Order& what, Tick tick = 0) {
+        return order(Command::of(what), tick);
+    }
+    /// Carries out an order at once, between steps.
+    Result<> apply(const Command& command);
+    template <class Order>
+    Result<> apply(const Order& what) {
+        return apply(Command::of(what));
+    }
+    /// The order that a table describes. `others` are its keys that the caller has read. It throws BadInput.
+    Command read_order(const std::string& verb, const Value& table, const Keys& others) const;
+    Keys verbs() const;
+    /// The queued orders that the last step could not carry out.
+    std::span<const Refusal> refusals() const { return refusals_; }
+
+    const Content& content() const { return *content_; }
+    Size size() const { return map().size(); }
+    const Map& map() const { return navigator_.map(); }
+    const Navigator& navigator() const { return navigator_; }
+    const Crowd& crowd() const { return crowd_; }
+    const Things& things() const { return things_; }
+    const Workforce& work() const { return work_; }
+
+    /// What a thing is doing or waiting for; empty if there is nothing to say.
+    std::string why(ThingId thing) const;
+    /// The same, of the orders that concern a cell.
+    std::string why(Cell cell) const;
+    std::vector<Detail> details(ThingId thing) const;
+    /// "counts" is every unit in the world. Rules add others, such as "stocked".
+    std::map<std::string, Tally> tallies() const;
+
+    std::uint64_t hash() const;
+    /// The whole state. `restore` takes it into a world of the same build, rules, content, size and seed.
+    Bytes snapshot() const;
+    void restore(std::span<const std::byte> bytes);
+    /// Works out every index, zone, claim and total afresh, and lists what differs.
+    Violations audit() const;
+
+    // For rules, from their orders, actions and systems. Changes made otherwise are not orders, and nobody replays
+    // them.
+
+    Map& map() { return navigator_.map(); }
+    Things& things() { return things_; }
+    Workforce& work() { return work_; }
+    std::uint64_t seed() const { return seed_; }
+    /// Lets everything catch up with the changes so far. An order that makes millions calls it now and then.
+    void settle();
+
+private:
+    friend class Setup;
+    World(const WorldDef& def, std::shared_ptr<const Content> content);
+    void install(const Rules& rules);
+    void furnish(const Layout& layout);
+    void follow_map();
+    Result<> check(const Command& command) const;
+    void fields(Visitor& visit);
+
+    std::shared_ptr<const Content> content_;
+    std::uint64_t seed_;
+    Threads threads_;
+    Navigator navigator_;
+    Crowd crowd_;
+    Things things_;
+    Workforce work_;
+    std::unique_ptr<Registry> registry_;
+
+    Tick tick_ = 0;
+    Ticket next_ticket_ = 0;
+    std::map<std::pair<Tick, Ticket>, Command> pending_;
+
+    std::vector<Refusal> refusals_;
+    std::vector<Change> changes_;
+    bool settling_ = false;
+};
+
+} // namespace croft

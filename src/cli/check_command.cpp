@@ -1,0 +1,49 @@
+#include "commands.hpp"
+
+#include <croft/scenario/moving_ai.hpp>
+
+namespace croft {
+namespace {
+
+/// Gives what the file turned out to be.
+std::string_view check_file(const std::string& path, const Rules& rules) {
+    const std::string name = folded(path);
+    if (name.ends_with(".map")) {
+        or_throw(read_moving_ai_map(path));
+        return "a Moving AI map";
+    }
+    if (name.ends_with(".scen")) {
+        or_throw(read_moving_ai_queries(path, std::nullopt));
+        return "Moving AI queries";
+    }
+    if (!std::ranges::contains(built_in_scenarios(), name, &BuiltInScenario::name)) {
+        const Value file = or_throw(Value::read(path));
+        const Keys sections = Content::section_names(content_keys(rules));
+        const auto is_content = [&](const Value& member) { return std::ranges::contains(sections, member.key()); };
+        if (!file.members().empty() && std::ranges::all_of(file.members(), is_content)) {
+            or_throw(check_content(file, rules));
+            return "content";
+        }
+        or_throw(Scenario::from(file, rules));
+    } else {
+        or_throw(Scenario::open(path, rules));
+    }
+    return "a scenario";
+}
+
+} // namespace
+
+int check_command(std::span<const std::string> files, const Rules& rules, Console console) {
+    int status = 0;
+    for (const std::string& path : files) {
+        if (const auto what = catch_bad_input([&] { return check_file(path, rules); })) {
+            console.out << printable(path) << ": fine, as " << *what << '\n';
+        } else {
+            console.err << what.error().text() << '\n';
+            status = exit_bad_input;
+        }
+    }
+    return status;
+}
+
+} // namespace croft

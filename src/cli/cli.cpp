@@ -1,0 +1,151 @@
+// The only file that sees the argument parser.
+#include "commands.hpp"
+
+#include <croft/cli/cli.hpp>
+
+#include <CLI/CLI.hpp>
+
+#include <charconv>
+#include <format>
+#include <iostream>
+
+namespace croft {
+namespace {
+
+std::string examples() {
+    std::string text = "Examples:\n"
+                       "  croft run great_forest\n"
+                       "  croft run tiny_colony --ticks 40 --png colony.png --overlay claims,paths\n"
+                       "  croft run my_scenario.toml --audit --json --dump things.jsonl\n"
+                       "  croft path arena.map --scen arena.map.scen\n"
+                       "  croft check my_scenario.toml\n\n"
+                       "Built-in scenarios:\n";
+    for (const BuiltInScenario& scenario : built_in_scenarios()) {
+        text += std::format("  {:15}{}\n", scenario.name, scenario.summary());
+    }
+    return text + "\nExit status: 0 fine; 1 a failed audit, expectation or write; 2 bad input.";
+}
+
+/// In decimal only: the parser's own numbers would read 010 as eight.
+void add_number(CLI::App& command, const std::string& name, std::int64_t low, std::int64_t high,
+                const std::string& help, const std::function<void(std::int64_t)>& take) {
+    const auto read = [=](const std::string& given) {
+        const std::string_view text = trimmed(given);
+        std::int64_t number = 0;
+        const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+        if (error != std::errc{} || end != text.end() || number < low || number > high) {
+            throw BadInput(
+                {concat(name, " must be a whole number from ", low, " to ", high, ", not ", in_quotes(given))});
+        }
+        take(number);
+    };
+    command.add_option_function<std::string>(name, read, help)->type_name("N");
+}
+
+void add_output(CLI::App& command, const std::string& name, std::string& path, const std::string& help) {
+    const auto named = [](const std::string& given) { return given.empty() ? "it needs the name of a file" : ""; };
+    command.add_option(name, path, help)->type_name("FILE")->check(named);
+}
+
+CLI::App* add_run(CLI::App& app, RunOptions& options) {
+    CLI::App& run = *app.add_subcommand("run", "Simulate a scenario, with no window");
+    run.add_option("WORLD", options.world, "A built-in scenario or a scenario file (default: tiny_colony)")
+        ->type_name("");
+    add_number(run, "--ticks", 0, max_ticks, "How long, at 20 ticks a second (default: the scenario's)",
+               [&](Tick ticks) { options.ticks = ticks; });
+    add_number(run, "--seed", 0, INT64_MAX, "In place of the scenario's seed",
+               [&](std::int64_t seed) { options.scenario.seed = seed; });
+    add_number(run, "--threads", 1, Threads::max_count, "The result is the same on any number (default: every core)",
+               [&](std::int64_t threads) { options.scenario.threads = static_cast<int>(threads); });
+    run.add_flag("--audit", options.audit, "Work out every index, zone, claim and total afresh each tick");
+    run.add_flag("--json", options.json, "Print the result as one JSON object");
+    add_output(run, "--dump", options.dump, "Write a line of JSON for each thing, with what it is doing and why");
+    add_output(run, "--png", options.png, "Draw the map as it is at the end");
+    run.add_option("--overlay", options.overlays, "Draw any of zones,claims,paths over it")
+        ->delimiter(',')
+        ->allow_extra_args(false)
+        ->type_name("LIST")
+        ->needs("--png");
+    return &run;
+}
+
+CLI::App* add_path(CLI::App& app, PathOptions& options) {
+    CLI::App& path = *app.add_subcommand("path", "Answer a Moving AI query file");
+    path.add_option("MAP", options.map, "A Moving AI .map file")->type_name("")->required();
+    path.add_option("--scen", options.queries, "The queries")->type_name("FILE")->required();
+    path.add_flag("--exact", options.exact, "Find the shortest paths, and not the ones that pawns take");
+    path.add_flag("--json", options.json, "Print a line of JSON for each query, with every cell");
+    add_output(path, "--png", options.png, "Draw the map, its zones and regions, and the paths");
+    return &path;
+}
+
+int dispatch(std::vector<std::string> arguments, const Rules& rules, Console console) {
+    CLI::App app("Croft, a colony-simulation engine", "croft");
+    app.set_version_flag("--version", "croft " CROFT_VERSION, "Print the version");
+    app.require_subcommand(0, 1);
+    RunOptions run_options;
+    PathOptions path_options;
+    std::vector<std::string> files;
+    const CLI::App* run = add_run(app, run_options);
+    const CLI::App* path = add_path(app, path_options);
+    CLI::App* check = app.add_subcommand("check", "Look for faults in scenario, content, .map and .scen files");
+    check->add_option("FILE", files, "The files")->type_name("")->required();
+    app.add_subcommand("play")->group("")->allow_extras();
+    app.footer(examples());
+    app.get_formatter()->enable_footer_formatting(false);
+
+    const Keys commands{"run", "path", "check"};
+    if (!arguments.empty() && !arguments[0].starts_with('-') && arguments[0] != "play" &&
+        !std::ranges::contains(commands, arguments[0])) {
+        throw BadInput({unknown_name("command", arguments[0], commands)});
+    }
+    try {
+        std::ranges::reverse(arguments);
+        app.parse(arguments);
+    } catch (const CLI::Success& request) {
+        return app.exit(request, console.out, console.err);
+    } catch (const CLI::ParseError& error) {
+        throw BadInput({concat(printable(error.what()), "; see croft --help")});
+    }
+    if (*run) {
+        return run_command(run_options, rules, console);
+    }
+    if (*path) {
+        return path_command(path_options, rules, console);
+    }
+    if (*check) {
+        return check_command(files, rules, console);
+    }
+    console.err << "This version has no window to play in. To simulate a colony without a display, try:\n"
+                   "  croft run great_forest\n"
+                   "  croft --help\n";
+    return exit_failure;
+}
+
+} // namespace
+
+int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream& out, std::ostream& err) {
+    try {
+        const int status = dispatch(std::move(arguments), rules, {out, err});
+        if (!out.flush()) {
+            throw WriteFailure("the standard output", "it is full or closed");
+        }
+        return status;
+    } catch (const BadInput& bad) {
+        err << (bad.error().file.empty() ? "croft: " : "") << bad.error().text() << '\n';
+        return exit_bad_input;
+    } catch (const WriteFailure& failure) {
+        err << failure.what() << '\n';
+    } catch (const std::bad_alloc&) {
+        err << "croft: there is not enough memory\n";
+    } catch (const std::exception& fault) {
+        err << "croft: a fault in the program: " << fault.what() << '\n';
+    }
+    return exit_failure;
+}
+
+int run_cli(int argc, char** argv, const Rules& rules) {
+    return run_cli({argv + std::min(argc, 1), argv + argc}, rules, std::cout, std::cerr);
+}
+
+} // namespace croft

@@ -1,0 +1,43 @@
+// The times of any number of ticks, in a fixed amount of memory.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+
+namespace croft {
+
+class Timings {
+public:
+    void add(double ms) {
+        total_ += ms;
+        max_ = std::max(max_, ms);
+        ++count_;
+        ++buckets_[std::min(static_cast<std::size_t>(std::log(std::max(ms / least, 1.0)) / std::log(ratio)),
+                            buckets_.size() - 1)];
+    }
+
+    double total() const { return total_; }
+    double mean() const { return count_ > 0 ? total_ / static_cast<double>(count_) : 0; }
+    double max() const { return max_; }
+    /// Up to 1% too high.
+    double p99() const {
+        std::size_t bucket = 0;
+        for (std::int64_t below = buckets_[0]; below * 100 < count_ * 99; below += buckets_[bucket]) {
+            ++bucket;
+        }
+        return std::min(max_, least * std::pow(ratio, static_cast<double>(bucket + 1)));
+    }
+
+private:
+    static constexpr double least = 1e-5;
+    static constexpr double ratio = 1.01;
+
+    double total_ = 0;
+    double max_ = 0;
+    std::int64_t count_ = 0;
+    std::array<std::int64_t, 2800> buckets_{};
+};
+
+} // namespace croft

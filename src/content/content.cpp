@@ -1,0 +1,236 @@
+#include <croft/content/content.hpp>
+#include <croft/core/text.hpp>
+#include <croft/core/visitor.hpp>
+
+#include <algorithm>
+#include <charconv>
+
+namespace croft {
+namespace {
+
+constexpr int max_terrains = 255;
+constexpr int max_health = 1'000'000'000;
+constexpr std::size_t longest_name = 60;
+
+Keys joined(Keys keys, const Keys& more) {
+    keys.insert(keys.end(), more.begin(), more.end());
+    return keys;
+}
+
+template <class T>
+std::vector<T> name_all(const Value& section, const Keys& keys, int most) {
+    std::vector<T> all;
+    for (const Value& entry : section.members()) {
+        if (entry.key().empty() || entry.key().size() > longest_name || printable(entry.key()) != entry.key()) {
+            entry.fail(concat("a name is 1 to ", longest_name, " printable letters, unlike ", in_quotes(entry.key())));
+        }
+        if (std::ssize(all) == most) {
+            entry.fail(concat(in_quotes(entry.key()), " is past the limit of ", most, " kinds of ", section.key()));
+        }
+        T& named = all.emplace_back();
+        named.name = entry.key();
+        named.keys = entry.allow(keys);
+    }
+    return all;
+}
+
+Keys names_of(const auto& all) {
+    Keys names;
+    for (const Named& named : all) {
+        names.push_back(named.name);
+    }
+    return names;
+}
+
+std::uint32_t read_colour(const Value& value) {
+    const std::string text = value.name();
+    std::uint32_t colour = 0;
+    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], &text[7], colour, 16).ptr != &text[7]) {
+        value.fail(concat("a colour is written \"#rrggbb\", not ", value.shown()));
+    }
+    return colour;
+}
+
+Form form_of(const Value& keys) {
+    if (keys.find("stack") != nullptr) {
+        return Form::item;
+    }
+    if (keys.find("ticks_per_cell") != nullptr) {
+        return Form::creature;
+    }
+    return keys.flag("floor") ? Form::floor : Form::fixture;
+}
+
+void keep_to(const Kind& kind, Form form, std::string_view described, const Keys& keys) {
+    for (const std::string& key : keys) {
+        const Value* value = kind.keys.find(key);
+        if (value != nullptr && kind.form != form && value->shown() != "false") {
+            value->fail(concat(in_quotes(key), " is for ", described, ", which ", in_quotes(kind.name), " is not"));
+        }
+    }
+}
+
+} // namespace
+
+Result<Content> Content::from(std::span<const Value> layers, const ContentKeys& extra) {
+    return catch_bad_input([&] { return Content(layers, extra); });
+}
+
+Keys Content::section_names(const ContentKeys& extra) {
+    return joined({"thing", "terrain"}, extra.sections);
+}
+
+Content::Content(std::span<const Value> layers, const ContentKeys& extra) : section_names_(section_names(extra)) {
+    for (const std::string& name : section_names_) {
+        Value& merged = sections_.emplace_back();
+        for (const Value& layer : layers) {
+            if (const Value* top = layer.find(name)) {
+                merged.overlay(*top, 2);
+            }
+        }
+    }
+    hash_ = hash_state([&](Visitor& visit) {
+        for (const Value& merged : sections_) {
+            merged.visit_meaning(visit);
+        }
+    });
+
+    const Keys common{"letter", "colour", "health", "drops", "move_cost"};
+    const Keys thing{"stack", "ticks_per_cell", "floor", "blocks", "door", "moves_as", "team", "carries", "works"};
+    kinds_ = name_all<Kind>(section("thing"), joined(joined(common, thing), extra.thing), max_kinds);
+    terrains_ = name_all<TerrainKind>(section("terrain"),
+                                      joined(joined(common, {"walk", "swim", "leaves"}), extra.terrain), max_terrains);
+    for (Kind& kind : kinds_) {
+        kind.form = form_of(kind.keys);
+    }
+    for (TerrainKind& terrain : terrains_) {
+        read_terrain(terrain);
+        assign_letter(terrain, {.terrain = TerrainId::at(&terrain - terrains_.data())});
+    }
+    if (!lettered('.').terrain) {
+        section("terrain").fail("one terrain must have the letter \".\": it is the bare ground");
+    }
+    for (Kind& kind : kinds_) {
+        read_kind(kind);
+        assign_letter(kind, {lettered('.').terrain, KindId::at(&kind - kinds_.data())});
+    }
+}
+
+void Content::read_named(Named& named) const {
+    if (const Value* letter = named.keys.find("letter")) {
+        const std::string text = letter->name();
+        if (text.size() != 1 || text[0] <= ' ' || text[0] > '~') {
+            letter->fail(concat("\"letter\" must be one visible ASCII character, not ", letter->shown()));
+        }
+        named.letter = text[0];
+    }
+    if (const Value* colour = named.keys.find("colour")) {
+        named.colour = read_colour(*colour);
+    }
+    named.health = named.keys.number_or("health", 0, 1, max_health);
+    if (const Value* drops = named.keys.find("drops")) {
+        named.drops = amounts(*drops);
+    }
+}
+
+void Content::read_kind(Kind& kind) const {
+    read_named(kind);
+    const Value& keys = kind.keys;
+    keep_to(kind, Form::creature, "creatures (with \"ticks_per_cell\" and no \"stack\")",
+            {"ticks_per_cell", "moves_as", "team", "carries", "works"});
+    keep_to(kind, Form::fixture, "things that stand on a cell", {"blocks", "door", "move_cost"});
+    keep_to(kind, Form::floor, "things with no \"stack\" or \"ticks_per_cell\"", {"floor"});
+
+    kind.stack = keys.number_or("stack", 1, 1, max_stack);
+    if (keys.flag("door")) {
+        kind.cover.barrier = Barrier::door;
+    } else if (keys.flag("blocks")) {
+        kind.cover.barrier = Barrier::wall;
+    }
+    if (const Value* cost = keys.find("move_cost")) {
+        kind.cover.extra_cost = cost->tenths(normal_cost, max_cost) - normal_cost;
+    }
+    kind.ticks_per_cell = keys.number_or("ticks_per_cell", 0, 1, 10'000);
+    kind.team = keys.number_or("team", 0, 0, 255);
+    kind.carries = keys.number_or("carries", 0, 0, max_stack);
+    kind.works = keys.flag("works");
+    kind.way = kind.form == Form::creature && !kind.works ? Way::animal : Way::colonist;
+    if (const Value* way = keys.find("moves_as")) {
+        kind.way = all_ways.at(way->choice("way of moving", {way_names.begin(), way_names.end()}));
+        if (kind.works && kind.way != Way::colonist) {
+            way->fail(concat("a creature that works moves as \"colonist\", not ", way->shown()));
+        }
+    }
+}
+
+void Content::read_terrain(TerrainKind& terrain) const {
+    read_named(terrain);
+    const Value& keys = terrain.keys;
+    const bool walk = keys.find("walk") == nullptr || keys.flag("walk");
+    terrain.terrain.ways = static_cast<Ways>((walk ? land_ways : 0) | (keys.flag("swim") ? bit(Way::swimmer) : 0));
+    if (const Value* cost = keys.find("move_cost")) {
+        terrain.terrain.cost = cost->tenths(1, max_cost);
+    }
+    if (terrain.health > 0) {
+        terrain.leaves = TerrainId::at(keys.at("leaves").choice("terrain", names_of(terrains_)));
+    }
+}
+
+void Content::assign_letter(const Named& named, Lettered meaning) {
+    if (named.letter == 0) {
+        return;
+    }
+    if (const Lettered taken = lettered(named.letter); taken.terrain) {
+        const std::string& owner = taken.kind ? (*this)[taken.kind].name : (*this)[taken.terrain].name;
+        const Value& letter = named.keys.at("letter");
+        letter.fail(concat("the letter ", letter.shown(), " is used by both ", in_quotes(owner), " and ",
+                           in_quotes(named.name)));
+    }
+    by_letter_[named.letter] = meaning;
+    if (named.letter >= 'a' && named.letter <= 'z') {
+        by_letter_[named.letter - 'a' + 'A'] = meaning;
+    }
+}
+
+std::string Content::letters() const {
+    std::string all;
+    for (char letter = '!'; letter <= '~'; ++letter) {
+        if (lettered(letter).terrain && (letter < 'a' || letter > 'z')) {
+            all += all.empty() ? std::string{letter} : std::string{' ', letter};
+        }
+    }
+    return all;
+}
+
+const Value& Content::section(std::string_view name) const {
+    return sections_.at(std::ranges::find(section_names_, name) - section_names_.begin());
+}
+
+KindId Content::find(std::string_view name) const {
+    const auto found = std::ranges::lower_bound(kinds_, name, {}, &Kind::name);
+    return found != kinds_.end() && found->name == name ? KindId::at(found - kinds_.begin()) : KindId{};
+}
+
+KindId Content::kind_named(std::string_view name, const Value& where) const {
+    const KindId kind = find(name);
+    if (!kind) {
+        where.fail(unknown_name("kind", name, names_of(kinds_)));
+    }
+    return kind;
+}
+
+std::vector<Amount> Content::amounts(const Value& table) const {
+    std::vector<Amount> all;
+    for (const Value& member : table.members()) {
+        const KindId kind = kind_named(member.key(), member);
+        if ((*this)[kind].form != Form::item) {
+            member.fail(concat(in_quotes(member.key()), " is not an item: it has no \"stack\""));
+        }
+        if (const int count = member.number(0, 10'000); count > 0) {
+            all.push_back({kind, count});
+        }
+    }
+    return all;
+}
+
+} // namespace croft

@@ -1,0 +1,141 @@
+// The only file that sees the TOML library.
+#include <croft/content/value.hpp>
+#include <croft/core/text.hpp>
+#include <croft/core/text_file.hpp>
+
+#include <toml++/toml.h>
+
+#include <algorithm>
+#include <cmath>
+#include <sstream>
+
+namespace croft {
+namespace {
+
+/// The place just past the quoted text that starts at `at`.
+std::size_t past_quotes(std::string_view toml, std::size_t at) {
+    const char quote = toml[at];
+    const std::string fence(toml.substr(at, 3) == std::string(3, quote) ? 3 : 1, quote);
+    for (at += fence.size(); at < toml.size(); ++at) {
+        if (toml[at] == '\\' && quote == '"') {
+            ++at;
+        } else if (toml[at] == quote && toml.substr(at, fence.size()) == fence) {
+            return fence.size() == 1 ? at + 1 : std::min(toml.find_first_not_of(quote, at), toml.size());
+        }
+    }
+    return toml.size();
+}
+
+/// The parser recurses once for each dot in a key, and takes a hundred bytes for each value: refuse before it runs.
+void check_limits(std::string_view toml, const std::string& file) {
+    std::size_t structure = 0;
+    int brackets = 0;
+    int dots = 0;
+    for (std::size_t at = 0; at < toml.size(); ++structure) {
+        const char letter = toml[at];
+        brackets += static_cast<int>(letter == '[' || letter == '{') - static_cast<int>(letter == ']' || letter == '}');
+        dots = letter == '\n' || letter == '=' || letter == ',' ? 0 : dots + static_cast<int>(letter == '.');
+        if (brackets + dots > Value::max_nesting || structure > Value::max_structure_bytes) {
+            const bool deep = structure <= Value::max_structure_bytes;
+            throw BadInput(
+                {.cause =
+                     deep ? concat("this nests deeper than the limit of ", Value::max_nesting, " levels")
+                          : concat("the keys and values pass the limit of ", Value::max_structure_bytes >> 20, " MB"),
+                 .file = file,
+                 .line = 1 + static_cast<int>(std::ranges::count(toml.substr(0, at), '\n'))});
+        }
+        if (letter == '"' || letter == '\'') {
+            at = past_quotes(toml, at);
+        } else {
+            at = letter == '#' ? toml.find('\n', at) : at + 1;
+        }
+    }
+}
+
+} // namespace
+
+class TomlReader {
+public:
+    explicit TomlReader(const std::string& file) : file_(std::make_shared<const std::string>(file)) {}
+
+    Value convert(const toml::node& node, const std::string& key) const {
+        Value value;
+        value.key_ = key;
+        value.file_ = file_;
+        value.line_ = static_cast<int>(node.source().begin.line);
+        value.last_line_ = static_cast<int>(node.source().end.line);
+        if (const auto* table = node.as_table()) {
+            read_table(*table, value);
+        } else if (const auto* list = node.as_array()) {
+            value.type_ = Value::Type::list;
+            for (const toml::node& part : *list) {
+                value.parts_.push_back(convert(part, key));
+            }
+        } else if (const auto* text = node.as_string()) {
+            value.type_ = Value::Type::text;
+            value.text_ = text->get();
+            value.number_ =
+                std::max<std::int64_t>(value.line_, node.source().end.line - std::ranges::count(value.text_, '\n'));
+        } else {
+            read_scalar(node, value);
+        }
+        return value;
+    }
+
+private:
+    void read_table(const toml::table& table, Value& value) const {
+        for (const auto& [key, member] : table) {
+            value.parts_.push_back(convert(member, folded(key.str())));
+        }
+        std::ranges::stable_sort(value.parts_, {}, &Value::key_);
+        if (const auto twice = std::ranges::adjacent_find(value.parts_, {}, &Value::key_);
+            twice != value.parts_.end()) {
+            std::max(twice[0], twice[1], [](const Value& a, const Value& b) {
+                return a.line_ < b.line_;
+            }).fail(concat(in_quotes(twice->key_), " is given twice, spelled in different ways"));
+        }
+    }
+
+    static void read_scalar(const toml::node& node, Value& value) {
+        value.type_ = Value::Type::other;
+        if (const auto* integer = node.as_integer()) {
+            value.type_ = Value::Type::integer;
+            value.number_ = integer->get();
+            value.text_ = to_text(value.number_);
+            return;
+        }
+        std::ostringstream shown;
+        shown << toml::toml_formatter(node, toml::format_flags::relaxed_float_precision);
+        value.text_ = shown.str();
+        if (const auto* boolean = node.as_boolean()) {
+            value.type_ = Value::Type::boolean;
+            value.number_ = boolean->get() ? 1 : 0;
+        } else if (const double tenths = 10 * node.value_or(0.01);
+                   std::abs(tenths) < 1e15 && std::abs(tenths - std::round(tenths)) < 1e-6) {
+            const auto whole = std::llround(tenths);
+            value.type_ = whole % 10 == 0 ? Value::Type::integer : Value::Type::tenths;
+            value.number_ = whole % 10 == 0 ? whole / 10 : whole;
+        }
+    }
+
+    std::shared_ptr<const std::string> file_;
+};
+
+Result<Value> Value::parse(std::string_view toml, const std::string& file) {
+    return catch_bad_input([&] {
+        check_limits(toml, file);
+        try {
+            return TomlReader(file).convert(toml::parse(toml), "");
+        } catch (const toml::parse_error& error) {
+            throw BadInput({.cause = printable(error.description()),
+                            .file = file,
+                            .line = static_cast<int>(error.source().begin.line)});
+        }
+    });
+}
+
+Result<Value> Value::read(const std::string& path) {
+    return read_text(path).and_then([&](const std::string& text) { return parse(text, path); });
+}
+
+} // namespace croft

@@ -1,0 +1,197 @@
+// Who is in the crowd, and their trips. How they get past each other is in crowd_steps.cpp.
+#include <croft/core/text.hpp>
+#include <croft/core/visitor.hpp>
+#include <croft/nav/crowd.hpp>
+
+namespace croft {
+namespace {
+
+using Phase = Walker::Phase;
+
+/// Cells of distance routed in one tick. It grows with the crowd, to well above what the crowd can walk.
+std::int64_t routing_budget(std::size_t walkers) {
+    return 32768 + 4 * static_cast<std::int64_t>(walkers);
+}
+
+} // namespace
+
+Crowd::Crowd(const Navigator& navigator)
+    : navigator_(navigator), map_(navigator.map()), routes_(navigator), occupant_(map_.size()) {}
+
+const Walker& Crowd::operator[](WalkerId who) const {
+    require(who.index < walkers_.size() && walkers_[who.index].phase != Phase::gone, "no such walker");
+    return walkers_[who.index];
+}
+
+WalkerId Crowd::add(Cell cell, Gait gait) {
+    require(map_.size().contains(cell) && map_.open(cell, gait.way) && !at(cell),
+            "a walker needs an open, vacant cell");
+    require(gait.ticks_per_cell > 0, "a step takes at least a tick");
+    if (unused_.empty()) {
+        unused_.push_back(WalkerId::at(walkers_.size()));
+        walkers_.emplace_back();
+    }
+    const WalkerId who = unused_.back();
+    unused_.pop_back();
+    Walker& walker = walkers_[who.index];
+    walker = {.cell = cell, .gait = gait, .phase = Phase::idle, .queued = walker.queued};
+    occupant_.edit(cell) = who;
+    return who;
+}
+
+void Crowd::remove(WalkerId who) {
+    Walker& walker = edit(who);
+    occupant_.edit(walker.cell) = {};
+    walker = {.queued = walker.queued};
+    unused_.push_back(who);
+}
+
+void Crowd::place(WalkerId who, Cell cell) {
+    Walker& walker = edit(who);
+    require(map_.size().contains(cell) && map_.open(cell, walker.gait.way) && !at(cell),
+            "a walker needs an open, vacant cell");
+    occupant_.edit(std::exchange(walker.cell, cell)) = {};
+    occupant_.edit(cell) = who;
+    if (walker.phase == Phase::walking) {
+        ask_for_route(walker);
+    }
+}
+
+bool Crowd::send(WalkerId who, Goal goal) {
+    require(map_.size().contains(goal.cell), "the goal is off the map");
+    halt(who);
+    Walker& walker = edit(who);
+    walker.goal = goal;
+    walker.since = now_;
+    walker.detours = 0;
+    walker.posted = goal.met_at(walker.cell, map_, walker.gait.way);
+    if (!walker.posted) {
+        ask_for_route(walker);
+    }
+    return walker.posted;
+}
+
+void Crowd::halt(WalkerId who) {
+    Walker& walker = edit(who);
+    walker.phase = Phase::idle;
+    walker.ahead.clear();
+    walker.held_since = -1;
+    walker.barred = false;
+    walker.posted = false;
+}
+
+void Crowd::pin(WalkerId who, bool pinned) {
+    edit(who).pinned = pinned;
+}
+
+void Crowd::ask_for_route(Walker& walker) {
+    halt(id_of(walker));
+    walker.phase = Phase::routing;
+    if (!std::exchange(walker.queued, true)) {
+        routes_.add(id_of(walker).index);
+    }
+}
+
+void Crowd::end_trip(Walker& walker, bool arrived) {
+    halt(id_of(walker));
+    walker.posted = arrived;
+    endings_.push_back({id_of(walker), arrived});
+}
+
+void Crowd::schedule(const Walker& walker, Tick earliest) {
+    agenda_.add(id_of(walker).index, std::max(earliest, walker.ready / cell_cost));
+}
+
+void Crowd::step(Threads& threads) {
+    require(map_.edits().empty(), "update the navigator after editing its map");
+    moved_.clear();
+    endings_.clear();
+    serve_routes(threads);
+    take_steps();
+    ++now_;
+}
+
+void Crowd::serve_routes(Threads& threads) {
+    const auto ask = [&](std::uint32_t index) -> std::optional<RouteQueue::Trip> {
+        Walker& walker = walkers_[index];
+        walker.queued = false;
+        if (walker.phase == Phase::routing && walker.goal.met_at(walker.cell, map_, walker.gait.way)) {
+            end_trip(walker, true);
+        }
+        if (walker.phase != Phase::routing) {
+            return std::nullopt;
+        }
+        return RouteQueue::Trip{index, walker.cell, walker.goal, walker.gait.way, &walker.ahead};
+    };
+    for (const RouteQueue::Trip& trip : routes_.serve(routing_budget(walkers_.size()), threads, ask)) {
+        Walker& walker = walkers_[trip.who];
+        if (trip.found != Found::yes) {
+            end_trip(walker, false);
+            continue;
+        }
+        std::ranges::reverse(walker.ahead);
+        walker.phase = Phase::walking;
+        walker.checked = navigator_.barrier_revision();
+        walker.ready = std::max(walker.ready, now_ * cell_cost);
+        schedule(walker, now_);
+    }
+}
+
+WalkerId Crowd::in_the_way_of(WalkerId who) const {
+    const Walker& walker = (*this)[who];
+    return walker.held_since >= 0 ? at(walker.cell + offsets[walker.ahead.back()]) : WalkerId{};
+}
+
+Route Crowd::route_of(WalkerId who) const {
+    const Walker& walker = (*this)[who];
+    return {walker.ahead.rbegin(), walker.ahead.rend() - (walker.goal.touch && !walker.ahead.empty() ? 1 : 0)};
+}
+
+void Crowd::audit(Violations& violations) const {
+    std::size_t present = 0;
+    std::size_t queued = 0;
+    for (const Walker& walker : walkers_) {
+        queued += walker.queued ? 1 : 0;
+        if (walker.phase == Phase::gone) {
+            continue;
+        }
+        ++present;
+        const auto expect = [&](bool holds, std::string_view fault) {
+            if (!holds) {
+                violations.push_back(concat("the walker at ", walker.cell, " ", fault));
+            }
+        };
+        expect(at(walker.cell) == id_of(walker), "does not hold its cell");
+        expect(map_.open(walker.cell, walker.gait.way), "is on a blocked cell");
+        expect(walker.phase != Phase::routing || walker.queued, "waits for a route that it has not asked for");
+        Cell end = walker.cell;
+        for (const Direction step : walker.ahead) {
+            end = end + offsets[step];
+        }
+        expect(walker.phase != Phase::walking || end == walker.goal.cell, "has a route that misses its goal");
+    }
+    occupant_.each([&](Cell, WalkerId) { --present; });
+    if (present != 0 || queued != routes_.size()) {
+        violations.emplace_back("the crowd's cells or its route queue do not match its walkers");
+    }
+}
+
+void Crowd::fields(Visitor& visit) {
+    visit("now", now_);
+    visit("walkers", walkers_);
+    visit("unused", unused_);
+    visit("routes", routes_);
+    if (!visit.loading()) {
+        return;
+    }
+    occupant_ = CellGrid<WalkerId>(map_.size());
+    for (Walker& walker : walkers_) {
+        walker.moved = walker.tried = -1;
+        if (walker.phase != Phase::gone) {
+            occupant_.edit(walker.cell) = id_of(walker);
+            schedule(walker, now_);
+        }
+    }
+}
+
+} // namespace croft

@@ -1,0 +1,302 @@
+// How walkers get past each other within one tick.
+#include <croft/nav/crowd.hpp>
+
+namespace croft {
+namespace {
+
+using Phase = Walker::Phase;
+
+/// How far down a queue a turn is lent.
+constexpr int longest_chain = 200;
+/// After the ground changes, a walker checks its whole route within this many steps.
+constexpr std::size_t check_every = 8;
+/// A detour may add 8 cells at first, and twice as many with each try up to this one.
+constexpr int last_detour = 6;
+
+Cell next_cell(const Walker& walker) {
+    return walker.cell + offsets[walker.ahead.back()];
+}
+
+/// The cell that is `steps` along a route.
+Cell cell_ahead(const Walker& walker, std::size_t steps) {
+    Cell cell = walker.cell;
+    for (const Direction step : std::span(walker.ahead).last(steps)) {
+        cell = cell + offsets[step];
+    }
+    return cell;
+}
+
+bool may_move(const Walker& mover, const Walker& other) {
+    return !other.pinned && other.gait.team == mover.gait.team;
+}
+
+} // namespace
+
+void Crowd::take_steps() {
+    agenda_.take(now_, due_);
+    std::erase_if(due_, [&](std::uint32_t index) {
+        const Walker& walker = walkers_[index];
+        if (walker.phase != Phase::walking) {
+            return true;
+        }
+        if (!can_step(walker)) {
+            schedule(walker, now_ + 1);
+        } else if (walker.held_since >= 0) {
+            turns_.emplace_back(walker.since, index);
+        } else {
+            return false;
+        }
+        return true;
+    });
+    take_turns();
+    // Most find their cell free, and need no sorting.
+    for (const std::uint32_t index : due_) {
+        Walker& walker = walkers_[index];
+        if (walker.moved == now_ || walker.tried == now_ || !keeps_route(walker)) {
+            continue;
+        }
+        if (occupant_[next_cell(walker)]) {
+            turns_.emplace_back(walker.since, index);
+        } else {
+            step_to(walker, walker.ahead.back());
+        }
+    }
+    take_turns();
+}
+
+void Crowd::take_turns() {
+    std::ranges::sort(turns_);
+    for (const auto& [since, index] : turns_) {
+        advance(walkers_[index], 0);
+    }
+    turns_.clear();
+}
+
+/// Whether it is walking and its next step is still open. If not, it asks for another route.
+bool Crowd::keeps_route(Walker& walker) {
+    if (walker.phase != Phase::walking) {
+        return false;
+    }
+    if (walker.checked == navigator_.barrier_revision()) [[likely]] {
+        return true;
+    }
+    if (walker.goal.met_at(walker.cell, map_, walker.gait.way)) {
+        end_trip(walker, true);
+        return false;
+    }
+    const bool whole = walker.ahead.size() % check_every == 0 || walker.held_since >= 0;
+    Cell cell = walker.cell;
+    for (std::size_t left = walker.ahead.size(); left > (whole ? 0 : walker.ahead.size() - 1); --left) {
+        const Direction step = walker.ahead[left - 1];
+        const bool touch = left == 1 && walker.goal.touch;
+        if (touch ? !map_.clears_corners(cell, step, walker.gait.way)
+                  : map_.step_cost(cell, step, walker.gait.way) == 0) {
+            ask_for_route(walker);
+            return false;
+        }
+        cell = cell + offsets[step];
+    }
+    walker.checked = whole ? navigator_.barrier_revision() : walker.checked;
+    return true;
+}
+
+/// The one step, if there is one, from a cell to where the walker would be after `steps` steps.
+std::optional<Direction> Crowd::link(const Walker& walker, Cell from, std::size_t steps) const {
+    if (steps > walker.ahead.size()) {
+        return std::nullopt;
+    }
+    const Cell to = cell_ahead(walker, steps);
+    const Direction d = direction_of(to - from);
+    const bool touch = steps == walker.ahead.size() && walker.goal.touch;
+    const bool legal = steps_between(from, to) == 1 && map_.clears_corners(from, d, walker.gait.way) &&
+                       (touch || map_.open(to, walker.gait.way));
+    return legal ? std::optional(d) : std::nullopt;
+}
+
+void Crowd::advance(Walker& walker, int depth) {
+    if (!can_step(walker) || std::exchange(walker.tried, now_) == now_ || !keeps_route(walker)) {
+        return;
+    }
+    const WalkerId other = occupant_[next_cell(walker)];
+    if (!other) {
+        step_to(walker, walker.ahead.back());
+        return;
+    }
+    if (get_past(walker, walkers_[other.index], depth)) {
+        return;
+    }
+    walker.held_since = walker.held_since < 0 ? now_ : walker.held_since;
+    schedule(walker, now_ + 1);
+    const Walker& obstacle = walkers_[occupant_[next_cell(walker)].index];
+    walker.barred = !may_move(walker, obstacle) ||
+                    map_.step_cost(obstacle.cell, opposite(walker.ahead.back()), obstacle.gait.way) == 0;
+    if (walker.barred && now_ > walker.held_since && now_ >= walker.next_detour) {
+        look_for_detour(walker);
+    }
+}
+
+bool Crowd::get_past(Walker& walker, Walker& other, int depth) {
+    const bool friends = other.gait.team == walker.gait.team;
+    const bool walking = other.phase == Phase::walking;
+    if (friends && walking && can_step(other) && next_cell(other) == walker.cell && swap(walker, other)) {
+        return true;
+    }
+    if (walker.held_since >= 0 && now_ - walker.held_since >= patience(walker.gait) && may_move(walker, other) &&
+        other.moved != now_) {
+        const bool yields =
+            !walking || other.barred || std::pair(walker.since, &walker) < std::pair(other.since, &other);
+        if (yields && swap(walker, other)) {
+            return true;
+        }
+    }
+    if (friends && walking && depth < longest_chain) {
+        const Cell wanted = other.cell;
+        advance(other, depth + 1);
+        if (walker.moved == now_) {
+            return true;
+        }
+        if (!occupant_[wanted]) {
+            step_to(walker, walker.ahead.back());
+            return true;
+        }
+    }
+    if (step_round(walker)) {
+        return true;
+    }
+    if (!may_move(walker, other) || !can_step(other)) {
+        return false;
+    }
+    if (other.phase != Phase::walking) {
+        return nudge(other, walker);
+    }
+    return link(other, walker.cell, 2) && swap(walker, other);
+}
+
+/// Takes another cell from which the step after next can still be made.
+bool Crowd::step_round(Walker& walker) {
+    const Way way = walker.gait.way;
+    const int dearest = 2 * map_.cost(next_cell(walker), way);
+    for (const int turn : {1, -1, 2, -2}) {
+        const Direction d = turned(walker.ahead.back(), turn);
+        const Cell cell = walker.cell + offsets[d];
+        if (map_.step_cost(walker.cell, d, way) != 0 && !occupant_[cell] && map_.cost(cell, way) <= dearest &&
+            link(walker, cell, 2)) {
+            step_to(walker, d);
+            return true;
+        }
+    }
+    return false;
+}
+
+/// Moves an idler to a free cell or to the mover's own: best of all, one that keeps it at its post and off the route.
+bool Crowd::nudge(Walker& idler, Walker& mover) {
+    const Direction heading = mover.ahead.back();
+    const Cell onward = cell_ahead(mover, std::min<std::size_t>(2, mover.ahead.size()));
+    int best = -1;
+    Direction chosen = 0;
+    for (const int turn : {2, -2, 3, -3, 4, 1, -1, 0}) {
+        const Direction d = turned(heading, turn);
+        const Cell cell = idler.cell + offsets[d];
+        if (map_.step_cost(idler.cell, d, idler.gait.way) == 0 || (occupant_[cell] && cell != mover.cell)) {
+            continue;
+        }
+        const bool at_post = idler.posted && idler.goal.met_at(cell, map_, idler.gait.way);
+        if (const int merit = (cell != onward ? 2 : 0) + (at_post ? 1 : 0); merit > best) {
+            best = merit;
+            chosen = d;
+        }
+    }
+    if (best < 0) {
+        return false;
+    }
+    if (chosen == opposite(heading)) {
+        return swap(mover, idler);
+    }
+    step_to(idler, chosen);
+    step_to(mover, heading);
+    return true;
+}
+
+bool Crowd::swap(Walker& walker, Walker& other) {
+    const Direction d = walker.ahead.back();
+    if (map_.step_cost(other.cell, opposite(d), other.gait.way) == 0) {
+        return false;
+    }
+    shift(walker, d);
+    shift(other, opposite(d));
+    return true;
+}
+
+void Crowd::step_to(Walker& walker, Direction d) {
+    occupant_.edit(walker.cell) = {};
+    shift(walker, d);
+}
+
+/// Takes a step, leaving the cell behind for the caller to see to.
+void Crowd::shift(Walker& walker, Direction d) {
+    const Cell to = walker.cell + offsets[d];
+    const Cost pace =
+        Cost{walker.gait.ticks_per_cell} * (map_.cost(walker.cell, walker.gait.way) + map_.cost(to, walker.gait.way));
+    const Cost cost = pace * (is_diagonal(d) ? diagonal_length : straight_length);
+    // Time already spent waiting pays for what a diagonal adds, so that a queue at a door closes up at full speed.
+    // Whoever is moved before it is ready starts its wait again, and runs up no debt.
+    const Cost now = now_ * cell_cost;
+    walker.ready = can_step(walker) ? std::max(walker.ready + cost, now + pace * straight_length)
+                                    : std::max(walker.ready, now + cost);
+    if (walker.phase == Phase::walking) {
+        mend_route(walker, d);
+    }
+    walker.last_cell = std::exchange(walker.cell, to);
+    walker.moved = now_;
+    walker.held_since = -1;
+    walker.barred = false;
+    occupant_.edit(to) = id_of(walker);
+    moved_.push_back(id_of(walker));
+    if (walker.phase != Phase::walking) {
+        return;
+    }
+    if (steps_between(to, walker.goal.cell) <= 1 && walker.goal.met_at(to, map_, walker.gait.way)) {
+        end_trip(walker, true);
+    } else {
+        schedule(walker, now_ + 1);
+    }
+}
+
+/// Makes the route begin after the step `d`. It grows by one step at most.
+void Crowd::mend_route(Walker& walker, Direction d) const {
+    if (d == walker.ahead.back()) [[likely]] {
+        walker.ahead.pop_back();
+        return;
+    }
+    for (const std::size_t steps : {3, 2, 1}) {
+        if (const auto onward = link(walker, walker.cell + offsets[d], steps)) {
+            walker.ahead.resize(walker.ahead.size() - steps);
+            walker.ahead.push_back(*onward);
+            return;
+        }
+    }
+    walker.ahead.push_back(opposite(d));
+}
+
+void Crowd::look_for_detour(Walker& walker) {
+    const Way way = walker.gait.way;
+    const int reach = 8 << walker.detours;
+    walker.next_detour = now_ + reach / 2;
+    walker.detours = static_cast<std::uint8_t>(std::min(walker.detours + 1, last_detour));
+    const std::size_t walked = walker.ahead.size() - (map_.open(walker.goal.cell, way) ? 0 : 1);
+    const std::size_t steps = std::min<std::size_t>(reach, walked);
+    const auto fixed = [&](Cell cell) {
+        const WalkerId there = occupant_[cell];
+        return there && (!may_move(walker, walkers_[there.index]) || cell == next_cell(walker));
+    };
+    const Cell rejoin = cell_ahead(walker, steps);
+    Route detour;
+    if (steps > 1 &&
+        routes_.router().find_around(walker.cell, rejoin, way, fixed, reach * cell_cost, detour) == Found::yes &&
+        !detour.empty()) {
+        walker.ahead.resize(walker.ahead.size() - steps);
+        walker.ahead.insert(walker.ahead.end(), detour.rbegin(), detour.rend());
+    }
+}
+
+} // namespace croft

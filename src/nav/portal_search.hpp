@@ -1,0 +1,133 @@
+// Best-first search over the crossings between chunks. It can be stopped and taken up again, and what it has settled
+// never changes, so one search can answer many queries.
+#pragma once
+
+#include "cell_search.hpp"
+#include "tiles.hpp"
+
+#include <croft/nav/navigator.hpp>
+
+namespace croft {
+
+class PortalSearch {
+public:
+    /// A settled crossing, seen from the chunk that it leads into. Costs are coarse.
+    struct Entry {
+        std::uint32_t node = 0;
+        const Tile* tile = nullptr;
+        int portal = 0;
+        Cell cell;
+        Cost cost = 0;
+    };
+
+    /// The cheapest way found so far to finish at a cell.
+    struct Finish {
+        Cost cost = any_cost;
+        Entry entry;
+        Cell cell;
+
+        /// `end` must be in the entry's region.
+        void consider(const Entry& by, Cell end) {
+            const Cost total = by.cost + by.tile->cost_to(by.portal, in_chunk(end));
+            if (total < cost || (total == cost && by.node < entry.node)) {
+                *this = {total, by, end};
+            }
+        }
+    };
+
+    explicit PortalSearch(const Navigator& navigator);
+
+    /// `estimate` gives what is left from the middle of a crossing, which it gets in half cells.
+    void begin(Cell origin, Way way, auto estimate) {
+        const Region& region = reset(origin, way);
+        const Visit here = visit(chunk_corner(origin));
+        for (int i = 0; i < std::ssize(here.tile->portals()); ++i) {
+            if (region.cells.has(here.tile->portals()[i].place)) {
+                offer(here, i, here.tile->cost_to(i, in_chunk(origin)), no_node, estimate);
+            }
+        }
+    }
+
+    /// Settles one more crossing, unless all that are left rank above `bound`.
+    std::optional<Entry> next(Cost bound, auto estimate) {
+        while (!open_.empty() && static_cast<Cost>(open_.top() >> node_bits) <= bound) {
+            const auto exit = static_cast<std::uint32_t>(open_.pop() & no_node);
+            const Cost cost = nodes_[exit].cost;
+            if (cost < 0) {
+                continue;
+            }
+            nodes_[exit].cost = ~cost;
+            const Visit left = visits_[nodes_[exit].visit];
+            const Portal out = left.tile->portals()[exit - left.first_node];
+            const Visit here =
+                visit(left.corner + Cell{sides[out.side].x * chunk_side, sides[out.side].y * chunk_side});
+            const int twin = here.tile->twin_of(out);
+            const std::uint32_t entry = here.first_node + twin;
+            nodes_[entry].cost = ~cost;
+            nodes_[entry].from = exit;
+            const Portal in = here.tile->portals()[twin];
+            int onward = in.first;
+            for (const std::uint32_t between : here.tile->costs_from(in)) {
+                offer(here, onward++, cost + between, entry, estimate);
+            }
+            return Entry{entry, here.tile, twin, here.corner + chunk_offset(in.place), cost};
+        }
+        return std::nullopt;
+    }
+
+    /// Considers every crossing into `end`'s region that is settled already.
+    void consider_settled(Cell end, Finish& finish);
+    /// Appends the steps from the finish back to the origin.
+    void trace_back(const Finish& finish, Route& route) const;
+    std::size_t bytes() const { return visit_of_.size() * sizeof(std::uint32_t) + nodes_.size() * sizeof(Node); }
+
+private:
+    static constexpr int node_bits = 24;
+    static constexpr std::uint32_t no_node = (1U << node_bits) - 1;
+
+    struct Visit {
+        const Tile* tile = nullptr;
+        Cell corner;
+        std::uint32_t first_node = 0;
+    };
+    /// One side of a crossing. An exit comes from an entry of the same chunk, and an entry from the exit across it.
+    struct Node {
+        Cost cost = any_cost; ///< inverted once settled
+        std::uint32_t from = no_node;
+        std::uint32_t visit = 0;
+    };
+
+    void offer(const Visit& at, int portal, Cost cost, std::uint32_t from, auto estimate) {
+        Node& node = nodes_[at.first_node + portal];
+        if (cost < node.cost) {
+            node.cost = cost;
+            node.from = from;
+            const Portal out = at.tile->portals()[portal];
+            const Cell cell = at.corner + chunk_offset(out.place);
+            const Cost rank = cost + estimate(cell + cell + sides[out.side]);
+            open_.push(static_cast<std::uint64_t>(rank) << node_bits | (at.first_node + portal));
+        }
+    }
+
+    Visit visit(Cell corner) {
+        const int chunk = size_.chunk_of(corner);
+        if (visit_of_[chunk] == 0) {
+            add_visit(chunk, corner);
+        }
+        return visits_[visit_of_[chunk] - 1];
+    }
+
+    const Region& reset(Cell origin, Way way);
+    void add_visit(int chunk, Cell corner);
+
+    const Navigator& navigator_;
+    Size size_;
+    Way way_ = Way::colonist;
+    Cell origin_;
+    std::vector<std::uint32_t> visit_of_; ///< by chunk, from 1
+    std::vector<Visit> visits_;
+    std::vector<Node> nodes_;
+    Heap<std::uint64_t> open_;
+};
+
+} // namespace croft

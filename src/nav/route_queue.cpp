@@ -1,0 +1,101 @@
+#include <croft/core/visitor.hpp>
+#include <croft/nav/route_queue.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int least_charge = 8;
+/// A shared search has no goal to aim at, and costs about as much as this many that have.
+constexpr int worth_sharing = 8;
+constexpr int demand_lasts = 1024;
+constexpr std::size_t most_shared_bytes = std::size_t{64} << 20;
+/// The distance that is worth handing to another thread.
+constexpr std::int64_t thread_charge = 1024;
+
+} // namespace
+
+std::span<const RouteQueue::Trip> RouteQueue::serve(std::int64_t budget, Threads& threads,
+                                                    const std::function<std::optional<Trip>(std::uint32_t)>& ask) {
+    while (std::cmp_less(routers_.size(), threads.count())) {
+        routers_.emplace_back(navigator_);
+    }
+    forget_stale_demand();
+    trips_.clear();
+    alone_.clear();
+    together_.clear();
+    std::int64_t spent = 0;
+    for (; spent < budget && !waiting_.empty(); waiting_.pop_front()) {
+        if (const auto trip = ask(waiting_.front())) {
+            spent += least_charge + steps_between(trip->from, trip->goal.cell);
+            trips_.push_back(*trip);
+            assign(trips_.size() - 1);
+        }
+    }
+    if (trips_.empty()) {
+        return {};
+    }
+
+    const std::size_t items = together_.size() + alone_.size();
+    threads.for_each(items, 1 + items * thread_charge / spent, [&](std::size_t item, int thread) {
+        if (item >= together_.size()) {
+            Trip& trip = trips_[alone_[item - together_.size()]];
+            trip.found = routers_[thread].find(trip.from, trip.goal, trip.way, *trip.route);
+            return;
+        }
+        for (const std::size_t index : std::exchange(together_[item]->trips, {})) {
+            Trip& trip = trips_[index];
+            trip.found = routers_[thread].find_shared(trip.from, trip.goal.cell, *together_[item]->search, *trip.route);
+        }
+    });
+    for (const Trip& trip : trips_) {
+        counts_.searches += trip.found != Found::unreachable ? 1 : 0;
+        counts_.failed += trip.found == Found::lost ? 1 : 0;
+    }
+    return trips_;
+}
+
+void RouteQueue::assign(std::size_t trip) {
+    const Trip& asked = trips_[trip];
+    const auto hub = SharedRoute::hub_for(navigator_.map(), asked.from, asked.goal.cell, asked.way);
+    if (!hub || !navigator_.reachable(asked.from, asked.goal, asked.way) ||
+        ++demand_[{*hub, asked.way}] < worth_sharing) {
+        alone_.push_back(trip);
+        return;
+    }
+    Share& share = shares_[{*hub, asked.way}];
+    if (!share.search) {
+        share.search = std::make_unique<SharedRoute>(navigator_, *hub, asked.way);
+    }
+    if (share.trips.empty()) {
+        together_.push_back(&share);
+    }
+    share.trips.push_back(trip);
+    ++counts_.shared;
+}
+
+void RouteQueue::forget_stale_demand() {
+    if (std::exchange(demand_revision_, navigator_.revision()) != navigator_.revision() ||
+        ++demand_age_ >= demand_lasts) {
+        demand_age_ = 0;
+        demand_.clear();
+        shares_.clear();
+    }
+    std::size_t bytes = 0;
+    if (!together_.empty()) {
+        std::erase_if(shares_,
+                      [&](const auto& entry) { return (bytes += entry.second.search->bytes()) > most_shared_bytes; });
+    }
+}
+
+void RouteQueue::fields(Visitor& visit) {
+    visit("waiting", waiting_);
+    visit("demand", demand_);
+    visit("demand_revision", demand_revision_);
+    visit("demand_age", demand_age_);
+    visit("counts", counts_);
+    if (visit.loading()) {
+        shares_.clear();
+    }
+}
+
+} // namespace croft

@@ -1,0 +1,281 @@
+#include "portal_search.hpp"
+
+#include <croft/nav/router.hpp>
+
+namespace croft {
+namespace {
+
+/// A walk within this share of the least possible cost needs no search.
+constexpr int good_enough = 64;
+/// Trips of up to this many steps, as the crow flies, go straight to exact A*.
+constexpr int nearby = 6;
+/// A route of fewer steps is too short to absorb a badly placed portal, so it is checked by exact A*.
+constexpr std::size_t short_route = 40;
+/// On uneven ground, each stretch of this many steps is searched again exactly. Stretches overlap by half.
+constexpr std::size_t stretch = 20;
+/// Crossings are a little off the best line, so an honest estimate would search a wide band of near ties.
+constexpr int estimate_in_64ths = 66;
+/// A flood looks this far for the nearest target before the hierarchy takes over.
+constexpr Cost flood_limit = 16 * cell_cost;
+
+constexpr auto no_estimate = [](Cell) { return Cost{0}; };
+
+/// The least coarse cost between two points given in half cells.
+Cost coarse_least(const Map& map, Cell a, Cell b) {
+    const Cell span = gap(a, b);
+    return Cost{map.cheapest()} * (coarse_straight * std::max(span.x, span.y) +
+                                   (coarse_diagonal - coarse_straight) * std::min(span.x, span.y));
+}
+
+Found found_if(bool success) {
+    return success ? Found::yes : Found::lost;
+}
+
+/// The cells from which a blocked cell can be touched. Diagonal ones are reached through these.
+class Beside final : public Targets {
+public:
+    Beside(const Zones& zones, Cell centre, Way way, ZoneId zone)
+        : zones_(zones), centre_(centre), way_(way), zone_(zone) {}
+
+    bool contains(Cell cell) const override {
+        return octile(cell, centre_) == straight_length && zones_.zone(cell, way_) == zone_;
+    }
+
+    std::optional<Cell> nearest(Cell from) const override {
+        std::optional<Cell> best;
+        for (const Cell side : sides) {
+            if (contains(centre_ + side) && (!best || octile(from, centre_ + side) < octile(from, *best))) {
+                best = centre_ + side;
+            }
+        }
+        return best;
+    }
+
+private:
+    const Zones& zones_;
+    Cell centre_;
+    Way way_;
+    ZoneId zone_;
+};
+
+} // namespace
+
+SharedRoute::SharedRoute(const Navigator& navigator, Cell hub, Way way) : navigator_(navigator), hub_(hub), way_(way) {}
+
+SharedRoute::~SharedRoute() = default;
+
+std::optional<Cell> SharedRoute::hub_for(const Map& map, Cell from, Cell to, Way way) {
+    const int steps = steps_between(from, to);
+    if (std::cmp_less(steps, short_route) || !map.size().contains(to) || !map.open(to, way)) {
+        return std::nullopt;
+    }
+    // Going by the hub adds at most twice the walk from there, which this keeps to a twelfth of the trip.
+    const Cell centre{(to.x & ~7) + 4, (to.y & ~7) + 4};
+    const Cost slack = map.least_cost(from, to) / 24 - map.least_cost(centre, to);
+    const bool serves = slack >= 0 && map.size().contains(centre) && map.open(centre, way) &&
+                        walk_straight(map, way, centre, to, slack, nullptr);
+    return serves ? centre : to;
+}
+
+std::size_t SharedRoute::bytes() const {
+    return search_ ? search_->bytes() : 0;
+}
+
+Router::Router(const Navigator& navigator)
+    : navigator_(navigator), map_(navigator.map()), cells_(std::make_unique<CellSearch>(map_)),
+      portals_(std::make_unique<PortalSearch>(navigator)) {}
+
+Router::Router(Router&&) noexcept = default;
+Router::~Router() = default;
+
+bool Router::begin(Cell from, Goal goal, Way way, Route& route) const {
+    require(map_.edits().empty(), "update the navigator after editing its map");
+    route.clear();
+    return navigator_.reachable(from, goal, way);
+}
+
+Found Router::find(Cell from, Goal goal, Way way, Route& route) {
+    if (!begin(from, goal, way, route)) {
+        return Found::unreachable;
+    }
+    if (map_.open(goal.cell, way)) {
+        return find_open(from, goal.cell, way, route);
+    }
+    const Zones& zones = navigator_.zones();
+    const auto beside = nearest(from, way, Beside(zones, goal.cell, way, zones.zone(from, way)));
+    if (!beside || find_open(from, *beside, way, route) != Found::yes) {
+        return Found::lost;
+    }
+    route.push_back(direction_of(goal.cell - *beside));
+    return Found::yes;
+}
+
+Found Router::find_exact(Cell from, Cell to, Way way, Route& route) {
+    return begin(from, {to}, way, route) ? found_if(cells_->find(from, to, way, any_cost, route)) : Found::unreachable;
+}
+
+Found Router::find_open(Cell from, Cell to, Way way, Route& route) {
+    const Cost least = map_.least_cost(from, to);
+    if (walk_straight(map_, way, from, to, least / good_enough, &route)) {
+        return Found::yes;
+    }
+    if (navigator_.zones().region(from, way) == navigator_.zones().region(to, way)) {
+        return found_if(cells_->find(from, to, way, any_cost, route));
+    }
+    if (steps_between(from, to) <= nearby && cells_->find(from, to, way, 3 * cell_cost * nearby, route)) {
+        return Found::yes;
+    }
+    if (!find_by_portals(from, to, way, route)) {
+        return Found::lost;
+    }
+    if (route.size() >= short_route) {
+        polish(from, way, route);
+        return Found::yes;
+    }
+    const Cost cost = cost_of(map_, way, from, route).value_or(any_cost);
+    scratch_.clear();
+    if (cost > least + least / 16 && cells_->find(from, to, way, cost, scratch_)) {
+        route = scratch_;
+    }
+    return Found::yes;
+}
+
+bool Router::find_by_portals(Cell from, Cell to, Way way, Route& route) {
+    // The search runs from the goal, so that tracing it back gives the steps in order.
+    const auto estimate = [&, end = from + from](Cell middle) {
+        return coarse_least(map_, middle, end) * estimate_in_64ths / 64;
+    };
+    const Region& region = *navigator_.zones().region(from, way);
+    PortalSearch::Finish finish;
+    portals_->begin(to, way, estimate);
+    while (const auto entry = portals_->next(finish.cost - 1, estimate)) {
+        if (chunk_corner(entry->cell) == chunk_corner(from) && region.cells.has(in_chunk(entry->cell))) {
+            finish.consider(*entry, from);
+        }
+    }
+    if (finish.cost == any_cost) {
+        return false;
+    }
+    portals_->trace_back(finish, route);
+    tighten(map_, way, from, route, scratch_);
+    return true;
+}
+
+Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route) {
+    const Way way = shared.way_;
+    if (!begin(from, {to}, way, route)) {
+        return Found::unreachable;
+    }
+    require(&shared.navigator_ == &navigator_ && SharedRoute::hub_for(map_, from, to, way) == shared.hub_,
+            "the shared route does not serve this trip");
+    if (walk_straight(map_, way, from, to, map_.least_cost(from, to) / good_enough, &route)) {
+        return Found::yes;
+    }
+    if (std::exchange(shared.revision_, navigator_.revision()) != navigator_.revision()) {
+        shared.search_ = std::make_unique<PortalSearch>(navigator_);
+        shared.search_->begin(shared.hub_, way, no_estimate);
+    }
+    PortalSearch::Finish finish;
+    shared.search_->consider_settled(from, finish);
+    const Region* region = navigator_.zones().region(from, way);
+    while (const auto entry = shared.search_->next(finish.cost, no_estimate)) {
+        if (chunk_corner(entry->cell) == chunk_corner(from) && region->cells.has(in_chunk(entry->cell))) {
+            finish.consider(*entry, from);
+        }
+    }
+    if (finish.cost == any_cost) {
+        return Found::lost;
+    }
+    shared.search_->trace_back(finish, route);
+    walk_straight(map_, way, shared.hub_, to, any_cost, &route);
+    tighten(map_, way, from, route, scratch_);
+    polish(from, way, route);
+    return Found::yes;
+}
+
+void Router::polish(Cell from, Way way, Route& route) {
+    const auto uneven = [&](Cell cell) { return navigator_.tiles().at(map_.size().chunk_of(cell), way).uneven(); };
+    if (map_.dearest(way) == map_.cheapest()) {
+        return;
+    }
+    for (std::size_t at = 0; at + stretch / 2 < route.size(); at += stretch / 2) {
+        const auto steps = std::span(route).subspan(at, std::min(stretch, route.size() - at));
+        Cell to = from;
+        bool worth_it = uneven(from);
+        for (const Direction step : steps) {
+            const Cell before = std::exchange(to, to + offsets[step]);
+            if (chunk_corner(to) != chunk_corner(before)) {
+                worth_it = worth_it || uneven(to) || map_.cost(to, way) != map_.cost(before, way);
+            }
+        }
+        scratch_.clear();
+        if (worth_it && cells_->find(from, to, way, cost_of(map_, way, from, steps).value_or(0), scratch_)) {
+            const auto first = route.begin() + static_cast<std::ptrdiff_t>(at);
+            route.insert(route.erase(first, first + std::ssize(steps)), scratch_.begin(), scratch_.end());
+        }
+        for (std::size_t i = at; i < std::min(at + stretch / 2, route.size()); ++i) {
+            from = from + offsets[route[i]];
+        }
+    }
+}
+
+Found Router::find_around(Cell from, Cell to, Way way, const std::function<bool(Cell)>& avoid, Cost toll,
+                          Route& route) {
+    if (!begin(from, {to}, way, route)) {
+        return Found::unreachable;
+    }
+    const auto end = cells_->run(
+        from, way, any_cost, [&](Cell cell) { return cell == to; },
+        [&](Cell cell) { return map_.least_cost(cell, to); }, [&](Cell cell) { return avoid(cell) ? toll : 0; });
+    if (end) {
+        cells_->trace(from, to, route);
+    }
+    return found_if(end.has_value());
+}
+
+std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) {
+    require(map_.edits().empty(), "update the navigator after editing its map");
+    const Region* region = navigator_.zones().region(from, way);
+    const auto closest = region != nullptr ? targets.nearest(from) : std::nullopt;
+    if (!closest || walk_straight(map_, way, from, *closest, any_cost, nullptr)) {
+        return closest;
+    }
+    const auto is_target = [&](Cell cell) { return targets.contains(cell); };
+    const auto flood = [&](Cost limit) { return cells_->run(from, way, limit, is_target, no_estimate, no_estimate); };
+    if (map_.least_cost(from, *closest) < flood_limit) {
+        if (const auto found = flood(flood_limit)) {
+            return found;
+        }
+    }
+    // The hierarchy sees only what lies beyond a crossing.
+    bool in_own_region = false;
+    if (octile(from, *closest) < chunk_side * diagonal_length) {
+        region->cells.each(
+            [&](int place) { in_own_region = in_own_region || is_target(chunk_corner(from) + chunk_offset(place)); });
+    }
+    return in_own_region ? flood(any_cost) : nearest_by_portals(from, way, targets);
+}
+
+std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets) {
+    const auto estimate = [&](Cell middle) {
+        const Cell target = targets.nearest({middle.x / 2, middle.y / 2}).value_or(from);
+        return coarse_least(map_, middle, target + target);
+    };
+    PortalSearch::Finish finish;
+    portals_->begin(from, way, estimate);
+    while (const auto entry = portals_->next(finish.cost - 1, estimate)) {
+        if (octile(entry->cell, targets.nearest(entry->cell).value_or(from)) >= chunk_side * diagonal_length) {
+            continue;
+        }
+        navigator_.zones().region(entry->cell, way)->cells.each([&](int place) {
+            const Cell cell = chunk_corner(entry->cell) + chunk_offset(place);
+            if (entry->cost + coarse_least(map_, entry->cell + entry->cell, cell + cell) < finish.cost &&
+                targets.contains(cell)) {
+                finish.consider(*entry, cell);
+            }
+        });
+    }
+    return finish.cost == any_cost ? std::nullopt : std::optional(finish.cell);
+}
+
+} // namespace croft

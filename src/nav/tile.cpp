@@ -1,0 +1,246 @@
+#include "tile.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+namespace croft {
+namespace {
+
+constexpr int lanes = 8;
+/// The widest stretch of border that one portal serves.
+constexpr int even_stretch = 6;
+constexpr int uneven_stretch = 4;
+
+Cell border_offset(int side, int along) {
+    const int across = side < 2 ? chunk_side - 1 : 0;
+    return side % 2 == 0 ? Cell{across, along} : Cell{along, across};
+}
+
+/// Cuts each open run of a border into stretches, and picks the cheapest crossing of each, the more central the better.
+std::uint16_t choose_crossings(std::span<const int, chunk_side> costs) {
+    unsigned chosen = 0;
+    for (int begin = 0, end = 0; begin < chunk_side; begin = end + 1) {
+        bool even = true;
+        for (end = begin; end < chunk_side && costs[end] != 0; ++end) {
+            even = even && costs[end] == costs[begin];
+        }
+        const int stretch = even ? even_stretch : uneven_stretch;
+        const int length = end - begin;
+        const int parts = (length + stretch - 1) / stretch;
+        for (int part = 0; part < parts; ++part) {
+            const int low = begin + (part * length + parts / 2) / parts;
+            const int high = begin + ((part + 1) * length + parts / 2) / parts - 1;
+            const auto rank = [&](int i) { return costs[i] * 64 + std::abs(2 * i - low - high); };
+            int best = low;
+            for (int i = low + 1; i <= high; ++i) {
+                best = rank(i) < rank(best) ? i : best;
+            }
+            chosen |= 1U << best;
+        }
+    }
+    return static_cast<std::uint16_t>(chosen);
+}
+
+/// The cheapest walks within a chunk to eight sources at once, by sweeping it down and up until nothing improves.
+/// A value is a cost above the three bits of the first step. The lanes are there for the compiler to vectorise.
+class Sweep {
+public:
+    explicit Sweep(const Pattern& pattern) {
+        std::array<int, padded_cells> costs{};
+        for (int place = 0; place < chunk_cells; ++place) {
+            costs[padded(place)] = pattern.costs[place];
+        }
+        for (int place = 0; place < chunk_cells; ++place) {
+            const int at = padded(place);
+            if (costs[at] == 0) {
+                continue;
+            }
+            Open& cell = open_[open_count_++];
+            cell.at = at;
+            for (Direction d = 0; d < 8; ++d) {
+                const int there = costs[at + stride(d)];
+                const bool clear =
+                    there != 0 && costs[at + offsets[d].x] != 0 && costs[at + offsets[d].y * padded_side] != 0;
+                const int length = is_diagonal(d) ? coarse_diagonal : coarse_straight;
+                cell.steps[d] = clear ? length * (costs[at] + there) << 3 | d : far;
+            }
+        }
+    }
+
+    void clear() {
+        Lanes unreached;
+        unreached.fill(far);
+        values_.fill(unreached);
+    }
+    void add_source(int place, int lane) { values_[padded(place)][lane] = 0; }
+
+    void settle() {
+        pass<true>();
+        while (pass<false>() && pass<true>()) {
+        }
+    }
+
+    int cost(int place, int lane) const { return values_[padded(place)][lane] >> 3; }
+    std::uint32_t directions(int place) const {
+        std::uint32_t packed = 0;
+        for (int lane = 0; lane < lanes; ++lane) {
+            packed |= static_cast<std::uint32_t>(values_[padded(place)][lane] & 7) << 4 * lane;
+        }
+        return packed;
+    }
+
+private:
+    using Lanes = std::array<std::int32_t, lanes>;
+    static constexpr int padded_side = chunk_side + 2;
+    static constexpr int padded_cells = padded_side * padded_side;
+    static constexpr std::int32_t far = 1 << 29;
+
+    struct Open {
+        int at;
+        std::array<std::int32_t, 8> steps;
+    };
+
+    static int padded(int place) { return (place / chunk_side + 1) * padded_side + place % chunk_side + 1; }
+    static constexpr int stride(int d) { return offsets[d].y * padded_side + offsets[d].x; }
+
+    template <bool Down>
+    bool pass() {
+        constexpr int first = Down ? 4 : 0;
+        Lanes changed{};
+        for (int i = 0; i < open_count_; ++i) {
+            const Open cell = open_[Down ? i : open_count_ - 1 - i];
+            const Lanes before = values_[cell.at];
+            Lanes best = before;
+            for (int d = first + 3; d >= first; --d) {
+                const Lanes there = values_[cell.at + stride(d)];
+                for (int lane = 0; lane < lanes; ++lane) {
+                    const std::int32_t through = (there[lane] & ~7) + cell.steps[d];
+                    best[lane] = through < best[lane] ? through : best[lane];
+                }
+            }
+            for (int lane = 0; lane < lanes; ++lane) {
+                changed[lane] |= best[lane] ^ before[lane];
+            }
+            values_[cell.at] = best;
+        }
+        return changed != Lanes{};
+    }
+
+    alignas(32) std::array<Lanes, padded_cells> values_{};
+    std::array<Open, chunk_cells> open_{};
+    int open_count_ = 0;
+};
+
+} // namespace
+
+Pattern::Pattern(const Map& map, Cell corner, Way way) {
+    chunk_area(corner).clipped(map.size().area()).each([&](Cell cell) {
+        costs[in_chunk(cell)] = static_cast<std::uint8_t>(map.cost(cell, way));
+    });
+    for (int side = 0; side < 4; ++side) {
+        std::array<int, chunk_side> both{};
+        for (int along = 0; along < chunk_side; ++along) {
+            const Cell inside = corner + border_offset(side, along);
+            const int here = costs[in_chunk(inside)];
+            const int there = here == 0 ? 0 : map.cost(inside + sides[side], way);
+            both[along] = there == 0 ? 0 : here + there;
+        }
+        crossings[side] = choose_crossings(both);
+    }
+}
+
+Tile::Tile(const Pattern& pattern) : pattern_(pattern) {
+    const std::uint8_t dearest = std::ranges::max(pattern.costs);
+    uneven_ = std::ranges::any_of(pattern.costs, [&](int cost) { return cost != 0 && cost != dearest; });
+    list_portals();
+    if (portals_.empty()) {
+        return;
+    }
+    between_.resize(portals_.back().row + portals_.back().count);
+    const int batches = (std::ranges::max(portals_, {}, &Portal::count).count + lanes - 1) / lanes;
+    toward_.reserve(static_cast<std::size_t>(batches) * chunk_cells);
+
+    Sweep sweep(pattern);
+    for (int batch = 0; batch < batches; ++batch) {
+        const auto each_source = [&](auto use) {
+            for (int i = 0; i < std::ssize(portals_); ++i) {
+                if (const int lane = i - portals_[i].first; lane / lanes == batch) {
+                    use(portals_[i], lane % lanes);
+                }
+            }
+        };
+        sweep.clear();
+        each_source([&](const Portal& source, int lane) { sweep.add_source(source.place, lane); });
+        sweep.settle();
+        each_source([&](const Portal& source, int lane) {
+            for (int i = 0; i < source.count; ++i) {
+                const int place = portals_[source.first + i].place;
+                const int halves = coarse_straight * (pattern.costs[source.place] + pattern.costs[place]);
+                between_[source.row + i] = sweep.cost(place, lane) + halves;
+            }
+        });
+        for (int place = 0; place < chunk_cells; ++place) {
+            toward_.push_back(sweep.directions(place));
+        }
+    }
+}
+
+void Tile::list_portals() {
+    ChunkMask open;
+    for (int place = 0; place < chunk_cells; ++place) {
+        if (pattern_.costs[place] != 0) {
+            open.add(place);
+        }
+    }
+    std::size_t row = 0;
+    open.each_part([&](const ChunkMask& region) {
+        const std::size_t first = portals_.size();
+        for (std::uint8_t side = 0; side < 4; ++side) {
+            for (unsigned rest = pattern_.crossings[side]; rest != 0; rest &= rest - 1) {
+                const int along = std::countr_zero(rest);
+                if (const int place = in_chunk(border_offset(side, along)); region.has(place)) {
+                    portal_at_[side][along] = static_cast<std::uint8_t>(portals_.size());
+                    portals_.push_back({.place = static_cast<std::uint8_t>(place), .side = side});
+                }
+            }
+        }
+        for (Portal& portal : std::span(portals_).subspan(first)) {
+            portal.first = static_cast<std::uint8_t>(first);
+            portal.count = static_cast<std::uint8_t>(portals_.size() - first);
+            portal.row = static_cast<std::uint16_t>(row);
+            row += portal.count;
+        }
+    });
+    portals_.shrink_to_fit();
+}
+
+void Tile::follow(int portal, int place, auto use) const {
+    static constexpr std::array<int, 8> strides{1, 17, 16, 15, -1, -17, -16, -15};
+    const int lane = portal - portals_[portal].first;
+    const auto field = std::span(toward_).subspan(static_cast<std::size_t>(lane / lanes) * chunk_cells);
+    const int shift = 4 * (lane % lanes);
+    for (const int end = portals_[portal].place; place != end;) {
+        const auto step = static_cast<Direction>(field[place] >> shift & 7);
+        use(step, place, place + strides[step]);
+        place += strides[step];
+    }
+}
+
+int Tile::cost_to(int portal, int place) const {
+    int cost = coarse_straight * pattern_.costs[portals_[portal].place];
+    follow(portal, place, [&](Direction step, int from, int to) {
+        cost += (is_diagonal(step) ? coarse_diagonal : coarse_straight) * (pattern_.costs[from] + pattern_.costs[to]);
+    });
+    return cost;
+}
+
+void Tile::walk_to(int portal, int place, Route& route) const {
+    follow(portal, place, [&](Direction step, int, int) { route.push_back(step); });
+}
+
+std::size_t Tile::bytes() const {
+    return sizeof(Tile) + portals_.capacity() * sizeof(Portal) +
+           (between_.capacity() + toward_.capacity()) * sizeof(std::uint32_t);
+}
+
+} // namespace croft

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace croft {
+
+/// The text of content/NAME.toml, as it was when the library was built.
+std::string_view built_in_content(std::string_view name);
+
+} // namespace croft

@@ -1,0 +1,208 @@
+// The hauling job: fill the hands with one kind from stacks that lie close together, and store it.
+#include "stockpiles.hpp"
+
+namespace croft {
+namespace {
+
+/// How far a hauler goes from one stack for the next, and from the nearest room for a better cell or a second one.
+constexpr Distance next_stack = 8 * straight_length;
+constexpr Distance other_cell = 16 * straight_length;
+constexpr std::size_t most_stacks = 32;
+constexpr std::size_t most_cells = 4;
+
+class Hauling {
+public:
+    Hauling(Setup& setup, Stockpiles& stockpiles)
+        : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
+          stockpiles_(stockpiles) {
+        pick_up_ = work_.add_action({
+            .name = "pick up",
+            .perform = [this](ThingId pawn, const Step& step, int&) { return pick_up(pawn, step); },
+            .describe = [this](const Step& step) { return concat("pick up ", describe(step)); },
+        });
+        store_ = work_.add_action({
+            .name = "store",
+            .perform = [this](ThingId pawn, const Step& step, int&) { return store(pawn, step); },
+            .describe = [this](const Step& step) { return concat("store ", describe(step)); },
+        });
+        haul_ = work_.add_work({
+            .name = "haul",
+            .priority = 6,
+            .offers = {.at = [this](Cell cell, std::vector<Topic>& topics) { offer(cell, topics); }},
+            .obstacle = [this](Topic topic, ZoneId zone) { return obstacle(topic, zone); },
+            .topic_name = [this](Topic topic) { return things_.content()[Stockpiles::kind_of(topic)].name; },
+            .able = [](const Kind& kind) { return kind.carries > 0; },
+            .plan = [this](const Offer& offer) { return plan(offer); },
+        });
+        setup.explain_thing([this](ThingId thing) { return explain(thing); });
+    }
+
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    Topic topic_of(ThingId item, Cell cell) const {
+        return Stockpiles::topic(things_.kind_id(item), stockpiles_.priority_of(item, cell));
+    }
+
+    void offer(Cell cell, std::vector<Topic>& topics) const {
+        const Index& index = things_.index();
+        for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
+            if (things_.kind(things_.from_key(first)).form != Form::item) {
+                continue;
+            }
+            // One loose stack speaks for the pile. The stored one, which may lie anywhere in it, is asked for by name.
+            for (Index::Key key = first; key != Index::none; key = index.next(key)) {
+                const ThingId item = things_.from_key(key);
+                if (item != stockpiles_.stack_at(cell) && work_.claims().unclaimed(things_, item) > 0) {
+                    topics.push_back(topic_of(item, cell));
+                    break;
+                }
+            }
+        }
+        if (const ThingId stored = stockpiles_.stack_at(cell);
+            things_.alive(stored) && work_.claims().unclaimed(things_, stored) > 0) {
+            topics.push_back(topic_of(stored, cell));
+        }
+    }
+
+    std::string_view obstacle(Topic topic, ZoneId zone) const {
+        const KindId kind = Stockpiles::kind_of(topic);
+        if (stockpiles_.best_priority(kind, zone) > Stockpiles::priority_of(topic)) {
+            return "";
+        }
+        if (Stockpiles::priority_of(topic) != Stockpiles::loose) {
+            return "it is stored, and no better stockpile has room";
+        }
+        return stockpiles_.accepted_anywhere(kind) ? "no stockpile that can be reached has room for it"
+                                                   : "no stockpile accepts it";
+    }
+
+    Job plan(const Offer& offer) const {
+        const KindId kind = Stockpiles::kind_of(offer.shelf.topic);
+        Job job{.uses_hands = true};
+        const int load = plan_pick_ups(offer, job.steps);
+        std::vector<Step> stores = plan_stores(offer, {kind, load}, job.steps.back().place.cell);
+
+        // Nothing is lifted that has no room waiting for it.
+        int room = 0;
+        for (const Step& step : stores) {
+            room += step.amount.count;
+        }
+        for (Step& step : job.steps) {
+            step.amount.count = step.claim.amount = std::min(step.amount.count, room);
+            room -= step.amount.count;
+        }
+        std::erase_if(job.steps, [](const Step& step) { return step.amount.count == 0; });
+        job.steps.append_range(stores);
+        return job;
+    }
+
+    int plan_pick_ups(const Offer& offer, std::vector<Step>& steps) const {
+        const KindId kind = Stockpiles::kind_of(offer.shelf.topic);
+        const int hands = things_.kind(offer.pawn).carries;
+        int load = 0;
+        const auto wants_more = [&] { return load < hands && steps.size() < most_stacks; };
+        for (std::optional<Cell> cell = offer.cell; cell;) {
+            const Cell here = *cell;
+            for (Index::Key key = things_.index().first_at(here, kind.index); key != Index::none && wants_more();
+                 key = things_.index().next(key)) {
+                const ThingId item = things_.from_key(key);
+                const int units = std::min(hands - load, work_.claims().unclaimed(things_, item));
+                if (units > 0 && topic_of(item, here) == offer.shelf.topic) {
+                    steps.push_back({pick_up_, {here, true}, item, {kind, units}, Claim::on(things_, item, units)});
+                    load += units;
+                }
+            }
+            cell = wants_more() ? offer.shelf.cells.nearest<Walk>(here, next_stack, new_and_near(steps, here))
+                                : std::nullopt;
+        }
+        return load;
+    }
+
+    std::vector<Step> plan_stores(const Offer& offer, Amount load, Cell from) const {
+        const int priority = stockpiles_.best_priority(load.kind, offer.shelf.zone);
+        const Shelves room = stockpiles_.room(load.kind, priority, offer.shelf.zone);
+        const Shelf* begun = stockpiles_.begun(load.kind, priority, offer.shelf.zone);
+        std::vector<Step> steps;
+        for (auto cell = offer.router.nearest(from, Way::colonist, room); cell;) {
+            // Topping up a stack leaves empty cells for other kinds.
+            const Cell here =
+                begun != nullptr
+                    ? begun->cells.nearest<Walk>(*cell, other_cell, new_and_near(steps, *cell)).value_or(*cell)
+                    : *cell;
+            const Amount amount{load.kind, std::min(load.count, stockpiles_.unclaimed_room(load.kind, here))};
+            steps.push_back({store_, {here, true}, {}, amount, stockpiles_.claim(amount, here)});
+            load.count -= amount.count;
+            cell = load.count > 0 && steps.size() < most_cells
+                       ? room.nearest(here, other_cell, new_and_near(steps, here))
+                       : std::nullopt;
+        }
+        return steps;
+    }
+
+    /// Passes cells that no step goes to yet, and that are not round the far side of a wall.
+    struct NewAndNear {
+        const Map& map;
+        const std::vector<Step>& steps;
+        Cell from;
+
+        bool operator()(Cell cell) const {
+            return std::ranges::none_of(steps, [&](const Step& step) { return step.place.cell == cell; }) &&
+                   walk_straight(map, Way::colonist, from, cell, any_cost, nullptr);
+        }
+    };
+    NewAndNear new_and_near(const std::vector<Step>& steps, Cell from) const { return {map_, steps, from}; }
+
+    Outcome pick_up(ThingId pawn, const Step& step) {
+        if (!things_.alive(step.thing) || things_.holder(step.thing) || things_.count(step.thing) < step.amount.count) {
+            return Outcome::failed("what it wanted is no longer there");
+        }
+        things_.hand_to(step.thing, step.amount.count, pawn);
+        return Outcome::done();
+    }
+
+    Outcome store(ThingId pawn, const Step& step) {
+        const std::vector held(std::from_range, things_.held_by(pawn));
+        int left = step.amount.count;
+        for (const ThingId item : held) {
+            if (left > 0 && things_.kind_id(item) == step.amount.kind) {
+                left -= stockpiles_.store(item, std::min(left, things_.count(item)), step.place.cell);
+            }
+        }
+        return left < step.amount.count ? Outcome::done() : Outcome::failed("its load could no longer be stored there");
+    }
+
+    std::string describe(const Step& step) const {
+        return concat(step.amount.count, " ", things_.content()[step.amount.kind].name, " at ", step.place.cell);
+    }
+
+    std::string explain(ThingId thing) const {
+        if (things_.kind(thing).form != Form::item || things_.holder(thing) ||
+            work_.claims().unclaimed(things_, thing) == 0) {
+            return "";
+        }
+        const Cell cell = things_.cell(thing);
+        if (thing == stockpiles_.stack_at(cell)) {
+            return "stored";
+        }
+        return concat("loose: ", work_.why_waiting(haul_, {cell}, topic_of(thing, cell)));
+    }
+
+    const Map& map_;
+    Things& things_;
+    Workforce& work_;
+    Stockpiles& stockpiles_;
+    ActionId pick_up_;
+    ActionId store_;
+    WorkId haul_;
+};
+
+} // namespace
+
+Rule hauling_rule() {
+    return {.name = "hauling", .install = [](Setup& setup) {
+                setup.state<Hauling>("hauling", setup, setup.state<Stockpiles>("stockpiles", setup));
+            }};
+}
+
+} // namespace croft

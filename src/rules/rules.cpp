@@ -1,0 +1,24 @@
+#include "built_in_content.hpp"
+
+#include <croft/rules/rules.hpp>
+
+#include <map>
+
+namespace croft {
+
+std::string_view built_in_content(std::string_view name) {
+    const std::map<std::string_view, std::string_view> files{
+#include "content.inc"
+    };
+    return files.at(name);
+}
+
+Rule basics_rule() {
+    return {.name = "basics", .content = built_in_content("basics")};
+}
+
+Rules builtin_rules() {
+    return {basics_rule(), sandbox_rule(), doors_rule(), forestry_rule(), hauling_rule(), hands_rule()};
+}
+
+} // namespace croft

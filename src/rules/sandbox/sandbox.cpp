@@ -1,0 +1,63 @@
+#include "spawning.hpp"
+
+#include <croft/world/setup.hpp>
+
+namespace croft {
+namespace {
+
+Result<> set_cell(World& world, const SetCell& order) {
+    Things& things = world.things();
+    const auto [terrain, kind] = world.content().lettered(order.to[0]);
+    const Ways ways = world.map().ways_through(terrain, kind ? world.content()[kind].cover.barrier : Barrier::none);
+    return check_limit(things, kind ? order.area.cell_count() : 0)
+        .and_then([&] { return things.check_room_to_block(order.area, ways); })
+        .transform([&] {
+            order.area.each([&](Cell cell) {
+                for (const Form form : {Form::fixture, Form::floor}) {
+                    if (const ThingId old = things.at(cell, form)) {
+                        things.destroy(old, "replaced");
+                    }
+                }
+                world.map().set_terrain(cell, terrain);
+                if (kind && things.fits(kind, cell)) {
+                    things.create(kind, cell, 1, "placed");
+                }
+            });
+        });
+}
+
+Result<> damage(Things& things, const Damage& order) {
+    // Listed first, so that what the blow leaves behind is not struck too.
+    std::vector<ThingId> struck;
+    order.area.each([&](Cell cell) { struck.append_range(things.all_at(cell)); });
+    for (const ThingId thing : struck) {
+        if (things.alive(thing)) {
+            things.damage(thing, order.amount);
+        }
+    }
+    return {};
+}
+
+void install(Setup& setup) {
+    World& world = setup.world();
+    Random& random = setup.random("spawning");
+    setup.order<Spawn>([&](const Spawn& order) { return spawn(world, random, order); });
+    setup.order<SetCell>([&](const SetCell& order) { return set_cell(world, order); });
+    setup.order<Damage>([&](const Damage& order) { return damage(world.things(), order); });
+}
+
+} // namespace
+
+std::optional<Objection> SetCell::check(const Content& content) const {
+    if (to.size() != 1 || !content.lettered(to[0]).terrain) {
+        return Objection{"to",
+                         concat("\"to\" must be one of the letters ", content.letters(), ", not ", in_quotes(to))};
+    }
+    return std::nullopt;
+}
+
+Rule sandbox_rule() {
+    return {.name = "sandbox", .install = install};
+}
+
+} // namespace croft

@@ -1,0 +1,157 @@
+#include "spawning.hpp"
+
+#include <croft/core/spiral.hpp>
+
+namespace croft {
+namespace {
+
+/// Calls `wanted_more(cell)` for the cells of an area in a random order, until it says false. The order is a keyed
+/// permutation of the cells' numbers, so it needs no memory and repeats none.
+void shuffled(Area area, std::uint64_t key, auto&& wanted_more) {
+    const auto cells = static_cast<std::uint64_t>(area.cell_count());
+    const int half = (static_cast<int>(std::bit_width(cells - 1)) + 1) / 2;
+    const std::uint64_t mask = (std::uint64_t{1} << half) - 1;
+    for (std::uint64_t i = 0; i >> 2 * half == 0; ++i) {
+        std::uint64_t high = i >> half;
+        std::uint64_t low = i & mask;
+        for (std::uint64_t round = 0; round < 4; ++round) {
+            high = std::exchange(low, high ^ (scramble(key + (low << 2 | round)) & mask));
+        }
+        const auto number = static_cast<int>(high << half | low);
+        if (std::cmp_less(number, cells) &&
+            !wanted_more(area.min + Cell{number % area.width(), number / area.width()})) {
+            return;
+        }
+    }
+}
+
+Result<CellSet> free_cells(const World& world, Random& random, const Spawn& order) {
+    CellSet cells(world.size());
+    const auto take = [&](Cell cell) {
+        if (world.things().is_free(order.kind, cell)) {
+            cells.insert(cell);
+        }
+        return std::cmp_less(cells.size(), order.count);
+    };
+    Random drawn = random;
+    if (order.area) {
+        shuffled(*order.area, drawn.bits(), take);
+    } else if (order.around) {
+        spiral(*order.around, world.size().area(), max_map_side, take);
+    }
+    if (std::cmp_less(cells.size(), order.count)) {
+        return refuse(concat("no room for ", order.count, " ", world.content()[order.kind].name, ": ",
+                             order.area ? concat("the area ", *order.area) : "the map", " has ",
+                             counted(std::ssize(cells), "free cell")));
+    }
+    random = drawn;
+    return cells;
+}
+
+Result<ThingId> spawn_apart(World& world, Random& random, const Spawn& order) {
+    return free_cells(world, random, order).transform([&](const CellSet& cells) {
+        // The first is the one nearest the centre. The rest follow the map, so that neighbours are close in memory.
+        const Cell first = cells.nearest(order.around.value_or(cells.cells(1).front())).value_or(Cell{});
+        const ThingId named = world.things().create(order.kind, first, 1, "spawned");
+        const bool blocks = world.content()[order.kind].cover.barrier != Barrier::none;
+        int made = 0;
+        cells.each([&](Cell cell) {
+            if (cell != first) {
+                world.things().create(order.kind, cell, 1, "spawned");
+            }
+            if (++made % (blocks ? 1 << 22 : 1 << 12) == 0) {
+                world.settle();
+            }
+        });
+        return named;
+    });
+}
+
+Result<ThingId> spawn_together(World& world, const Spawn& order) {
+    Things& things = world.things();
+    const Kind& kind = world.content()[order.kind];
+    const ThingId holder = order.holder ? things.named(*order.holder) : ThingId{};
+    if (order.holder && (!holder || things.kind(holder).form == Form::item)) {
+        return refuse(concat("nothing that can hold things is named ", in_quotes(*order.holder)));
+    }
+    if (holder && things.kind(holder).form == Form::creature &&
+        things.units_held(holder) + order.count > things.kind(holder).carries) {
+        return refuse(concat(things.describe(holder), " carries ", counted(things.kind(holder).carries, "unit"),
+                             " at most, and cannot take ", order.count, " more"));
+    }
+    const Cell cell = holder ? things.cell(holder) : order.at.value_or(Cell{});
+    if (!holder && !things.fits(order.kind, cell)) {
+        const ThingId there = things.at(cell, kind.form == Form::item ? Form::fixture : kind.form);
+        return refuse(concat("no room for ", kind.name, " at ", cell, ": ",
+                             there ? things.describe(there) + " is there" : "the cell is blocked"));
+    }
+    if (kind.cover.barrier != Barrier::none) {
+        if (auto room = things.check_room_to_block(
+                Area::of(cell), world.map().ways_through(world.map().terrain(cell), kind.cover.barrier));
+            !room) {
+            return std::unexpected(room.error());
+        }
+    }
+    ThingId first;
+    for (int left = order.count, made = 1; left > 0; left -= kind.stack, ++made) {
+        const ThingId thing = holder ? things.create_held(order.kind, holder, std::min(left, kind.stack), "spawned")
+                                     : things.create(order.kind, cell, std::min(left, kind.stack), "spawned");
+        first = first ? first : thing;
+        if (made % (1 << 12) == 0) {
+            world.settle();
+        }
+    }
+    return first;
+}
+
+} // namespace
+
+std::optional<Objection> Spawn::check(const Content& content) const {
+    const Kind& what = content[kind];
+    if (std::ranges::count(std::array{at.has_value(), around.has_value(), area.has_value(), holder.has_value()},
+                           true) != 1) {
+        return Objection{"", R"(a spawn needs exactly one of "at", "around", "area" and "holder")"};
+    }
+    if (count < 0 || (at || holder ? (count - 1) / what.stack + 1 : count) > max_things) {
+        return Objection{"count", concat("\"count\" must make from 0 to ", max_things, " things, which is the limit; ",
+                                         count, " does not")};
+    }
+    if (holder && what.form != Form::item) {
+        return Objection{"holder", concat(in_quotes(what.name), " is not an item, and cannot be held")};
+    }
+    if (at && count > 1 && what.form != Form::item) {
+        return Objection{"count",
+                         concat("no room for ", count, " ", what.name, " on one cell; use \"around\" or \"area\"")};
+    }
+    if (area && count > area->cell_count()) {
+        return Objection{"count", concat("no room for ", count, " ", what.name, ": the area ", *area, " has ",
+                                         counted(area->cell_count(), "cell"))};
+    }
+    return std::nullopt;
+}
+
+Result<> check_limit(const Things& things, std::int64_t more) {
+    if (things.size() + more > max_things) {
+        return refuse(concat(more, " more things would pass the limit of ", max_things));
+    }
+    return {};
+}
+
+Result<> spawn(World& world, Random& random, const Spawn& order) {
+    if (order.count == 0) {
+        return {};
+    }
+    if (order.name && world.things().named(order.name->text)) {
+        return refuse(concat("the name ", in_quotes(order.name->text), " is taken"));
+    }
+    const bool apart = order.around || order.area;
+    return check_limit(world.things(), apart ? order.count : (order.count - 1) / world.content()[order.kind].stack + 1)
+        .and_then([&] { return apart ? spawn_apart(world, random, order) : spawn_together(world, order); })
+        .transform([&](ThingId first) {
+            if (order.name && world.things().alive(first)) {
+                world.things().give_name(first, order.name->text);
+            }
+        });
+}
+
+} // namespace croft

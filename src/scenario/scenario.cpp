@@ -1,0 +1,215 @@
+#include "map_section.hpp"
+
+#include <croft/scenario/scenario.hpp>
+
+#include <filesystem>
+#include <set>
+
+namespace croft {
+namespace {
+
+constexpr int default_ticks = 1000;
+
+std::span<const Value> each_of(const Value& file, std::string_view key) {
+    const Value* found = file.find(key);
+    return found != nullptr ? found->one_or_more() : std::span<const Value>{};
+}
+
+Rules enabled_rules(const Value& file, Rules rules) {
+    // A scenario that leaves one of these out means the same whether or not this build has it.
+    Keys names{"building", "crafting", "disease", "farming", "fire",    "forestry", "hands",
+               "hauling",  "moods",    "needs",   "raids",   "weather", "wildlife"};
+    for (const Rule& rule : rules) {
+        if (!std::ranges::contains(names, rule.name)) {
+            names.push_back(rule.name);
+        }
+    }
+    for (const Value& name : each_of(file, "disable")) {
+        const std::string& unwanted = names[name.choice("rule", names)];
+        std::erase_if(rules, [&](const Rule& rule) { return rule.name == unwanted; });
+    }
+    return rules;
+}
+
+/// Gives an error that has no place of its own that of `value`.
+template <class T>
+T or_fail_at(const Value& value, Result<T> result) {
+    if (!result && result.error().file.empty()) {
+        value.fail(result.error().cause);
+    }
+    return or_throw(std::move(result));
+}
+
+struct Entry {
+    const Value* table = nullptr;
+    bool is_spawn = false;
+    Tick tick = 0;
+};
+
+/// In the order in which they happen.
+std::vector<Entry> spawns_and_orders(const Value& file) {
+    std::vector<Entry> entries;
+    for (const bool is_spawn : {true, false}) {
+        for (const Value& table : each_of(file, is_spawn ? "spawn" : "order")) {
+            entries.push_back({&table, is_spawn, table.number_or("tick", 0, 0, max_ticks)});
+        }
+    }
+    std::ranges::stable_sort(entries, {}, &Entry::tick);
+    return entries;
+}
+
+/// Refuses a name that no earlier spawn has given, so that a slip of the pen shows before the run and not in it.
+void check_names(const Value& table, std::set<std::string>& names) {
+    for (const char* key : {"who", "holder"}) {
+        if (const Value* name = table.find(key); name != nullptr && !names.contains(name->name())) {
+            name->fail(names.empty() ? concat("unknown name ", name->shown(), ": no spawn before this has a \"name\"")
+                                     : unknown_name("name", name->name(), Keys(names.begin(), names.end())));
+        }
+    }
+    if (const Value* name = table.find("name")) {
+        names.insert(name->name());
+    }
+}
+
+void check_verb(const Value& where, const std::string& verb, const World& world, const Rules& every_rule) {
+    if (std::ranges::contains(world.verbs(), verb)) {
+        return;
+    }
+    const auto whole = World::create({.rules = every_rule, .layout = {{1, 1}}});
+    where.fail(whole && std::ranges::contains((*whole)->verbs(), verb)
+                   ? concat(in_quotes(verb), " belongs to a rule that \"disable\" leaves out")
+                   : unknown_name("order", verb, world.verbs()));
+}
+
+} // namespace
+
+std::span<const BuiltInScenario> built_in_scenarios() {
+    static constexpr auto all = std::to_array<BuiltInScenario>({
+#include "scenarios.inc"
+    });
+    return all;
+}
+
+Result<Scenario> Scenario::open(const std::string& name, const Rules& rules, const ScenarioOptions& options) {
+    const auto make = [&](const Value& file) { return from(file, rules, options); };
+    Keys names;
+    for (const BuiltInScenario& built_in : built_in_scenarios()) {
+        if (built_in.name == folded(name)) {
+            return Value::parse(built_in.text, std::string(built_in.name)).and_then(make);
+        }
+        names.emplace_back(built_in.name);
+    }
+    if (std::error_code ignored;
+        name.find_first_of("./") == std::string::npos && !std::filesystem::exists(name, ignored)) {
+        return refuse(unknown_name("scenario or file", name, names));
+    }
+    return Value::read(name).and_then(make);
+}
+
+Result<Scenario> Scenario::from(const Value& file, const Rules& rules, const ScenarioOptions& options) {
+    return catch_bad_input([&] { return Scenario(file, rules, options); });
+}
+
+Scenario::Scenario(const Value& file, const Rules& rules, const ScenarioOptions& options)
+    : files_{file.error("").file} {
+    Keys keys{"seed", "ticks", "disable", "content", "map", "spawn", "order", "expect"};
+    keys.append_range(Content::section_names(content_keys(rules)));
+    const Value* seed = file.allow(keys).find("seed");
+    const std::uint64_t own_seed = seed != nullptr ? seed->integer(0, INT64_MAX) : 1;
+    ticks_ = file.number_or("ticks", default_ticks, 0, max_ticks);
+
+    WorldDef def{.rules = enabled_rules(file, rules),
+                 .content = read_content(file, rules),
+                 .seed = options.seed.value_or(own_seed),
+                 .threads = options.threads};
+    const Value& map = file.at("map");
+    def.layout = read_map_section(map, *def.content, def.seed, [this](const Value& name) { return locate(name); });
+    world_ = or_fail_at(map, World::create(def));
+
+    for (const Value& table : each_of(file, "expect")) {
+        for (const Expectation& expectation : Expectation::read(table, ticks_, *world_)) {
+            if (def.seed == own_seed) {
+                expected_.emplace(expectation.tick, expectation);
+            }
+        }
+    }
+    queue_orders(file, rules);
+    check_expectations();
+}
+
+std::string Scenario::locate(const Value& name) {
+    const auto path = std::filesystem::path(files_.front()).parent_path() / trimmed(name.text());
+    if (std::error_code ignored; !std::filesystem::is_regular_file(path, ignored)) {
+        name.fail(concat("there is no file ", name.shown(), "; it was looked for at ", printable(path.string())));
+    }
+    return files_.emplace_back(path.string());
+}
+
+std::shared_ptr<const Content> Scenario::read_content(const Value& file, const Rules& rules) {
+    std::vector<Value> layers;
+    for (const Value& name : each_of(file, "content")) {
+        layers.push_back(or_throw(Value::read(locate(name))));
+        layers.back().allow(Content::section_names(content_keys(rules)));
+    }
+    layers.push_back(file);
+    return std::make_shared<const Content>(or_fail_at(file, content_for(rules, layers)));
+}
+
+void Scenario::queue_orders(const Value& file, const Rules& rules) {
+    std::set<std::string> names;
+    std::vector<std::pair<Entry, Command>> commands;
+    for (const Entry& entry : spawns_and_orders(file)) {
+        const Value& table = *entry.table;
+        const std::string verb = entry.is_spawn ? "spawn" : table.at("do").name();
+        check_verb(entry.is_spawn ? table : table.at("do"), verb, *world_, rules);
+        commands.emplace_back(entry,
+                              world_->read_order(verb, table, entry.is_spawn ? Keys{"tick"} : Keys{"tick", "do"}));
+        check_names(table, names);
+    }
+    for (const auto& [entry, command] : commands) {
+        const Value* count = entry.is_spawn ? entry.table->find("count") : nullptr;
+        const Value& where = count != nullptr ? *count : *entry.table;
+        if (entry.is_spawn && entry.tick == 0) {
+            or_fail_at(where, world_->apply(command));
+        } else {
+            sources_[or_fail_at(where, world_->order(command, entry.tick))] = {where.error(""), entry.is_spawn};
+        }
+    }
+}
+
+Result<> Scenario::step() {
+    world_->step();
+    for (const Refusal& refusal : world_->refusals()) {
+        const auto found = sources_.find(refusal.ticket);
+        Source source = found != sources_.end() ? found->second : Source{};
+        source.where.cause = concat("at tick ", world_->tick() - 1, ": ", refusal.cause);
+        if (source.is_spawn) {
+            return std::unexpected(source.where);
+        }
+        refused_.push_back(source.where);
+    }
+    check_expectations();
+    return {};
+}
+
+void Scenario::check_expectations() {
+    auto [each, end] = expected_.equal_range(world_->tick());
+    if (each == end) {
+        return;
+    }
+    for (const Figures figures(*world_); each != end; ++each, ++checked_) {
+        if (const auto failure = each->second.check(figures)) {
+            unmet_.push_back(*failure);
+        }
+    }
+}
+
+Result<> check_content(const Value& file, const Rules& rules) {
+    return catch_bad_input([&] {
+        file.allow(Content::section_names(content_keys(rules)));
+        const auto content = std::make_shared<const Content>(or_fail_at(file, content_for(rules, {&file, 1})));
+        or_fail_at(file, World::create({.rules = rules, .content = content, .layout = {{1, 1}}}));
+    });
+}
+
+} // namespace croft

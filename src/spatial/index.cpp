@@ -1,0 +1,174 @@
+#include <croft/core/text.hpp>
+#include <croft/core/visitor.hpp>
+#include <croft/spatial/index.hpp>
+
+#include <queue>
+#include <tuple>
+
+namespace croft {
+
+CellSet& Index::cells_of(Sort sort) {
+    if (sort >= cells_.size()) {
+        cells_.resize(sort + 1, CellSet(size_));
+    }
+    return cells_[sort];
+}
+
+void Index::insert(Key key, Sort sort, Cell cell) {
+    require(key != none && !contains(key) && size_.contains(cell), "a new key and a cell on the map are needed");
+    entries_.grow_to(key + 1);
+    entries_[key].sort = sort;
+    if (link(key, cell)) {
+        cells_of(sort).insert(cell);
+    }
+}
+
+void Index::erase(Key key) {
+    require(contains(key), "no such key");
+    if (unlink(key)) {
+        cells_[entries_[key].sort].erase(cell_of(key));
+    }
+    entries_[key] = {};
+}
+
+void Index::move(Key key, Cell to) {
+    require(contains(key) && size_.contains(to), "a known key and a cell on the map are needed");
+    const Cell from = cell_of(key);
+    const bool emptied = unlink(key);
+    link(key, to);
+    CellSet& cells = cells_[entries_[key].sort];
+    if (emptied) {
+        cells.move(from, to);
+    } else {
+        cells.insert(to);
+    }
+}
+
+/// The first of the last lower sort on the cell.
+Index::Key Index::before_sort(Cell cell, Sort sort) const {
+    Key before = none;
+    for (Key key = first_at(cell); key != none && entries_[key].sort < sort; key = entries_[key].next_sort) {
+        before = key;
+    }
+    return before;
+}
+
+void Index::set_after(Key before, Cell cell, Key key) {
+    if (before == none) {
+        first_.edit(cell) = key + 1;
+    } else {
+        entries_[before].next_sort = key;
+    }
+}
+
+bool Index::link(Key key, Cell cell) {
+    Entry& entry = entries_[key];
+    const Key before = before_sort(cell, entry.sort);
+    const Key after = before == none ? first_at(cell) : entries_[before].next_sort;
+    entry = {.cell = pack(cell), .next_sort = after, .sort = entry.sort};
+    if (after != none && entries_[after].sort == entry.sort) {
+        entry.next = after;
+        entry.next_sort = std::exchange(entries_[after].next_sort, none);
+        entries_[after].previous = key;
+    }
+    set_after(before, cell, key);
+    return entry.next == none;
+}
+
+bool Index::unlink(Key key) {
+    const Entry entry = entries_[key];
+    if (entry.next != none) {
+        entries_[entry.next].previous = entry.previous;
+        entries_[entry.next].next_sort = entry.next_sort;
+    }
+    if (entry.previous != none) {
+        entries_[entry.previous].next = entry.next;
+        return false;
+    }
+    const Cell cell = unpack(entry.cell);
+    set_after(before_sort(cell, entry.sort), cell, entry.next != none ? entry.next : entry.next_sort);
+    return entry.next == none;
+}
+
+Index::Key Index::nearest(Sort sort, Cell from) const {
+    require(size_.contains(from), "the cell is off the map");
+    const auto cell = sort < cells_.size() ? cells_[sort].nearest(from) : std::nullopt;
+    return cell ? first_at(*cell, sort) : none;
+}
+
+std::vector<Index::Key> Index::nearest(std::span<const Sort> sorts, Cell from, std::size_t k, int radius,
+                                       const Filter& filter) const {
+    require(size_.contains(from) && radius >= 0, "a cell on the map and a radius from 0 are needed");
+    // No two of these are equal, so every standard library keeps the same ones.
+    std::priority_queue<std::tuple<Distance, Cell, Sort, std::size_t, Key>> best;
+    Distance bound = std::min(Distance{radius} * radius, any_distance);
+    for (auto sort = sorts.begin(); k > 0 && sort != sorts.end(); ++sort) {
+        if (*sort >= cells_.size() || std::find(sorts.begin(), sort, *sort) != sort) {
+            continue;
+        }
+        cells_[*sort].search<Crow>(from, bound, [&](Cell cell, Distance distance) {
+            std::size_t taken = 0;
+            for (Key key = first_at(cell, *sort); key != none && taken < k; key = next(key)) {
+                if (!filter || filter(key)) {
+                    best.emplace(distance, cell, *sort, taken++, key);
+                }
+            }
+            while (best.size() > k) {
+                best.pop();
+            }
+            bound = best.size() == k ? std::get<0>(best.top()) : bound;
+        });
+    }
+    std::vector<Key> found(best.size());
+    for (; !best.empty(); best.pop()) {
+        found[best.size() - 1] = std::get<4>(best.top());
+    }
+    return found;
+}
+
+void Index::audit(Violations& violations) const {
+    std::size_t listed = 0;
+    std::size_t piles = 0;
+    first_.each([&](Cell cell, Key) {
+        for (Key first = first_at(cell); first != none; first = next_sort(first), ++piles) {
+            bool right = cells_[entries_[first].sort].contains(cell);
+            for (Key key = first, previous = none; key != none; previous = std::exchange(key, next(key)), ++listed) {
+                const Entry& entry = entries_[key];
+                right = right && entry.cell == pack(cell) && entry.sort == entries_[first].sort &&
+                        entry.previous == previous;
+            }
+            if (!right) {
+                violations.push_back(concat("the index is wrong about ", cell));
+            }
+        }
+    });
+    for (Key key = 0; key < entries_.size(); ++key) {
+        listed -= contains(key) ? 1 : 0;
+    }
+    for (const CellSet& cells : cells_) {
+        piles -= cells.cells().size();
+    }
+    if (listed != 0 || piles != 0) {
+        violations.emplace_back("the index lists too many things or too few");
+    }
+}
+
+void Index::fields(Visitor& visit) {
+    visit("entries", entries_);
+    if (!visit.loading()) {
+        return;
+    }
+    first_ = CellGrid<Key>(size_);
+    cells_.clear();
+    for (Key key = 0; key < entries_.size(); ++key) {
+        const Entry& entry = entries_[key];
+        if (entry.cell != none && entry.previous == none) {
+            cells_of(entry.sort).insert(cell_of(key));
+            if (const Key first = first_at(cell_of(key)); first == none || entries_[first].sort > entry.sort) {
+                set_after(none, cell_of(key), key);
+            }
+        }
+    }
+}
+
+} // namespace croft

@@ -1,0 +1,291 @@
+// Looking at things, and making and ending them. Moving them is in moving.cpp.
+#include <croft/core/text.hpp>
+#include <croft/core/visitor.hpp>
+#include <croft/things/things.hpp>
+
+namespace croft {
+
+Things::Things(const Content& content, Map& map, Crowd& crowd)
+    : content_(content), map_(map), crowd_(crowd), index_(map.size()), ledger_(content.kinds().size()) {}
+
+int Things::health(ThingId thing) const {
+    const int* wounds = wounds_.find(thing);
+    return kind(thing).health - (wounds != nullptr ? *wounds : 0);
+}
+
+Cell Things::cell(ThingId thing) const {
+    require(alive(thing), "no such thing");
+    return index_.cell_of(index_.contains(thing.index) ? thing.index : holder(thing).index);
+}
+
+ThingId Things::holder(ThingId thing) const {
+    const ThingId* found = holders_.find(thing);
+    return found != nullptr ? *found : ThingId{};
+}
+
+std::span<const ThingId> Things::held_by(ThingId holder) const {
+    const auto* held = contents_.find(holder);
+    return held != nullptr ? *held : std::span<const ThingId>{};
+}
+
+int Things::units_held(ThingId holder, KindId kind) const {
+    int units = 0;
+    for (const ThingId item : held_by(holder)) {
+        units += !kind || kind_id(item) == kind ? count(item) : 0;
+    }
+    return units;
+}
+
+std::string_view Things::name(ThingId thing) const {
+    const std::string* found = names_.find(thing);
+    return found != nullptr ? *found : std::string_view{};
+}
+
+ThingId Things::named(std::string_view name) const {
+    const auto found = by_name_.find(folded(name));
+    return found != by_name_.end() ? found->second : ThingId{};
+}
+
+std::string Things::describe(ThingId thing) const {
+    if (!name(thing).empty()) {
+        return printable(name(thing));
+    }
+    return concat(count(thing) == 1 ? "the" : to_text(count(thing)), " ", kind(thing).name, " at ", cell(thing));
+}
+
+WalkerId Things::walker(ThingId creature) const {
+    const WalkerId* found = walkers_.find(creature);
+    return found != nullptr ? *found : WalkerId{};
+}
+
+ThingId Things::at(Cell cell, Form form) const {
+    Index::Key key = index_.first_at(cell);
+    while (key != Index::none && content_[records_[key].kind].form != form) {
+        key = index_.next_sort(key);
+    }
+    return from_key(key);
+}
+
+std::vector<ThingId> Things::all_at(Cell cell) const {
+    std::vector<ThingId> all;
+    for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
+        for (Index::Key key = first; key != Index::none; key = index_.next(key)) {
+            all.push_back(from_key(key));
+        }
+    }
+    return all;
+}
+
+void Things::each(const std::function<void(ThingId)>& use) const {
+    for (Index::Key key = 0; key < records_.size(); ++key) {
+        if (records_[key].kind) {
+            use(from_key(key));
+        }
+    }
+}
+
+std::vector<ThingId> Things::creatures() const {
+    std::vector<ThingId> all;
+    walkers_.each([&](ThingId thing, WalkerId) { all.push_back(thing); });
+    return all;
+}
+
+bool Things::fits(KindId kind, Cell cell) const {
+    const Kind& what = content_[kind];
+    return map_.size().contains(cell) && map_.open(cell, what.way) && (what.form == Form::item || !at(cell, what.form));
+}
+
+void Things::log(Change::What what, ThingId thing, Cause cause) {
+    changes_.push_back({what, kind_id(thing), thing, cell(thing), cause});
+}
+
+void Things::take_changes(std::vector<Change>& changes) {
+    changes.clear();
+    changes.swap(changes_);
+}
+
+ThingId Things::add_record(KindId kind, int count) {
+    if (unused_.empty()) {
+        unused_.push_back(static_cast<std::uint32_t>(records_.size()));
+        records_.grow_to(records_.size() + 1);
+    }
+    const std::uint32_t place = unused_.back();
+    unused_.pop_back();
+    records_[place] = {std::max(records_[place].generation + 1, 1U), kind, static_cast<std::uint16_t>(count)};
+    return from_key(place);
+}
+
+ThingId Things::create(KindId kind, Cell cell, int count, Cause cause) {
+    require(kind.index < content_.kinds().size(), "no such kind");
+    const Kind& what = content_[kind];
+    require(count >= 1 && count <= what.stack, "a thing is from one unit to a full stack");
+    require(what.form == Form::item ? map_.size().contains(cell) : fits(kind, cell), "the thing does not fit there");
+    const ThingId thing = add_record(kind, count);
+    attach(thing, cell, {});
+    if (what.form == Form::creature) {
+        const WalkerId walker = crowd_.add(
+            cell, {what.way, static_cast<std::uint8_t>(what.team), static_cast<std::uint16_t>(what.ticks_per_cell)});
+        walkers_[thing] = walker;
+        by_walker_.resize(std::max<std::size_t>(by_walker_.size(), walker.index + 1));
+        by_walker_[walker.index] = thing;
+    } else if (what.cover != Cover{}) {
+        map_.set_cover(cell, what.cover);
+    }
+    announce(thing, cause);
+    return thing;
+}
+
+ThingId Things::create_held(KindId kind, ThingId holder, int count, Cause cause) {
+    require(kind.index < content_.kinds().size() && content_[kind].form == Form::item, "only items can be held");
+    require(count >= 1 && count <= content_[kind].stack, "a thing is from one unit to a full stack");
+    require(this->kind(holder).form != Form::item, "an item cannot hold things");
+    const ThingId thing = add_record(kind, count);
+    attach(thing, {}, holder);
+    announce(thing, cause);
+    return thing;
+}
+
+void Things::announce(ThingId thing, Cause cause) {
+    ledger_.line(kind_id(thing), cause).made += count(thing);
+    log(Change::What::arrived, thing, cause);
+    for (Watcher* watcher : watchers_) {
+        watcher->created(thing, {});
+    }
+}
+
+void Things::create_stacks(Amount amount, Cell cell, Cause cause) {
+    for (int left = amount.count; left > 0; left -= content_[amount.kind].stack) {
+        create(amount.kind, cell, std::min(left, content_[amount.kind].stack), cause);
+    }
+}
+
+void Things::destroy(ThingId thing, Cause cause) {
+    ledger_.line(kind_id(thing), cause).ended += count(thing);
+    remove(thing, cause);
+}
+
+void Things::remove(ThingId thing, Cause cause) {
+    spill(thing);
+    for (Watcher* watcher : watchers_) {
+        watcher->ending(thing);
+    }
+    log(Change::What::ended, thing, cause);
+    if (const WalkerId legs = walker(thing)) {
+        crowd_.remove(legs);
+        by_walker_[legs.index] = {};
+        walkers_.erase(thing);
+    } else if (kind(thing).cover != Cover{}) {
+        map_.set_cover(cell(thing), {});
+    }
+    if (!name(thing).empty()) {
+        by_name_.erase(folded(name(thing)));
+        names_.erase(thing);
+    }
+    detach(thing);
+    wounds_.erase(thing);
+    records_[thing.index] = {.generation = thing.generation};
+    unused_.push_back(thing.index);
+}
+
+void Things::recount(ThingId thing, int by) {
+    records_[thing.index].count = static_cast<std::uint16_t>(count(thing) + by);
+    log(Change::What::recounted, thing);
+}
+
+void Things::use_up(ThingId thing, int count, Cause cause) {
+    require(count >= 1 && count <= this->count(thing), "a stack cannot give more than it has");
+    if (count == this->count(thing)) {
+        destroy(thing, cause);
+        return;
+    }
+    ledger_.line(kind_id(thing), cause).ended += count;
+    recount(thing, -count);
+}
+
+bool Things::damage(ThingId thing, int amount, Cause cause) {
+    const Kind& what = kind(thing);
+    if (what.health == 0) {
+        return false;
+    }
+    int& wounds = wounds_[thing];
+    wounds = static_cast<int>(std::clamp<std::int64_t>(std::int64_t{wounds} + amount, 0, what.health));
+    if (wounds < what.health) {
+        if (wounds == 0) {
+            wounds_.erase(thing);
+        }
+        return false;
+    }
+    const Cell where = cell(thing);
+    const int units = count(thing);
+    destroy(thing, cause);
+    for (const Amount drop : what.drops) {
+        create_stacks({drop.kind, drop.count * units}, where, "dropped");
+    }
+    return true;
+}
+
+void Things::give_name(ThingId thing, std::string_view name) {
+    require(alive(thing) && !trimmed(name).empty() && !named(name), "a name must be new, and not blank");
+    by_name_.erase(folded(this->name(thing)));
+    names_[thing] = trimmed(name);
+    by_name_[folded(name)] = thing;
+}
+
+void Things::audit(Violations& violations) const {
+    index_.audit(violations);
+    std::vector<std::int64_t> units(content_.kinds().size());
+    each([&](ThingId thing) {
+        const Kind& what = kind(thing);
+        units[kind_id(thing).index] += count(thing);
+        const auto expect = [&](bool holds, std::string_view fault) {
+            if (!holds && violations.size() < max_violations) {
+                violations.push_back(concat(describe(thing), " ", fault));
+            }
+        };
+        const bool on_ground = index_.contains(thing.index);
+        expect(count(thing) >= 1 && count(thing) <= what.stack, "is not a legal stack");
+        expect(on_ground != std::ranges::contains(held_by(holder(thing)), thing), "is not in exactly one place");
+        expect(what.form == Form::item || at(cell(thing), what.form) == thing,
+               "shares its cell with another of its form");
+        if (what.form == Form::creature) {
+            expect(from_walker(crowd_.at(cell(thing))) == thing, "is not where the crowd has it");
+        } else if (what.form == Form::fixture) {
+            Cover cover = map_.cover(cell(thing));
+            cover.barrier = cover.barrier == Barrier::locked_door ? Barrier::door : cover.barrier;
+            expect(what.cover == Cover{} || cover == what.cover, "is missing from the map");
+        } else if (what.form == Form::item && on_ground) {
+            expect(map_.open(cell(thing), what.way), "lies on a blocked cell");
+        }
+    });
+    for (std::size_t kind = 0; kind < units.size(); ++kind) {
+        if (const std::int64_t booked = ledger_.balance(KindId::at(kind)); booked != units[kind]) {
+            violations.push_back(
+                concat("the ledger has ", booked, " ", content_.kinds()[kind].name, ", but there are ", units[kind]));
+        }
+    }
+}
+
+void Things::fields(Visitor& visit) {
+    visit("records", records_);
+    visit("unused", unused_);
+    visit("index", index_);
+    visit("ledger", ledger_);
+    visit("wounds", wounds_);
+    visit("holders", holders_);
+    visit("contents", contents_);
+    visit("names", names_);
+    visit("walkers", walkers_);
+    if (!visit.loading()) {
+        return;
+    }
+    changes_.clear();
+    by_name_.clear();
+    by_walker_.clear();
+    names_.each([&](ThingId thing, const std::string& name) { by_name_[folded(name)] = thing; });
+    walkers_.each([&](ThingId thing, WalkerId walker) {
+        by_walker_.resize(std::max<std::size_t>(by_walker_.size(), walker.index + 1));
+        by_walker_[walker.index] = thing;
+    });
+}
+
+} // namespace croft

@@ -1,0 +1,231 @@
+// Setting up, and keeping the boards and claims true. See also jobs.cpp, thinking.cpp and reasons.cpp.
+#include <croft/core/text.hpp>
+#include <croft/core/visitor.hpp>
+#include <croft/work/workforce.hpp>
+
+namespace croft {
+
+Workforce::Workforce(const Navigator& navigator, Crowd& crowd, Things& things)
+    : navigator_(navigator), crowd_(crowd), things_(things) {
+    things.watch(*this);
+    add_board("sleepers", {.at = [this](Cell cell, std::vector<Topic>& topics) {
+                  const WalkerId walker = crowd_.at(cell);
+                  if (walker && workers_[walker.index].state == State::asleep) {
+                      topics.push_back(workers_[walker.index].works());
+                  }
+              }});
+}
+
+ActionId Workforce::add_action(Action action) {
+    require(action.perform && action.describe, "an action needs `perform` and `describe`");
+    actions_.push_back(std::move(action));
+    return ActionId::at(actions_.size() - 1);
+}
+
+WorkId Workforce::add_work(Work work) {
+    require(works_.size() < max_works && workers_.empty(), "there can be 32 kinds of work, added before any creature");
+    require(work.plan && work.priority >= 1 && work.priority <= last_priority,
+            "work needs a plan, and a priority from 1 to 9");
+    work_boards_.push_back(&add_board(work.name, work.offers));
+    works_.push_back(std::move(work));
+    return WorkId::at(works_.size() - 1);
+}
+
+SpaceId Workforce::add_space() {
+    require(static_cast<bool>(SpaceId{spaces_}), "there are too many spaces of claims");
+    return {spaces_++};
+}
+
+const Board& Workforce::add_board(std::string name, Offers offers) {
+    require(static_cast<bool>(offers.at), "a board needs offers");
+    return boards_.emplace_back(std::move(name), Board(navigator_, std::move(offers))).board;
+}
+
+Keys Workforce::work_names() const {
+    Keys names;
+    for (const Work& work : works_) {
+        names.push_back(work.name);
+    }
+    return names;
+}
+
+const Workforce::Worker* Workforce::find(ThingId pawn) const {
+    const WalkerId walker = things_.walker(pawn);
+    return walker ? &workers_[walker.index] : nullptr;
+}
+
+Workforce::Worker& Workforce::worker(ThingId pawn) {
+    const WalkerId walker = things_.walker(pawn);
+    require(static_cast<bool>(walker), "no such creature");
+    return workers_[walker.index];
+}
+
+const Job* Workforce::job(ThingId pawn) const {
+    const Worker* found = find(pawn);
+    return found != nullptr && found->has_job() ? &found->job : nullptr;
+}
+
+std::string_view Workforce::name_of(const Job& job) const {
+    return job.work ? works_.at(job.work.index).name : actions_.at(job.steps.at(job.done).action.index).name;
+}
+
+bool Workforce::is_controlled(ThingId pawn) const {
+    const Worker* found = find(pawn);
+    return found != nullptr && found->controlled;
+}
+
+void Workforce::created(ThingId thing, ThingId /*source*/) {
+    const Kind& kind = things_.kind(thing);
+    if (kind.form != Form::creature) {
+        return;
+    }
+    workers_.resize(std::max<std::size_t>(workers_.size(), things_.walker(thing).index + 1));
+    Worker& added = worker(thing);
+    added.thing = thing;
+    for (std::size_t i = 0; kind.works && i < works_.size(); ++i) {
+        added.priorities.push_back(
+            static_cast<std::uint8_t>(!works_[i].able || works_[i].able(kind) ? works_[i].priority : 0));
+    }
+    free_up(added);
+}
+
+void Workforce::ending(ThingId thing) {
+    if (things_.kind(thing).form == Form::creature) {
+        Worker& gone = worker(thing);
+        abort(gone, "it is gone");
+        gone = {.queued = gone.queued};
+    }
+}
+
+void Workforce::set_controlled(ThingId pawn, bool controlled) {
+    Worker& changed = worker(pawn);
+    if (std::exchange(changed.controlled, controlled) != controlled) {
+        staff_.clear();
+        crowd_.pin(legs(changed), controlled);
+        abort(changed, controlled ? "it was taken over" : "it was released");
+        free_up(changed);
+    }
+}
+
+void Workforce::set_priority(ThingId pawn, WorkId work, int priority) {
+    Worker& changed = worker(pawn);
+    require(work.index < changed.priorities.size() && priority >= 0 && priority <= last_priority,
+            "no such work or priority");
+    const Work& what = works_[work.index];
+    staff_.clear();
+    changed.priorities[work.index] =
+        static_cast<std::uint8_t>(!what.able || what.able(things_.kind(pawn)) ? priority : 0);
+    if (changed.has_job() && changed.job.work == work && priority == 0) {
+        abort(changed, "it was told not to do that work");
+    } else if (changed.state == State::asleep) {
+        free_up(changed);
+    }
+}
+
+void Workforce::follow_zones() {
+    for (NamedBoard& each : boards_) {
+        unsettled_ = each.board.follow_zones() || unsettled_;
+    }
+    if (std::ranges::none_of(all_ways, [&](Way way) { return navigator_.zones().changes(way).split; })) {
+        return;
+    }
+    for (Worker& each : workers_) {
+        if (!each.has_job()) {
+            continue;
+        }
+        const Walker& walker = crowd_[legs(each)];
+        const auto cut_off = [&](const Step& step) {
+            return !navigator_.reachable(walker.cell, step.place, walker.gait.way);
+        };
+        if (navigator_.zones().changes(walker.gait.way).split && std::ranges::any_of(each.job.steps_left(), cut_off)) {
+            abort(each, "the way was cut off");
+        }
+    }
+}
+
+void Workforce::follow(const Change& change) {
+    touch(change.cell);
+    const Claims::Held* held =
+        change.what != Change::What::arrived ? claims_.find(thing_space, change.thing.index) : nullptr;
+    if (held == nullptr) {
+        return;
+    }
+    if (change.what != Change::What::recounted) {
+        abort_claimants(thing_space, change.thing.index, "what it wanted is no longer there");
+        return;
+    }
+    while (things_.alive(change.thing) && claims_.unclaimed(things_, change.thing) < 0) {
+        abort(claims_.find(thing_space, change.thing.index)->pawns.back(), "too little is left of what it wanted");
+    }
+}
+
+void Workforce::refresh_touched(const std::function<void(Cell)>& first) {
+    staff_.clear();
+    refreshing_.clear();
+    refreshing_.swap(touched_);
+    for (const Cell cell : refreshing_) {
+        first(cell);
+        for (NamedBoard& each : boards_) {
+            unsettled_ = each.board.touch(cell) || unsettled_;
+        }
+    }
+}
+
+void Workforce::audit(Violations& violations) const {
+    for (const NamedBoard& each : boards_) {
+        each.board.audit(each.name, violations);
+    }
+    Claims recounted;
+    for (const Worker& each : workers_) {
+        const auto expect = [&](bool holds, std::string_view fault) {
+            if (!holds && violations.size() < max_violations) {
+                violations.push_back(concat(things_.describe(each.thing), " ", fault));
+            }
+        };
+        expect(each.state != State::thinking || std::ranges::contains(thinkers_, legs(each).index), "will never think");
+        if (!each.has_job()) {
+            continue;
+        }
+        const bool under_way = crowd_[legs(each)].phase != Walker::Phase::idle;
+        expect(under_way == (each.state == State::walking), "and the crowd disagree on whether it walks");
+        for (const Step& step : each.job.steps_left()) {
+            recounted.add(each.thing, step.claim);
+            if (step.claim.space == thing_space) {
+                const ThingId target = things_.from_key(step.claim.key);
+                expect(things_.alive(target) && claims_.unclaimed(things_, target) >= 0,
+                       "has claimed more than there is");
+            }
+        }
+    }
+    if (recounted != claims_) {
+        violations.emplace_back("the claims are not those of the jobs");
+    }
+    if (const auto missed = unsettled_ ? std::vector<std::uint32_t>{} : pick_sleepers(1); !missed.empty()) {
+        violations.push_back(concat(things_.describe(workers_[missed[0]].thing), " sleeps, but could be working"));
+    }
+}
+
+void Workforce::fields(Visitor& visit) {
+    visit("now", now_);
+    visit("workers", workers_);
+    visit("thinkers", thinkers_);
+    visit("counts", counts_);
+}
+
+void Workforce::rebuild() {
+    claims_ = {};
+    staff_.clear();
+    for (const Worker& each : workers_) {
+        for (const Step& step : each.job.steps_left()) {
+            claims_.add(each.thing, step.claim);
+        }
+        agenda_.add(legs(each).index, now_);
+    }
+    for (NamedBoard& each : boards_) {
+        each.board.rebuild();
+    }
+    touched_.clear();
+    unsettled_ = true;
+}
+
+} // namespace croft

@@ -1,0 +1,77 @@
+// Looking at a world: reasons, totals and the audit.
+#include <croft/world/setup.hpp>
+
+namespace croft {
+namespace {
+
+std::string join_reasons(std::string text, const auto& explainers, auto subject) {
+    for (const auto& explain : explainers) {
+        if (const std::string more = explain(subject); !more.empty()) {
+            text += text.empty() ? more : "; " + more;
+        }
+    }
+    return text;
+}
+
+Tally by_name(const Content& content, const std::vector<std::int64_t>& units) {
+    Tally tally;
+    for (std::size_t kind = 0; kind < units.size(); ++kind) {
+        if (units[kind] != 0) {
+            tally[content.kinds()[kind].name] = units[kind];
+        }
+    }
+    return tally;
+}
+
+} // namespace
+
+std::string World::why(ThingId thing) const {
+    std::string first;
+    if (things_.kind(thing).form == Form::creature) {
+        first = work_.why(thing);
+    } else if (const ThingId holder = things_.holder(thing)) {
+        first = concat("held by ", things_.describe(holder));
+    } else {
+        first = work_.why_claimed(thing_space, thing.index);
+    }
+    return join_reasons(std::move(first), registry_->explain_thing, thing);
+}
+
+std::string World::why(Cell cell) const {
+    require(size().contains(cell), "the cell is off the map");
+    return join_reasons("", registry_->explain_cell, cell);
+}
+
+std::vector<Detail> World::details(ThingId thing) const {
+    std::vector<Detail> all;
+    for (const auto& add : registry_->details) {
+        add(thing, all);
+    }
+    return all;
+}
+
+std::map<std::string, Tally> World::tallies() const {
+    std::vector<std::int64_t> units;
+    for (std::size_t kind = 0; kind < content_->kinds().size(); ++kind) {
+        units.push_back(things_.ledger().balance(KindId::at(kind)));
+    }
+    std::map<std::string, Tally> all{{"counts", by_name(*content_, units)}};
+    for (const auto& [name, count] : registry_->tallies) {
+        all[name] = by_name(*content_, count());
+    }
+    return all;
+}
+
+Violations World::audit() const {
+    Violations violations;
+    navigator_.zones().audit(map(), violations);
+    crowd_.audit(violations);
+    things_.audit(violations);
+    work_.audit(violations);
+    for (const auto& check : registry_->audits) {
+        check(violations);
+    }
+    return violations;
+}
+
+} // namespace croft

@@ -1,0 +1,263 @@
+// Making a world and running it. Looking at it is in inspection.cpp.
+#include <croft/world/setup.hpp>
+
+namespace croft {
+namespace {
+
+Map ground_of(const Layout& layout, const Content& content) {
+    std::vector<Terrain> terrains;
+    for (const TerrainKind& kind : content.terrains()) {
+        terrains.push_back(kind.terrain);
+    }
+    if (layout.letters.empty()) {
+        return {layout.size, std::move(terrains), content.lettered('.').terrain};
+    }
+    return {layout.size, std::move(terrains),
+            [&](Cell cell) { return content.lettered(layout.letters[layout.size.index(cell)]).terrain; }};
+}
+
+Result<> check_layout(const Layout& layout, const Content& content) {
+    if (!layout.size.valid()) {
+        return refuse(concat("a map is from 1 to ", max_map_side, " cells a side, not ", layout.size.width, " by ",
+                             layout.size.height));
+    }
+    if (!layout.letters.empty() && layout.letters.size() != layout.size.cell_count()) {
+        return refuse("the layout needs one letter for each cell");
+    }
+    std::int64_t things = 0;
+    for (const char letter : layout.letters) {
+        if (!content.lettered(letter).terrain) {
+            return refuse(concat("the map has the letter ", in_quotes({&letter, 1}), ", which stands for nothing"));
+        }
+        things += content.lettered(letter).kind ? 1 : 0;
+    }
+    if (things > max_things) {
+        return refuse(concat("the map has ", things, " things on it; the limit is ", max_things));
+    }
+    return {};
+}
+
+} // namespace
+
+Result<std::unique_ptr<World>> World::create(const WorldDef& def) {
+    return catch_bad_input([&] {
+        auto content = def.content ? def.content : std::make_shared<const Content>(or_throw(content_for(def.rules)));
+        or_throw(check_layout(def.layout, *content));
+        std::unique_ptr<World> world(new World(def, std::move(content)));
+        world->install(def.rules);
+        world->furnish(def.layout);
+        return world;
+    });
+}
+
+World::World(const WorldDef& def, std::shared_ptr<const Content> content)
+    : content_(std::move(content)), seed_(def.seed), threads_(def.threads),
+      navigator_(ground_of(def.layout, *content_)), crowd_(navigator_), things_(*content_, navigator_.map(), crowd_),
+      work_(navigator_, crowd_, things_), registry_(std::make_unique<Registry>()) {}
+
+World::~World() = default;
+
+void World::install(const Rules& rules) {
+    Setup setup(*this);
+    for (const Rule& rule : rules) {
+        require(!std::ranges::contains(registry_->rules, rule.name), "two rules have one name");
+        for (const std::string& need : rule.needs) {
+            if (!std::ranges::contains(registry_->rules, need)) {
+                throw BadInput(
+                    {concat("the rule ", in_quotes(rule.name), " needs the rule ", in_quotes(need), " before it")});
+            }
+        }
+        registry_->rules.push_back(rule.name);
+        if (rule.install) {
+            rule.install(setup);
+        }
+    }
+}
+
+void World::furnish(const Layout& layout) {
+    for (int y = 0; !layout.letters.empty() && y < layout.size.height; ++y) {
+        for (int x = 0; x < layout.size.width; ++x) {
+            const KindId kind = content_->lettered(layout.letters[layout.size.index({x, y})]).kind;
+            if (kind && !things_.fits(kind, {x, y})) {
+                throw BadInput(
+                    {concat("the ", (*content_)[kind].name, " at ", Cell{x, y}, " cannot be on bare ground")});
+            }
+            if (kind) {
+                things_.create(kind, {x, y}, 1, "placed");
+            }
+        }
+        // Settling seldom lets the zones take a maze in one pass; settling at all keeps the logs small.
+        if (y % 1024 == 1023) {
+            settle();
+        }
+    }
+    settle();
+}
+
+Random& Setup::random(const std::string& name) {
+    const auto stream = hash_state([copy = name](Visitor& visit) mutable { visit("name", copy); });
+    return state<Random>(name, world_.seed(), stream);
+}
+
+Keys World::verbs() const {
+    Keys all;
+    for (const auto& [verb, entry] : registry_->verbs) {
+        all.push_back(verb);
+    }
+    return all;
+}
+
+Command World::read_order(const std::string& verb, const Value& table, const Keys& others) const {
+    const auto entry = registry_->verbs.find(verb);
+    if (entry == registry_->verbs.end()) {
+        table.fail(unknown_name("order", verb, verbs()));
+    }
+    Command command = entry->second.read({table, *content_}, others);
+    if (const auto objection = entry->second.check({*content_, size()}, command)) {
+        const Value* culprit = table.find(objection->key);
+        culprit = culprit == nullptr && objection->key == "area" ? table.find("at") : culprit;
+        (culprit != nullptr ? *culprit : table).fail(objection->cause);
+    }
+    return command;
+}
+
+Result<> World::check(const Command& command) const {
+    const auto entry = registry_->verbs.find(command.verb);
+    if (entry == registry_->verbs.end()) {
+        return refuse(unknown_name("order", command.verb, verbs()));
+    }
+    if (const auto objection = entry->second.check({*content_, size()}, command)) {
+        return refuse(objection->cause);
+    }
+    return {};
+}
+
+Result<Ticket> World::order(const Command& command, Tick tick) {
+    return check(command).transform([&] {
+        pending_[{std::max(tick, tick_), next_ticket_}] = command;
+        return next_ticket_++;
+    });
+}
+
+Result<> World::apply(const Command& command) {
+    Result<> result = check(command);
+    if (result) {
+        for (const auto& handler : registry_->verbs.at(command.verb).handlers) {
+            result = result ? handler(command) : result;
+            settle();
+        }
+    }
+    return result;
+}
+
+void World::step() {
+    const auto run = [&](Phase phase) {
+        for (const auto& system : registry_->systems[std::to_underlying(phase)]) {
+            system();
+            settle();
+        }
+    };
+    settle();
+    refusals_.clear();
+    while (!pending_.empty() && pending_.begin()->first.first <= tick_) {
+        const auto due = pending_.extract(pending_.begin());
+        if (const auto result = apply(due.mapped()); !result) {
+            refusals_.push_back({due.key().second, result.error().cause});
+        }
+    }
+    run(Phase::early);
+    crowd_.step(threads_);
+    things_.follow_crowd();
+    work_.act();
+    settle();
+    run(Phase::late);
+    work_.think(threads_, [this] { settle(); });
+    ++tick_;
+}
+
+void World::settle() {
+    if (std::exchange(settling_, true)) {
+        return;
+    }
+    for (;;) {
+        if (!map().edits().empty()) {
+            follow_map();
+        } else if (things_.has_changes()) {
+            things_.take_changes(changes_);
+            for (const Change& change : changes_) {
+                work_.follow(change);
+                for (const auto& react : registry_->on_change) {
+                    react(change);
+                }
+            }
+        } else if (work_.has_touches()) {
+            work_.refresh_touched([this](Cell cell) {
+                for (const auto& react : registry_->on_touch) {
+                    react(cell);
+                }
+            });
+        } else {
+            break;
+        }
+    }
+    settling_ = false;
+}
+
+void World::follow_map() {
+    const auto edits = navigator_.update();
+    std::vector<Cell> altered;
+    for (const Map::Edit edit : edits) {
+        work_.touch(edit.cell);
+        if (edit.ways_changed) {
+            altered.push_back(edit.cell);
+        }
+    }
+    if (!altered.empty()) {
+        things_.clear_blocked(altered);
+        work_.follow_zones();
+    }
+    for (const auto& react : registry_->on_edit) {
+        std::ranges::for_each(edits, react);
+    }
+}
+
+void World::fields(Visitor& visit) {
+    // What a world is made with is not loaded, but it is hashed, and must match.
+    const auto made_with = hash_state([&](Visitor& inner) {
+        auto content = content_->hash();
+        auto extent = size().area();
+        inner("content", content);
+        inner("extent", extent);
+        inner("seed", seed_);
+        inner("rules", registry_->rules);
+    });
+    auto stored = made_with;
+    visit("made_with", stored);
+    require(stored == made_with, "the state is of a world with other rules, content, size or seed");
+    visit("tick", tick_);
+    visit("next_ticket", next_ticket_);
+    visit("pending", pending_);
+    visit("ground", navigator_);
+    visit("crowd", crowd_);
+    visit("things", things_);
+    visit("work", work_);
+    for (const Registry::State& state : registry_->states) {
+        state.visit(visit);
+    }
+}
+
+std::uint64_t World::hash() const {
+    return hash_state([this](Visitor& visit) { const_cast<World*>(this)->fields(visit); });
+}
+
+Bytes World::snapshot() const {
+    return write_state([this](Visitor& visit) { const_cast<World*>(this)->fields(visit); });
+}
+
+void World::restore(std::span<const std::byte> bytes) {
+    read_state(bytes, [this](Visitor& visit) { fields(visit); });
+    work_.rebuild();
+    refusals_.clear();
+}
+
+} // namespace croft
