@@ -19,6 +19,9 @@ target_link_libraries(croft_core PRIVATE TBB::tbb)
 target_include_directories(croft_core SYSTEM PRIVATE ${XXHASH_INCLUDE_DIR})
 croft_module(map USES core)
 croft_module(nav USES map)
+if(NOT MSVC)
+  target_compile_options(croft_nav PRIVATE $<$<CONFIG:Release>:-O3>) # for the vectorised sweeps
+endif()
 croft_module(spatial USES core)
 croft_module(content USES map)
 target_link_libraries(croft_content PRIVATE tomlplusplus::tomlplusplus)
@@ -36,7 +39,9 @@ if(CROFT_CLI)
   find_package(PNG REQUIRED)
   croft_module(cli USES scenario)
   target_link_libraries(croft_cli PRIVATE CLI11::CLI11 nlohmann_json::nlohmann_json PNG::PNG)
-  set_property(SOURCE src/cli/cli.cpp PROPERTY COMPILE_DEFINITIONS CROFT_VERSION="${PROJECT_VERSION}")
+  # The argument parser runs once, and optimising it would take longer than building the engine.
+  set_source_files_properties(src/cli/cli.cpp PROPERTIES
+    COMPILE_DEFINITIONS CROFT_VERSION="${PROJECT_VERSION}" COMPILE_OPTIONS -O0)
 
   add_executable(croft src/main.cpp)
   croft_target(croft)

@@ -9,6 +9,15 @@ function(croft_target target)
     # For popcnt and SSE4, which every x86-64 processor since 2011 has.
     target_compile_options(${target} PRIVATE -march=x86-64-v2)
   endif()
+  # With CMAKE_UNITY_BUILD, each folder is one translation unit: most of the time goes on the standard headers.
+  set_target_properties(${target} PROPERTIES UNITY_BUILD_MODE GROUP)
+  get_target_property(sources ${target} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(ABSOLUTE_PATH source)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} PROPERTIES UNITY_GROUP ${group})
+  endforeach()
 endfunction()
 
 # croft_module(NAME [USES OTHER...]): the library croft::NAME, from src/NAME and include/croft/NAME.

@@ -1,12 +1,13 @@
 #!/usr/bin/env bash
-# Runs clang-tidy on one source file for ./check, unless it has passed with the same text, headers and settings.
+# Runs clang-tidy for ./check on the source of one object file of the release build, unless it has passed with the same
+# text, headers and settings.
 set -euo pipefail
-file=$1
-object=$(find build/release -name '*.cpp.o' | grep -E "CMakeFiles/[^/]+/(__/|${file%%/*}/)*${file#*/}.o$" | head -n 1)
-inputs=$(cd build/release && ninja -t deps "${object#build/release/}" | sed -n 's/^  *//p' | grep -v '\.env/' | xargs -d '\n' cat | cksum)
-passed=".cache/tidy/$(cat "$file" .clang-tidy environment.yml <(echo "$inputs") | cksum | tr ' ' -)"
+cd build/release
+inputs=$(ninja -t deps "$1" | sed -n 's/^  *//p' | grep -v '\.env/')
+passed="../../.cache/tidy/$(xargs -d '\n' cat ../../.clang-tidy ../../environment.yml <<<"$inputs" | cksum | tr ' ' -)"
 if [ ! -f "$passed" ]; then
-    report=$(clang-tidy --quiet -p build/release "--extra-arg=-isystem$PWD/.env/include" "$file" 2>&1) || { echo "$report"; exit 1; }
-    mkdir -p .cache/tidy
+    report=$(clang-tidy --quiet -p . --config-file ../../.clang-tidy "--extra-arg=-isystem$PWD/../../.env/include" \
+        "$(head -n 1 <<<"$inputs")" 2>&1) || { echo "$report"; exit 1; }
+    mkdir -p "$(dirname "$passed")"
     touch "$passed"
 fi

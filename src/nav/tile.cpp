@@ -24,9 +24,9 @@ std::uint16_t choose_crossings(std::span<const int, chunk_side> costs) {
         for (end = begin; end < chunk_side && costs[end] != 0; ++end) {
             even = even && costs[end] == costs[begin];
         }
-        const int stretch = even ? even_stretch : uneven_stretch;
+        const int widest = even ? even_stretch : uneven_stretch;
         const int length = end - begin;
-        const int parts = (length + stretch - 1) / stretch;
+        const int parts = (length + widest - 1) / widest;
         for (int part = 0; part < parts; ++part) {
             const int low = begin + (part * length + parts / 2) / parts;
             const int high = begin + ((part + 1) * length + parts / 2) / parts - 1;

@@ -34,10 +34,10 @@ Rules enabled_rules(const Value& file, Rules rules) {
 /// Gives an error that has no place of its own that of `value`.
 template <class T>
 T or_fail_at(const Value& value, Result<T> result) {
-    if (!result && result.error().file.empty()) {
-        value.fail(result.error().cause);
+    if (!result) {
+        throw BadInput(result.error().file.empty() ? value.error(result.error().cause) : result.error());
     }
-    return or_throw(std::move(result));
+    return *std::move(result);
 }
 
 struct Entry {

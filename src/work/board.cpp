@@ -50,7 +50,8 @@ Board::Slot Board::slot_for(ZoneId zone, Topic topic) {
 
 bool Board::touch(Cell cell) {
     bool changed = refresh(cell);
-    for (int side = 0; offers_.looks_beside && side < 4; ++side) {
+    const bool seen_from_beside = offers_.looks_beside && !navigator_.map().open(cell, offers_.way);
+    for (int side = 0; seen_from_beside && side < 4; ++side) {
         changed = (navigator_.map().size().contains(cell + sides[side]) && refresh(cell + sides[side])) || changed;
     }
     return changed;

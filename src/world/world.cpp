@@ -210,6 +210,11 @@ void World::follow_map() {
         work_.touch(edit.cell);
         if (edit.ways_changed) {
             altered.push_back(edit.cell);
+            for (const Cell side : sides) {
+                if (size().contains(edit.cell + side)) {
+                    work_.touch(edit.cell + side);
+                }
+            }
         }
     }
     if (!altered.empty()) {

@@ -25,7 +25,7 @@ struct Shelf {
 struct Offers {
     /// Appends what an open cell offers, each topic once.
     std::function<void(Cell, std::vector<Topic>&)> at;
-    /// Whether that also depends on the cell's four side neighbours, as when work on rock is offered beside it.
+    /// Whether that also depends on blocked cells at its four sides, as when work on rock is offered beside it.
     bool looks_beside = false;
     Way way = Way::colonist;
 };

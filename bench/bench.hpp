@@ -1,0 +1,42 @@
+// The benchmarks. docs/performance.md has their methods and figures.
+#pragma once
+
+#include <croft/core/error.hpp>
+
+#include <ctime>
+#include <string>
+
+namespace croft::bench {
+
+void forest();
+void forest_and_naive();
+void sealed();
+void nearest();
+void memory();
+void paths();
+void edits();
+void walls();
+void door();
+
+/// Of the whole process.
+inline double cpu_seconds() {
+    timespec now{};
+    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
+}
+
+double cpu_seconds_of(auto&& work) {
+    const double start = cpu_seconds();
+    work();
+    return cpu_seconds() - start;
+}
+
+/// Such as "1.23 ms".
+std::string duration(double seconds);
+std::string figure(double value);
+void note(const std::string& what, const std::string& result);
+/// Prints a figure beside its target.
+void at_least(const std::string& what, double value, double target, const std::string& unit);
+void at_most(const std::string& what, double value, double target, const std::string& unit);
+
+} // namespace croft::bench

@@ -1,0 +1,83 @@
+#include "bench.hpp"
+
+#include <croft/core/text.hpp>
+
+#include <cstdio>
+#include <vector>
+
+namespace croft::bench {
+namespace {
+
+struct Benchmark {
+    std::string_view name;
+    void (*run)();
+    bool by_default = true;
+};
+
+// Memory comes first, while this process is still small.
+constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
+                                                      {"forest", forest, false},
+                                                      {"naive", forest_and_naive},
+                                                      {"sealed", sealed},
+                                                      {"nearest", nearest},
+                                                      {"paths", paths},
+                                                      {"edits", edits},
+                                                      {"walls", walls},
+                                                      {"door", door}});
+
+void judge(const std::string& what, double value, bool met, const std::string& target, const std::string& unit) {
+    note(what, concat(figure(value), unit, "   (target: ", target, unit, met ? "; met)" : "; MISSED)"));
+}
+
+} // namespace
+
+std::string figure(double value) {
+    std::array<char, 40> text{};
+    std::snprintf(text.data(), text.size(), value < 100 ? "%.3g" : "%.0f", value);
+    return text.data();
+}
+
+std::string duration(double seconds) {
+    int unit = 0;
+    for (; seconds < 1 && unit < 3; ++unit) {
+        seconds *= 1000;
+    }
+    return figure(seconds) + std::array{" s", " ms", " us", " ns"}[unit];
+}
+
+void note(const std::string& what, const std::string& result) {
+    std::printf("  %-58s %s\n", what.c_str(), result.c_str());
+    std::fflush(stdout);
+}
+
+void at_least(const std::string& what, double value, double target, const std::string& unit) {
+    judge(what, value, value >= target, "at least " + figure(target), unit);
+}
+
+void at_most(const std::string& what, double value, double target, const std::string& unit) {
+    judge(what, value, value <= target, "at most " + figure(target), unit);
+}
+
+} // namespace croft::bench
+
+int main(int argc, char** argv) {
+    using namespace croft::bench;
+    const std::vector<std::string> wanted(argv + 1, argv + argc);
+    std::vector<std::string> names;
+    for (const Benchmark& benchmark : benchmarks) {
+        names.emplace_back(benchmark.name);
+    }
+    for (const std::string& name : wanted) {
+        if (!std::ranges::contains(names, name)) {
+            std::fprintf(stderr, "%s\n", croft::unknown_name("benchmark", name, names).c_str());
+            return 2;
+        }
+    }
+    for (const Benchmark& benchmark : benchmarks) {
+        if (wanted.empty() ? benchmark.by_default : std::ranges::contains(wanted, benchmark.name)) {
+            std::printf("%s\n", benchmark.name.data());
+            std::fflush(stdout);
+            benchmark.run();
+        }
+    }
+}
