@@ -23,15 +23,16 @@ void nearest() {
     }
 
     const auto compare = [&](const std::string& what, const BoostRTree& tree, double target) {
-        std::int64_t ours = 0;
-        std::int64_t theirs = 0;
-        const double our_time = cpu_seconds_of([&] {
-            for (const Cell from : queries) {
-                ours += Crow::of(gap(from, index.cell_of(index.nearest(0, from))));
-            }
-        });
-        const double their_time = cpu_seconds_of([&] { theirs = tree.total_nearest(queries); });
-        require(ours == theirs, "the two indexes disagree");
+        std::vector<Index::Key> ours(queries.size());
+        std::vector<Index::Key> theirs(queries.size());
+        const double our_time = cpu_seconds_of(
+            [&] { std::ranges::transform(queries, ours.begin(), [&](Cell from) { return index.nearest(0, from); }); });
+        const double their_time = cpu_seconds_of(
+            [&] { std::ranges::transform(queries, theirs.begin(), [&](Cell from) { return tree.nearest(from); }); });
+        for (std::size_t i = 0; i < queries.size(); ++i) {
+            require(Crow::of(gap(queries[i], points[ours[i]])) == Crow::of(gap(queries[i], points[theirs[i]])),
+                    "the two indexes disagree");
+        }
         const auto count = static_cast<double>(queries.size());
         note(what + ": ours; the R*-tree", concat(duration(our_time / count), "; ", duration(their_time / count)));
         at_least("faster by", their_time / our_time, target, "x");
@@ -40,7 +41,7 @@ void nearest() {
     compare("the nearest of 1M", tree, 5);
     for (Index::Key key = 100; key < points.size(); ++key) {
         index.erase(key);
-        tree.erase(points[key]);
+        tree.erase(points[key], key);
     }
     compare("the nearest of the last 100", tree, 1);
 }

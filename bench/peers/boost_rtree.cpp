@@ -11,33 +11,30 @@ namespace croft::bench {
 namespace geometry = boost::geometry;
 using Point = geometry::model::point<int, 2, geometry::cs::cartesian>;
 
+using Entry = std::pair<Point, std::uint32_t>;
+
 struct BoostRTree::Tree {
-    geometry::index::rtree<Point, geometry::index::rstar<16>> points;
+    geometry::index::rtree<Entry, geometry::index::rstar<16>> points;
 };
 
 BoostRTree::BoostRTree(std::span<const Cell> points) {
-    std::vector<Point> all;
+    std::vector<Entry> all;
     for (const Cell point : points) {
-        all.emplace_back(point.x, point.y);
+        all.emplace_back(Point(point.x, point.y), all.size());
     }
     tree_ = std::make_unique<Tree>(Tree{{all.begin(), all.end()}});
 }
 
 BoostRTree::~BoostRTree() = default;
 
-void BoostRTree::erase(Cell point) {
-    tree_->points.remove(Point(point.x, point.y));
+void BoostRTree::erase(Cell point, std::uint32_t id) {
+    tree_->points.remove(Entry(Point(point.x, point.y), id));
 }
 
-std::int64_t BoostRTree::total_nearest(std::span<const Cell> cells) const {
-    std::int64_t total = 0;
-    for (const Cell cell : cells) {
-        Point found(0, 0);
-        tree_->points.query(geometry::index::nearest(Point(cell.x, cell.y), 1), &found);
-        const Cell span = gap(cell, {found.get<0>(), found.get<1>()});
-        total += span.x * span.x + span.y * span.y;
-    }
-    return total;
+std::uint32_t BoostRTree::nearest(Cell from) const {
+    Entry found(Point(0, 0), 0);
+    tree_->points.query(geometry::index::nearest(Point(from.x, from.y), 1), &found);
+    return found.second;
 }
 
 } // namespace croft::bench

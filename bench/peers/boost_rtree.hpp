@@ -1,4 +1,4 @@
-// Boost.Geometry's R*-tree of points, packed when it is made.
+// Boost.Geometry's R*-tree of points, packed when it is made. A point's id is its place in the list.
 #pragma once
 
 #include <croft/core/cell.hpp>
@@ -13,9 +13,8 @@ public:
     explicit BoostRTree(std::span<const Cell> points);
     ~BoostRTree();
 
-    void erase(Cell point);
-    /// The sum of the squared distances from each cell to its nearest point.
-    std::int64_t total_nearest(std::span<const Cell> cells) const;
+    void erase(Cell point, std::uint32_t id);
+    std::uint32_t nearest(Cell from) const;
 
 private:
     struct Tree;

@@ -141,14 +141,6 @@ bool Crowd::get_past(Walker& walker, Walker& other, int depth) {
     if (friends && walking && can_step(other) && next_cell(other) == walker.cell && swap(walker, other)) {
         return true;
     }
-    if (walker.held_since >= 0 && now_ - walker.held_since >= patience(walker.gait) && may_move(walker, other) &&
-        other.moved != now_) {
-        const bool yields =
-            !walking || other.barred || std::pair(walker.since, &walker) < std::pair(other.since, &other);
-        if (yields && swap(walker, other)) {
-            return true;
-        }
-    }
     if (friends && walking && depth < longest_chain) {
         const Cell wanted = other.cell;
         advance(other, depth + 1);
@@ -159,38 +151,60 @@ bool Crowd::get_past(Walker& walker, Walker& other, int depth) {
             step_to(walker, walker.ahead.back());
             return true;
         }
+        if (other.cell != wanted) {
+            return false;
+        }
     }
-    if (step_round(walker)) {
+    const bool movable = may_move(walker, other);
+    if (step_round(walker, false) ||
+        (movable && other.phase != Phase::walking && can_step(other) && nudge(other, walker, walker.ahead.back()))) {
         return true;
     }
-    if (!may_move(walker, other) || !can_step(other)) {
-        return false;
-    }
-    if (other.phase != Phase::walking) {
-        return nudge(other, walker);
-    }
-    return link(other, walker.cell, 2) && swap(walker, other);
+    return (movable && may_swap(walker, other) && swap(walker, other)) || step_round(walker, true);
 }
 
-/// Takes another cell from which the step after next can still be made.
-bool Crowd::step_round(Walker& walker) {
+/// Whether to swap with a friend in the way who has not made room.
+bool Crowd::may_swap(const Walker& walker, const Walker& other) const {
+    const Tick held = walker.held_since < 0 ? 0 : now_ - walker.held_since;
+    const bool yields = other.phase != Phase::walking || other.barred ||
+                        std::pair(walker.since, &walker) < std::pair(other.since, &other);
+    if (!can_step(other) || other.phase != Phase::walking) {
+        // Hurrying someone who is about to move on only holds up the queue.
+        return held >= 2 * patience(walker.gait) && yields && other.moved != now_;
+    }
+    const bool oncoming = ((other.ahead.back() - walker.ahead.back() + 1) & 7) > 2;
+    return link(other, walker.cell, 2) || (oncoming && link(other, walker.cell, 1)) ||
+           (held >= patience(walker.gait) && yields);
+}
+
+/// Takes another cell from which the step after next can still be made. On a diagonal there is none, and the walker
+/// takes one side of the diagonal instead, which opens a second lane.
+bool Crowd::step_round(Walker& walker, bool through_idlers) {
     const Way way = walker.gait.way;
     const int dearest = 2 * map_.cost(next_cell(walker), way);
-    for (const int turn : {1, -1, 2, -2}) {
+    const auto try_turn = [&](int turn, std::size_t steps) {
         const Direction d = turned(walker.ahead.back(), turn);
         const Cell cell = walker.cell + offsets[d];
-        if (map_.step_cost(walker.cell, d, way) != 0 && !occupant_[cell] && map_.cost(cell, way) <= dearest &&
-            link(walker, cell, 2)) {
+        if (map_.step_cost(walker.cell, d, way) == 0 || map_.cost(cell, way) > dearest ||
+            static_cast<bool>(occupant_[cell]) != through_idlers || !link(walker, cell, steps)) {
+            return false;
+        }
+        if (!through_idlers) {
             step_to(walker, d);
             return true;
         }
+        Walker& other = walkers_[occupant_[cell].index];
+        return other.phase != Phase::walking && may_move(walker, other) && can_step(other) && nudge(other, walker, d);
+    };
+    if (try_turn(1, 2) || try_turn(-1, 2) || try_turn(2, 2) || try_turn(-2, 2)) {
+        return true;
     }
-    return false;
+    const bool splits = is_diagonal(walker.ahead.back()) && walker.ahead.size() > 2 && walker.held_since >= 0;
+    return splits && (try_turn(1, 1) || try_turn(-1, 1));
 }
 
 /// Moves an idler to a free cell or to the mover's own: best of all, one that keeps it at its post and off the route.
-bool Crowd::nudge(Walker& idler, Walker& mover) {
-    const Direction heading = mover.ahead.back();
+bool Crowd::nudge(Walker& idler, Walker& mover, Direction heading) {
     const Cell onward = cell_ahead(mover, std::min<std::size_t>(2, mover.ahead.size()));
     int best = -1;
     Direction chosen = 0;
@@ -218,7 +232,7 @@ bool Crowd::nudge(Walker& idler, Walker& mover) {
 }
 
 bool Crowd::swap(Walker& walker, Walker& other) {
-    const Direction d = walker.ahead.back();
+    const Direction d = direction_of(other.cell - walker.cell);
     if (map_.step_cost(other.cell, opposite(d), other.gait.way) == 0) {
         return false;
     }
@@ -244,11 +258,14 @@ void Crowd::shift(Walker& walker, Direction d) {
     walker.ready = can_step(walker) ? std::max(walker.ready + cost, now + pace * straight_length)
                                     : std::max(walker.ready, now + cost);
     if (walker.phase == Phase::walking) {
+        const std::size_t steps_before = walker.ahead.size();
         mend_route(walker, d);
+        // A step that gains nothing does not end the wait.
+        const Tick since = walker.held_since < 0 ? now_ : walker.held_since;
+        walker.held_since = walker.ahead.size() < steps_before ? -1 : since;
     }
     walker.last_cell = std::exchange(walker.cell, to);
     walker.moved = now_;
-    walker.held_since = -1;
     walker.barred = false;
     occupant_.edit(to) = id_of(walker);
     moved_.push_back(id_of(walker));

@@ -9,12 +9,22 @@ namespace {
 constexpr int good_enough = 64;
 /// Trips of up to this many steps, as the crow flies, go straight to exact A*.
 constexpr int nearby = 6;
-/// A route of fewer steps is too short to absorb a badly placed portal, so it is checked by exact A*.
-constexpr std::size_t short_route = 40;
+/// A route of fewer steps than this is made the cheapest.
+constexpr std::size_t tiny_route = 20;
+/// One of fewer steps than these, on even ground and on uneven, is too short to absorb a badly placed portal. Exact A*
+/// looks for another that costs under `much_cheaper` percent of it.
+constexpr std::size_t short_route = 64;
+constexpr std::size_t short_uneven_route = 128;
+constexpr int much_cheaper = 93;
 /// On uneven ground, each stretch of this many steps is searched again exactly. Stretches overlap by half.
 constexpr std::size_t stretch = 20;
-/// Crossings are a little off the best line, so an honest estimate would search a wide band of near ties.
-constexpr int estimate_in_64ths = 66;
+/// Crossings are a little off the best line, so an honest estimate would search a wide band of near ties. It is raised
+/// to this many 64ths, for trips shorter and longer than `far_trip`.
+constexpr int near_weight = 66;
+constexpr int far_weight = 68;
+constexpr int far_trip = 128;
+/// A shorter trip is not worth a shared search.
+constexpr int least_shared = 40;
 /// A flood looks this far for the nearest target before the hierarchy takes over.
 constexpr Cost flood_limit = 16 * cell_cost;
 
@@ -66,7 +76,7 @@ SharedRoute::~SharedRoute() = default;
 
 std::optional<Cell> SharedRoute::hub_for(const Map& map, Cell from, Cell to, Way way) {
     const int steps = steps_between(from, to);
-    if (std::cmp_less(steps, short_route) || !map.size().contains(to) || !map.open(to, way)) {
+    if (steps < least_shared || !map.size().contains(to) || !map.open(to, way)) {
         return std::nullopt;
     }
     // Going by the hub adds at most twice the walk from there, which this keeps to a twelfth of the trip.
@@ -128,23 +138,31 @@ Found Router::find_open(Cell from, Cell to, Way way, Route& route) {
     if (!find_by_portals(from, to, way, route)) {
         return Found::lost;
     }
-    if (route.size() >= short_route) {
+    refine(from, to, way, route);
+    return Found::yes;
+}
+
+void Router::refine(Cell from, Cell to, Way way, Route& route) {
+    const bool even = map_.dearest(way) == map_.cheapest();
+    if (!even) {
         polish(from, way, route);
-        return Found::yes;
     }
-    const Cost cost = cost_of(map_, way, from, route).value_or(any_cost);
+    if (route.size() >= (even ? short_route : short_uneven_route)) {
+        return;
+    }
+    // Looking only for a route that is much cheaper searches far fewer cells than looking for the cheapest.
+    const Cost limit =
+        cost_of(map_, way, from, route).value_or(any_cost) / 100 * (route.size() < tiny_route ? 100 : much_cheaper);
     scratch_.clear();
-    if (cost > least + least / 16 && cells_->find(from, to, way, cost, scratch_)) {
+    if (limit > map_.least_cost(from, to) && cells_->find(from, to, way, limit, scratch_)) {
         route = scratch_;
     }
-    return Found::yes;
 }
 
 bool Router::find_by_portals(Cell from, Cell to, Way way, Route& route) {
     // The search runs from the goal, so that tracing it back gives the steps in order.
-    const auto estimate = [&, end = from + from](Cell middle) {
-        return coarse_least(map_, middle, end) * estimate_in_64ths / 64;
-    };
+    const int weight = steps_between(from, to) < far_trip ? near_weight : far_weight;
+    const auto estimate = [&, end = from + from](Cell middle) { return coarse_least(map_, middle, end) * weight / 64; };
     const Region& region = *navigator_.zones().region(from, way);
     PortalSearch::Finish finish;
     portals_->begin(to, way, estimate);
@@ -189,15 +207,13 @@ Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route)
     shared.search_->trace_back(finish, route);
     walk_straight(map_, way, shared.hub_, to, any_cost, &route);
     tighten(map_, way, from, route, scratch_);
-    polish(from, way, route);
+    refine(from, to, way, route);
     return Found::yes;
 }
 
 void Router::polish(Cell from, Way way, Route& route) {
     const auto uneven = [&](Cell cell) { return navigator_.tiles().at(map_.size().chunk_of(cell), way).uneven(); };
-    if (map_.dearest(way) == map_.cheapest()) {
-        return;
-    }
+
     for (std::size_t at = 0; at + stretch / 2 < route.size(); at += stretch / 2) {
         const auto steps = std::span(route).subspan(at, std::min(stretch, route.size() - at));
         Cell to = from;

@@ -7,36 +7,75 @@ namespace croft {
 namespace {
 
 constexpr int lanes = 8;
-/// The widest stretch of border that one portal serves.
-constexpr int even_stretch = 6;
-constexpr int uneven_stretch = 4;
+/// The widest stretch of a border that one portal serves: if it is all open, if it is in pieces, and otherwise. The
+/// more there is in the way, the more a detour to a portal can cost.
+constexpr int open_stretch = 8;
+constexpr int broken_stretch = 4;
+constexpr int usual_stretch = 6;
+/// Where costs differ, the detour from any crossing to a portal costs at most this many steps on the crossing's ground.
+constexpr int longest_detour = 2;
 
 Cell border_offset(int side, int along) {
     const int across = side < 2 ? chunk_side - 1 : 0;
     return side % 2 == 0 ? Cell{across, along} : Cell{along, across};
 }
 
-/// Cuts each open run of a border into stretches, and picks the cheapest crossing of each, the more central the better.
+/// The middle of each stretch, with the cells from `begin` up to `end` cut into as few as will do.
+unsigned evenly_spaced(int begin, int end, int widest) {
+    const int length = end - begin;
+    const int parts = (length + widest - 1) / widest;
+    unsigned chosen = 0;
+    for (int part = 0; part < parts; ++part) {
+        const int low = (part * length + parts / 2) / parts;
+        const int high = ((part + 1) * length + parts / 2) / parts - 1;
+        chosen |= 1U << (begin + (low + high) / 2);
+    }
+    return chosen;
+}
+
+/// Portals for an open run of mixed costs. The cheapest crossings are seen to first, as they serve dearer ones too.
+unsigned within_detour(std::span<const int> costs) {
+    const int length = static_cast<int>(costs.size());
+    std::array<int, chunk_side> walked{};
+    for (int i = 1; i < length; ++i) {
+        walked[i] = walked[i - 1] + costs[i - 1] + costs[i];
+    }
+    const auto serves = [&](int portal, int i) {
+        return std::abs(walked[portal] - walked[i]) + costs[portal] - costs[i] <= 2 * longest_detour * costs[i];
+    };
+    unsigned chosen = 0;
+    for (unsigned unserved = (1U << length) - 1; unserved != 0;) {
+        int cheapest = std::countr_zero(unserved);
+        for (int i = cheapest + 1; i < length; ++i) {
+            cheapest = (unserved >> i & 1) != 0 && costs[i] < costs[cheapest] ? i : cheapest;
+        }
+        int portal = cheapest;
+        for (int i = cheapest + 1; i < length; ++i) {
+            portal = costs[i] <= costs[cheapest] && serves(i, cheapest) ? i : portal;
+        }
+        chosen |= 1U << portal;
+        for (int i = 0; i < length; ++i) {
+            unserved &= serves(portal, i) ? ~(1U << i) : ~0U;
+        }
+    }
+    return chosen;
+}
+
+/// `costs` is for crossing a border at each place along it, and 0 where that is blocked.
 std::uint16_t choose_crossings(std::span<const int, chunk_side> costs) {
+    int runs = 0;
+    for (int i = 0; i < chunk_side; ++i) {
+        runs += costs[i] != 0 && (i == 0 || costs[i - 1] == 0) ? 1 : 0;
+    }
     unsigned chosen = 0;
     for (int begin = 0, end = 0; begin < chunk_side; begin = end + 1) {
         bool even = true;
         for (end = begin; end < chunk_side && costs[end] != 0; ++end) {
             even = even && costs[end] == costs[begin];
         }
-        const int widest = even ? even_stretch : uneven_stretch;
-        const int length = end - begin;
-        const int parts = (length + widest - 1) / widest;
-        for (int part = 0; part < parts; ++part) {
-            const int low = begin + (part * length + parts / 2) / parts;
-            const int high = begin + ((part + 1) * length + parts / 2) / parts - 1;
-            const auto rank = [&](int i) { return costs[i] * 64 + std::abs(2 * i - low - high); };
-            int best = low;
-            for (int i = low + 1; i <= high; ++i) {
-                best = rank(i) < rank(best) ? i : best;
-            }
-            chosen |= 1U << best;
-        }
+        const int whole = end - begin == chunk_side ? open_stretch : usual_stretch;
+        const int widest = runs > 1 ? broken_stretch : whole;
+        chosen |= even ? evenly_spaced(begin, end, widest) : within_detour(costs.subspan(begin, end - begin)) << begin;
     }
     return static_cast<std::uint16_t>(chosen);
 }

@@ -1,5 +1,4 @@
-#include "built_in_content.hpp"
-
+#include <croft/rules/built_in_content.hpp>
 #include <croft/rules/rules.hpp>
 
 #include <map>

@@ -41,6 +41,23 @@ const CellSet::Block* CellSet::find_block(Cell cell) const {
     return &blocks_[node];
 }
 
+CellSet::Bits CellSet::square_around(Cell centre) const {
+    const Cell corner = centre - Cell{3, 3};
+    const Cell first{corner.x & ~7, corner.y & ~7};
+    const Block* home = find_block(first);
+    const bool one_block = home != nullptr && (first.x & 63) != 56 && (first.y & 63) != 56;
+    const auto square = [&](Cell cell) {
+        const Block* block = one_block ? home : find_block(cell);
+        return block != nullptr ? block->squares[slot(cell, 3)] : 0;
+    };
+    const Cell shift = corner - first;
+    const Bits left_part = (0xffU >> shift.x) * 0x0101010101010101U;
+    const auto band = [&](Cell left) {
+        return (square(left) >> shift.x & left_part) | (square(left + Cell{8, 0}) << (8 - shift.x) & ~left_part);
+    };
+    return band(first) >> 8 * shift.y | band(first + Cell{0, 8}) << 8 << 8 * (7 - shift.y);
+}
+
 bool CellSet::contains(Cell cell) const {
     const Block* block = find_block(cell);
     return block != nullptr && (block->squares[slot(cell, 3)] & bit_at(slot(cell, 0))) != 0;

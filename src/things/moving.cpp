@@ -201,6 +201,8 @@ void Things::clear_blocked(std::span<const Cell> cells) {
             }
         }
     }
+    // Items first, as a cell that a creature has moved to is no longer free.
+    std::ranges::stable_sort(buried, {}, [&](ThingId thing) { return kind(thing).form; });
     // If no cell is free, any that a thing fits on will do.
     std::map<std::tuple<bool, Form, Way>, NearestFree> finders;
     for (const bool strict : {true, false}) {

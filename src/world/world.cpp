@@ -121,6 +121,10 @@ Command World::read_order(const std::string& verb, const Value& table, const Key
     return command;
 }
 
+Command World::load_order(const std::string& verb, Visitor& source) const {
+    return registry_->verbs.at(verb).load(source);
+}
+
 Result<> World::check(const Command& command) const {
     const auto entry = registry_->verbs.find(command.verb);
     if (entry == registry_->verbs.end()) {

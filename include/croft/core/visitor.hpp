@@ -48,7 +48,7 @@ public:
 
     /// Visits the length of a list: gives back `length`, or the stored length when loading.
     std::size_t count(std::size_t length) {
-        (*this)("count", length);
+        (*this)("length", length);
         require(length <= longest_list(), "saved state is cut short");
         return length;
     }
@@ -80,7 +80,9 @@ private:
     }
 
     void optional(auto& value) {
-        if (count(value.has_value() ? 1 : 0) == 0) {
+        bool present = value.has_value();
+        (*this)("present", present);
+        if (!present) {
             if (loading_) {
                 value.reset();
             }

@@ -103,8 +103,14 @@ public:
     Route route_of(WalkerId who) const;
     const RouteQueue::Counts& counts() const { return routes_.counts(); }
 
-    /// How many ticks a walker waits for a friend on a younger trip before swapping with it.
+    /// How many ticks a walker waits for a friend on a younger trip before swapping with it; twice this if the friend
+    /// is in mid-step.
     static constexpr Tick patience(Gait gait) { return 16 + Tick{8} * gait.ticks_per_cell; }
+
+    /// Among friends, the oldest trip gains a step at least this often: two patiences, and two of the dearest steps.
+    static Tick longest_wait(Gait gait, const Map& map) {
+        return 2 * patience(gait) + Tick{3} * gait.ticks_per_cell * map.dearest(gait.way) / normal_cost + 2;
+    }
 
     void audit(Violations& violations) const;
     void fields(Visitor& visit);
@@ -125,8 +131,9 @@ private:
     std::optional<Direction> link(const Walker& walker, Cell from, std::size_t steps) const;
     void advance(Walker& walker, int depth);
     bool get_past(Walker& walker, Walker& other, int depth);
-    bool step_round(Walker& walker);
-    bool nudge(Walker& idler, Walker& mover);
+    bool may_swap(const Walker& walker, const Walker& other) const;
+    bool step_round(Walker& walker, bool through_idlers);
+    bool nudge(Walker& idler, Walker& mover, Direction heading);
     bool swap(Walker& walker, Walker& other);
     void step_to(Walker& walker, Direction d);
     void shift(Walker& walker, Direction d);

@@ -74,6 +74,7 @@ private:
     bool begin(Cell from, Goal goal, Way way, Route& route) const;
     Found find_open(Cell from, Cell to, Way way, Route& route);
     bool find_by_portals(Cell from, Cell to, Way way, Route& route);
+    void refine(Cell from, Cell to, Way way, Route& route);
     void polish(Cell from, Way way, Route& route);
     std::optional<Cell> nearest_by_portals(Cell from, Way way, const Targets& targets);
 

@@ -54,6 +54,23 @@ public:
 
     template <class Metric = Crow>
     std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
+        // Where cells are thick, the answer is in the square around the asker, and needs no search.
+        static constexpr auto rings = rings_of<Metric>();
+        for (Bits near = count_ >= many ? square_around(from) & rings.back() : 0; near != 0;) {
+            std::size_t ring = 0;
+            for (std::size_t half = rings.size() / 2; half > 0; half /= 2) {
+                ring += (near & rings[ring + half - 1]) == 0 ? half : 0;
+            }
+            const int place = std::countr_zero(near & rings[ring]);
+            const Cell cell = corner_of(from - Cell{3, 3}, place, 0);
+            if (Metric::of(gap(cell, from)) > bound) {
+                return std::nullopt;
+            }
+            if (wanted(cell)) {
+                return cell;
+            }
+            near ^= Bits{1} << place;
+        }
         std::optional<Cell> best;
         search<Metric>(from, bound, [&](Cell cell, Distance distance) {
             if ((distance < bound || !best || cell < *best) && wanted(cell)) {
@@ -92,6 +109,31 @@ private:
     static constexpr Cell corner_of(Cell origin, int slot, int shift) {
         return origin + Cell{(slot & 7) << shift, (slot >> 3) << shift};
     }
+
+    /// In a smaller set, looking close by first seldom pays.
+    static constexpr std::size_t many = 256;
+
+    /// Ever wider discs about cell [3, 3] of a square, for as long as no cell outside it could be nearer.
+    template <class Metric>
+    static constexpr std::array<Bits, 16> rings_of() {
+        std::array<Bits, 16> rings{};
+        const auto distance_to = [](int place) { return Metric::of(gap(corner_of({}, place, 0), {3, 3})); };
+        Bits disc = 0;
+        for (Bits& ring : rings) {
+            Distance least = Metric::of({4, 0}) - 1;
+            for (int place = 0; place < 64; ++place) {
+                least = (disc >> place & 1) == 0 ? std::min(least, distance_to(place)) : least;
+            }
+            for (int place = 0; place < 64; ++place) {
+                disc |= distance_to(place) <= least ? Bits{1} << place : 0;
+            }
+            ring = disc;
+        }
+        return rings;
+    }
+
+    /// The 8x8 cells that have `centre` at [3, 3].
+    Bits square_around(Cell centre) const;
 
     /// The squares that lie within `radius` of `from` along both axes.
     static Bits window(Cell origin, int shift, Cell from, int radius) {

@@ -21,6 +21,7 @@ struct Registry {
     };
     struct Verb {
         std::function<Command(OrderReader, const Keys&)> read;
+        std::function<Command(Visitor&)> load;
         std::function<std::optional<Objection>(OrderChecker, const Command&)> check;
         std::vector<std::function<Result<>(const Command&)>> handlers;
     };
@@ -78,6 +79,11 @@ public:
     void order(std::function<Result<>(const Order&)> handler) {
         Registry::Verb& verb = registry_.verbs[std::string(Order::verb)];
         verb.read = [](OrderReader reader, const Keys& others) { return Command::of(reader.read<Order>(others)); };
+        verb.load = [](Visitor& source) {
+            Order order;
+            order.fields(source);
+            return Command::of(order);
+        };
         verb.check = [](OrderChecker checker, const Command& command) { return checker.check(command.as<Order>()); };
         verb.handlers.emplace_back(
             [handler = std::move(handler)](const Command& command) { return handler(command.as<Order>()); });

@@ -71,6 +71,8 @@ public:
     }
     /// The order that a table describes. `others` are its keys that the caller has read. It throws BadInput.
     Command read_order(const std::string& verb, const Value& table, const Keys& others) const;
+    /// The order whose fields a loading visitor gives. The verb must be one of `verbs`.
+    Command load_order(const std::string& verb, Visitor& source) const;
     Keys verbs() const;
     /// The queued orders that the last step could not carry out.
     std::span<const Refusal> refusals() const { return refusals_; }

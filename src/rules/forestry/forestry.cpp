@@ -1,3 +1,4 @@
+#include <croft/rules/built_in_content.hpp>
 #include <croft/rules/forestry.hpp>
 #include <croft/world/setup.hpp>
 
@@ -189,9 +190,10 @@ private:
 } // namespace
 
 Rule forestry_rule() {
-    return {.name = "forestry", .keys = {.thing = {"gather"}}, .install = [](Setup& setup) {
-                setup.state<Forestry>("forestry", setup);
-            }};
+    return {.name = "forestry",
+            .keys = {.thing = {"gather"}},
+            .content = built_in_content("forestry"),
+            .install = [](Setup& setup) { setup.state<Forestry>("forestry", setup); }};
 }
 
 } // namespace croft

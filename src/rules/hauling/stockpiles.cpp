@@ -114,7 +114,7 @@ bool Stockpiles::honours_claims(Cell cell, ThingId stack) const {
         return true;
     }
     const KindId kind = KindId::at(awaited->tag);
-    return policy_at(cell).accepts(kind) && (!stack || things_.kind_id(stack) == kind) &&
+    return things_.fits(kind, cell) && policy_at(cell).accepts(kind) && (!stack || things_.kind_id(stack) == kind) &&
            unclaimed_room(kind, cell) >= 0;
 }
 

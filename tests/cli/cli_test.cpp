@@ -1,0 +1,172 @@
+#include <croft/cli/cli.hpp>
+#include <croft/core/text_file.hpp>
+#include <croft/world/setup.hpp>
+
+#include <nlohmann/json.hpp>
+#include <png.h>
+#include <support/colony.hpp>
+
+#include <sstream>
+
+namespace croft {
+namespace {
+
+using nlohmann::json;
+
+std::vector<json> json_lines(const std::string& text) {
+    std::vector<json> all;
+    Lines lines(text);
+    for (auto line = lines.next(); !line.empty(); line = lines.next()) {
+        all.push_back(json::parse(line));
+    }
+    return all;
+}
+
+std::vector<std::uint8_t> pixels_of(const std::string& path) {
+    png_image image{.version = PNG_IMAGE_VERSION};
+    require(png_image_begin_read_from_file(&image, path.c_str()) != 0, "not a PNG");
+    std::vector<std::uint8_t> pixels(PNG_IMAGE_SIZE(image));
+    require(png_image_finish_read(&image, nullptr, pixels.data(), 0, nullptr) != 0, "a damaged PNG");
+    return pixels;
+}
+
+class Cli : public testing::Test {
+protected:
+    int croft(std::vector<std::string> arguments) {
+        std::ostringstream printed;
+        std::ostringstream complained;
+        const int status = run_cli(std::move(arguments), rules, printed, complained);
+        out = printed.str();
+        err = complained.str();
+        return status;
+    }
+
+    std::string wood(const std::string& more = "") const {
+        return scratch.write("wood.toml", quiet(R"(ticks = 200
+            map.rows = ["......T#.", ".......#."]
+            spawn = [{ kind = "colonist", at = [0, 0], name = "Ann \"the axe\"" }, { kind = "spear", at = [8, 0] }]
+            order = [{ do = "chop", at = [6, 0] }, { do = "stockpile", area = [0, 1, 1, 1] }]
+            )" + more));
+    }
+
+    Scratch scratch;
+    Rules rules = builtin_rules();
+    std::string out;
+    std::string err;
+};
+
+TEST_F(Cli, HelpListsTheScenarios) {
+    EXPECT_EQ(croft({"--help"}), 0);
+    EXPECT_TRUE(mentions(out, "great_forest"));
+    EXPECT_EQ(croft({"--version"}), 0);
+    EXPECT_TRUE(out.starts_with("croft 0."));
+    EXPECT_EQ(croft({}), 1);
+    EXPECT_TRUE(mentions(err, "croft run"));
+}
+
+TEST_F(Cli, RunPrintsOneObject) {
+    ASSERT_EQ(croft({"run", wood(), "--json", "--audit"}), 0) << err;
+    const json result = json::parse(out);
+    EXPECT_EQ(result["tick"], 200);
+    EXPECT_EQ(result["stocked"], json::parse(R"({"log": 1, "stick": 2})"));
+    EXPECT_EQ(result["jobs"], json::parse(R"({"done": 3, "aborted": 0})"));
+    EXPECT_EQ(result["violations"], json::array());
+    EXPECT_EQ(result["claims"], 0);
+    EXPECT_LE(result["tick_ms"]["p99"], result["tick_ms"]["max"]);
+    ASSERT_EQ(croft({"run", wood()}), 0);
+    EXPECT_TRUE(mentions(out, result["hash"].get<std::string>()));
+}
+
+TEST_F(Cli, DumpSaysWhatEachThingIsDoing) {
+    ASSERT_EQ(croft({"run", wood(), "--ticks", "5", "--dump", scratch.path("d")}), 0) << err;
+    std::map<std::string, json> by_kind;
+    for (const json& line : json_lines(or_throw(read_text(scratch.path("d"))))) {
+        by_kind[line["kind"]] = line;
+    }
+    EXPECT_EQ(by_kind["colonist"]["name"], "Ann \"the axe\"");
+    EXPECT_EQ(by_kind["colonist"]["job"], "chop");
+    EXPECT_EQ(by_kind["colonist"]["why"], "going to chop the tree at [6, 0]");
+    EXPECT_EQ(by_kind["tree"]["zone"], by_kind["colonist"]["zone"]);
+    EXPECT_NE(by_kind["spear"]["zone"], by_kind["colonist"]["zone"]);
+    EXPECT_EQ(by_kind["spear"]["why"], "loose: no colonist can reach it");
+    EXPECT_TRUE(by_kind["wall"]["zone"].is_null());
+}
+
+TEST_F(Cli, EachOverlayChangesThePicture) {
+    ASSERT_EQ(croft({"run", wood(), "--ticks", "5", "--png", scratch.path("plain.png")}), 0) << err;
+    for (const char* overlay : {"zones", "claims", "paths"}) {
+        ASSERT_EQ(croft({"run", wood(), "--ticks", "5", "--png", scratch.path("a.png"), "--overlay", overlay}), 0)
+            << err;
+        EXPECT_TRUE(pixels_of(scratch.path("a.png")) != pixels_of(scratch.path("plain.png"))) << overlay;
+    }
+}
+
+TEST_F(Cli, ExpectationsHoldAtTheirOwnTickAndSeedOnly) {
+    const std::string file = wood("expect = [{ stocked.log = { min = 2 } }]");
+    EXPECT_EQ(croft({"run", file}), 1);
+    EXPECT_TRUE(mentions(err, "wood.toml:6: at tick 200, stocked.log is 1, but should be at least 2"));
+    EXPECT_EQ(croft({"run", file, "--ticks", "199"}), 0);
+    EXPECT_EQ(croft({"run", file, "--seed", "2"}), 0);
+}
+
+TEST_F(Cli, AFailedAuditExitsOne) {
+    rules.push_back({.name = "broken", .install = [](croft::Setup& setup) {
+                         setup.audit([](Violations& all) { all.emplace_back("amiss"); });
+                     }});
+    EXPECT_EQ(croft({"run", wood(), "--ticks", "1", "--audit", "--json"}), 1);
+    EXPECT_EQ(json::parse(out)["violations"], json::parse(R"(["tick 0: amiss", "tick 1: amiss"])"));
+}
+
+TEST_F(Cli, BadInputExitsTwo) {
+    const std::string late = scratch.write(
+        "late.toml", "map.size = [1, 1]\nspawn = [{ kind = 'tree', count = 2, around = [0, 0], tick = 3 }]");
+    for (const auto& [arguments, fault] : std::vector<std::pair<Keys, std::string>>{
+             {{"rnu"}, R"(did you mean "run"?)"},
+             {{"run", "tiny_colny"}, R"(did you mean "tiny_colony"?)"},
+             {{"run", "absent.toml"}, "absent.toml: cannot read it"},
+             {{"run", wood(), "--ticks", "-1"}, "--ticks must be"},
+             {{"run", wood(), "--threads", "0x2"}, "--threads must be"},
+             {{"run", wood(), "--png", scratch.path("a.png"), "--overlay", "zone"}, R"(did you mean "zones"?)"},
+             {{"run", wood(), "--dump", wood()}, "will not be written over"},
+             {{"run", late}, "late.toml:2: at tick 3: no room for 2 tree"}}) {
+        EXPECT_EQ(croft(arguments), 2) << fault;
+        EXPECT_TRUE(mentions(err, fault));
+    }
+}
+
+TEST_F(Cli, AFailedWriteExitsOne) {
+    for (const char* option : {"--dump", "--png"}) {
+        EXPECT_EQ(croft({"run", wood(), option, scratch.path("absent/a")}), 1);
+        EXPECT_TRUE(mentions(err, "its folder does not exist"));
+    }
+}
+
+TEST_F(Cli, CheckReportsEveryFile) {
+    const std::string good = scratch.write("good.toml", "[thing.gold]\nstack = 5");
+    const std::string bad = scratch.write("bad.toml", "[thing.gold]\nstak = 5");
+    EXPECT_EQ(croft({"check", wood(), good}), 0) << err;
+    EXPECT_EQ(croft({"check", bad, good}), 2);
+    EXPECT_TRUE(mentions(err, "bad.toml:2: unknown key"));
+    EXPECT_TRUE(mentions(out, "good.toml: fine"));
+}
+
+TEST_F(Cli, PathAnswersEachRowInOrder) {
+    const std::string map = scratch.write("a.map", "type octile\nheight 2\nwidth 5\nmap\n...@.\n...@.\n");
+    const std::string scen = scratch.write(
+        "a.scen", "version 1\n0 a 5 2 0 0 1 1 1.41\n0 a 5 2 0 0 4 0 0\n0 a 5 2 0 0 3 0 0\n0 a 5 2 1 1 1 1 0");
+    for (const Keys& more : {Keys{"--exact"}, Keys{"--png", scratch.path("a.png")}}) {
+        Keys arguments{"path", map, "--scen", scen, "--json"};
+        arguments.append_range(more);
+        ASSERT_EQ(croft(arguments), 0) << err;
+        const auto answers = json_lines(out);
+        ASSERT_EQ(answers.size(), 4U);
+        EXPECT_EQ(answers[0]["length"], 1.41421356);
+        EXPECT_EQ(answers[0]["cells"], json::parse("[[0, 0], [1, 1]]"));
+        EXPECT_TRUE(answers[1]["length"].is_null() && answers[2]["length"].is_null());
+        EXPECT_EQ(answers[3]["cells"], json::parse("[[1, 1]]"));
+    }
+    EXPECT_FALSE(pixels_of(scratch.path("a.png")).empty());
+}
+
+} // namespace
+} // namespace croft

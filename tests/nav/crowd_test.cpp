@@ -1,0 +1,224 @@
+#include "maps.hpp"
+
+#include <croft/nav/crowd.hpp>
+
+#include <gtest/gtest.h>
+
+namespace croft {
+namespace {
+
+/// A crowd that is checked on every tick: legal steps, one walker to a cell, and the bound on the oldest trip.
+class Walk {
+public:
+    explicit Walk(Map map) : navigator(std::move(map)), crowd(navigator) {}
+
+    WalkerId send(Cell from, Cell to, int ticks_per_cell) {
+        const WalkerId who = add(from, {.ticks_per_cell = static_cast<std::uint16_t>(ticks_per_cell)});
+        travelling += crowd.send(who, {to}) ? 0 : 1;
+        return who;
+    }
+    WalkerId add(Cell cell, Gait gait) { return walkers_.emplace_back(crowd.add(cell, gait)); }
+    void remove(WalkerId who) {
+        travelling -= crowd[who].phase != Walker::Phase::idle ? 1 : 0;
+        crowd.remove(who);
+        std::erase(walkers_, who);
+    }
+
+    void step() {
+        crowd.step(threads_);
+        ++now;
+        for (const Crowd::Ending ending : crowd.endings()) {
+            --travelling;
+            failed += ending.arrived ? 0 : 1;
+        }
+        for (const WalkerId who : crowd.moved()) {
+            const Walker& walker = crowd[who];
+            ASSERT_EQ(steps_between(walker.last_cell, walker.cell), 1);
+            ASSERT_GT(checked_cost(navigator.map(), walker.gait.way, walker.last_cell, walker.cell,
+                                   {direction_of(walker.cell - walker.last_cell)}),
+                      0);
+            ASSERT_FALSE(walker.pinned && walker.phase == Walker::Phase::idle && !walker.posted);
+        }
+        Violations violations;
+        crowd.audit(violations);
+        ASSERT_EQ(violations, Violations{});
+        watch_oldest();
+    }
+
+    /// Says whether every trip ended within that many ticks.
+    bool finish(Tick most) {
+        for (; travelling > 0 && most > 0 && !testing::Test::HasFailure(); --most) {
+            step();
+        }
+        return travelling == 0;
+    }
+
+    Navigator navigator;
+    Crowd crowd;
+    Tick now = 0;
+    int travelling = 0;
+    int failed = 0;
+    bool all_friends = true;
+
+private:
+    void watch_oldest() {
+        WalkerId oldest;
+        for (const WalkerId who : walkers_) {
+            if (crowd[who].phase == Walker::Phase::walking &&
+                (!oldest || std::pair(crowd[who].since, who) < std::pair(crowd[oldest].since, oldest))) {
+                oldest = who;
+            }
+        }
+        if (!oldest || !all_friends) {
+            return;
+        }
+        if (oldest != oldest_ || crowd[oldest].ahead.size() < steps_left_) {
+            oldest_ = oldest;
+            steps_left_ = crowd[oldest].ahead.size();
+            gained_ = now;
+        }
+        ASSERT_LE(now - gained_, Crowd::longest_wait(crowd[oldest].gait, navigator.map()));
+    }
+
+    Threads threads_;
+    std::vector<WalkerId> walkers_;
+    WalkerId oldest_;
+    std::size_t steps_left_ = 0;
+    Tick gained_ = 0;
+};
+
+Map two_rooms() {
+    Map map = bare_map({21, 11});
+    Area{{10, 0}, {10, 10}}.each(
+        [&](Cell cell) { map.set_cover(cell, {cell.y == 5 ? Barrier::door : Barrier::wall}); });
+    return map;
+}
+
+void send_both_ways(Walk& walk, int each_way) {
+    for (int i = 0; i < each_way; ++i) {
+        const Cell west{5 - i / 10, (i + 5) % 10};
+        walk.send(west, {20 - west.x, west.y}, 4);
+        walk.send({20 - west.x, west.y}, west, 4);
+    }
+}
+
+TEST(Crowd, WalksAtItsPaceCarryingFractionsOver) {
+    for (const auto& [to, ticks] : {std::pair{Cell{40, 0}, 157}, {Cell{40, 40}, 221}}) {
+        Walk walk(bare_map({41, 41}));
+        walk.send({0, 0}, to, 4);
+        ASSERT_TRUE(walk.finish(300));
+        EXPECT_EQ(walk.now, ticks) << "the last of 40 steps is taken after waiting out 39";
+    }
+}
+
+TEST(Crowd, PassesBothWaysThroughADoor) {
+    for (const int each_way : {1, 20}) {
+        Walk walk(two_rooms());
+        send_both_ways(walk, each_way);
+        EXPECT_TRUE(walk.finish(4 * (2 * 2 * each_way + 16))) << "two steps' time for each, and the walk itself";
+        EXPECT_EQ(walk.failed, 0);
+    }
+}
+
+TEST(Crowd, PassesWhenOneIsRemovedInTheDoorway) {
+    for (const int after : {20, 41, 70}) {
+        Walk walk(two_rooms());
+        send_both_ways(walk, 20);
+        while (walk.now < after || !walk.crowd.at({10, 5})) {
+            walk.step();
+        }
+        walk.remove(walk.crowd.at({10, 5}));
+        EXPECT_TRUE(walk.finish(4 * (80 + 16) - walk.now));
+    }
+}
+
+TEST(Crowd, GetsToTheEndOfADeadEndFullOfIdlers) {
+    Walk walk(bare_map({12, 1}));
+    for (int x = 1; x < 12; ++x) {
+        walk.add({x, 0}, {.ticks_per_cell = 9});
+    }
+    const WalkerId who = walk.send({0, 0}, {11, 0}, 2);
+    EXPECT_TRUE(walk.finish(24));
+    EXPECT_EQ(walk.crowd[who].cell, (Cell{11, 0}));
+}
+
+void crowd_mazes(std::uint64_t first_seed, int rounds) {
+    for (std::uint64_t seed = first_seed; seed < first_seed + rounds && !testing::Test::HasFailure(); ++seed) {
+        SCOPED_TRACE(seed);
+        Random random(seed);
+        Walk walk(maze({2 * random.between(2, 8) + 1, 2 * random.between(2, 6) + 1}, random, random.below(3) * 25));
+        const Map& map = walk.navigator.map();
+        const int density = random.between(10, 100);
+        const Cell store = any_open_cell(random, map, Way::colonist);
+        int walkers = 0;
+        map.size().area().each([&](Cell cell) {
+            if (map.open(cell, Way::colonist) && random.chance(density)) {
+                ++walkers;
+                const Cell goal = random.chance(40) ? store : any_open_cell(random, map, Way::colonist);
+                walk.send(cell, random.chance(15) ? cell : goal, random.between(1, 8));
+            }
+        });
+        // Far inside what the bound on each step allows: one slow walker at a time through every cell.
+        EXPECT_TRUE(walk.finish(8 * (walkers + 1) * static_cast<Tick>(map.size().cell_count())));
+        EXPECT_EQ(walk.failed, 0);
+    }
+}
+
+TEST(Crowd, NeverJamsInMazesWithMixedSpeeds) {
+    crowd_mazes(1, 40);
+}
+
+TEST(LongCrowd, NeverJamsInMazesWithMixedSpeeds) {
+    crowd_mazes(1000, 1000);
+}
+
+TEST(Crowd, GoesRoundThoseWhoCannotBeMoved) {
+    for (const bool enemy : {false, true}) {
+        Map map = two_rooms();
+        map.set_cover({10, 0}, {});
+        Walk walk(map);
+        walk.all_friends = false;
+        const WalkerId guard = walk.add({10, 5}, {.team = static_cast<std::uint8_t>(enemy ? 1 : 0)});
+        walk.crowd.pin(guard, !enemy);
+        walk.send({7, 5}, {13, 5}, 2);
+        EXPECT_TRUE(walk.finish(200));
+        EXPECT_EQ(walk.crowd[guard].cell, (Cell{10, 5}));
+    }
+}
+
+TEST(Crowd, WaitsForAPinnedWalkerInTheOnlyDoor) {
+    Walk walk(two_rooms());
+    walk.all_friends = false;
+    const WalkerId guard = walk.add({10, 5}, {});
+    walk.crowd.pin(guard, true);
+    const WalkerId who = walk.send({7, 5}, {13, 5}, 2);
+    EXPECT_FALSE(walk.finish(500));
+    EXPECT_EQ(walk.crowd.in_the_way_of(who), guard);
+    walk.crowd.pin(guard, false);
+    EXPECT_TRUE(walk.finish(20));
+}
+
+TEST(Crowd, ReplansAsTheGroundChanges) {
+    Random random(7);
+    Walk walk(bare_map({60, 40}));
+    walk.all_friends = false;
+    for (int i = 0; i < 40; ++i) {
+        walk.send({0, i}, {59, 39 - i}, random.between(1, 4));
+    }
+    for (int tick = 0; tick < 150; ++tick) {
+        for (int edit = 0; edit < 3; ++edit) {
+            if (const Cell cell{random.between(3, 56), random.below(40)}; !walk.crowd.at(cell)) {
+                walk.navigator.map().set_cover(cell, {random.chance(80) ? Barrier::wall : Barrier::none});
+            }
+        }
+        walk.navigator.update();
+        walk.step();
+    }
+    EXPECT_TRUE(walk.finish(1000));
+    EXPECT_EQ(walk.failed, 0);
+    EXPECT_GT(walk.crowd.counts().searches, 80);
+    EXPECT_EQ(walk.crowd.counts().failed, 0);
+}
+
+} // namespace
+} // namespace croft

@@ -1,0 +1,66 @@
+#include "maps.hpp"
+
+#include <gtest/gtest.h>
+
+namespace croft {
+namespace {
+
+TEST(Zones, EqualAFloodFillUnderRandomEdits) {
+    Random random(1);
+    for (const Size size : {Size{1, 40}, {16, 16}, {33, 17}, {70, 50}}) {
+        Navigator navigator(bare_map(size));
+        for (int round = 0; round < 400; ++round) {
+            for (int edits = random.between(1, 3); edits > 0; --edits) {
+                edit_at_random(navigator.map(), random, true);
+            }
+            navigator.update();
+            Violations violations;
+            navigator.zones().audit(navigator.map(), violations);
+            ASSERT_EQ(violations, Violations{}) << "round " << round;
+        }
+    }
+}
+
+TEST(Zones, JoinExactlyTheCellsThatAWalkDoes) {
+    Random random(2);
+    Navigator navigator(bare_map({45, 38}));
+    for (int round = 0; round < 100; ++round) {
+        edit_at_random(navigator.map(), random, true);
+        navigator.update();
+        const Way way = all_ways[round % all_ways.size()];
+        const Cell from = any_cell(random, navigator.map().size());
+        const auto costs = costs_from(navigator.map(), from, way);
+        navigator.map().size().area().each([&](Cell to) {
+            ASSERT_EQ(navigator.reachable(from, {to}, way),
+                      navigator.map().open(from, way) && costs[navigator.map().size().index(to)] >= 0);
+        });
+    }
+}
+
+TEST(Zones, TheAuditNoticesStaleOnes) {
+    Navigator navigator(bare_map({9, 1}));
+    navigator.map().set_cover({4, 0}, {Barrier::wall});
+    Violations violations;
+    navigator.zones().audit(navigator.map(), violations);
+    EXPECT_FALSE(violations.empty());
+}
+
+TEST(Zones, BarriersSuitEachWayOfMoving) {
+    const auto passes = [](Barrier barrier) {
+        Navigator navigator(bare_map({3, 1}));
+        navigator.map().set_cover({1, 0}, {barrier});
+        navigator.update();
+        Ways ways = 0;
+        for (const Way way : all_ways) {
+            ways |= navigator.reachable({0, 0}, {{2, 0}}, way) ? bit(way) : Ways{0};
+        }
+        return ways;
+    };
+    EXPECT_EQ(passes(Barrier::none), land_ways);
+    EXPECT_EQ(passes(Barrier::door), bit(Way::colonist) | bit(Way::breacher));
+    EXPECT_EQ(passes(Barrier::locked_door), bit(Way::breacher));
+    EXPECT_EQ(passes(Barrier::wall), bit(Way::breacher));
+}
+
+} // namespace
+} // namespace croft

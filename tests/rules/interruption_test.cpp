@@ -1,0 +1,79 @@
+// A pawn is killed, taken over or told to stop on each tick of each kind of job. Another must finish it.
+#include <support/colony.hpp>
+
+namespace croft {
+namespace {
+
+struct Task {
+    const char* work;
+    const char* scenario;
+    const char* group;
+    const char* kind;
+    int units;
+};
+
+void PrintTo(const Task& task, std::ostream* out) {
+    *out << task.work;
+}
+
+class Interruption : public testing::TestWithParam<Task> {
+protected:
+    static std::unique_ptr<Colony> start() {
+        auto colony =
+            std::make_unique<Colony>(quiet(concat("thing.colonist.ticks_per_cell = 1\n", GetParam().scenario)));
+        colony->order(R"(do = "spawn", kind = "colonist", at = [0, 0], name = "Ann")");
+        return colony;
+    }
+    static bool finished(Colony& colony) {
+        return colony.figure(GetParam().group, GetParam().kind) == GetParam().units;
+    }
+
+    static void interrupt(Colony& colony, int how) {
+        const Cell cell = colony.things().cell(colony.named("Ann"));
+        if (how == 0) {
+            colony.things().damage(colony.named("Ann"), 1000);
+            colony.world().settle();
+        } else if (how == 1) {
+            colony.order(concat(R"(do = "move", who = "Ann", to = )", cell == Cell{0, 0} ? Cell{0, 1} : Cell{0, 0}));
+        } else {
+            for (const std::string& work : colony.world().work().work_names()) {
+                colony.order(concat(R"(do = "prioritise", who = "Ann", priority = 0, work = ")", work, "\""));
+            }
+        }
+    }
+};
+
+TEST_P(Interruption, LosesNothingAndAnotherFinishes) {
+    const auto whole = start();
+    ASSERT_TRUE(whole->run_until([&] { return finished(*whole); }, 300));
+    for (Tick tick = 1; tick < whole->world().tick(); ++tick) {
+        for (int how = 0; how < 3; ++how) {
+            SCOPED_TRACE(concat("tick ", tick, ", way ", how));
+            const auto colony = start();
+            colony->run(tick);
+            interrupt(*colony, how);
+            ASSERT_EQ(colony->claims(), 0U);
+            colony->order(R"(do = "spawn", kind = "colonist", around = [1, 2])");
+            ASSERT_TRUE(colony->run_until([&] { return finished(*colony); }, 400));
+        }
+    }
+}
+
+INSTANTIATE_TEST_SUITE_P(EachJob, Interruption,
+                         testing::Values(Task{"chop", R"(map.rows = ["......T", ".......", "......."]
+                        thing.tree.health = 5
+                        order = [{ do = "chop", at = [6, 0] }])",
+                                              "counts", "log", 1},
+                                         Task{"mine", R"(map.rows = ["......R", ".......", "......."]
+                        terrain.rock.health = 5
+                        order = [{ do = "mine", at = [6, 0] }])",
+                                              "counts", "chipped_rock", 2},
+                                         Task{"haul", R"(map.size = [12, 3]
+                        thing.log.stack = 5
+                        spawn = [{ kind = "log", count = 4, at = [3, 0] }, { kind = "log", count = 4, at = [6, 2] }]
+                        order = [{ do = "stockpile", area = [11, 0, 11, 1] }])",
+                                              "stocked", "log", 8}),
+                         testing::PrintToStringParamName());
+
+} // namespace
+} // namespace croft

@@ -1,0 +1,121 @@
+#include "random_colony.hpp"
+
+#include <croft/rules/rules.hpp>
+#include <croft/scenario/generator.hpp>
+
+namespace croft {
+namespace {
+
+constexpr std::string_view quick_content = R"(
+    terrain.rock.health = 6
+    [thing]
+    colonist.ticks_per_cell = 1
+    tree.health = 5
+    boulder.health = 7
+    log.stack = 8
+    porter = { ticks_per_cell = 3, works = true, carries = 4, health = 30 }
+)";
+
+/// Loads an order with likely values, going by the names of its fields.
+class Dice final : public Visitor {
+public:
+    Dice(const World& world, Random& random) : Visitor(true), world_(world), random_(random) {}
+
+private:
+    void open(std::string_view name) override {
+        path_.push_back(name);
+        if (name == "max") {
+            const int reach = random_.chance(20) ? 14 : 3;
+            cell_ = {std::min(cell_.x + random_.below(reach), world_.size().width - 1),
+                     std::min(cell_.y + random_.below(reach), world_.size().height - 1)};
+        } else {
+            cell_ = {random_.below(world_.size().width), random_.below(world_.size().height)};
+        }
+    }
+    void close() override { path_.pop_back(); }
+
+    void number(std::string_view name, std::int64_t& value) override {
+        if (name == "x" || name == "y") {
+            value = name == "x" ? cell_.x : cell_.y;
+        } else if (name == "index") {
+            value = random_.below(static_cast<int>(world_.content().kinds().size()));
+        } else if (name == "length") {
+            text_ = word_for(path_.size() > 1 && path_.back() == "value" ? path_[path_.size() - 2] : path_.back());
+            value = text_.empty() ? random_.below(3) : std::ssize(text_);
+        } else if (name == "present") {
+            value = random_.chance(35) ? 1 : 0;
+        } else {
+            value = random_.below(name == "amount" ? 150 : 10);
+        }
+    }
+
+    void block(std::span<std::byte> bytes) override {
+        text_.resize(bytes.size(), 'x');
+        std::ranges::copy(std::as_bytes(std::span(text_)), bytes.begin());
+    }
+
+    std::string word_for(std::string_view field) {
+        Keys words;
+        if (field == "who" || field == "holder") {
+            words = {"p0", "p1", "p2", "p3"};
+        } else if (field == "to") {
+            words = {".", ".", ".", "T", "T", "#", "+", "R", "~", "O", "%"};
+        } else if (field == "work") {
+            words = world_.work().work_names();
+        } else if (const std::string section(field);
+                   std::ranges::contains(Content::section_names(content_keys(builtin_rules())), section)) {
+            std::ranges::transform(world_.content().section(section).members(), std::back_inserter(words), &Value::key);
+        }
+        return words.empty() ? "" : words[random_.below(static_cast<int>(words.size()))];
+    }
+
+    const World& world_;
+    Random& random_;
+    std::vector<std::string_view> path_;
+    Cell cell_;
+    std::string text_;
+};
+
+} // namespace
+
+std::unique_ptr<World> small_world(std::uint64_t seed, int threads) {
+    const Rules rules = builtin_rules();
+    const Value layer = or_throw(Value::parse(quick_content, "quick content"));
+    return or_throw(
+        World::create({.rules = rules,
+                       .content = std::make_shared<const Content>(or_throw(content_for(rules, {&layer, 1}))),
+                       .layout = generate({.size = {52, 24}, .rivers = static_cast<int>(seed % 2)}, seed),
+                       .seed = seed,
+                       .threads = threads}));
+}
+
+void populate(World& world) {
+    const Area everywhere = world.size().area();
+    for (int i = 0; i < 4; ++i) {
+        or_throw(world.apply(Spawn{.kind = world.content().find(i < 3 ? "colonist" : "porter"),
+                                   .count = 12,
+                                   .area = everywhere,
+                                   .name = Label{concat("p", i)}}));
+    }
+    for (std::size_t kind = 0; kind < world.content().kinds().size(); ++kind) {
+        if (world.content().kinds()[kind].form == Form::item) {
+            or_throw(world.apply(Spawn{.kind = KindId::at(kind), .count = 12, .area = everywhere}));
+        }
+    }
+}
+
+void give_random_orders(World& world, Random& random) {
+    const Keys verbs = world.verbs();
+    while (random.chance(45)) {
+        const std::string& verb = verbs[random.below(static_cast<int>(verbs.size()))];
+        // Most random orders make no sense, and are turned away at once.
+        for (int attempt = 0; attempt < 40; ++attempt) {
+            Dice dice(world, random);
+            if (world.order(world.load_order(verb, dice))) {
+                break;
+            }
+        }
+    }
+}
+
+} // namespace croft
