@@ -9,7 +9,7 @@ namespace croft::bench {
 namespace {
 
 struct Benchmark {
-    std::string_view name;
+    const char* name;
     void (*run)();
     bool by_default = true;
 };
@@ -75,7 +75,7 @@ int main(int argc, char** argv) {
     }
     for (const Benchmark& benchmark : benchmarks) {
         if (wanted.empty() ? benchmark.by_default : std::ranges::contains(wanted, benchmark.name)) {
-            std::printf("%s\n", benchmark.name.data());
+            std::printf("%s\n", benchmark.name);
             std::fflush(stdout);
             benchmark.run();
         }

@@ -23,6 +23,7 @@ using Heap = boost::d_ary_heap_indirect<Vertex, 4, std::size_t*, Length*, std::l
 /// Ends the search at the goal, which Boost's own way would need an exception for.
 struct UntilGoal : Heap {
     Vertex goal = 0;
+    // NOLINTNEXTLINE(bugprone-derived-method-shadowing-base-method): Boost takes the queue by its own type.
     bool empty() const { return Heap::empty() || top() == goal; }
 };
 

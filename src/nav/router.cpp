@@ -14,7 +14,7 @@ constexpr std::size_t tiny_route = 20;
 /// One of fewer steps than these, on even ground and on uneven, is too short to absorb a badly placed portal. Exact A*
 /// looks for another that costs under `much_cheaper` percent of it.
 constexpr std::size_t short_route = 64;
-constexpr std::size_t short_uneven_route = 128;
+constexpr std::size_t short_uneven_route = 112;
 constexpr int much_cheaper = 93;
 /// On uneven ground, each stretch of this many steps is searched again exactly. Stretches overlap by half.
 constexpr std::size_t stretch = 20;
@@ -147,7 +147,9 @@ void Router::refine(Cell from, Cell to, Way way, Route& route) {
     if (!even) {
         polish(from, way, route);
     }
-    if (route.size() >= (even ? short_route : short_uneven_route)) {
+    // Portals cross borders squarely, and so may pay for a dear cell that a diagonal would miss.
+    const std::size_t contrast = 8 * map_.dearest(way) / map_.cheapest();
+    if (route.size() >= (even ? short_route : short_uneven_route + contrast)) {
         return;
     }
     // Looking only for a route that is much cheaper searches far fewer cells than looking for the cheapest.

@@ -93,7 +93,9 @@ bool CellSet::erase(Cell cell) {
         return false;
     }
     --count_;
-    if ((block->squares[slot(cell, 3)] ^= bit_at(slot(cell, 0))) != 0 || (block->used ^= bit_at(slot(cell, 3))) != 0) {
+    block->squares[slot(cell, 3)] ^= bit_at(slot(cell, 0));
+    block->used ^= block->squares[slot(cell, 3)] == 0 ? bit_at(slot(cell, 3)) : 0;
+    if (block->used != 0) {
         return true;
     }
     unused_blocks_.push_back(static_cast<std::uint32_t>(block - blocks_.data()));
@@ -102,7 +104,8 @@ bool CellSet::erase(Cell cell) {
         for (int shift = top_shift_; shift > emptied; shift -= 3) {
             node = branches_[node].children[slot(cell, shift)];
         }
-        if ((branches_[node].used ^= bit_at(slot(cell, emptied))) != 0 || node == 0) {
+        branches_[node].used ^= bit_at(slot(cell, emptied));
+        if (branches_[node].used != 0 || node == 0) {
             break;
         }
         unused_branches_.push_back(node);

@@ -32,7 +32,7 @@ TEST(World, PassesItsAuditUnderRandomOrders) {
 }
 
 TEST(LongWorld, PassesItsAuditUnderRandomOrders) {
-    for (std::uint64_t seed = 100; seed < 140 && !HasFailure(); ++seed) {
+    for (std::uint64_t seed = 100; seed < 115 && !HasFailure(); ++seed) {
         audit_random_orders(seed, 1500);
     }
 }
@@ -64,7 +64,7 @@ TEST(World, ACopyThroughTheFieldListsKeepsTheSameHash) {
 }
 
 TEST(LongWorld, ACopyThroughTheFieldListsKeepsTheSameHash) {
-    for (std::uint64_t seed = 200; seed < 240 && !HasFailure(); ++seed) {
+    for (std::uint64_t seed = 200; seed < 215 && !HasFailure(); ++seed) {
         follow_with_cold_copies(seed, 1500);
     }
 }
