@@ -16,8 +16,6 @@ struct Sweep {
 void install_sweeping(Setup& setup) {
     Workforce& work = setup.world().work();
     auto& dirty = setup.state<CellGrid<bool>>("dirt", setup.world().size());
-    const SpaceId dirt = work.add_space();
-
     setup.order<Sweep>([&](const Sweep& order) {
         order.area.each([&](Cell cell) {
             dirty.edit(cell) = true;
@@ -25,24 +23,20 @@ void install_sweeping(Setup& setup) {
         });
         return Result<>{};
     });
-    const auto sweep_up = [&](ThingId, const Step& step, int& ticks) {
-        if (++ticks < 10) {
+    const auto is_dirty = [&](Cell cell) { return dirty[cell]; };
+    const auto sweep = [&](const Turn& turn) {
+        if (!turn.has_laboured(10)) {
             return Outcome::working();
         }
-        dirty.edit(step.place.cell) = false;
+        dirty.edit(turn.cell()) = false;
         return Outcome::done();
     };
-    const ActionId sweep =
-        work.add_action({"sweep", sweep_up, [](const Step& step) { return concat("sweep ", step.place.cell); }});
-    const auto offer = [&, dirt](Cell cell, std::vector<Topic>& topics) {
-        if (dirty[cell] && work.claims().find(dirt, cell) == nullptr) {
-            topics.push_back(0);
-        }
-    };
-    const auto plan = [=](const Offer& at) {
-        return Job{.steps = {{.action = sweep, .place = {at.cell}, .claim = Claim::on(dirt, at.cell)}}};
-    };
-    work.add_work({.name = "sweep", .offers = {offer}, .plan = plan});
+    setup.state<Chore>("sweeping", work, setup.world().map(),
+                       ChoreDef{.name = "sweep",
+                                .ordered = is_dirty,
+                                .possible = is_dirty,
+                                .perform = sweep,
+                                .describe = [](Cell cell) { return concat("sweep ", cell); }});
 }
 
 int main() {

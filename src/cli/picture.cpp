@@ -14,6 +14,7 @@ namespace {
 constexpr std::array<std::uint32_t, 7> zone_hues{0xf4f1de, 0x56b4e9, 0xe69f00, 0xcc79a7, 0x00c896, 0xf0e442, 0xd55e00};
 constexpr std::array<std::uint32_t, 5> path_hues{0xc1121f, 0x0033a0, 0x7b2cbf, 0x00664f, 0xb45309};
 constexpr std::uint32_t route_colour = 0x1446ff;
+constexpr std::uint32_t flame_colour = 0xff5a14;
 constexpr std::uint32_t claim_colour = 0xffd400;
 
 } // namespace
@@ -62,13 +63,15 @@ void Picture::draw_things() {
             paint(pixels_of(cell, 0), 0xffffff, 25);
         }
         for (const auto& [form, inset] :
-             {std::pair{Form::floor, 0}, {Form::fixture, 2}, {Form::item, 5}, {Form::creature, 4}}) {
+             {std::pair{Form::floor, 0}, {Form::site, 3}, {Form::fixture, 2}, {Form::item, 5}, {Form::creature, 4}}) {
             if (const ThingId thing = things.at(cell, form)) {
                 const Kind& kind = things.kind(thing);
                 if (form == Form::creature) {
                     paint(pixels_of(cell, inset - 1), 0x101010);
                 }
-                paint(pixels_of(cell, kind.cover.barrier != Barrier::none ? 0 : inset), kind.colour);
+                const bool alight = std::ranges::contains(world_.details(thing), "burning", &Detail::name);
+                paint(pixels_of(cell, kind.cover.barrier != Barrier::none ? 0 : inset),
+                      alight ? flame_colour : kind.colour);
             }
         }
     });

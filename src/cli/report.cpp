@@ -103,6 +103,9 @@ void print_summary(const Report& report, std::ostream& out) {
     for (const auto& [name, tally] : figures.groups) {
         row(name, listed(tally));
     }
+    for (const auto& [name, text] : world.conditions()) {
+        row(name, text);
+    }
     row("jobs", std::format("{} done, {} aborted, {} claims held", with_commas(jobs.at("done")),
                             with_commas(jobs.at("aborted")), with_commas(figures.claims)));
     row("paths",
@@ -127,6 +130,9 @@ void print_json(const Report& report, std::ostream& out) {
         json[name] = tally;
     }
     json["claims"] = figures.claims;
+    for (const auto& [name, text] : world.conditions()) {
+        json[name] = text;
+    }
     json["violations"] = report.violations;
     json["unmet"] = texts_of(report.scenario.unmet());
     json["refused"] = texts_of(report.scenario.refused());

@@ -58,6 +58,9 @@ Form form_of(const Value& keys) {
     if (keys.find("ticks_per_cell") != nullptr) {
         return Form::creature;
     }
+    if (keys.flag("site")) {
+        return Form::site;
+    }
     return keys.flag("floor") ? Form::floor : Form::fixture;
 }
 
@@ -96,7 +99,8 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra) : sect
     });
 
     const Keys common{"letter", "colour", "health", "drops", "move_cost"};
-    const Keys thing{"stack", "ticks_per_cell", "floor", "blocks", "door", "moves_as", "team", "carries", "works"};
+    const Keys thing{"stack", "ticks_per_cell", "floor", "site",    "blocks",
+                     "door",  "moves_as",       "team",  "carries", "works"};
     kinds_ = name_all<Kind>(section("thing"), joined(joined(common, thing), extra.thing), max_kinds);
     terrains_ = name_all<TerrainKind>(section("terrain"),
                                       joined(joined(common, {"walk", "swim", "leaves"}), extra.terrain), max_terrains);
@@ -138,8 +142,14 @@ void Content::read_kind(Kind& kind) const {
     const Value& keys = kind.keys;
     keep_to(kind, Form::creature, "creatures (with \"ticks_per_cell\" and no \"stack\")",
             {"ticks_per_cell", "moves_as", "team", "carries", "works"});
-    keep_to(kind, Form::fixture, "things that stand on a cell", {"blocks", "door", "move_cost"});
+    keep_to(kind, Form::fixture, "things that stand on a cell", {"blocks", "door"});
+    keep_to(kind, kind.form == Form::floor ? Form::floor : Form::fixture, "floors and things that stand on a cell",
+            {"move_cost"});
     keep_to(kind, Form::floor, "things with no \"stack\" or \"ticks_per_cell\"", {"floor"});
+
+    if (kind.form == Form::site && kind.letter != 0) {
+        keys.at("letter").fail("a site cannot be in a map's rows");
+    }
 
     kind.stack = keys.number_or("stack", 1, 1, max_stack);
     if (keys.flag("door")) {
@@ -148,7 +158,9 @@ void Content::read_kind(Kind& kind) const {
         kind.cover.barrier = Barrier::wall;
     }
     if (const Value* cost = keys.find("move_cost")) {
-        kind.cover.extra_cost = cost->tenths(normal_cost, max_cost) - normal_cost;
+        kind.cover.extra_cost = (kind.form == Form::floor ? cost->tenths(normal_cost / 2, normal_cost)
+                                                          : cost->tenths(normal_cost, max_cost)) -
+                                normal_cost;
     }
     kind.ticks_per_cell = keys.number_or("ticks_per_cell", 0, 1, 10'000);
     kind.team = keys.number_or("team", 0, 0, 255);

@@ -39,7 +39,7 @@ void Map::set_terrain(Cell cell, TerrainId terrain) {
 }
 
 void Map::set_cover(Cell cell, Cover cover) {
-    require(cover.extra_cost >= 0 && cover.extra_cost <= max_cost, "a cover's extra cost is from 0 to 100");
+    require(cover.extra_cost >= -max_cost && cover.extra_cost <= max_cost, "a cover's extra cost is from -100 to 100");
     edit(cell, terrain(cell), cover);
 }
 
@@ -53,7 +53,7 @@ void Map::lay(Cell cell, TerrainId terrain, Cover cover) {
     Ground& here = ground_[place(cell)];
     cells_by_cost_[here.cost] -= ways(cell) != 0 ? 1 : 0;
     terrain_[size_.index(cell)] = terrain.index;
-    here.cost = static_cast<std::uint8_t>(terrains_[terrain.index].cost + cover.extra_cost);
+    here.cost = static_cast<std::uint8_t>(std::max(terrains_[terrain.index].cost + cover.extra_cost, 1));
     here.bits = static_cast<std::uint8_t>(ways_through(terrain, cover.barrier) | static_cast<unsigned>(cover.barrier)
                                                                                      << barrier_shift);
     cells_by_cost_[here.cost] += ways(cell) != 0 ? 1 : 0;
@@ -84,13 +84,13 @@ void Map::fields(Visitor& visit) {
     // A row at a time, so that hashing a map needs no second copy of it.
     std::vector<std::uint8_t> terrains(size_.width);
     std::vector<Barrier> barriers(size_.width);
-    std::vector<std::uint8_t> extra_costs(size_.width);
+    std::vector<std::int8_t> extra_costs(size_.width);
     for (int y = 0; y < size_.height; ++y) {
         for (int x = 0; x < size_.width; ++x) {
             const Cover over = cover({x, y});
             terrains[x] = terrain({x, y}).index;
             barriers[x] = over.barrier;
-            extra_costs[x] = static_cast<std::uint8_t>(over.extra_cost);
+            extra_costs[x] = static_cast<std::int8_t>(over.extra_cost);
         }
         visit("terrain", terrains);
         visit("barrier", barriers);

@@ -116,6 +116,7 @@ Zones::Zones(const Map& map) : size_(map.size()) {
 
 void Zones::rebuild(const Map& map) {
     regions_in_.clear();
+    cells_in_.clear();
     unused_.clear();
     for (Layer& each : layers_) {
         each = {.chunks = std::vector<std::vector<Region>>(size_.chunk_count()), .changes = {.split = true}};
@@ -172,6 +173,7 @@ Zones::Spot Zones::spot(Cell cell, Way way) {
 ZoneId Zones::new_zone() {
     if (unused_.empty()) {
         regions_in_.push_back(0);
+        cells_in_.push_back(0);
         return ZoneId::at(regions_in_.size() - 1);
     }
     const ZoneId zone = unused_.back();
@@ -189,8 +191,10 @@ void Zones::count(ZoneId zone, int regions) {
 void Zones::label(Spot spot, Way way, ZoneId zone) {
     if (spot.region->zone) {
         count(spot.region->zone, -1);
+        cells_in_[spot.region->zone.index] -= spot.region->cells.count();
     }
     count(zone, 1);
+    cells_in_[zone.index] += spot.region->cells.count();
     spot.region->zone = zone;
     layer(way).changes.chunks.push_back(size_.chunk_of(spot.corner));
 }
@@ -231,6 +235,7 @@ void Zones::open(Cell cell, Way way) {
         joined.cells = touches(region) ? joined.cells | region.cells : joined.cells;
     }
     count(joined.zone, 1 - static_cast<int>(std::erase_if(regions, touches)));
+    ++cells_in_[joined.zone.index];
     regions.push_back(joined);
 }
 
@@ -246,6 +251,7 @@ void Zones::close(Cell cell, Way way) {
         rest = rest - regions.back().cells;
     }
     count(old.zone, parts - 1);
+    --cells_in_[old.zone.index];
 
     SplitSearch search(*this, way);
     for (const Cell side : sides) {
@@ -255,7 +261,7 @@ void Zones::close(Cell cell, Way way) {
 }
 
 std::size_t Zones::bytes() const {
-    std::size_t total = regions_in_.capacity() * sizeof(std::uint32_t);
+    std::size_t total = (regions_in_.capacity() + cells_in_.capacity()) * sizeof(std::uint32_t);
     for (const Layer& each : layers_) {
         total += each.changes.chunks.capacity() * sizeof(int);
         for (const auto& regions : each.chunks) {

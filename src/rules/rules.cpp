@@ -17,7 +17,9 @@ Rule basics_rule() {
 }
 
 Rules builtin_rules() {
-    return {basics_rule(), sandbox_rule(), doors_rule(), forestry_rule(), hauling_rule(), hands_rule()};
+    return {basics_rule(),  sandbox_rule(),  doors_rule(),    weather_rule(), rot_rule(),
+            growth_rule(),  carrying_rule(), hands_rule(),    fire_rule(),    forestry_rule(),
+            farming_rule(), building_rule(), crafting_rule(), hauling_rule()};
 }
 
 } // namespace croft

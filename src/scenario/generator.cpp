@@ -66,7 +66,8 @@ void lay_ground(Layout& layout, const Landscape& landscape, Random& random) {
         const int depth_in_woods = damp.at(cell) - woods;
         char letter = '.';
         if (level >= rock || level < deep) {
-            letter = level < deep ? '~' : 'R';
+            const char stone = damp.at({cell.x * 5, cell.y * 5}) > one * 3 / 4 ? 'I' : 'R';
+            letter = level < deep ? '~' : stone;
         } else if (level < shallow) {
             letter = ':';
         } else if (level < shore) {
@@ -92,16 +93,21 @@ void cut_river(Layout& layout, Random& random, bool southward, int share, int sh
         return middle + (bends.at({along, 0}) - one / 2) * std::min(breadth / 2, 90) / one;
     };
     const int first_ford = random.below(std::min(length, ford_every));
+    // The water spans both a row's centre and the next one's, so that there is no gap in a bend.
+    const auto low = [&](int along) { return std::min(centre(along), centre(along + 1)) - 1; };
+    const auto high = [&](int along) {
+        return std::max(centre(along), centre(along + 1)) + 1 + (breadth > 128 ? bends.at({along, 999}) * 3 / one : 0);
+    };
     for (int along = 0; along < length; ++along) {
         const bool ford = (along + ford_every - first_ford) % ford_every < 3;
-        // It spans both this row's centre and the next one's, so that there is no gap in a bend.
-        const int low = std::min(centre(along), centre(along + 1)) - 2;
-        const int high =
-            std::max(centre(along), centre(along + 1)) + 2 + (breadth > 128 ? bends.at({along, 999}) * 3 / one : 0);
-        for (int across = std::max(low, 0); across <= std::min(high, breadth - 1); ++across) {
+        // Shallows touch all the water, corners too, so that a bank can be walked even through rock.
+        const int before = std::max(along - 1, 0);
+        const int first = std::max(std::min({low(before), low(along), low(along + 1)}) - 1, 0);
+        const int last = std::min(std::max({high(before), high(along), high(along + 1)}) + 1, breadth - 1);
+        for (int across = first; across <= last; ++across) {
             char& letter = layout.letters[layout.size.index(southward ? Cell{across, along} : Cell{along, across})];
             if (letter != '~') {
-                letter = ford || across == low || across == high ? ':' : '~';
+                letter = ford || across < low(along) || across > high(along) ? ':' : '~';
             }
         }
     }

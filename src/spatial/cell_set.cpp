@@ -58,6 +58,13 @@ CellSet::Bits CellSet::square_around(Cell centre) const {
     return band(first) >> 8 * shift.y | band(first + Cell{0, 8}) << 8 << 8 * (7 - shift.y);
 }
 
+void CellSet::prefetch(Cell cell) const {
+    if (const Block* block = find_block(cell)) {
+        __builtin_prefetch(&block->used);
+        __builtin_prefetch(&block->squares[slot(cell, 3)]);
+    }
+}
+
 bool CellSet::contains(Cell cell) const {
     const Block* block = find_block(cell);
     return block != nullptr && (block->squares[slot(cell, 3)] & bit_at(slot(cell, 0))) != 0;

@@ -3,6 +3,8 @@
 #include <croft/core/text.hpp>
 #include <croft/things/things.hpp>
 
+#include <ranges>
+
 namespace croft {
 namespace {
 
@@ -69,6 +71,7 @@ void Things::detach(ThingId thing) {
         contents_.erase(from);
     }
     holders_.erase(thing);
+    worn_.erase(thing);
 }
 
 ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
@@ -106,7 +109,7 @@ void Things::hand_to(ThingId item, int count, ThingId holder) {
     const auto held = held_by(holder);
     for (const ThingId stack : held.last(std::min<std::size_t>(held.size(), 16))) {
         const int joining = std::min(count, kind(stack).stack - this->count(stack));
-        if (joining > 0 && kind_id(stack) == kind_id(item)) {
+        if (joining > 0 && kind_id(stack) == kind_id(item) && !is_worn(stack)) {
             merge(item, joining, stack);
             count -= joining;
         }
@@ -145,9 +148,17 @@ void Things::merge(ThingId item, int count, ThingId into) {
     }
 }
 
+void Things::wear(ThingId item) {
+    require(static_cast<bool>(holder(item)), "only what is held can be worn");
+    worn_[item] = true;
+    log(Change::What::recounted, item);
+}
+
 void Things::spill(ThingId holder) {
-    while (!held_by(holder).empty()) {
-        const ThingId item = held_by(holder).back();
+    if (held_by(holder).empty()) {
+        return;
+    }
+    for (const ThingId item : cargo(holder) | std::views::reverse) {
         put_down(item, count(item), cell(holder));
     }
 }

@@ -28,10 +28,16 @@ std::span<const ThingId> Things::held_by(ThingId holder) const {
     return held != nullptr ? *held : std::span<const ThingId>{};
 }
 
+std::vector<ThingId> Things::cargo(ThingId holder) const {
+    std::vector all(std::from_range, held_by(holder));
+    std::erase_if(all, [&](ThingId item) { return is_worn(item); });
+    return all;
+}
+
 int Things::units_held(ThingId holder, KindId kind) const {
     int units = 0;
     for (const ThingId item : held_by(holder)) {
-        units += !kind || kind_id(item) == kind ? count(item) : 0;
+        units += (!kind || kind_id(item) == kind) && !is_worn(item) ? count(item) : 0;
     }
     return units;
 }
@@ -68,11 +74,7 @@ ThingId Things::at(Cell cell, Form form) const {
 
 std::vector<ThingId> Things::all_at(Cell cell) const {
     std::vector<ThingId> all;
-    for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
-        for (Index::Key key = first; key != Index::none; key = index_.next(key)) {
-            all.push_back(from_key(key));
-        }
-    }
+    each_near(cell, 0, [&](ThingId thing) { all.push_back(thing); });
     return all;
 }
 
@@ -129,7 +131,7 @@ ThingId Things::create(KindId kind, Cell cell, int count, Cause cause) {
         by_walker_.resize(std::max<std::size_t>(by_walker_.size(), walker.index + 1));
         by_walker_[walker.index] = thing;
     } else if (what.cover != Cover{}) {
-        map_.set_cover(cell, what.cover);
+        update_cover(cell);
     }
     announce(thing, cause);
     return thing;
@@ -165,7 +167,9 @@ void Things::destroy(ThingId thing, Cause cause) {
 }
 
 void Things::remove(ThingId thing, Cause cause) {
-    spill(thing);
+    while (!held_by(thing).empty()) {
+        put_down(held_by(thing).back(), count(held_by(thing).back()), cell(thing));
+    }
     for (Watcher* watcher : watchers_) {
         watcher->ending(thing);
     }
@@ -174,17 +178,71 @@ void Things::remove(ThingId thing, Cause cause) {
         crowd_.remove(legs);
         by_walker_[legs.index] = {};
         walkers_.erase(thing);
-    } else if (kind(thing).cover != Cover{}) {
-        map_.set_cover(cell(thing), {});
     }
     if (!name(thing).empty()) {
         by_name_.erase(folded(name(thing)));
         names_.erase(thing);
     }
+    const Cell where = cell(thing);
     detach(thing);
+    if (kind(thing).cover != Cover{}) {
+        update_cover(where);
+    }
     wounds_.erase(thing);
     records_[thing.index] = {.generation = thing.generation};
     unused_.push_back(thing.index);
+}
+
+Cover Things::cover_for(Cell cell) const {
+    Cover cover;
+    if (const ThingId fixture = at(cell, Form::fixture)) {
+        cover = kind(fixture).cover;
+    }
+    if (const ThingId floor = at(cell, Form::floor)) {
+        cover.extra_cost += kind(floor).cover.extra_cost;
+    }
+    if (cover.barrier == Barrier::door && map_.cover(cell).barrier == Barrier::locked_door) {
+        cover.barrier = Barrier::locked_door;
+    }
+    return cover;
+}
+
+void Things::update_cover(Cell cell) {
+    map_.set_cover(cell, cover_for(cell));
+}
+
+void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause,
+                       const std::function<void(ThingId)>& made) {
+    const ThingId hands = holder(thing);
+    const Cell where = cell(thing);
+    const int units = count(thing);
+    std::string label(name(thing));
+    destroy(thing, cause);
+    for (const Amount item : items) {
+        const int stack = content_[item.kind].stack;
+        for (int left = item.count * units; left > 0; left -= stack) {
+            const ThingId part = hands ? create_held(item.kind, hands, std::min(left, stack), cause)
+                                       : create(item.kind, where, std::min(left, stack), cause);
+            if (!label.empty()) {
+                give_name(part, std::exchange(label, {}));
+            }
+            if (made) {
+                made(part);
+            }
+        }
+    }
+}
+
+void Things::prefetch(std::span<const Index::Key> keys) const {
+    for (const Index::Key key : keys) {
+        __builtin_prefetch(&records_[key]);
+        index_.prefetch(key);
+    }
+    for (const Index::Key key : keys) {
+        if (index_.contains(key)) {
+            index_.prefetch_cell(key);
+        }
+    }
 }
 
 void Things::recount(ThingId thing, int by) {
@@ -208,17 +266,25 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
         return false;
     }
     int& wounds = wounds_[thing];
+    const bool was_whole = wounds == 0;
     wounds = static_cast<int>(std::clamp<std::int64_t>(std::int64_t{wounds} + amount, 0, what.health));
     if (wounds < what.health) {
+        if (was_whole != (wounds == 0)) {
+            log(Change::What::wounded, thing);
+        }
         if (wounds == 0) {
             wounds_.erase(thing);
         }
         return false;
     }
+    std::vector<Amount> drops = what.drops;
+    for (const auto& adjust : drop_rules_) {
+        adjust(thing, drops);
+    }
     const Cell where = cell(thing);
     const int units = count(thing);
     destroy(thing, cause);
-    for (const Amount drop : what.drops) {
+    for (const Amount drop : drops) {
         create_stacks({drop.kind, drop.count * units}, where, "dropped");
     }
     return true;
@@ -249,10 +315,10 @@ void Things::audit(Violations& violations) const {
                "shares its cell with another of its form");
         if (what.form == Form::creature) {
             expect(from_walker(crowd_.at(cell(thing))) == thing, "is not where the crowd has it");
-        } else if (what.form == Form::fixture) {
-            Cover cover = map_.cover(cell(thing));
-            cover.barrier = cover.barrier == Barrier::locked_door ? Barrier::door : cover.barrier;
-            expect(what.cover == Cover{} || cover == what.cover, "is missing from the map");
+        } else if (what.cover != Cover{}) {
+            Cover cover = cover_for(cell(thing));
+            cover.extra_cost = std::max(cover.extra_cost, 1 - content_[map_.terrain(cell(thing))].terrain.cost);
+            expect(cover == map_.cover(cell(thing)), "is missing from the map");
         } else if (what.form == Form::item && on_ground) {
             expect(map_.open(cell(thing), what.way), "lies on a blocked cell");
         }
@@ -275,6 +341,7 @@ void Things::fields(Visitor& visit) {
     visit("contents", contents_);
     visit("names", names_);
     visit("walkers", walkers_);
+    visit("worn", worn_);
     if (!visit.loading()) {
         return;
     }

@@ -114,7 +114,9 @@ void Board::rebuild() {
     slots_.clear();
     several_at_.clear();
     slot_at_ = CellGrid<Slot>(navigator_.map().size());
-    navigator_.map().size().area().each([&](Cell cell) { refresh(cell); });
+    if (!dormant()) {
+        navigator_.map().size().area().each([&](Cell cell) { refresh(cell); });
+    }
 }
 
 void Board::audit(std::string_view name, Violations& violations) const {

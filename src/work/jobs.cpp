@@ -26,6 +26,12 @@ bool Workforce::start(Worker& worker, Job job) {
     if (job.uses_hands) {
         things_.spill(worker.thing);
     }
+    for (const auto& percent : paces_) {
+        job.pace = std::clamp(job.pace * percent(worker.thing) / 100, 1, 100'000);
+    }
+    if (job.work) {
+        ++jobs_by_work_.at(job.work.index);
+    }
     worker.job = std::move(job);
     go(worker);
     return true;
@@ -67,7 +73,11 @@ void Workforce::act() {
     }
     // From here on, `now_` is the next tick on which anyone can act.
     agenda_.take(now_++, due_);
-    for (const std::uint32_t index : due_) {
+    for (std::size_t i = 0; i < due_.size(); ++i) {
+        if (const Job* soon = i + 8 < due_.size() ? &workers_[due_[i + 8]].job : nullptr) {
+            __builtin_prefetch(soon->steps.data() + soon->done);
+        }
+        const std::uint32_t index = due_[i];
         Worker& each = workers_[index];
         if (each.state == State::acting && each.next_act < now_) {
             perform(each);
@@ -86,7 +96,8 @@ void Workforce::perform(Worker& worker) {
     }
     int progress = worker.job.progress;
     worker.performing = true;
-    const Outcome outcome = actions_[step.action.index].perform(worker.thing, step, progress);
+    const auto effort = static_cast<int>(now_ * worker.job.pace / 100 - (now_ - 1) * worker.job.pace / 100);
+    const Outcome outcome = actions_[step.action.index].perform({worker.thing, step, progress, effort});
 
     // The action may have added creatures, or ended this job.
     Worker& after = workers_[who.index];
@@ -121,6 +132,9 @@ void Workforce::release(const Worker& worker, const Step& step) {
 
 void Workforce::end_job(Worker& worker) {
     const Job job = std::exchange(worker.job, {});
+    if (job.work) {
+        --jobs_by_work_[job.work.index];
+    }
     for (const Step& step : job.steps_left()) {
         release(worker, step);
     }

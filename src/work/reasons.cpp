@@ -48,7 +48,7 @@ std::string Workforce::why_idle(const Worker& worker) const {
     for (std::size_t work = 0; work < works_.size(); ++work) {
         const auto add = [&](const auto&... parts) { reasons += concat(reasons.empty() ? "" : "; ", parts...); };
         const Work& what = works_[work];
-        if (work_boards_[work]->empty()) {
+        if (work_boards_[work]->empty() || (worker.needless >> work & 1) != 0) {
             continue;
         }
         if (worker.priorities[work] == 0) {

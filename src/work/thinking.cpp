@@ -47,7 +47,7 @@ std::optional<Job> Workforce::plan(const Worker& worker, Router& router) const {
     std::vector<WorkId> work_of;
     for (int priority = 1; priority <= last_priority && open.empty(); ++priority) {
         for (std::size_t work = 0; work < works_.size(); ++work) {
-            if (worker.priorities[work] == priority) {
+            if (worker.priorities[work] == priority && (worker.needless >> work & 1) == 0) {
                 add_open(work, zone, open);
                 work_of.resize(open.all().size(), WorkId::at(work));
             }

@@ -122,6 +122,16 @@ void Workforce::set_priority(ThingId pawn, WorkId work, int priority) {
     }
 }
 
+void Workforce::set_needs(ThingId pawn, WorkId work, bool needs) {
+    Worker& changed = worker(pawn);
+    require(work.index < works_.size(), "no such work");
+    const Topic needless = needs ? changed.needless & ~(1U << work.index) : changed.needless | 1U << work.index;
+    if (std::exchange(changed.needless, needless) != needless) {
+        staff_.clear();
+        touch(crowd_[legs(changed)].cell);
+    }
+}
+
 void Workforce::follow_zones() {
     for (NamedBoard& each : boards_) {
         unsettled_ = each.board.follow_zones() || unsettled_;
@@ -147,7 +157,7 @@ void Workforce::follow(const Change& change) {
     touch(change.cell);
     const Claims::Held* held =
         change.what != Change::What::arrived ? claims_.find(thing_space, change.thing.index) : nullptr;
-    if (held == nullptr) {
+    if (held == nullptr || change.what == Change::What::wounded) {
         return;
     }
     if (change.what != Change::What::recounted) {
@@ -163,12 +173,48 @@ void Workforce::refresh_touched(const std::function<void(Cell)>& first) {
     staff_.clear();
     refreshing_.clear();
     refreshing_.swap(touched_);
-    for (const Cell cell : refreshing_) {
-        first(cell);
-        for (NamedBoard& each : boards_) {
-            unsettled_ = each.board.touch(cell) || unsettled_;
+    live_boards_.clear();
+    for (NamedBoard& each : boards_) {
+        if (!each.board.dormant()) {
+            live_boards_.push_back(&each.board);
         }
     }
+    reviewers_.clear();
+    for (std::size_t work = 0; work < works_.size(); ++work) {
+        if (works_[work].review && jobs_by_work_[work] > 0) {
+            reviewers_.push_back(&works_[work]);
+        }
+    }
+    constexpr std::size_t ahead = 8;
+    for (std::size_t i = 0; i < refreshing_.size(); ++i) {
+        if (i + ahead < refreshing_.size()) {
+            navigator_.map().prefetch(refreshing_[i + ahead]);
+            std::ranges::for_each(live_boards_, [&](const Board* board) { board->prefetch(refreshing_[i + ahead]); });
+        }
+        const Cell cell = refreshing_[i];
+        first(cell);
+        for (const Work* work : reviewers_) {
+            work->review(cell);
+        }
+        for (Board* board : live_boards_) {
+            unsettled_ = board->touch(cell) || unsettled_;
+        }
+    }
+}
+
+bool Workforce::has_work_at(Cell cell) const {
+    bool found = false;
+    for (std::size_t work = 0; work < works_.size(); ++work) {
+        for (const Shelf* shelf : work_boards_[work]->shelves_at(cell)) {
+            found = found || obstacle(work, *shelf).empty();
+        }
+    }
+    for (std::uint8_t space = 1; space < spaces_; ++space) {
+        found = found || claims_.find({space}, cell) != nullptr;
+    }
+    things_.each_near(cell, 0,
+                      [&](ThingId thing) { found = found || claims_.find(thing_space, thing.index) != nullptr; });
+    return found;
 }
 
 void Workforce::audit(Violations& violations) const {
@@ -214,8 +260,12 @@ void Workforce::fields(Visitor& visit) {
 
 void Workforce::rebuild() {
     claims_ = {};
+    jobs_by_work_ = {};
     staff_.clear();
     for (const Worker& each : workers_) {
+        if (each.job.work) {
+            ++jobs_by_work_.at(each.job.work.index);
+        }
         for (const Step& step : each.job.steps_left()) {
             claims_.add(each.thing, step.claim);
         }

@@ -62,11 +62,21 @@ std::map<std::string, Tally> World::tallies() const {
     return all;
 }
 
+std::map<std::string, std::string> World::conditions() const {
+    std::map<std::string, std::string> all;
+    for (const auto& [name, say] : registry_->conditions) {
+        all[name] = say();
+    }
+    return all;
+}
+
 Violations World::audit() const {
     Violations violations;
     navigator_.zones().audit(map(), violations);
     crowd_.audit(violations);
     things_.audit(violations);
+    rooms_.audit(violations);
+    clocks_.audit(violations);
     work_.audit(violations);
     for (const auto& check : registry_->audits) {
         check(violations);

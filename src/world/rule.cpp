@@ -10,6 +10,11 @@ ContentKeys content_keys(const Rules& rules) {
         all.thing.append_range(rule.keys.thing);
         all.terrain.append_range(rule.keys.terrain);
     }
+    // Several rules may read one key.
+    for (Keys* keys : {&all.sections, &all.thing, &all.terrain}) {
+        std::ranges::sort(*keys);
+        keys->erase(std::ranges::unique(*keys).begin(), keys->end());
+    }
     return all;
 }
 

@@ -53,7 +53,8 @@ Result<std::unique_ptr<World>> World::create(const WorldDef& def) {
 World::World(const WorldDef& def, std::shared_ptr<const Content> content)
     : content_(std::move(content)), seed_(def.seed), threads_(def.threads),
       navigator_(ground_of(def.layout, *content_)), crowd_(navigator_), things_(*content_, navigator_.map(), crowd_),
-      work_(navigator_, crowd_, things_), registry_(std::make_unique<Registry>()) {}
+      rooms_(navigator_), clocks_(things_, rooms_, seed_), work_(navigator_, crowd_, things_),
+      registry_(std::make_unique<Registry>()) {}
 
 World::~World() = default;
 
@@ -92,6 +93,11 @@ void World::furnish(const Layout& layout) {
         }
     }
     settle();
+}
+
+void* World::find_state(const void* type) const {
+    const auto found = std::ranges::find(registry_->states, type, &Registry::State::type);
+    return found != registry_->states.end() ? found->object.get() : nullptr;
 }
 
 Random& Setup::random(const std::string& name) {
@@ -172,9 +178,11 @@ void World::step() {
     run(Phase::early);
     crowd_.step(threads_);
     things_.follow_crowd();
+    clocks_.follow(crowd_);
     work_.act();
     settle();
     run(Phase::late);
+    clocks_.advance([this] { settle(); });
     work_.think(threads_, [this] { settle(); });
     ++tick_;
 }
@@ -222,6 +230,7 @@ void World::follow_map() {
         }
     }
     if (!altered.empty()) {
+        clocks_.follow(rooms_.update(altered));
         things_.clear_blocked(altered);
         work_.follow_zones();
     }
@@ -249,6 +258,7 @@ void World::fields(Visitor& visit) {
     visit("ground", navigator_);
     visit("crowd", crowd_);
     visit("things", things_);
+    visit("clocks", clocks_);
     visit("work", work_);
     for (const Registry::State& state : registry_->states) {
         state.visit(visit);
@@ -265,6 +275,7 @@ Bytes World::snapshot() const {
 
 void World::restore(std::span<const std::byte> bytes) {
     read_state(bytes, [this](Visitor& visit) { fields(visit); });
+    rooms_.rebuild();
     work_.rebuild();
     refusals_.clear();
 }

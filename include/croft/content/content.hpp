@@ -33,6 +33,7 @@ enum class Form : std::uint8_t {
     creature, ///< walks, one to a cell
     fixture,  ///< stands, one to a cell: a tree, a wall
     floor,    ///< lies under a fixture, one to a cell: grass, paving
+    site,     ///< a plan for a cell, one to a cell, which is in the way of nothing: a blueprint
 };
 
 /// What kinds of thing and of terrain have in common.
@@ -48,7 +49,7 @@ struct Named {
 struct Kind : Named {
     Form form = Form::fixture;
     int stack = 1;
-    Cover cover; ///< what a fixture does to its cell
+    Cover cover; ///< what a fixture or a floor does to its cell
     int ticks_per_cell = 0;
     Way way = Way::colonist; ///< how a creature moves; for anything else, who must be able to stand where it lies
     int team = 0;
@@ -89,6 +90,19 @@ public:
     KindId kind_of(const Value& value) const { return kind_named(value.name(), value); }
     /// A table such as `{ log = 1, stick = 2 }`, of items only.
     std::vector<Amount> amounts(const Value& table) const;
+
+    /// What `read(value, kind)` makes of a key, for each kind that has it, by kind.
+    template <class T>
+    std::vector<std::optional<T>> read_each(std::string_view key, auto read) const {
+        std::vector<std::optional<T>> all(kinds_.size());
+        for (std::size_t i = 0; i < all.size(); ++i) {
+            // `false` takes away a key that an earlier layer gave.
+            if (const Value* value = kinds_[i].keys.find(key); value != nullptr && value->shown() != "false") {
+                all[i] = read(*value, kinds_[i]);
+            }
+        }
+        return all;
+    }
 
     /// What a letter in the rows of a map stands for: a terrain, and perhaps a thing on it.
     struct Lettered {

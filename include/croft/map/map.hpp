@@ -61,7 +61,7 @@ enum class Barrier : std::uint8_t { none, wall, door, locked_door };
 
 struct Cover {
     Barrier barrier = Barrier::none;
-    int extra_cost = 0; ///< from 0 to `max_cost`
+    int extra_cost = 0; ///< up to `max_cost`; below 0 for paving, though no cell costs less than 1
 
     friend bool operator==(Cover, Cover) = default;
 };
@@ -109,6 +109,8 @@ public:
         }
         return Cost{is_diagonal(d) ? diagonal_length : straight_length} * (cost(from, way) + there);
     }
+
+    void prefetch(Cell cell) const { __builtin_prefetch(&ground_[place(cell)]); }
 
     /// Whether a creature on `from` can touch `to`: its own cell, or a neighbour that it could step to if it were open.
     bool reaches(Cell from, Cell to, Way way) const {

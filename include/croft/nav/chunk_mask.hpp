@@ -33,6 +33,11 @@ public:
     void add(int place) { words_[place >> 6] |= Word{1} << (place & 63); }
     bool any() const { return (words_[0] | words_[1] | words_[2] | words_[3]) != 0; }
 
+    int count() const {
+        return std::popcount(words_[0]) + std::popcount(words_[1]) + std::popcount(words_[2]) +
+               std::popcount(words_[3]);
+    }
+
     /// The mask must not be empty.
     int first() const {
         int word = 0;

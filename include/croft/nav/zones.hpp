@@ -57,6 +57,10 @@ public:
         return found != nullptr ? found->zone : ZoneId{};
     }
 
+    /// In an order that depends on history.
+    std::span<const Region> regions(int chunk, Way way) const { return layer(way).chunks[chunk]; }
+    std::uint32_t cells_in(ZoneId zone) const { return cells_in_[zone.index]; }
+
     std::size_t bytes() const;
     /// Compares with a flood fill of the map.
     void audit(const Map& map, Violations& violations) const;
@@ -87,6 +91,7 @@ private:
     Size size_;
     std::array<Layer, all_ways.size()> layers_;
     std::vector<std::uint32_t> regions_in_; ///< by zone
+    std::vector<std::uint32_t> cells_in_;
     std::vector<ZoneId> unused_;
     std::array<std::vector<Spot>, sides.size()> queues_;
 };

@@ -2,7 +2,8 @@
 #pragma once
 
 #include <croft/rules/cancel.hpp>
-#include <croft/world/rule.hpp>
+#include <croft/work/chore.hpp>
+#include <croft/world/setup.hpp>
 
 namespace croft {
 
@@ -18,6 +19,35 @@ struct Mine {
     Area area;
 
     void fields(auto& visit) { visit("area", area); }
+};
+
+class Forestry {
+public:
+    explicit Forestry(Setup& setup);
+
+    bool can_gather(KindId kind) const { return task_of_kind_[kind.index] != Task::none; }
+    void fields(Visitor& visit);
+
+private:
+    enum class Task : std::uint8_t { none, chop, mine };
+
+    ChoreDef chore_for(Task task);
+    const TerrainKind& terrain_at(Cell cell) const { return world_.content()[world_.map().terrain(cell)]; }
+    /// What could be ordered on a cell.
+    Task task_at(Cell cell) const;
+    Result<> mark(Area area, Task task);
+    void set_mark(Cell cell, Task task);
+    Outcome strike(const Turn& turn);
+    std::string explain(Cell cell) const { return chop_.why(cell) + mine_.why(cell); }
+
+    World& world_;
+    Things& things_;
+    CellGrid<Task> marks_;
+    std::array<std::int64_t, 3> marked_{}; ///< by task
+    std::map<Cell, int> rock_wounds_;
+    std::vector<Task> task_of_kind_;
+    Chore chop_;
+    Chore mine_;
 };
 
 Rule forestry_rule();

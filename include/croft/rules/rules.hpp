@@ -1,11 +1,19 @@
 // The rules that make the game. Each is written on the same public API that yours would be.
 #pragma once
 
+#include <croft/rules/building.hpp>
+#include <croft/rules/carrying.hpp>
+#include <croft/rules/crafting.hpp>
 #include <croft/rules/doors.hpp>
+#include <croft/rules/farming.hpp>
+#include <croft/rules/fire.hpp>
 #include <croft/rules/forestry.hpp>
+#include <croft/rules/growth.hpp>
 #include <croft/rules/hands.hpp>
 #include <croft/rules/hauling.hpp>
+#include <croft/rules/rot.hpp>
 #include <croft/rules/sandbox.hpp>
+#include <croft/rules/weather.hpp>
 
 namespace croft {
 

@@ -6,7 +6,8 @@
 
 namespace croft {
 
-/// Makes things: all of them, or none if there is no room. Exactly one of the last four says where.
+/// Makes things: all of them, or none if there is no room. Exactly one of `at`, `around`, `area` and `holder` says
+/// where.
 struct Spawn {
     static constexpr std::string_view verb = "spawn";
     KindId kind;
@@ -16,6 +17,9 @@ struct Spawn {
     std::optional<Area> area;          ///< one each, on random free cells
     std::optional<std::string> holder; ///< items, in the hands of the thing with this name
     std::optional<Label> name;         ///< of the first
+    std::optional<int> rot;            ///< percent
+    std::optional<int> growth;         ///< percent
+    bool staggered = false;            ///< whether each is a random way through whatever time it has left
 
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {
@@ -26,6 +30,9 @@ struct Spawn {
         visit("area", area);
         visit("holder", holder);
         visit("name", name);
+        visit("rot", rot);
+        visit("growth", growth);
+        visit("staggered", staggered);
     }
 };
 

@@ -43,6 +43,8 @@ public:
     /// An insert and an erase, quicker if the two are close.
     void move(Cell from, Cell to);
 
+    void prefetch(Cell cell) const;
+
     /// Calls `see(cell, distance)` for cells within `bound`, roughly nearest first. It may lower `bound` as it goes.
     /// `from` must be on the map.
     template <class Metric>

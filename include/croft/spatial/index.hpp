@@ -46,6 +46,24 @@ public:
     /// Given the first of one sort on a cell, the first of the next.
     Key next_sort(Key key) const { return entries_[key].next_sort; }
 
+    bool has_any(Sort sort) const { return sort < cells_.size() && !cells_[sort].empty(); }
+    void each_cell(Sort sort, const std::function<void(Cell)>& use) const {
+        if (has_any(sort)) {
+            cells_[sort].each(use);
+        }
+    }
+
+    /// Hints that a key is about to be erased: first the one, and a while later the other.
+    void prefetch(Key key) const {
+        if (key < entries_.size()) {
+            __builtin_prefetch(&entries_[key]);
+        }
+    }
+    void prefetch_cell(Key key) const {
+        __builtin_prefetch(&first_[cell_of(key)]);
+        cells_[entries_[key].sort].prefetch(cell_of(key));
+    }
+
     /// Up to `k` things of these sorts that pass the filter, if there is one, and are no farther than `radius`.
     /// They come nearest first, as the crow flies; then by cell in reading order; then by sort.
     std::vector<Key> nearest(std::span<const Sort> sorts, Cell from, std::size_t k, int radius = 2 * max_map_side,

@@ -18,6 +18,7 @@ struct Change {
     enum class What : std::uint8_t {
         arrived,   ///< created on the cell, or put there
         recounted, ///< its stack grew or shrank
+        wounded,   ///< it lost its first health, or got the last back
         left,      ///< picked up, or moved off the cell
         ended,
     };
@@ -41,6 +42,9 @@ public:
     /// It must outlive this.
     void watch(Watcher& watcher) { watchers_.push_back(&watcher); }
 
+    /// `add` may change what a thing drops, just before damage destroys it.
+    void adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add) { drop_rules_.push_back(std::move(add)); }
+
     // Looking. All but `alive` need a thing that is alive, and cells that are on the map.
 
     std::int64_t size() const { return static_cast<std::int64_t>(records_.size() - unused_.size()); }
@@ -56,7 +60,10 @@ public:
     Cell cell(ThingId thing) const;
     ThingId holder(ThingId thing) const;
     std::span<const ThingId> held_by(ThingId holder) const;
-    /// Units of one kind that it holds, or of every kind if none is given.
+    /// What it holds and does not wear.
+    std::vector<ThingId> cargo(ThingId holder) const;
+    bool is_worn(ThingId item) const { return worn_.find(item) != nullptr; }
+    /// Units of cargo of one kind, or of every kind if none is given.
     int units_held(ThingId holder, KindId kind = {}) const;
     /// Empty if it has none.
     std::string_view name(ThingId thing) const;
@@ -75,6 +82,16 @@ public:
     ThingId at(Cell cell, Form form) const;
     /// What is on a cell, not counting what is held.
     std::vector<ThingId> all_at(Cell cell) const;
+    /// Calls `use(thing)` for each that is on a cell within `radius` steps, in reading order. It must change no thing.
+    void each_near(Cell centre, int radius, auto&& use) const {
+        Area::of(centre).grown(radius).clipped(map_.size().area()).each([&](Cell cell) {
+            for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
+                for (Index::Key key = first; key != Index::none; key = index_.next(key)) {
+                    use(from_key(key));
+                }
+            }
+        });
+    }
     /// In the order of their ids.
     void each(const std::function<void(ThingId)>& use) const;
     std::vector<ThingId> creatures() const;
@@ -93,6 +110,9 @@ public:
     ThingId create_held(KindId kind, ThingId holder, int count, Cause cause);
     /// As many stacks as it takes.
     void create_stacks(Amount amount, Cell cell, Cause cause);
+    /// Each unit becomes these items, in the same hands or on the same cell. `made` is told of each new stack.
+    void turn_into(ThingId thing, std::span<const Amount> items, Cause cause,
+                   const std::function<void(ThingId)>& made = {});
     /// What it holds spills out. It drops nothing else.
     void destroy(ThingId thing, Cause cause);
     /// Takes units from a stack, ending it with the last.
@@ -109,7 +129,9 @@ public:
     /// Gives the stack that they now are.
     ThingId put_down(ThingId item, int count, Cell cell);
     void merge(ThingId item, int count, ThingId into);
-    /// Puts down all that it holds, where it is.
+    /// A held item stops being cargo, until it leaves that holder.
+    void wear(ThingId item);
+    /// Puts down all its cargo, where it is.
     void spill(ThingId holder);
 
     /// Refuses if, were only these ways left open in the area, something there would have nowhere to go.
@@ -121,6 +143,9 @@ public:
     void clear_blocked(std::span<const Cell> cells);
     /// Catches up with the crowd's last step. Steps are not logged as changes.
     void follow_crowd();
+
+    /// Has the processor fetch what ending these things will need, so that the waits for memory overlap.
+    void prefetch(std::span<const Index::Key> keys) const;
 
     bool has_changes() const { return !changes_.empty(); }
     /// Moves the log into `changes`, and starts a new one.
@@ -153,6 +178,8 @@ private:
     ThingId take(ThingId item, int count, Cell cell, ThingId holder);
     void attach(ThingId thing, Cell cell, ThingId holder);
     void detach(ThingId thing);
+    void update_cover(Cell cell);
+    Cover cover_for(Cell cell) const;
     void relocate(ThingId thing, Cell to);
     void log(Change::What what, ThingId thing, Cause cause = {});
 
@@ -169,10 +196,12 @@ private:
     Pool<std::vector<ThingId>> contents_;
     Pool<std::string> names_;
     Pool<WalkerId> walkers_;
+    Pool<bool> worn_;
 
     std::vector<ThingId> by_walker_;
     std::map<std::string, ThingId> by_name_;
     std::vector<Watcher*> watchers_;
+    std::vector<std::function<void(ThingId, std::vector<Amount>&)>> drop_rules_;
     std::vector<Change> changes_;
 };
 

@@ -28,6 +28,8 @@ struct Offers {
     /// Whether that also depends on blocked cells at its four sides, as when work on rock is offered beside it.
     bool looks_beside = false;
     Way way = Way::colonist;
+    /// Optional. While it says true, no cell may offer anything, and touches cost the board nothing.
+    std::function<bool()> dormant;
 };
 
 class Board {
@@ -35,6 +37,8 @@ public:
     Board(const Navigator& navigator, Offers offers);
 
     bool empty() const { return slots_.empty(); }
+    bool dormant() const { return empty() && offers_.dormant && offers_.dormant(); }
+    void prefetch(Cell cell) const { __builtin_prefetch(&slot_at_[cell]); }
     /// The shelves of one zone, by topic. None is empty.
     void each_shelf(ZoneId zone, auto&& use) const {
         for (auto slot = slots_.lower_bound({zone, 0}); slot != slots_.end() && slot->first.first == zone; ++slot) {

@@ -57,6 +57,7 @@ struct Job {
     WorkId work; ///< none for a job that was assigned
     std::uint32_t done = 0;
     int progress = 0; ///< of the current step
+    int pace = 100;   ///< a percentage, fixed when the job starts
 
     std::span<const Step> steps_left() const { return std::span(steps).subspan(done); }
 
@@ -66,6 +67,7 @@ struct Job {
         visit("work", work);
         visit("done", done);
         visit("progress", progress);
+        visit("pace", pace);
     }
 };
 
@@ -82,10 +84,22 @@ struct Outcome {
     static Outcome failed(std::string_view reason) { return {Status::failed, 1, reason}; }
 };
 
+/// One tick of a pawn's work at a step.
+struct Turn {
+    ThingId pawn;
+    const Step& step;
+    int& progress; ///< starts at 0, and is kept if the pawn is pushed away
+    int effort;    ///< how many ticks of labour this one is worth: 1 at the usual pace, and perhaps 0
+
+    Cell cell() const { return step.place.cell; }
+    /// Adds the effort to the progress, and says whether that has reached `ticks`.
+    bool has_laboured(int ticks) const { return (progress += effort) >= ticks; }
+};
+
 struct Action {
     std::string name;
-    /// Called while the pawn is at the step's place. `progress` starts at 0, and is kept if the pawn is pushed away.
-    std::function<Outcome(ThingId pawn, const Step& step, int& progress)> perform;
+    /// Called while the pawn is at the step's place.
+    std::function<Outcome(const Turn&)> perform;
     /// Completes "it is going to ...": "fell the tree at [3, 4]".
     std::function<std::string(const Step& step)> describe;
 };

@@ -34,6 +34,9 @@ struct Work {
     /// Which kinds of worker can do it. Optional.
     std::function<bool(const Kind&)> able;
     std::function<Job(const Offer&)> plan;
+    /// Called for each touched cell, while any pawn is at this work, to abort jobs that have lost their point.
+    /// Optional.
+    std::function<void(Cell)> review;
 };
 
 class Workforce final : public Watcher {
@@ -62,6 +65,8 @@ public:
     ActionId add_action(Action action);
     WorkId add_work(Work work);
     SpaceId add_space();
+    /// `percent` says how fast a pawn labours. All such are multiplied together.
+    void add_pace(std::function<int(ThingId pawn)> percent) { paces_.push_back(std::move(percent)); }
     /// A board that no pawn takes work from, but that plans can look at.
     const Board& add_board(std::string name, Offers offers);
 
@@ -70,11 +75,14 @@ public:
     const Claims& claims() const { return claims_; }
     const Counts& counts() const { return counts_; }
     Keys work_names() const;
+    const Board& board(WorkId work) const { return *work_boards_.at(work.index); }
     /// Null if it has none, or is no creature.
     const Job* job(ThingId pawn) const;
     /// The name of its work, or else of its current action.
     std::string_view name_of(const Job& job) const;
     bool is_controlled(ThingId pawn) const;
+    /// Whether a cell offers work that could be done now, or is claimed, or has something claimed on it.
+    bool has_work_at(Cell cell) const;
     /// What a creature is doing, or why it does nothing.
     std::string why(ThingId pawn) const;
     /// Who has claimed this, as "Ann is ...", or empty.
@@ -92,6 +100,8 @@ public:
     void set_controlled(ThingId pawn, bool controlled);
     /// 0 means never.
     void set_priority(ThingId pawn, WorkId work, int priority);
+    /// Whether it has a use for a kind of work just now, whatever its priority: one with a tool needs no other.
+    void set_needs(ThingId pawn, WorkId work, bool needs);
     /// Says that what this cell offers may have changed. Things, claims and the map touch their cells themselves.
     void touch(Cell cell) {
         if (touched_.empty() || touched_.back() != cell) {
@@ -129,6 +139,7 @@ private:
         Tick next_act = 0;
         Job job;
         std::vector<std::uint8_t> priorities; ///< by work; empty if it takes none
+        Topic needless = 0;                   ///< the works that it has no use for, a bit each
         std::string setback;                  ///< why its last job was aborted
         bool performing = false;              ///< only while its action runs, so not state
 
@@ -139,7 +150,7 @@ private:
             for (std::size_t work = 0; work < priorities.size(); ++work) {
                 bits |= priorities[work] != 0 ? 1U << work : 0;
             }
-            return bits;
+            return bits & ~needless;
         }
         void fields(auto& visit) {
             visit("thing", thing);
@@ -149,6 +160,7 @@ private:
             visit("next_act", next_act);
             visit("job", job);
             visit("priorities", priorities);
+            visit("needless", needless);
             visit("setback", setback);
         }
     };
@@ -192,6 +204,7 @@ private:
     Things& things_;
     std::vector<Action> actions_;
     std::vector<Work> works_;
+    std::vector<std::function<int(ThingId)>> paces_;
     std::vector<const Board*> work_boards_;
     std::deque<NamedBoard> boards_; ///< the first is of sleepers, whose topic is their `works`
     std::uint8_t spaces_ = 1;
@@ -202,10 +215,13 @@ private:
     Counts counts_;
 
     Claims claims_;
+    std::array<std::uint32_t, max_works> jobs_by_work_{};
     Agenda agenda_;
     bool unsettled_ = true; ///< whether some sleeper might have work
     std::vector<Cell> touched_;
     std::vector<Cell> refreshing_;
+    std::vector<Board*> live_boards_;
+    std::vector<const Work*> reviewers_;
     std::vector<std::uint32_t> due_;
     std::vector<Router> routers_;
     /// The `works` of everyone in each zone, gathered when a reason first needs them, so that asking about every item

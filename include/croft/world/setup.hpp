@@ -37,6 +37,7 @@ struct Registry {
     std::vector<std::function<std::string(Cell)>> explain_cell;
     std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;
     std::vector<std::function<void(Violations&)>> audits;
+    std::map<std::string, std::function<std::string()>> conditions;
     std::map<std::string, std::function<std::vector<std::int64_t>()>> tallies;
 };
 
@@ -44,23 +45,31 @@ class Setup {
 public:
     explicit Setup(World& world) : world_(world), registry_(*world.registry_) {}
 
-    /// Actions, kinds of work, boards and spaces of claims are added through `world().work()`.
+    /// Actions, kinds of work, boards and spaces of claims are added through `world().work()`, and timers through
+    /// `world().clocks()`.
     World& world() const { return world_; }
 
     /// An object that lives as long as the world, and whose `fields` are saved and hashed with it.
     template <class T>
     T& state(std::string name, auto&&... arguments) {
         const auto object = std::make_shared<T>(std::forward<decltype(arguments)>(arguments)...);
-        registry_.states.push_back(
-            {std::move(name), object, &type_tag<T>, [&state = *object](Visitor& visit) { state.fields(visit); }});
+        registry_.states.push_back({std::move(name), object, &World::type_tag<T>,
+                                    [&state = *object](Visitor& visit) { state.fields(visit); }});
         return *object;
     }
 
     /// The state of this type that an earlier rule made, or null if that rule is left out.
     template <class T>
     T* find_state() const {
-        const auto found = std::ranges::find(registry_.states, &type_tag<T>, &Registry::State::type);
-        return found != registry_.states.end() ? static_cast<T*>(found->object.get()) : nullptr;
+        return static_cast<T*>(world_.find_state(&World::type_tag<T>));
+    }
+
+    /// The same, of a rule that this one `needs`.
+    template <class T>
+    T& needed() const {
+        T* found = find_state<T>();
+        require(found != nullptr, "a rule must declare the rules that it needs");
+        return *found;
     }
 
     /// State for some things, which goes when they do.
@@ -109,15 +118,15 @@ public:
         registry_.details.push_back(std::move(add));
     }
     void audit(std::function<void(Violations&)> check) { registry_.audits.push_back(std::move(check)); }
+    void condition(const std::string& name, std::function<std::string()> say) {
+        registry_.conditions[name] = std::move(say);
+    }
     /// `count` gives units by kind.
     void tally(const std::string& name, std::function<std::vector<std::int64_t>()> count) {
         registry_.tallies[name] = std::move(count);
     }
 
 private:
-    template <class T>
-    static constexpr char type_tag = 0;
-
     World& world_;
     Registry& registry_;
 };

@@ -1,10 +1,12 @@
 // One simulated world. Any number can run in a process; each is used from one thread at a time.
 //
 // A tick carries out the orders that are due, runs the early systems, moves the crowd, does a tick of every job, runs
-// the late systems, and gives out work. After each of those the world settles: zones, boards and claims catch up with
-// what changed, and rules react. The same definition and the same orders give the same hash, on any number of threads.
+// the late systems, advances the clocks, and gives out work. After each of those the world settles: zones, boards and
+// claims catch up with what changed, and rules react. The same definition and the same orders give the same hash, on
+// any number of threads.
 #pragma once
 
+#include <croft/things/clocks.hpp>
 #include <croft/work/workforce.hpp>
 #include <croft/world/order.hpp>
 #include <croft/world/rule.hpp>
@@ -84,6 +86,8 @@ public:
     const Crowd& crowd() const { return crowd_; }
     const Things& things() const { return things_; }
     const Workforce& work() const { return work_; }
+    const Rooms& rooms() const { return rooms_; }
+    const Clocks& clocks() const { return clocks_; }
 
     /// What a thing is doing or waiting for; empty if there is nothing to say.
     std::string why(ThingId thing) const;
@@ -93,6 +97,9 @@ public:
     /// "counts" is every unit in the world. Rules add others, such as "stocked".
     std::map<std::string, Tally> tallies() const;
 
+    /// What rules have to say of the world as a whole, such as the "weather".
+    std::map<std::string, std::string> conditions() const;
+
     std::uint64_t hash() const;
     /// The whole state. `restore` takes it into a world of the same build, rules, content, size and seed.
     Bytes snapshot() const;
@@ -100,18 +107,29 @@ public:
     /// Works out every index, zone, claim and total afresh, and lists what differs.
     Violations audit() const;
 
+    /// The state of this type that a rule keeps, or null if that rule is left out.
+    template <class T>
+    const T* state() const {
+        return static_cast<const T*>(find_state(&type_tag<T>));
+    }
+
     // For rules, from their orders, actions and systems. Changes made otherwise are not orders, and nobody replays
     // them.
 
     Map& map() { return navigator_.map(); }
     Things& things() { return things_; }
     Workforce& work() { return work_; }
+    Clocks& clocks() { return clocks_; }
     std::uint64_t seed() const { return seed_; }
     /// Lets everything catch up with the changes so far. An order that makes millions calls it now and then.
     void settle();
 
 private:
     friend class Setup;
+    template <class T>
+    static constexpr char type_tag = 0;
+
+    void* find_state(const void* type) const;
     World(const WorldDef& def, std::shared_ptr<const Content> content);
     void install(const Rules& rules);
     void furnish(const Layout& layout);
@@ -125,6 +143,8 @@ private:
     Navigator navigator_;
     Crowd crowd_;
     Things things_;
+    Rooms rooms_;
+    Clocks clocks_;
     Workforce work_;
     std::unique_ptr<Registry> registry_;
 

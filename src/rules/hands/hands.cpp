@@ -1,5 +1,7 @@
-#include <croft/rules/hands.hpp>
-#include <croft/world/setup.hpp>
+#include "items.hpp"
+
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/carrying.hpp>
 
 namespace croft {
 namespace {
@@ -46,11 +48,93 @@ Result<> prioritise(World& world, const Prioritise& order) {
     return {};
 }
 
+Result<> use(World& world, Carrying& carrying, const Uses& uses, ThingId pawn, const Use& order) {
+    Workforce& work = world.work();
+    const Things& things = world.things();
+    if (!world.navigator().reachable(things.cell(pawn), {order.aim, true}, things.kind(pawn).way)) {
+        return refuse(concat(things.describe(pawn), " has no way to ", order.aim));
+    }
+    const bool delivered =
+        within_reach(world, pawn, order.aim) && work.is_controlled(pawn) && carrying.hand_over(pawn, order.aim);
+    auto job = uses.plan(pawn, order);
+    if (!job) {
+        const ThingId item = things.at(order.aim, Form::item);
+        const std::string state = item ? things.describe(item) + " lies there" : world.why(order.aim);
+        return delivered
+                   ? Result<>{}
+                   : refuse(concat("there is nothing to do by hand at ", order.aim, state.empty() ? "" : ": ", state));
+    }
+    // Asking again for what it is doing does not start it afresh.
+    const Job* current = work.is_controlled(pawn) ? work.job(pawn) : nullptr;
+    if (current != nullptr && current->steps.back().action == job->steps.back().action &&
+        current->steps.back().place == job->steps.back().place) {
+        return {};
+    }
+    work.set_controlled(pawn, true);
+    work.abort(pawn, "it was given another job");
+    for (const Step& step : job->steps) {
+        work.abort_claimants(step.claim.space, step.claim.key, "its work was taken over by hand");
+    }
+    work.assign(pawn, std::move(*job));
+    return {};
+}
+
+void add_attack(Setup& setup) {
+    constexpr int ticks_per_blow = 10;
+    constexpr int bare_hands = 5;
+    Things& things = setup.world().things();
+    const auto weapons = things.content().read_each<int>(
+        "weapon", [](const Value& value, const Kind&) { return value.number(1, max_ticks); });
+    const auto strike = [&things, weapons](const Turn& turn) {
+        if (!things.alive(turn.step.thing) || things.cell(turn.step.thing) != turn.cell()) {
+            return Outcome::failed("its target was no longer there");
+        }
+        if (++turn.progress < ticks_per_blow) {
+            return Outcome::working();
+        }
+        int harm = bare_hands;
+        for (const ThingId item : things.held_by(turn.pawn)) {
+            harm = std::max(harm, weapons[things.kind_id(item).index].value_or(0));
+        }
+        things.damage(turn.step.thing, harm, "killed");
+        return Outcome::done();
+    };
+    const ActionId attack = setup.world().work().add_action(
+        {"attack", strike, [](const Step& step) { return concat("strike at ", step.place.cell); }});
+
+    Uses::add(setup, 8, [&things, attack](ThingId pawn, const Use& order) -> std::optional<Job> {
+        const ThingId target = things.at(order.aim, Form::creature);
+        if (!target || (things.kind(target).works && things.kind(target).team == things.kind(pawn).team) ||
+            target == pawn) {
+            return std::nullopt;
+        }
+        return Job{.steps = {{.action = attack, .place = {order.aim, true}, .thing = target}}};
+    });
+}
+
 void install(Setup& setup) {
     World& world = setup.world();
+    Carrying& carrying = setup.needed<Carrying>();
+    const Uses& uses = setup.state<Uses>("uses");
+    add_attack(setup);
+    setup.order<Grab>([&](const Grab& order) {
+        return pawn_named(world.things(), order.who).and_then([&](ThingId pawn) {
+            return grab(world, pawn, order.aim);
+        });
+    });
+    setup.order<Drop>([&](const Drop& order) {
+        return pawn_named(world.things(), order.who).and_then([&](ThingId pawn) {
+            return drop(world, carrying, pawn, order.aim);
+        });
+    });
+    setup.order<Use>([&](const Use& order) {
+        return pawn_named(world.things(), order.who).and_then([&](ThingId pawn) {
+            return use(world, carrying, uses, pawn, order);
+        });
+    });
     const ActionId stand = world.work().add_action({
         .name = "move",
-        .perform = [](ThingId, const Step&, int&) { return Outcome::done(); },
+        .perform = [](const Turn&) { return Outcome::done(); },
         .describe = [](const Step& step) { return concat("stand at ", step.place.cell); },
     });
     setup.order<Move>([&world, stand](const Move& order) {
@@ -72,8 +156,27 @@ std::optional<Objection> Prioritise::check(const Content& /*content*/) const {
     return outside("priority", priority, 0, Workforce::last_priority);
 }
 
+void Uses::add(Setup& setup, int rank, Plan plan) {
+    if (Uses* uses = setup.find_state<Uses>()) {
+        uses->plans_.emplace(rank, std::move(plan));
+    }
+}
+
+std::optional<Job> Uses::plan(ThingId pawn, const Use& order) const {
+    for (const auto& [rank, plan] : plans_) {
+        if (auto job = plan(pawn, order)) {
+            return job;
+        }
+    }
+    return std::nullopt;
+}
+
 Rule hands_rule() {
-    return {.name = "hands", .install = install};
+    return {.name = "hands",
+            .needs = {"carrying"},
+            .keys = {.thing = {"weapon"}},
+            .content = built_in_content("hands"),
+            .install = install};
 }
 
 } // namespace croft

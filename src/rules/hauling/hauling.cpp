@@ -4,26 +4,19 @@
 namespace croft {
 namespace {
 
-/// How far a hauler goes from one stack for the next, and from the nearest room for a better cell or a second one.
-constexpr Distance next_stack = 8 * straight_length;
+/// How far a hauler goes from the nearest room for a better cell or a second one.
 constexpr Distance other_cell = 16 * straight_length;
-constexpr std::size_t most_stacks = 32;
 constexpr std::size_t most_cells = 4;
 
 class Hauling {
 public:
     Hauling(Setup& setup, Stockpiles& stockpiles)
         : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
-          stockpiles_(stockpiles) {
-        pick_up_ = work_.add_action({
-            .name = "pick up",
-            .perform = [this](ThingId pawn, const Step& step, int&) { return pick_up(pawn, step); },
-            .describe = [this](const Step& step) { return concat("pick up ", describe(step)); },
-        });
+          carrying_(setup.needed<Carrying>()), stockpiles_(stockpiles) {
         store_ = work_.add_action({
             .name = "store",
-            .perform = [this](ThingId pawn, const Step& step, int&) { return store(pawn, step); },
-            .describe = [this](const Step& step) { return concat("store ", describe(step)); },
+            .perform = [this](const Turn& turn) { return store(turn.pawn, turn.step); },
+            .describe = [this](const Step& step) { return "store " + describe_load(things_.content(), step); },
         });
         haul_ = work_.add_work({
             .name = "haul",
@@ -80,7 +73,9 @@ private:
     Job plan(const Offer& offer) const {
         const KindId kind = Stockpiles::kind_of(offer.shelf.topic);
         Job job{.uses_hands = true};
-        const int load = plan_pick_ups(offer, job.steps);
+        const auto on_offer = [&](ThingId item, Cell cell) { return topic_of(item, cell) == offer.shelf.topic; };
+        const int load = carrying_.plan_pick_ups(offer.shelf, offer.cell, {kind, things_.kind(offer.pawn).carries},
+                                                 on_offer, job.steps);
         std::vector<Step> stores = plan_stores(offer, {kind, load}, job.steps.back().place.cell);
 
         // Nothing is lifted that has no room waiting for it.
@@ -95,28 +90,6 @@ private:
         std::erase_if(job.steps, [](const Step& step) { return step.amount.count == 0; });
         job.steps.append_range(stores);
         return job;
-    }
-
-    int plan_pick_ups(const Offer& offer, std::vector<Step>& steps) const {
-        const KindId kind = Stockpiles::kind_of(offer.shelf.topic);
-        const int hands = things_.kind(offer.pawn).carries;
-        int load = 0;
-        const auto wants_more = [&] { return load < hands && steps.size() < most_stacks; };
-        for (std::optional<Cell> cell = offer.cell; cell;) {
-            const Cell here = *cell;
-            for (Index::Key key = things_.index().first_at(here, kind.index); key != Index::none && wants_more();
-                 key = things_.index().next(key)) {
-                const ThingId item = things_.from_key(key);
-                const int units = std::min(hands - load, work_.claims().unclaimed(things_, item));
-                if (units > 0 && topic_of(item, here) == offer.shelf.topic) {
-                    steps.push_back({pick_up_, {here, true}, item, {kind, units}, Claim::on(things_, item, units)});
-                    load += units;
-                }
-            }
-            cell = wants_more() ? offer.shelf.cells.nearest<Walk>(here, next_stack, new_and_near(steps, here))
-                                : std::nullopt;
-        }
-        return load;
     }
 
     std::vector<Step> plan_stores(const Offer& offer, Amount load, Cell from) const {
@@ -140,40 +113,17 @@ private:
         return steps;
     }
 
-    /// Passes cells that no step goes to yet, and that are not round the far side of a wall.
-    struct NewAndNear {
-        const Map& map;
-        const std::vector<Step>& steps;
-        Cell from;
-
-        bool operator()(Cell cell) const {
-            return std::ranges::none_of(steps, [&](const Step& step) { return step.place.cell == cell; }) &&
-                   walk_straight(map, Way::colonist, from, cell, any_cost, nullptr);
-        }
-    };
     NewAndNear new_and_near(const std::vector<Step>& steps, Cell from) const { return {map_, steps, from}; }
 
-    Outcome pick_up(ThingId pawn, const Step& step) {
-        if (!things_.alive(step.thing) || things_.holder(step.thing) || things_.count(step.thing) < step.amount.count) {
-            return Outcome::failed("what it wanted is no longer there");
-        }
-        things_.hand_to(step.thing, step.amount.count, pawn);
-        return Outcome::done();
-    }
-
     Outcome store(ThingId pawn, const Step& step) {
-        const std::vector held(std::from_range, things_.held_by(pawn));
+
         int left = step.amount.count;
-        for (const ThingId item : held) {
+        for (const ThingId item : things_.cargo(pawn)) {
             if (left > 0 && things_.kind_id(item) == step.amount.kind) {
                 left -= stockpiles_.store(item, std::min(left, things_.count(item)), step.place.cell);
             }
         }
         return left < step.amount.count ? Outcome::done() : Outcome::failed("its load could no longer be stored there");
-    }
-
-    std::string describe(const Step& step) const {
-        return concat(step.amount.count, " ", things_.content()[step.amount.kind].name, " at ", step.place.cell);
     }
 
     std::string explain(ThingId thing) const {
@@ -191,8 +141,8 @@ private:
     const Map& map_;
     Things& things_;
     Workforce& work_;
+    const Carrying& carrying_;
     Stockpiles& stockpiles_;
-    ActionId pick_up_;
     ActionId store_;
     WorkId haul_;
 };
@@ -200,7 +150,7 @@ private:
 } // namespace
 
 Rule hauling_rule() {
-    return {.name = "hauling", .install = [](Setup& setup) {
+    return {.name = "hauling", .needs = {"carrying"}, .install = [](Setup& setup) {
                 setup.state<Hauling>("hauling", setup, setup.state<Stockpiles>("stockpiles", setup));
             }};
 }

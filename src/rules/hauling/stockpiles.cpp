@@ -13,10 +13,10 @@ std::optional<Objection> Stockpile::check(const Content& content) const {
 }
 
 Stockpiles::Stockpiles(Setup& setup)
-    : things_(setup.world().things()), work_(setup.world().work()), space_(work_.add_space()),
-      slots_(setup.world().size()),
-      board_(work_.add_board("room",
-                             {.at = [this](Cell cell, std::vector<Topic>& topics) { offer_room(cell, topics); }})) {
+    : things_(setup.world().things()), work_(setup.world().work()), clearing_(setup.needed<Clearing>()),
+      space_(work_.add_space()), slots_(setup.world().size()),
+      board_(work_.add_board("room", {.at = [this](Cell cell, std::vector<Topic>& topics) { offer_room(cell, topics); },
+                                      .dormant = [this] { return policies_[0].cells == 0; }})) {
     setup.order<Stockpile>([this](const Stockpile& order) { return lay_out(order.area, policy_for(order)); });
     setup.order<RemoveStockpile>([this](const RemoveStockpile& order) { return lay_out(order.area, 0); });
     setup.on_touch([this](Cell cell) { tidy(cell); });
@@ -71,7 +71,7 @@ Result<> Stockpiles::lay_out(Area area, std::uint32_t policy) {
 
 void Stockpiles::offer_room(Cell cell, std::vector<Topic>& topics) const {
     const Slot slot = slots_[cell];
-    if (slot.policy == 0) {
+    if (slot.policy == 0 || clearing_.is_reserved(cell)) {
         return;
     }
     const Claims::Held* awaited = work_.claims().find(space_, cell);
@@ -114,8 +114,8 @@ bool Stockpiles::honours_claims(Cell cell, ThingId stack) const {
         return true;
     }
     const KindId kind = KindId::at(awaited->tag);
-    return things_.fits(kind, cell) && policy_at(cell).accepts(kind) && (!stack || things_.kind_id(stack) == kind) &&
-           unclaimed_room(kind, cell) >= 0;
+    return things_.fits(kind, cell) && !clearing_.is_reserved(cell) && policy_at(cell).accepts(kind) &&
+           (!stack || things_.kind_id(stack) == kind) && unclaimed_room(kind, cell) >= 0;
 }
 
 void Stockpiles::tidy(Cell cell) {

@@ -4,6 +4,7 @@
 // Room is claimed by the unit, for one kind.
 #pragma once
 
+#include <croft/rules/clearing.hpp>
 #include <croft/rules/hauling.hpp>
 #include <croft/world/setup.hpp>
 
@@ -85,7 +86,9 @@ private:
 
     Things& things_;
     Workforce& work_;
+    const Clearing& clearing_;
     SpaceId space_;
+    /// The first stands for no stockpile. Its `cells` counts down from 0, as others take them.
     std::vector<Policy> policies_{1};
     CellGrid<Slot> slots_;
     const Board& board_;

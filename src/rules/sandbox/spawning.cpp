@@ -48,16 +48,30 @@ Result<CellSet> free_cells(const World& world, Random& random, const Spawn& orde
     return cells;
 }
 
+/// Sets a new thing's timers as the order says.
+ThingId aged(World& world, Random& random, const Spawn& order, ThingId thing) {
+    for (Timer* timer : world.clocks().of(order.kind)) {
+        const auto other = timer->name() == "growth" ? order.growth : std::nullopt;
+        if (const auto percent = timer->name() == "rot" ? order.rot : other) {
+            timer->start(thing, timer->span(thing) * (100 - *percent) / 100);
+        }
+        if (order.staggered && timer->left(thing) > 0) {
+            timer->start(thing, 1 + static_cast<Units>(random.bits() % timer->left(thing)));
+        }
+    }
+    return thing;
+}
+
 Result<ThingId> spawn_apart(World& world, Random& random, const Spawn& order) {
     return free_cells(world, random, order).transform([&](const CellSet& cells) {
         // The first is the one nearest the centre. The rest follow the map, so that neighbours are close in memory.
         const Cell first = cells.nearest(order.around.value_or(cells.cells(1).front())).value_or(Cell{});
-        const ThingId named = world.things().create(order.kind, first, 1, "spawned");
+        const ThingId named = aged(world, random, order, world.things().create(order.kind, first, 1, "spawned"));
         const bool blocks = world.content()[order.kind].cover.barrier != Barrier::none;
         int made = 0;
         cells.each([&](Cell cell) {
             if (cell != first) {
-                world.things().create(order.kind, cell, 1, "spawned");
+                aged(world, random, order, world.things().create(order.kind, cell, 1, "spawned"));
             }
             if (++made % (blocks ? 1 << 22 : 1 << 12) == 0) {
                 world.settle();
@@ -67,7 +81,7 @@ Result<ThingId> spawn_apart(World& world, Random& random, const Spawn& order) {
     });
 }
 
-Result<ThingId> spawn_together(World& world, const Spawn& order) {
+Result<ThingId> spawn_together(World& world, Random& random, const Spawn& order) {
     Things& things = world.things();
     const Kind& kind = world.content()[order.kind];
     const ThingId holder = order.holder ? things.named(*order.holder) : ThingId{};
@@ -96,6 +110,7 @@ Result<ThingId> spawn_together(World& world, const Spawn& order) {
     for (int left = order.count, made = 1; left > 0; left -= kind.stack, ++made) {
         const ThingId thing = holder ? things.create_held(order.kind, holder, std::min(left, kind.stack), "spawned")
                                      : things.create(order.kind, cell, std::min(left, kind.stack), "spawned");
+        aged(world, random, order, thing);
         first = first ? first : thing;
         if (made % (1 << 12) == 0) {
             world.settle();
@@ -115,6 +130,18 @@ std::optional<Objection> Spawn::check(const Content& content) const {
     if (count < 0 || (at || holder ? (count - 1) / what.stack + 1 : count) > max_things) {
         return Objection{"count", concat("\"count\" must make from 0 to ", max_things, " things, which is the limit; ",
                                          count, " does not")};
+    }
+    if (what.form == Form::site) {
+        return Objection{
+            "kind", concat(in_quotes(what.name), " is made by an order, such as \"build\", and cannot be spawned")};
+    }
+    for (const auto& [key, needed, percent] : {std::tuple{"rot", "rot", rot}, {"growth", "grow", growth}}) {
+        if (const Value* has = what.keys.find(needed); percent && (has == nullptr || !has->is_table())) {
+            return Objection{key, concat(in_quotes(what.name), " does not ", needed)};
+        }
+        if (auto objection = outside(key, percent.value_or(0), 0, 100)) {
+            return objection;
+        }
     }
     if (holder && what.form != Form::item) {
         return Objection{"holder", concat(in_quotes(what.name), " is not an item, and cannot be held")};
@@ -146,7 +173,7 @@ Result<> spawn(World& world, Random& random, const Spawn& order) {
     }
     const bool apart = order.around || order.area;
     return check_limit(world.things(), apart ? order.count : (order.count - 1) / world.content()[order.kind].stack + 1)
-        .and_then([&] { return apart ? spawn_apart(world, random, order) : spawn_together(world, order); })
+        .and_then([&] { return apart ? spawn_apart(world, random, order) : spawn_together(world, random, order); })
         .transform([&](ThingId first) {
             if (order.name && world.things().alive(first)) {
                 world.things().give_name(first, order.name->text);

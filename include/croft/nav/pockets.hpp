@@ -1,0 +1,35 @@
+// What a wall would shut in, found before it is built.
+#pragma once
+
+#include <croft/nav/navigator.hpp>
+
+namespace croft {
+
+struct Pocket {
+    struct Patch {
+        Cell corner;
+        ChunkMask cells;
+    };
+
+    std::vector<Patch> patches; ///< in reading order
+    std::int64_t cell_count = 0;
+    bool at_edge = false; ///< whether it touches the edge of the map
+
+    void each(auto&& use) const {
+        for (const Patch& patch : patches) {
+            patch.cells.each([&](int place) { use(patch.corner + chunk_offset(place)); });
+        }
+    }
+};
+
+struct Cut {
+    /// Every part of the zone but the outside, which is the largest that touches the map's edge, or else the largest.
+    std::vector<Pocket> pockets;
+    /// A side neighbour of the cell that is in the outside; none if it has no open side.
+    std::optional<Cell> way_out;
+};
+
+/// What closing an open cell would do to its zone. The time goes with the pockets, not with the outside.
+Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way);
+
+} // namespace croft

@@ -1,0 +1,36 @@
+// A blueprint takes its items, then its labour, and then stands. Buildings are repaired, and give their materials back
+// when they are taken down or destroyed.
+//
+// A wall that has had its labour goes up only once that would shut in no colonist, no work and no material that another
+// site needs. Idle colonists are sent out of its way.
+#pragma once
+
+#include <croft/rules/cancel.hpp>
+#include <croft/world/rule.hpp>
+
+namespace croft {
+
+/// Lays a blueprint on each cell that can take one.
+struct Build {
+    static constexpr std::string_view verb = "build";
+    KindId kind;
+    Area area;
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("kind", kind);
+        visit("area", area);
+    }
+};
+
+/// Marks the building on each cell, or else its floor.
+struct Deconstruct {
+    static constexpr std::string_view verb = "deconstruct";
+    Area area;
+
+    void fields(auto& visit) { visit("area", area); }
+};
+
+Rule building_rule();
+
+} // namespace croft

@@ -1,0 +1,74 @@
+// What every job that moves items is made of: finding supplies, picking up and putting down.
+#pragma once
+
+#include <croft/world/setup.hpp>
+
+namespace croft {
+
+class Deliveries;
+
+/// Passes cells that no step goes to yet, and that are not round the far side of a wall.
+struct NewAndNear {
+    const Map& map;
+    const std::vector<Step>& steps;
+    Cell from;
+
+    bool operator()(Cell cell) const {
+        return std::ranges::none_of(steps, [&](const Step& step) { return step.place.cell == cell; }) &&
+               walk_straight(map, Way::colonist, from, cell, any_cost, nullptr);
+    }
+};
+
+class Carrying {
+public:
+    /// How far a pawn goes from one stop of a job for the next, and how many stops of one sort it makes.
+    static constexpr Distance next_stop = 8 * straight_length;
+    static constexpr std::size_t most_stops = 32;
+
+    explicit Carrying(Setup& setup);
+
+    /// It claims the units.
+    Step pick_up(ThingId item, int units) const;
+    /// All the cargo.
+    Step put_down(Cell cell) const { return {.action = put_down_, .place = {cell, true}}; }
+    /// Whether some of a stack is unclaimed.
+    bool is_spare(ThingId item) const {
+        return things_.kind(item).form == Form::item && work_.claims().unclaimed(things_, item) > 0;
+    }
+
+    /// Adds steps that pick up as much as they can of an amount, from `first` and the shelf's cells near it, taking
+    /// only `wanted` stacks. Gives the units.
+    int plan_pick_ups(const Shelf& shelf, Cell first, Amount most, const std::function<bool(ThingId, Cell)>& wanted,
+                      std::vector<Step>& steps) const;
+
+    /// From now on, keeps track of where a kind lies unclaimed. The next two know only of such kinds.
+    void track(KindId kind);
+    bool in_supply(KindId kind, ZoneId zone) const { return supplies_.shelf(zone, kind.index) != nullptr; }
+    /// Adds steps that fetch the nearest of a kind that is in supply. Gives the units.
+    int plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const;
+
+    /// Gives whatever awaits deliveries on a cell what it needs of a pawn's cargo. Says whether that was anything.
+    bool hand_over(ThingId pawn, Cell cell);
+
+    void fields(Visitor& visit) { visit("tracked", tracked_); }
+
+private:
+    friend class Deliveries;
+    void offer_supplies(Cell cell, std::vector<Topic>& topics) const;
+
+    const Map& map_;
+    Things& things_;
+    Workforce& work_;
+    std::vector<KindId> tracked_; ///< sorted
+    const Board& supplies_;
+    ActionId pick_up_;
+    ActionId put_down_;
+    std::vector<Deliveries*> deliveries_;
+};
+
+/// Such as "5 log at [3, 4]".
+std::string describe_load(const Content& content, const Step& step);
+
+Rule carrying_rule();
+
+} // namespace croft

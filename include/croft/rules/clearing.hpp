@@ -1,0 +1,52 @@
+// Keeping sites and plots clear. Items are carried to the nearest ground that nobody has reserved, however far that is,
+// and trees and boulders are marked to be chopped and mined.
+#pragma once
+
+#include <croft/rules/carrying.hpp>
+
+namespace croft {
+
+class Clearing {
+public:
+    enum class Ground : std::uint8_t {
+        free,
+        reserved, ///< nothing is brought here
+        to_clear, ///< and what is here is taken away
+    };
+    using User = Id<struct ClearingUserTag, std::uint8_t>;
+
+    Clearing(Setup& setup, const Carrying& carrying);
+
+    /// Each rule reserves ground for itself. There can be eight.
+    User add_user();
+    void set(User user, Cell cell, Ground ground);
+    bool is_reserved(Cell cell) const { return reserved_cells_ > 0 && ground_[cell] != 0; }
+
+    /// A tree or a boulder that has to be gathered before the cell can be used.
+    ThingId obstruction(Cell cell) const;
+    /// That, or else an item.
+    ThingId litter(Cell cell) const { return obstruction(cell) ? obstruction(cell) : things_.at(cell, Form::item); }
+
+    void fields(Visitor& visit);
+
+private:
+    /// The upper bit of each user's two.
+    static constexpr unsigned clearing_bits = 0xaaaa;
+
+    bool is_to_clear(Cell cell) const { return (ground_[cell] & clearing_bits) != 0; }
+    bool has_spare(Cell cell) const;
+    bool is_verge(Cell cell) const;
+    Job plan(const Offer& offer) const;
+    void mark_obstruction(Cell cell);
+
+    World& world_;
+    Things& things_;
+    const Carrying& carrying_;
+    std::uint8_t users_ = 0;
+    CellGrid<std::uint16_t> ground_;
+    std::int64_t reserved_cells_ = 0;
+    const Board& verges_; ///< free cells beside reserved ones
+    WorkId id_;
+};
+
+} // namespace croft

@@ -1,0 +1,29 @@
+// Making items from recipes at workshops, cooking by a hearth, and tools that speed work.
+#pragma once
+
+#include <croft/rules/cancel.hpp>
+#include <croft/world/rule.hpp>
+
+namespace croft {
+
+/// Asks the workshop on a cell, or the one that is planned there, to follow a recipe.
+struct Craft {
+    static constexpr std::string_view verb = "craft";
+    static constexpr int most = 1'000'000;
+    Cell at;
+    std::string recipe;
+    std::optional<int> count; ///< times; once, if neither this nor `keep` is given
+    std::optional<int> keep;  ///< whenever the colony has fewer than this of the product
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("at", at);
+        visit("recipe", recipe);
+        visit("count", count);
+        visit("keep", keep);
+    }
+};
+
+Rule crafting_rule();
+
+} // namespace croft

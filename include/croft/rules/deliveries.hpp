@@ -1,0 +1,52 @@
+// Bringing items to whatever needs them, such as a blueprint or a workshop. One trip serves several that are close.
+#pragma once
+
+#include <croft/rules/carrying.hpp>
+
+namespace croft {
+
+/// Something on an open cell, and all that it wants to be holding.
+struct Need {
+    ThingId holder; ///< none if nothing there needs anything
+    std::vector<Amount> items;
+};
+
+class Deliveries {
+public:
+    /// The owner touches a cell when its need changes, and has `Carrying::track` the kinds.
+    Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
+               std::function<Need(Cell)> need_at);
+    Deliveries(const Deliveries&) = delete;
+    Deliveries& operator=(const Deliveries&) = delete;
+
+    /// What has yet to arrive.
+    std::vector<Amount> missing(Cell cell) const;
+    /// Whether anything in a zone lacks a kind that nobody is bringing.
+    bool lacks(KindId kind, ZoneId zone) const { return work_.board(id_).shelf(zone, kind.index) != nullptr; }
+    /// The kind that is on its way to a cell, if any.
+    KindId coming(Cell cell) const {
+        const Claims::Held* held = work_.claims().find(space_, cell);
+        return held != nullptr ? KindId::at(held->tag) : KindId{};
+    }
+    /// Empty if nothing is missing.
+    std::string why(Cell cell) const;
+    /// Gives the units of the pawn's cargo that were taken.
+    int hand_over(ThingId pawn, Cell cell, Amount most = {});
+
+private:
+    int missing(Cell cell, KindId kind) const;
+    int unclaimed(Cell cell, Amount missing) const;
+    Job plan(const Offer& offer) const;
+    void review(Cell cell);
+
+    const Map& map_;
+    Things& things_;
+    Workforce& work_;
+    Carrying& carrying_;
+    std::function<Need(Cell)> need_at_;
+    SpaceId space_;
+    ActionId deliver_;
+    WorkId id_;
+};
+
+} // namespace croft

@@ -1,0 +1,24 @@
+// Plots are cleared, tilled, sown, watered, harvested and sown again, until they are cancelled.
+#pragma once
+
+#include <croft/rules/cancel.hpp>
+#include <croft/world/rule.hpp>
+
+namespace croft {
+
+/// Makes plots of the fertile cells that have no building on them.
+struct Farm {
+    static constexpr std::string_view verb = "farm";
+    KindId kind;
+    Area area;
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("kind", kind);
+        visit("area", area);
+    }
+};
+
+Rule farming_rule();
+
+} // namespace croft

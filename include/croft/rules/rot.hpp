@@ -1,0 +1,32 @@
+// A perishable thing turns into others, or into nothing, wherever it is. Cold slows it.
+//
+// To react to a thing's end, look for a Change that is `ended` with the cause `rotted`.
+#pragma once
+
+#include <croft/rules/weather.hpp>
+
+namespace croft {
+
+inline constexpr Cause rotted = "rotted";
+inline constexpr int wholly_fresh = 1'000'000;
+
+/// Of the rot clock, in units a tick.
+int rot_rate(const Weather& weather, Climate climate);
+/// The share of its time that a thing has left, up to `wholly_fresh`, rounded down.
+int freshness(const World& world, ThingId thing);
+/// For what is made from other things, so that making it makes no freshness.
+void limit_freshness(World& world, ThingId thing, int most);
+
+/// That a thing becomes other items, given time.
+struct Becoming {
+    int ticks = 0;
+    std::vector<Amount> into;
+};
+
+/// Reads `KEY = { TIME = ticks, into = { ... } }` for each kind. It refuses chains that multiply without bound.
+std::vector<std::optional<Becoming>> read_becomings(const Content& content, const std::string& key,
+                                                    const std::string& time);
+
+Rule rot_rule();
+
+} // namespace croft

@@ -1,0 +1,45 @@
+// Day and night, seasons, temperature and rain. Where this rule is left out, every clock runs at its usual rate.
+#pragma once
+
+#include <croft/world/setup.hpp>
+
+namespace croft {
+
+inline constexpr Tick ticks_per_hour = 1000;
+inline constexpr Tick ticks_per_day = 24 * ticks_per_hour;
+inline constexpr Tick ticks_per_season = 5 * ticks_per_day;
+
+/// A world begins at six in the morning, on the first day of spring.
+class Weather {
+public:
+    explicit Weather(Setup& setup);
+
+    /// In degrees Celsius. A room is halfway between the outdoors and a mild day.
+    int temperature(Climate climate) const {
+        return climate == Climate::outdoors ? temperature_ : (temperature_ + 14) / 2;
+    }
+    bool rains_on(Climate climate) const { return raining_ && climate == Climate::outdoors; }
+    bool daylight() const { return hour() >= 6 && hour() < 20; }
+    int hour() const { return static_cast<int>((world_.tick() / ticks_per_hour + 6) % 24); }
+
+    void fields(Visitor& visit);
+
+private:
+    void update();
+    std::string describe() const;
+
+    const World& world_;
+    Random& random_;
+    std::array<int, 4> seasons_{};
+    int swing_ = 0;
+    int rain_percent_ = 0;
+
+    int temperature_ = 0;
+    bool raining_ = false;
+    int warmth_ = 0; ///< what the present spell adds
+    Tick spell_ends_ = 0;
+};
+
+Rule weather_rule();
+
+} // namespace croft

@@ -1,0 +1,129 @@
+// Things that change by themselves, at no cost while they wait.
+//
+// A timer, such as "rot", has a clock for each climate, whose rate the weather may change on any tick. A thing stores
+// only the reading at which its time is up. Changing climate is exact, a split stack keeps its time, and merged stacks
+// take the mean, rounded down. The results equal those of updating every thing on every tick.
+#pragma once
+
+#include <croft/things/deadlines.hpp>
+#include <croft/things/rooms.hpp>
+#include <croft/things/things.hpp>
+
+#include <deque>
+
+namespace croft {
+
+/// A stretch of a clock. At the usual rate, `units_per_tick` pass in a tick.
+using Units = std::int64_t;
+inline constexpr int units_per_tick = 64;
+
+struct Duration {
+    int ticks = 0;  ///< 0 if the kind has no such timer
+    int spread = 0; ///< each thing's own is up to this percentage longer or shorter
+};
+
+struct TimerDef {
+    std::string name;
+    std::vector<Duration> by_kind;
+    /// Whether a new thing's timer starts by itself. If not given, it does.
+    std::function<bool(KindId)> starts;
+    /// Units a tick, up to four times the usual. If not given, the usual.
+    std::function<int(Climate)> rate;
+    /// The timer has stopped by then. It may change the world.
+    std::function<void(ThingId)> expire;
+};
+
+class Timer {
+public:
+    Timer(TimerDef def, const Things& things, const Rooms& rooms, std::uint64_t seed);
+
+    const std::string& name() const { return def_.name; }
+    bool applies(KindId kind) const { return def_.by_kind[kind.index].ticks > 0; }
+    /// The whole of a thing's duration.
+    Units span(ThingId thing) const;
+    bool running(ThingId thing) const { return clock_of(thing.index) != nullptr; }
+    /// 0 if it is not running.
+    Units left(ThingId thing) const;
+    double percent_passed(ThingId thing) const {
+        return 100 - 100 * static_cast<double>(left(thing)) / static_cast<double>(span(thing));
+    }
+
+    /// It must apply to the thing's kind.
+    void start(ThingId thing, Units left);
+    void start(ThingId thing) { start(thing, span(thing)); }
+    void stop(ThingId thing);
+    /// Starts afresh every running timer in a climate, in no time, as rain does for crops.
+    void refill(Climate climate);
+
+private:
+    friend class Clocks;
+    /// A deadline is a reading, above the number of refills that there had been when it was set.
+    static constexpr int refill_bits = 22;
+    static constexpr Units refill_mask = (Units{1} << refill_bits) - 1;
+
+    struct Clock {
+        Units reading = 0;
+        Units refills = 0;
+        Units refilled_at = 0;
+        Deadlines deadlines;
+
+        void fields(auto& visit) {
+            visit("reading", reading);
+            visit("refills", refills);
+            visit("refilled_at", refilled_at);
+            visit("deadlines", deadlines);
+        }
+    };
+
+    Climate climate_of(ThingId thing) const {
+        return rooms_.any() ? rooms_.climate(things_.cell(thing)) : Climate::outdoors;
+    }
+    const Clock* clock_of(std::uint32_t key) const;
+
+    TimerDef def_;
+    const Things& things_;
+    const Rooms& rooms_;
+    std::uint64_t seed_;
+    std::array<Clock, 2> clocks_; ///< by climate
+};
+
+class Clocks final : public Watcher {
+public:
+    Clocks(Things& things, const Rooms& rooms, std::uint64_t seed);
+    Clocks(const Clocks&) = delete;
+    Clocks& operator=(const Clocks&) = delete;
+
+    /// Before there are any things.
+    Timer& add(TimerDef def);
+    /// Null if no rule has added it.
+    Timer* find(std::string_view name);
+    const Timer* find(std::string_view name) const { return const_cast<Clocks*>(this)->find(name); }
+    /// The timers that apply to a kind.
+    std::span<Timer* const> of(KindId kind) const { return by_kind_[kind.index]; }
+
+    // The world calls these.
+
+    /// Moves every clock on by a tick, and deals with what is due: by timer, and then in the order of ids.
+    void advance(const std::function<void()>& settle);
+    void follow(const Crowd& crowd);
+    /// The climate of these cells has changed.
+    void follow(std::span<const Cell> cells);
+    void audit(Violations& violations) const;
+    void fields(Visitor& visit);
+
+private:
+    void created(ThingId thing, ThingId source) override;
+    void merging(ThingId from, int count, ThingId into) override;
+    void placed(ThingId thing) override;
+    void ending(ThingId thing) override;
+    void expire_due(Timer& timer, const std::function<void()>& settle);
+
+    const Things& things_;
+    const Rooms& rooms_;
+    std::uint64_t seed_;
+    std::deque<Timer> timers_;
+    std::vector<std::vector<Timer*>> by_kind_;
+    std::vector<std::uint32_t> due_;
+};
+
+} // namespace croft

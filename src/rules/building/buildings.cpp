@@ -1,0 +1,128 @@
+#include "buildings.hpp"
+
+#include <croft/rules/building.hpp>
+#include <croft/rules/hands.hpp>
+
+namespace croft {
+
+Buildings::Buildings(Setup& setup)
+    : world_(setup.world()), things_(world_.things()), repair_(world_.work(), world_.map(), repairing()),
+      take_down_(world_.work(), world_.map(), taking_down()) {
+    designs_ = world_.content().read_each<Design>("build", [&](const Value& value, const Kind& kind) {
+        if (kind.form != Form::fixture && kind.form != Form::floor) {
+            value.fail(concat(in_quotes(kind.name), " cannot be built: it is an item or a creature"));
+        }
+        const Value* items = value.allow({"items", "labour"}).find("items");
+        return Design{items != nullptr ? world_.content().amounts(*items) : std::vector<Amount>{},
+                      value.at("labour").number(1, max_ticks)};
+    });
+    things_.adjust_drops([this](ThingId thing, std::vector<Amount>& drops) {
+        if (const Design* made_of = design(things_.kind_id(thing));
+            made_of != nullptr && things_.kind(thing).keys.find("drops") == nullptr) {
+            drops.append_range(made_of->items);
+        }
+    });
+    setup.order<Deconstruct>([this](const Deconstruct& order) {
+        order.area.each([&](Cell cell) {
+            if (const ThingId building = at(cell, Form::fixture) ? at(cell, Form::fixture) : at(cell, Form::floor)) {
+                marked_[cell] = building;
+                world_.work().touch(cell);
+            }
+        });
+        return Result<>{};
+    });
+    setup.order<Cancel>([this](const Cancel& order) {
+        order.area.each([&](Cell cell) {
+            if (marked_.erase(cell) > 0) {
+                take_down_.abort(cell, "the order was cancelled");
+                world_.work().touch(cell);
+            }
+        });
+        return Result<>{};
+    });
+    setup.on_change([this](const Change& change) { follow(change); });
+    const auto explain = [this](Cell cell) { return take_down_.why(cell) + repair_.why(cell); };
+    setup.explain_cell(explain);
+    setup.explain_thing([this, explain](ThingId thing) {
+        return design(things_.kind_id(thing)) != nullptr ? explain(things_.cell(thing)) : "";
+    });
+    Uses::add(setup, 4, [this](ThingId, const Use& order) {
+        return take_down_.job_at(order.aim).or_else([&] { return repair_.job_at(order.aim); });
+    });
+}
+
+ThingId Buildings::at(Cell cell, Form form) const {
+    const ThingId thing = things_.at(cell, form);
+    return thing && design(things_.kind_id(thing)) != nullptr ? thing : ThingId{};
+}
+
+ThingId Buildings::wounded_at(Cell cell) const {
+    for (const Form form : {Form::fixture, Form::floor}) {
+        if (const ThingId building = at(cell, form);
+            building && things_.health(building) < things_.kind(building).health) {
+            return building;
+        }
+    }
+    return {};
+}
+
+ThingId Buildings::marked_at(Cell cell) const {
+    const auto mark = marked_.find(cell);
+    return mark != marked_.end() && things_.alive(mark->second) ? mark->second : ThingId{};
+}
+
+void Buildings::follow(const Change& change) {
+    if (design(change.kind) == nullptr) {
+        return;
+    }
+    if (wounded_at(change.cell)) {
+        wounded_[change.cell] = true;
+    } else {
+        wounded_.erase(change.cell);
+    }
+    if (!marked_at(change.cell)) {
+        marked_.erase(change.cell);
+    }
+}
+
+ChoreDef Buildings::repairing() {
+    const auto mend = [this](const Turn& turn) {
+        things_.damage(wounded_at(turn.cell()), -turn.effort);
+        return wounded_at(turn.cell()) ? Outcome::working() : Outcome::done();
+    };
+    return {.name = "repair",
+            .priority = 5,
+            .dormant = [this] { return wounded_.empty(); },
+            .ordered = [this](Cell cell) { return wounded_.contains(cell) && !marked_.contains(cell); },
+            .possible = [this](Cell cell) { return static_cast<bool>(wounded_at(cell)); },
+            .perform = mend,
+            .describe = [](Cell cell) { return concat("repair the building at ", cell); }};
+}
+
+ChoreDef Buildings::taking_down() {
+    const auto is_marked = [this](Cell cell) { return static_cast<bool>(marked_at(cell)); };
+    const auto take_down = [this](const Turn& turn) {
+        const ThingId building = marked_at(turn.cell());
+        const Design& made_of = *design(things_.kind_id(building));
+        if (!turn.has_laboured((made_of.labour + 1) / 2)) {
+            return Outcome::working();
+        }
+        things_.turn_into(building, made_of.items, "taken down");
+        things_.clear_blocked({&turn.step.place.cell, 1});
+        return Outcome::done();
+    };
+    return {"deconstruct",
+            3,
+            [this] { return marked_.empty(); },
+            is_marked,
+            is_marked,
+            take_down,
+            [](Cell cell) { return concat("take down the building at ", cell); }};
+}
+
+void Buildings::fields(Visitor& visit) {
+    visit("wounded", wounded_);
+    visit("marked", marked_);
+}
+
+} // namespace croft

@@ -1,0 +1,40 @@
+// What buildings are made of, and the upkeep of those that stand: repairs, taking down, and what they drop.
+#pragma once
+
+#include <croft/work/chore.hpp>
+#include <croft/world/setup.hpp>
+
+namespace croft {
+
+struct Design {
+    std::vector<Amount> items;
+    int labour = 0;
+};
+
+class Buildings {
+public:
+    explicit Buildings(Setup& setup);
+
+    /// Null if the kind cannot be built.
+    const Design* design(KindId kind) const { return designs_[kind.index] ? &*designs_[kind.index] : nullptr; }
+    /// The fixture or the floor on a cell, if it is a building.
+    ThingId at(Cell cell, Form form) const;
+    void fields(Visitor& visit);
+
+private:
+    ThingId wounded_at(Cell cell) const;
+    ThingId marked_at(Cell cell) const;
+    ChoreDef repairing();
+    ChoreDef taking_down();
+    void follow(const Change& change);
+
+    World& world_;
+    Things& things_;
+    std::vector<std::optional<Design>> designs_;
+    std::map<Cell, bool> wounded_;
+    std::map<Cell, ThingId> marked_;
+    Chore repair_;
+    Chore take_down_;
+};
+
+} // namespace croft

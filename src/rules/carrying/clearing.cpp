@@ -1,0 +1,118 @@
+#include <croft/rules/clearing.hpp>
+#include <croft/rules/forestry.hpp>
+
+namespace croft {
+
+Clearing::Clearing(Setup& setup, const Carrying& carrying)
+    : world_(setup.world()), things_(world_.things()), carrying_(carrying), ground_(world_.size()),
+      verges_(world_.work().add_board(
+          "verges", {.at = [this](Cell cell, std::vector<Topic>& topics) { topics.resize(is_verge(cell) ? 1 : 0); },
+                     .dormant = [this] { return reserved_cells_ == 0; }})) {
+    id_ = world_.work().add_work({
+        .name = "clear",
+        .priority = 3,
+        .offers = {.at =
+                       [this](Cell cell, std::vector<Topic>& topics) {
+                           topics.resize(is_to_clear(cell) && has_spare(cell) ? 1 : 0);
+                       },
+                   .dormant = [this] { return reserved_cells_ == 0; }},
+        .obstacle =
+            [this](Topic, ZoneId zone) {
+                return verges_.shelf(zone, 0) != nullptr ? "" : "there is no free ground to carry it to";
+            },
+        .able = [](const Kind& kind) { return kind.carries > 0; },
+        .plan = [this](const Offer& offer) { return plan(offer); },
+    });
+    setup.on_touch([this](Cell cell) {
+        if (reserved_cells_ > 0 && is_to_clear(cell)) {
+            mark_obstruction(cell);
+        }
+    });
+    setup.explain_thing([this](ThingId thing) {
+        const Cell cell = things_.cell(thing);
+        const bool waits = is_to_clear(cell) && !things_.holder(thing) && carrying_.is_spare(thing);
+        return waits ? "in the way, but " + world_.work().why_waiting(id_, {cell}, 0) : "";
+    });
+}
+
+Clearing::User Clearing::add_user() {
+    require(users_ < 8, "eight rules can reserve ground");
+    return {users_++};
+}
+
+void Clearing::set(User user, Cell cell, Ground ground) {
+    const unsigned before = ground_[cell];
+    const unsigned after = (before & ~(3U << 2 * user.index)) | unsigned{std::to_underlying(ground)} << 2 * user.index;
+    if (after == before) {
+        return;
+    }
+    ground_.edit(cell) = static_cast<std::uint16_t>(after);
+    reserved_cells_ += (before == 0 ? 1 : 0) - (after == 0 ? 1 : 0);
+    world_.work().touch(cell);
+    for (const Cell side : sides) {
+        if ((before == 0 || after == 0) && world_.size().contains(cell + side)) {
+            world_.work().touch(cell + side);
+        }
+    }
+}
+
+ThingId Clearing::obstruction(Cell cell) const {
+    const ThingId standing = things_.at(cell, Form::fixture);
+    const Forestry* forestry = standing ? world_.state<Forestry>() : nullptr;
+    return forestry != nullptr && forestry->can_gather(things_.kind_id(standing)) ? standing : ThingId{};
+}
+
+void Clearing::mark_obstruction(Cell cell) {
+    if (obstruction(cell)) {
+        or_throw(world_.apply(Chop{Area::of(cell)}));
+        or_throw(world_.apply(Mine{Area::of(cell)}));
+    }
+}
+
+bool Clearing::has_spare(Cell cell) const {
+    const Index& index = things_.index();
+    for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
+        for (Index::Key key = first; key != Index::none; key = index.next(key)) {
+            if (carrying_.is_spare(things_.from_key(key))) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+bool Clearing::is_verge(Cell cell) const {
+    return ground_[cell] == 0 && std::ranges::any_of(sides, [&](Cell side) {
+               return world_.map().open(cell + side, Way::colonist) && ground_[cell + side] != 0;
+           });
+}
+
+Job Clearing::plan(const Offer& offer) const {
+    Job job{.uses_hands = true};
+    int room = things_.kind(offer.pawn).carries;
+    const auto wants_more = [&] { return room > 0 && job.steps.size() < Carrying::most_stops; };
+    for (std::optional<Cell> cell = offer.cell; cell;) {
+        things_.each_near(*cell, 0, [&](ThingId thing) {
+            if (wants_more() && carrying_.is_spare(thing)) {
+                job.steps.push_back(
+                    carrying_.pick_up(thing, std::min(room, world_.work().claims().unclaimed(things_, thing))));
+                room -= job.steps.back().amount.count;
+            }
+        });
+        cell = wants_more() ? offer.shelf.cells.nearest<Walk>(*cell, Carrying::next_stop,
+                                                              NewAndNear{world_.map(), job.steps, *cell})
+                            : std::nullopt;
+    }
+    Shelves free;
+    free.add(*verges_.shelf(offer.shelf.zone, 0));
+    job.steps.push_back(
+        carrying_.put_down(offer.router.nearest(job.steps.back().place.cell, Way::colonist, free).value()));
+    return job;
+}
+
+void Clearing::fields(Visitor& visit) {
+    visit("ground", ground_);
+    visit("reserved_cells", reserved_cells_);
+}
+
+} // namespace croft

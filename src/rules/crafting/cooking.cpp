@@ -1,0 +1,97 @@
+#include "cooking.hpp"
+
+#include <croft/rules/hands.hpp>
+
+namespace croft {
+
+Cooking::Cooking(Setup& setup)
+    : world_(setup.world()), things_(world_.things()), hearths_(KindSet::flagged(things_, "hearth")),
+      becomings_(read_becomings(world_.content(), "cook", "ticks")), cooked_(setup.component<int>("cooked")) {
+    things_.watch(*this);
+    setup.on_change([this](const Change& change) { follow(change); });
+    setup.system(Phase::late, [this] { cook(); });
+    setup.details([this](ThingId thing, std::vector<Detail>& details) {
+        if (ticks_cooked(thing) > 0) {
+            details.push_back({"cooked", 100.0 * ticks_cooked(thing) / becomes(things_.kind_id(thing))->ticks});
+        }
+    });
+    add_use(setup);
+}
+
+void Cooking::created(ThingId thing, ThingId source) {
+    if (source && ticks_cooked(source) > 0) {
+        cooked_[thing] = ticks_cooked(source);
+    }
+}
+
+void Cooking::merging(ThingId from, int count, ThingId into) {
+    const std::int64_t total =
+        std::int64_t{ticks_cooked(from)} * count + std::int64_t{ticks_cooked(into)} * things_.count(into);
+    if (total > 0) {
+        cooked_[into] = static_cast<int>(total / (count + things_.count(into)));
+    }
+}
+
+bool Cooking::is_by_fire(ThingId thing) const {
+    if (const ThingId holder = things_.holder(thing)) {
+        return hearths_.contains(holder);
+    }
+    bool found = false;
+    things_.each_near(things_.cell(thing), 1, [&](ThingId other) { found = found || hearths_.contains(other); });
+    return found;
+}
+
+void Cooking::follow(const Change& change) {
+    if (change.what != Change::What::arrived || !things_.alive(change.thing)) {
+        return;
+    }
+    if (is_hearth(change.kind)) {
+        things_.each_near(change.cell, 1, [&](ThingId thing) {
+            if (becomes(things_.kind_id(thing))) {
+                by_fire_[thing] = true;
+            }
+        });
+    } else if (becomes(change.kind) && hearths_.any_on_map() && is_by_fire(change.thing)) {
+        by_fire_[change.thing] = true;
+    }
+}
+
+void Cooking::cook() {
+    std::erase_if(by_fire_, [&](const auto& entry) { return !things_.alive(entry.first) || !is_by_fire(entry.first); });
+    for (const auto& [food, present] : by_fire_) {
+        const Becoming& becoming = *becomes(things_.kind_id(food));
+        if (++cooked_[food] >= becoming.ticks) {
+            const int fresh = freshness(world_, food);
+            things_.turn_into(food, becoming.into, "cooked",
+                              [&](ThingId made) { limit_freshness(world_, made, fresh); });
+        }
+    }
+}
+
+void Cooking::add_use(Setup& setup) {
+    // What would only burn is kept back.
+    const auto is_raw = [this](ThingId item) {
+        const auto& becoming = becomes(things_.kind_id(item));
+        return becoming &&
+               std::ranges::any_of(becoming->into, [&](Amount made) { return becomes(made.kind).has_value(); });
+    };
+    const auto put_on = [this, is_raw](const Turn& turn) {
+        for (const ThingId item : things_.cargo(turn.pawn)) {
+            if (is_raw(item) && things_.fits(things_.kind_id(item), turn.cell())) {
+                things_.put_down(item, things_.count(item), turn.cell());
+            }
+        }
+        return Outcome::done();
+    };
+    const ActionId action = world_.work().add_action(
+        {"cook", put_on, [](const Step& step) { return concat("put food on the fire at ", step.place.cell); }});
+    Uses::add(setup, 5, [this, action, is_raw](ThingId pawn, const Use& order) -> std::optional<Job> {
+        if (!hearths_.contains(things_.at(order.aim, Form::fixture)) ||
+            std::ranges::none_of(things_.cargo(pawn), is_raw)) {
+            return std::nullopt;
+        }
+        return Job{.steps = {{.action = action, .place = {order.aim, true}}}};
+    });
+}
+
+} // namespace croft

@@ -1,0 +1,358 @@
+// A workshop follows one of its bills at a time. It is brought the items, has its labour or its time on the fire, and
+// then holds the products until someone takes them away.
+#include "recipes.hpp"
+
+#include <croft/core/spiral.hpp>
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/clearing.hpp>
+#include <croft/rules/crafting.hpp>
+#include <croft/rules/deliveries.hpp>
+#include <croft/rules/hands.hpp>
+#include <croft/work/chore.hpp>
+
+namespace croft {
+namespace {
+
+/// The most units that go on a fire together.
+constexpr int most_cooking = 10;
+/// A workshop chooses among its bills when it is touched, and also this often, as stocks change elsewhere.
+constexpr Tick review_every = 20;
+
+struct Bill {
+    std::uint32_t recipe = 0;
+    int count = 0; ///< times still to go, or the units to keep
+    bool keeps = false;
+
+    void fields(auto& visit) {
+        visit("recipe", recipe);
+        visit("count", count);
+        visit("keeps", keeps);
+    }
+};
+
+struct Workshop {
+    std::vector<Bill> bills; ///< no two for one recipe
+    std::uint32_t recipe = 0;
+    int batch = 0; ///< how many times over it wants the recipe's items now; 0 if it is idle
+    int labour = 0;
+
+    void fields(auto& visit) {
+        visit("bills", bills);
+        visit("recipe", recipe);
+        visit("batch", batch);
+        visit("labour", labour);
+    }
+};
+
+class Workshops {
+public:
+    Workshops(Setup& setup, const Cooking& cooking)
+        : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
+          clearing_(setup.needed<Clearing>()), recipes_(read_recipes(world_.content(), cooking)),
+          deliveries_(
+              setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return need_at(cell); }),
+          craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
+        setup.order<Craft>([this](const Craft& order) { return add_bill(order); });
+        setup.order<Cancel>([this](const Cancel& order) {
+            for (auto& [cell, shop] : shops_) {
+                if (order.area.contains(cell)) {
+                    shop.bills.clear();
+                    world_.work().touch(cell);
+                }
+            }
+            return Result<>{};
+        });
+        setup.on_touch([this](Cell cell) { choose(cell); });
+        setup.system(Phase::late, [this] {
+            for (auto shop = shops_.begin(); world_.tick() % review_every == 0 && shop != shops_.end();) {
+                choose((shop++)->first);
+            }
+        });
+        setup.explain_cell([this](Cell cell) { return explain(cell); });
+        setup.explain_thing([this](ThingId thing) {
+            return things_.kind(thing).form == Form::fixture ? explain(things_.cell(thing)) : "";
+        });
+        Uses::add(setup, 4, [this](ThingId, const Use& order) {
+            return craft_.job_at(order.aim).or_else([&] { return collect_.job_at(order.aim); });
+        });
+    }
+
+    void fields(Visitor& visit) {
+        visit("shops", shops_);
+        visit("under_way", under_way_);
+    }
+
+private:
+    const Workshop* busy_at(Cell cell) const {
+        const auto shop = shops_.find(cell);
+        return shop != shops_.end() && shop->second.batch > 0 && building_at(cell) ? &shop->second : nullptr;
+    }
+    ThingId building_at(Cell cell) const { return things_.at(cell, Form::fixture); }
+    bool suits(const Recipe& recipe, ThingId building) const {
+        return building && std::ranges::contains(recipe.workshops, things_.kind_id(building));
+    }
+
+    Result<> add_bill(const Craft& order) {
+        const auto index =
+            static_cast<std::uint32_t>(std::ranges::find(recipes_, order.recipe, &Recipe::name) - recipes_.begin());
+        const Recipe& recipe = recipes_.at(index);
+        if (!suits(recipe, building_at(order.at)) && !things_.at(order.at, Form::site)) {
+            return refuse(concat(in_quotes(recipe.name), " is made at a ", world_.content()[recipe.workshops[0]].name,
+                                 ", and there is none at ", order.at));
+        }
+        auto& bills = shops_[order.at].bills;
+        auto bill = std::ranges::find(bills, index, &Bill::recipe);
+        bill = bill != bills.end() ? bill : bills.insert(bill, {index});
+        const int more = std::min((bill->keeps ? 0 : bill->count) + order.count.value_or(1), Craft::most);
+        *bill = {index, order.keep.value_or(more), order.keep.has_value()};
+        std::ranges::for_each(recipe.items, [&](Amount item) { carrying_.track(item.kind); });
+        world_.work().touch(order.at);
+        return {};
+    }
+
+    /// How many more times a bill wants its recipe followed, leaving out what this workshop has under way.
+    int times_wanted(const Bill& bill, ThingId building) const {
+        const Recipe& recipe = recipes_[bill.recipe];
+        const Amount product = recipe.makes[0];
+        if (!bill.keeps) {
+            // What is cooked counts only once it is safely off the fire.
+            return bill.count - (recipe.labour == 0 ? things_.units_held(building, product.kind) / product.count : 0);
+        }
+        const auto coming = under_way_.find(product.kind);
+        const std::int64_t short_by =
+            bill.count - things_.ledger().balance(product.kind) - (coming != under_way_.end() ? coming->second : 0);
+        return static_cast<int>(
+            std::clamp<std::int64_t>((short_by + product.count - 1) / product.count, 0, most_cooking));
+    }
+
+    void count_under_way(const Workshop& shop, int sign) {
+        if (shop.batch > 0) {
+            const Amount product = recipes_[shop.recipe].makes[0];
+            under_way_[product.kind] += sign * shop.batch * product.count;
+        }
+    }
+
+    /// The first bill that can be supplied, or else the first that is wanted. One that is begun is stayed with.
+    void choose(Cell cell) {
+        const auto found = shops_.find(cell);
+        if (found == shops_.end()) {
+            return;
+        }
+        Workshop& shop = found->second;
+        const ThingId building = building_at(cell);
+        const bool planned = static_cast<bool>(things_.at(cell, Form::site));
+        std::erase_if(shop.bills, [&](const Bill& bill) {
+            return bill.count <= 0 || (!planned && !suits(recipes_[bill.recipe], building));
+        });
+        count_under_way(shop, -1);
+        const auto before = std::pair(shop.recipe, std::exchange(shop.batch, 0));
+        int best = 0;
+        for (const Bill& bill : shop.bills) {
+            const Recipe& recipe = recipes_[bill.recipe];
+            const int times = suits(recipe, building) ? times_wanted(bill, building) : 0;
+            const int merit = can_be_supplied(recipe, building)
+                                  ? 2 + static_cast<int>(before.second > 0 && bill.recipe == before.first)
+                                  : 1;
+            if (times > 0 && merit > best) {
+                best = merit;
+                shop.recipe = bill.recipe;
+                shop.batch = recipe.labour > 0 ? 1 : std::min(times, most_cooking);
+            }
+        }
+        count_under_way(shop, 1);
+        if (before != std::pair(shop.recipe, shop.batch)) {
+            shop.labour = 0;
+            world_.work().touch(cell);
+        }
+        if (shop.bills.empty() && (!building || things_.held_by(building).empty())) {
+            shops_.erase(found);
+        }
+    }
+
+    bool can_be_supplied(const Recipe& recipe, ThingId building) const {
+        const ZoneId zone =
+            building ? world_.navigator().zones().zone(things_.cell(building), Way::colonist) : ZoneId{};
+        return zone && std::ranges::all_of(recipe.items, [&](Amount item) {
+                   return things_.units_held(building, item.kind) >= item.count ||
+                          carrying_.in_supply(item.kind, zone) ||
+                          deliveries_.coming(things_.cell(building)) == item.kind;
+               });
+    }
+
+    Need need_at(Cell cell) const {
+        const Workshop* shop = busy_at(cell);
+        Need need = shop != nullptr ? Need{building_at(cell), recipes_[shop->recipe].items} : Need{};
+        for (Amount& item : need.items) {
+            item.count *= shop->batch;
+        }
+        return need;
+    }
+
+    ChoreDef crafting() {
+        const auto possible = [this](Cell cell) {
+            const Workshop* shop = busy_at(cell);
+            return shop != nullptr && recipes_[shop->recipe].labour > 0 && deliveries_.missing(cell).empty() &&
+                   surplus_at(cell).empty();
+        };
+        const auto labour = [this](const Turn& turn) {
+            Workshop& shop = shops_.at(turn.cell());
+            shop.labour += turn.effort;
+            if (shop.labour < recipes_[shop.recipe].labour) {
+                return Outcome::working();
+            }
+            finish(shop, building_at(turn.cell()));
+            return Outcome::done();
+        };
+        const auto describe = [this](Cell cell) {
+            return concat("make ", busy_at(cell) != nullptr ? recipes_[busy_at(cell)->recipe].name : "something",
+                          " at ", cell);
+        };
+        return {"craft", 4, [this] { return shops_.empty(); }, [](Cell) { return true; }, possible, labour, describe};
+    }
+
+    void finish(Workshop& shop, ThingId building) {
+        const Recipe& recipe = recipes_[shop.recipe];
+        int fresh = wholly_fresh;
+        for (const ThingId item : things_.cargo(building)) {
+            fresh = std::min(fresh, freshness(world_, item));
+            things_.destroy(item, "crafted");
+        }
+        for (const Amount product : recipe.makes) {
+            const int stack = world_.content()[product.kind].stack;
+            for (int left = product.count; left > 0; left -= stack) {
+                limit_freshness(world_, things_.create_held(product.kind, building, std::min(left, stack), "crafted"),
+                                fresh);
+            }
+        }
+        shop.labour = 0;
+        tick_off(shop, shop.recipe, 1);
+    }
+
+    static void tick_off(Workshop& shop, std::uint32_t recipe, int times) {
+        for (Bill& bill : shop.bills) {
+            bill.count -= bill.recipe == recipe && !bill.keeps ? times : 0;
+        }
+    }
+
+    /// What a workshop holds beyond what it wants: each stack, and how many of its units.
+    std::vector<std::pair<ThingId, int>> surplus_at(Cell cell) const {
+        std::vector<std::pair<ThingId, int>> surplus;
+        std::vector<Amount> wanted = need_at(cell).items;
+        for (const ThingId item :
+             shops_.contains(cell) ? things_.held_by(building_at(cell)) : std::span<const ThingId>{}) {
+            int units = things_.count(item);
+            if (const auto want = std::ranges::find(wanted, things_.kind_id(item), &Amount::kind);
+                want != wanted.end()) {
+                units -= std::min(units, want->count);
+                want->count -= things_.count(item) - units;
+            }
+            surplus.insert(surplus.end(), units > 0 ? 1 : 0, {item, units});
+        }
+        return surplus;
+    }
+
+    ChoreDef collecting() {
+        const auto take = [this](const Turn& turn) {
+            Workshop& shop = shops_.at(turn.cell());
+            int room = std::max(things_.kind(turn.pawn).carries, 1);
+            for (const auto& [item, surplus] : surplus_at(turn.cell())) {
+                const int units = std::min(surplus, room);
+                for (const Bill& bill : shop.bills) {
+                    if (const Recipe& recipe = recipes_[bill.recipe]; recipe.labour == 0 &&
+                                                                      recipe.makes[0].kind == things_.kind_id(item) &&
+                                                                      !bill.keeps && bill.count > 0) {
+                        tick_off(shop, bill.recipe, (units + recipe.makes[0].count - 1) / recipe.makes[0].count);
+                        break;
+                    }
+                }
+                if (units > 0) {
+                    things_.hand_to(item, units, turn.pawn);
+                }
+                room -= units;
+            }
+            return Outcome::done();
+        };
+        return {.name = "collect",
+                .priority = 2,
+                .dormant = [this] { return shops_.empty(); },
+                .ordered = [this](Cell cell) { return shops_.contains(cell); },
+                .possible = [this](Cell cell) { return !surplus_at(cell).empty(); },
+                .perform = take,
+                .describe = [](Cell cell) { return concat("empty the workshop at ", cell); },
+                .extend =
+                    [this](Cell cell, Job& job) {
+                        job.uses_hands = true;
+                        job.steps.push_back(carrying_.put_down(spot_near(cell)));
+                    }};
+    }
+
+    /// Somewhere to put products: out of the reach of any hearth, if there is room for that.
+    Cell spot_near(Cell cell) const {
+        Cell best = cell;
+        spiral(cell, world_.size().area(), 4, [&](Cell at) {
+            if (clearing_.is_reserved(at) || things_.at(at, Form::fixture) ||
+                !walk_straight(world_.map(), Way::colonist, cell, at, any_cost, nullptr)) {
+                return true;
+            }
+            best = at;
+            bool hot = false;
+            things_.each_near(at, 1, [&](ThingId thing) { hot = hot || things_.kind(thing).keys.flag("hearth"); });
+            return hot;
+        });
+        return best;
+    }
+
+    std::string explain(Cell cell) const {
+        const auto found = shops_.find(cell);
+        if (found == shops_.end()) {
+            return "";
+        }
+        const Workshop* shop = busy_at(cell);
+        const std::string_view idle = things_.at(cell, Form::site) ? "its orders wait for it to be built"
+                                                                   : "its orders call for nothing more just now";
+        std::string text = shop != nullptr ? "making " + recipes_[shop->recipe].name : std::string(idle);
+        for (const std::string& more : {deliveries_.why(cell), craft_.why(cell), collect_.why(cell)}) {
+            text += more.empty() ? "" : "; " + more;
+        }
+        return text;
+    }
+
+    World& world_;
+    Things& things_;
+    Carrying& carrying_;
+    const Clearing& clearing_;
+    std::vector<Recipe> recipes_;
+    std::map<Cell, Workshop> shops_;
+    std::map<KindId, std::int64_t> under_way_; ///< units of each product, over all workshops
+    Deliveries deliveries_;
+    Chore craft_;
+    Chore collect_;
+};
+
+} // namespace
+
+std::optional<Objection> Craft::check(const Content& content) const {
+    if (content.section("recipe").find(recipe) == nullptr) {
+        Keys names;
+        std::ranges::transform(content.section("recipe").members(), std::back_inserter(names), &Value::key);
+        return Objection{"recipe", unknown_name("recipe", recipe, names)};
+    }
+    if (count && keep) {
+        return Objection{"keep", R"(give "count" or "keep", not both)"};
+    }
+    return keep ? outside("keep", *keep, 0, most) : outside("count", count.value_or(1), 1, most);
+}
+
+Rule crafting_rule() {
+    const auto install = [](Setup& setup) {
+        setup.state<Workshops>("workshops", setup, setup.state<Cooking>("cooking", setup));
+        install_tools(setup);
+    };
+    return {.name = "crafting",
+            .needs = {"carrying"},
+            .keys = {.sections = {"recipe"}, .thing = {"cook", "hearth", "tool"}},
+            .content = built_in_content("crafting"),
+            .install = install};
+}
+
+} // namespace croft

@@ -1,0 +1,221 @@
+#include "watering.hpp"
+
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/clearing.hpp>
+#include <croft/rules/farming.hpp>
+#include <croft/work/chore.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int tilling_ticks = 30;
+constexpr int sowing_ticks = 10;
+constexpr int harvesting_ticks = 15;
+
+bool can_be_sown(const Kind& kind) {
+    const Value* grow = kind.keys.find("grow");
+    return grow != nullptr && grow->is_table() && kind.form == Form::fixture && kind.cover.barrier == Barrier::none;
+}
+
+struct Plot {
+    KindId crop; ///< none where pawns do not farm by themselves
+    bool tilled = false;
+
+    friend bool operator==(Plot, Plot) = default;
+    void fields(auto& visit) {
+        visit("crop", crop);
+        visit("tilled", tilled);
+    }
+};
+
+class Farming {
+public:
+    explicit Farming(Setup& setup)
+        : world_(setup.world()), things_(world_.things()), growth_(setup.needed<Growth>()),
+          clearing_(setup.needed<Clearing>()), user_(clearing_.add_user()), plants_(things_, "grow"),
+          plots_(world_.size()), watering_(setup, [this](Cell cell) { return static_cast<bool>(plots_[cell].crop); }),
+          till_(world_.work(), world_.map(), chore("till", tilling_ticks, &Farming::can_till, &Farming::till)),
+          sow_(world_.work(), world_.map(), chore("sow", sowing_ticks, &Farming::can_sow, &Farming::sow)),
+          harvest_(world_.work(), world_.map(),
+                   chore("harvest", harvesting_ticks, &Farming::can_harvest, &Farming::harvest)) {
+        for (const TerrainKind& terrain : world_.content().terrains()) {
+            fertile_.push_back(terrain.keys.flag("fertile"));
+        }
+        setup.order<Farm>([this](const Farm& order) { return lay_out(order); });
+        setup.order<Cancel>([this](const Cancel& order) {
+            order.area.each([&](Cell cell) { set(cell, {}); });
+            return Result<>{};
+        });
+        setup.on_touch([this](Cell cell) {
+            if (plot_count_ > 0 && plots_[cell] != Plot{}) {
+                set(cell, is_arable(cell) ? plots_[cell] : Plot{});
+                watering_.review(cell);
+            }
+        });
+        setup.explain_cell([this](Cell cell) { return explain(cell); });
+        setup.explain_thing(
+            [this](ThingId thing) { return plants_.contains(thing) ? explain(things_.cell(thing)) : ""; });
+        Uses::add(setup, 6, [this](ThingId, const Use& order) { return harvest_.job_at(order.aim); });
+        Uses::add(setup, 9, [this](ThingId, const Use& order) { return plan_by_hand(order); });
+    }
+
+    void fields(Visitor& visit) {
+        visit("plots", plots_);
+        visit("plot_count", plot_count_);
+        visit("watering", watering_);
+    }
+
+private:
+    ChoreDef chore(const std::string& name, int ticks, bool (Farming::*possible)(Cell) const,
+                   void (Farming::*finish)(const Step&)) {
+        const auto perform = [=, this](const Turn& turn) {
+            if (!turn.has_laboured(ticks)) {
+                return Outcome::working();
+            }
+            (this->*finish)(turn.step);
+            return Outcome::done();
+        };
+        return {.name = name,
+                .priority = 3,
+                .dormant = [this] { return plot_count_ == 0; },
+                .ordered = [this](Cell cell) { return static_cast<bool>(plots_[cell].crop); },
+                .possible = [=, this](Cell cell) { return (this->*possible)(cell); },
+                .perform = perform,
+                .describe = [name](Cell cell) { return concat(name, " the plot at ", cell); }};
+    }
+
+    /// Fertile, with nothing on it but plants and what can be cleared away.
+    bool is_arable(Cell cell) const {
+        const auto can_go = [&](Form form) {
+            return !things_.at(cell, form) || plants_.contains(things_.at(cell, form));
+        };
+        return fertile_[world_.map().terrain(cell).index] && world_.map().open(cell, Way::colonist) &&
+               can_go(Form::site) && can_go(Form::floor) && (can_go(Form::fixture) || clearing_.obstruction(cell));
+    }
+
+    Result<> lay_out(const Farm& order) {
+        bool any = false;
+        order.area.each([&](Cell cell) {
+            if (is_arable(cell)) {
+                set(cell, {order.kind, plots_[cell].tilled});
+                any = true;
+            }
+        });
+        return any ? Result<>{} : refuse(concat("no cell of ", order.area, " is fertile and free of buildings"));
+    }
+
+    void set(Cell cell, Plot plot) {
+        const Plot before = plots_[cell];
+        if (plot == before) {
+            return;
+        }
+        plots_.edit(cell) = plot;
+        plot_count_ += (before == Plot{} ? 1 : 0) - (plot == Plot{} ? 1 : 0);
+        const auto ground = plot.tilled ? Clearing::Ground::reserved : Clearing::Ground::to_clear;
+        clearing_.set(user_, cell, plot == Plot{} ? Clearing::Ground::free : ground);
+        watering_.review(cell);
+        world_.work().touch(cell);
+    }
+
+    bool can_till(Cell cell) const {
+        return !plots_[cell].tilled && is_arable(cell) && !clearing_.litter(cell) && !can_harvest(cell);
+    }
+    bool can_sow(Cell cell) const { return plots_[cell].tilled && !things_.at(cell, Form::fixture); }
+    bool can_harvest(Cell cell) const {
+        const ThingId plant = things_.at(cell, Form::fixture);
+        if (!plant || !growth_.is_ripe(plant) || (clearing_.obstruction(cell) && !plots_[cell].tilled)) {
+            return false;
+        }
+        return !growth_.yields(things_.kind_id(plant)).empty() || !things_.kind(plant).drops.empty();
+    }
+
+    /// A plant that is already the plot's crop is left to grow.
+    void till(const Step& step) {
+        const Cell cell = step.place.cell;
+        for (const Form form : {Form::floor, Form::fixture}) {
+            if (const ThingId weed = things_.at(cell, form); weed && things_.kind_id(weed) != plots_[cell].crop) {
+                things_.destroy(weed, "tilled");
+            }
+        }
+        set(cell, {plots_[cell].crop, true});
+    }
+
+    void sow(const Step& step) {
+        if (const KindId kind = step.amount.kind ? step.amount.kind : plots_[step.place.cell].crop) {
+            growth_.sow(kind, step.place.cell);
+        }
+    }
+
+    void harvest(const Step& step) {
+        const ThingId plant = things_.at(step.place.cell, Form::fixture);
+        std::vector<Amount> items = things_.kind(plant).drops;
+        items.append_range(growth_.yields(things_.kind_id(plant)));
+        things_.turn_into(plant, items, "harvested");
+    }
+
+    /// Bare ground is tilled, and also sown if a kind is given.
+    std::optional<Job> plan_by_hand(const Use& order) const {
+        if (things_.at(order.aim, Form::fixture) || (order.kind && !can_be_sown(world_.content()[*order.kind]))) {
+            return std::nullopt;
+        }
+        std::optional<Job> job = till_.job_at(order.aim);
+        if ((job && order.kind) || (can_sow(order.aim) && (order.kind || plots_[order.aim].crop))) {
+            job = job.value_or(Job{});
+            job->steps.push_back(sow_.step_at(order.aim));
+            job->steps.back().amount.kind = order.kind.value_or(KindId{});
+        }
+        return job;
+    }
+
+    std::string explain(Cell cell) const {
+        const Plot plot = plots_[cell];
+        if (plot == Plot{}) {
+            return "";
+        }
+        std::string text = plot.crop ? "a plot of " + world_.content()[plot.crop].name : "tilled ground";
+        const ThingId litter = plot.tilled ? ThingId{} : clearing_.litter(cell);
+        const std::string clearing = litter ? concat("it waits for ", things_.describe(litter), " to be cleared") : "";
+        for (const std::string& more :
+             {clearing, till_.why(cell), sow_.why(cell), harvest_.why(cell), watering_.why(cell)}) {
+            text += more.empty() ? "" : "; " + more;
+        }
+        return text;
+    }
+
+    World& world_;
+    Things& things_;
+    Growth& growth_;
+    Clearing& clearing_;
+    Clearing::User user_;
+    KindSet plants_;
+    std::vector<bool> fertile_; ///< by terrain
+    CellGrid<Plot> plots_;
+    std::int64_t plot_count_ = 0;
+    Watering watering_;
+    Chore till_;
+    Chore sow_;
+    Chore harvest_;
+};
+
+} // namespace
+
+std::optional<Objection> Farm::check(const Content& content) const {
+    if (!can_be_sown(content[kind])) {
+        Keys crops;
+        for (const Kind& each : content.kinds()) {
+            crops.insert(crops.end(), can_be_sown(each) ? 1 : 0, each.name);
+        }
+        return Objection{"kind", unknown_name("crop", content[kind].name, crops)};
+    }
+    return std::nullopt;
+}
+
+Rule farming_rule() {
+    return {.name = "farming",
+            .needs = {"growth", "carrying"},
+            .keys = {.thing = {"well"}, .terrain = {"fertile"}},
+            .content = built_in_content("farming"),
+            .install = [](Setup& setup) { setup.state<Farming>("farming", setup); }};
+}
+
+} // namespace croft

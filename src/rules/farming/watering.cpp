@@ -1,0 +1,214 @@
+#include "watering.hpp"
+
+#include <croft/rules/carrying.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int thirsty_at_percent = 50;
+constexpr int crops_per_fill = 12;
+constexpr int filling_ticks = 10;
+constexpr int pouring_ticks = 5;
+
+} // namespace
+
+Watering::Watering(Setup& setup, std::function<bool(Cell)> tended)
+    : world_(setup.world()), things_(world_.things()), work_(world_.work()), growth_(setup.needed<Growth>()),
+      tended_(std::move(tended)), wells_(KindSet::flagged(things_, "well")), water_(setup.component<int>("water")),
+      thirst_(growth_.add_drying_timer(setup, thirst_timer())),
+      sources_(work_.add_board("water", {.at =
+                                             [this](Cell cell, std::vector<Topic>& topics) {
+                                                 topics.resize(sources_known_ && source_from(cell) ? 1 : 0);
+                                             },
+                                         .looks_beside = true,
+                                         .dormant = [this] { return !sources_known_; }})),
+      space_(work_.add_space()) {
+    add_actions();
+    const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
+        topics.resize(thirsty_.contains(cell) && work_.claims().find(space_, cell) == nullptr ? 1 : 0);
+    };
+    id_ = work_.add_work({
+        .name = "water",
+        .priority = 2,
+        .offers = {.at = offer, .dormant = [this] { return thirsty_.empty(); }},
+        .obstacle =
+            [this](Topic, ZoneId zone) {
+                return sources_.shelf(zone, 0) != nullptr ? "" : "no river or well can be reached";
+            },
+        .plan = [this](const Offer& at) { return plan(at); },
+    });
+    if (const Weather* weather = setup.find_state<Weather>()) {
+        setup.system(Phase::early, [this, weather] {
+            for (auto entry = thirsty_.begin();
+                 weather->rains_on(Climate::outdoors) && world_.tick() % 50 == 1 && entry != thirsty_.end();) {
+                if (const Cell cell = (entry++)->first; weather->rains_on(world_.rooms().climate(cell))) {
+                    quench(crop_at(cell));
+                }
+            }
+        });
+    }
+    Uses::add(setup, 7, [this](ThingId pawn, const Use& order) { return plan_by_hand(pawn, order.aim); });
+}
+
+TimerDef Watering::thirst_timer() {
+    TimerDef def{.name = "thirst", .by_kind = growth_.drying(), .starts = [](KindId) { return false; }};
+    for (Duration& duration : def.by_kind) {
+        // Of the shortest that the crop's own spread allows.
+        const auto ticks = std::int64_t{duration.ticks} * (100 - duration.spread) * (100 - thirsty_at_percent) / 10'000;
+        duration = {duration.ticks > 0 ? std::max(static_cast<int>(ticks), 1) : 0, std::min(duration.spread, 20)};
+    }
+    def.expire = [this](ThingId crop) {
+        thirsty_[things_.cell(crop)] = true;
+        work_.touch(things_.cell(crop));
+    };
+    return def;
+}
+
+void Watering::add_actions() {
+    const auto fill = [this](const Turn& turn) {
+        if (!turn.has_laboured(filling_ticks)) {
+            return Outcome::working();
+        }
+        if (!world_.map().open(turn.cell(), Way::swimmer) && !wells_.contains(things_.at(turn.cell(), Form::fixture))) {
+            return Outcome::failed("the water was gone");
+        }
+        water_[turn.pawn] = crops_per_fill;
+        return Outcome::done();
+    };
+    // A crop that has gone since is passed over, so that the rest of the round is not lost for it.
+    const auto pour = [this](const Turn& turn) {
+        const ThingId crop = crop_at(turn.cell());
+        if (crop && !turn.has_laboured(pouring_ticks)) {
+            return Outcome::working();
+        }
+        if (crop) {
+            --water_[turn.pawn];
+            quench(crop);
+        }
+        return Outcome::done();
+    };
+    fill_ = work_.add_action(
+        {"fetch water", fill, [](const Step& step) { return concat("fetch water at ", step.place.cell); }});
+    pour_ = work_.add_action(
+        {"water", pour, [](const Step& step) { return concat("water the crop at ", step.place.cell); }});
+}
+
+ThingId Watering::crop_at(Cell cell) const {
+    const ThingId standing = things_.at(cell, Form::fixture);
+    return standing && thirst_.applies(things_.kind_id(standing)) ? standing : ThingId{};
+}
+
+void Watering::quench(ThingId crop) {
+    const Cell cell = things_.cell(crop);
+    growth_.wetness().start(crop);
+    thirst_.stop(crop);
+    thirsty_.erase(cell);
+    review(cell);
+    work_.touch(cell);
+}
+
+void Watering::review(Cell cell) {
+    const ThingId crop = crop_at(cell);
+    if (!crop || !tended_(cell)) {
+        thirsty_.erase(cell);
+        if (crop) {
+            thirst_.stop(crop);
+        }
+    } else if (!thirst_.running(crop) && !thirsty_.contains(cell)) {
+        const Units dried = growth_.wetness().span(crop) - growth_.wetness().left(crop);
+        thirst_.start(crop, std::max<Units>(thirst_.span(crop) - dried, 0));
+        find_sources();
+    }
+}
+
+/// Shores are many, so they go on the board only once something needs water.
+void Watering::find_sources() {
+    if (std::exchange(sources_known_, true)) {
+        return;
+    }
+    for (int chunk = 0; chunk < world_.size().chunk_count(); ++chunk) {
+        for (const Region& region : world_.navigator().zones().regions(chunk, Way::swimmer)) {
+            region.cells.each([&](int place) {
+                const Cell cell = world_.size().corner_of(chunk) + chunk_offset(place);
+                if (std::ranges::any_of(sides,
+                                        [&](Cell side) { return world_.map().open(cell + side, Way::colonist); }) ||
+                    world_.map().open(cell, Way::colonist)) {
+                    work_.touch(cell);
+                }
+            });
+        }
+    }
+    for (const KindId well : wells_.kinds()) {
+        things_.index().each_cell(well.index, [this](Cell cell) { work_.touch(cell); });
+    }
+}
+
+std::optional<Cell> Watering::source_from(Cell cell) const {
+    const Map& map = world_.map();
+    const auto has_water = [&](Cell at) {
+        return map.open(at, Way::swimmer) ||
+               (wells_.any_on_map() && map.size().contains(at) && wells_.contains(things_.at(at, Form::fixture)));
+    };
+    if (has_water(cell)) {
+        return cell;
+    }
+    const auto* side = std::ranges::find_if(
+        sides, [&](Cell to) { return !map.open(cell + to, Way::colonist) && has_water(cell + to); });
+    return side != sides.end() ? std::optional(cell + *side) : std::nullopt;
+}
+
+Step Watering::fill_step(Cell near, ZoneId zone, Router& router) const {
+    Shelves shores;
+    shores.add(*sources_.shelf(zone, 0));
+    return {.action = fill_, .place = {source_from(router.nearest(near, Way::colonist, shores).value()).value(), true}};
+}
+
+Job Watering::plan(const Offer& offer) const {
+    Job job;
+    const int* carried = water_.find(offer.pawn);
+    const bool dry = carried == nullptr || *carried <= 0;
+    for (std::optional<Cell> cell = offer.cell; cell;) {
+        job.steps.push_back(pour_step(*cell));
+        const bool more = std::ssize(job.steps) < (dry ? crops_per_fill : *carried);
+        cell = more ? offer.shelf.cells.nearest<Walk>(*cell, Carrying::next_stop,
+                                                      NewAndNear{world_.map(), job.steps, *cell})
+                    : std::nullopt;
+    }
+    if (dry) {
+        job.steps.insert(job.steps.begin(), fill_step(offer.cell, offer.shelf.zone, offer.router));
+    }
+    return job;
+}
+
+std::optional<Job> Watering::plan_by_hand(ThingId pawn, Cell aim) {
+    if (world_.map().open(aim, Way::swimmer) || wells_.contains(things_.at(aim, Form::fixture))) {
+        return Job{.steps = {{.action = fill_, .place = {aim, true}}}};
+    }
+    if (!crop_at(aim)) {
+        return std::nullopt;
+    }
+    if (const int* carried = water_.find(pawn); carried != nullptr && *carried > 0) {
+        return Job{.steps = {pour_step(aim)}};
+    }
+    find_sources();
+    world_.settle();
+    const ZoneId zone = world_.navigator().zones().zone(things_.cell(pawn), Way::colonist);
+    if (sources_.shelf(zone, 0) == nullptr) {
+        return std::nullopt;
+    }
+    Router router(world_.navigator());
+    return Job{.steps = {fill_step(things_.cell(pawn), zone, router), pour_step(aim)}};
+}
+
+std::string Watering::why(Cell cell) const {
+    const std::string claimed = work_.why_claimed(space_, pack(cell));
+    return claimed.empty() && thirsty_.contains(cell) ? "it needs water, but " + work_.why_waiting(id_, {cell}, 0)
+                                                      : claimed;
+}
+
+void Watering::fields(Visitor& visit) {
+    visit("thirsty", thirsty_);
+    visit("sources_known", sources_known_);
+}
+
+} // namespace croft

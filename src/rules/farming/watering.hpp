@@ -1,0 +1,52 @@
+// Fetching water from a river or a well, for crops that are running dry.
+#pragma once
+
+#include <croft/rules/growth.hpp>
+#include <croft/rules/hands.hpp>
+#include <croft/things/kind_set.hpp>
+
+namespace croft {
+
+class Watering {
+public:
+    /// `tended` says whether pawns water a cell's crop by themselves.
+    Watering(Setup& setup, std::function<bool(Cell)> tended);
+
+    /// To be called when a cell's crop, or whether it is tended, may have changed.
+    void review(Cell cell);
+    std::string why(Cell cell) const;
+    void fields(Visitor& visit);
+
+private:
+    ThingId crop_at(Cell cell) const;
+    TimerDef thirst_timer();
+    void add_actions();
+    void find_sources();
+    /// The water or the well that can be reached from an open cell.
+    std::optional<Cell> source_from(Cell cell) const;
+    Step fill_step(Cell near, ZoneId zone, Router& router) const;
+    Step pour_step(Cell cell) const {
+        return {.action = pour_, .place = {cell, true}, .claim = Claim::on(space_, cell)};
+    }
+    Job plan(const Offer& offer) const;
+    std::optional<Job> plan_by_hand(ThingId pawn, Cell aim);
+    void quench(ThingId crop);
+
+    World& world_;
+    Things& things_;
+    Workforce& work_;
+    Growth& growth_;
+    std::function<bool(Cell)> tended_;
+    KindSet wells_;
+    Pool<int>& water_; ///< how many crops a pawn has water for
+    Timer& thirst_;    ///< runs out a while before a tended crop would wither
+    std::map<Cell, bool> thirsty_;
+    bool sources_known_ = false;
+    const Board& sources_;
+    SpaceId space_;
+    ActionId fill_;
+    ActionId pour_;
+    WorkId id_;
+};
+
+} // namespace croft

@@ -1,0 +1,235 @@
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/fire.hpp>
+#include <croft/rules/hands.hpp>
+#include <croft/rules/weather.hpp>
+#include <croft/things/kind_set.hpp>
+#include <croft/work/chore.hpp>
+
+namespace croft {
+namespace {
+
+/// Heat moves in rounds of this many ticks. The next four are degrees, and the rates are for a round.
+constexpr Tick round_ticks = 5;
+constexpr int ambient = 20;
+constexpr int flame = 900;
+constexpr int heating = 60; ///< from each burning neighbour
+constexpr int cooling = 10;
+/// A doused cell starts this far below the ambient temperature.
+constexpr int soaked = -600;
+constexpr int rain_percent = 20;
+constexpr int dousing_ticks = 8;
+
+struct Burn {
+    int ignites_at = 0;
+    int ticks = 0;
+};
+
+class Fire {
+public:
+    explicit Fire(Setup& setup)
+        : world_(setup.world()), things_(world_.things()), weather_(setup.find_state<Weather>()),
+          random_(setup.random("rain on fire")), fuel_(setup.component<Units>("fuel")),
+          burns_(things_.content().read_each<Burn>("burn", read_burn)), hearths_(KindSet::flagged(things_, "hearth")),
+          timer_(world_.clocks().add(timer())), douse_(world_.work(), world_.map(), dousing()) {
+        setup.order<Ignite>([this](const Ignite& order) {
+            order.area.each([&](Cell cell) { ignite(cell, INT32_MAX); });
+            return Result<>{};
+        });
+        setup.system(Phase::late, [this] { spread(); });
+        setup.on_change([this](const Change& change) { follow(change); });
+        setup.details([this](ThingId thing, std::vector<Detail>& details) {
+            details.insert(details.end(), timer_.running(thing) ? 1 : 0, {"burning", 1, true});
+        });
+        setup.explain_thing([this](ThingId thing) {
+            return timer_.running(thing) ? "burning: " + douse_.why(things_.cell(thing)) : "";
+        });
+        setup.audit([this](Violations& violations) {
+            things_.each([&](ThingId thing) {
+                if (timer_.running(thing) && (things_.holder(thing) || !fires_.contains(things_.cell(thing)))) {
+                    violations.push_back(things_.describe(thing) + " burns, but is not on the list of fires");
+                }
+            });
+        });
+        Uses::add(setup, 1, [this](ThingId, const Use& order) { return douse_.job_at(order.aim); });
+    }
+
+    void fields(Visitor& visit) {
+        visit("fires", fires_);
+        visit("hearths", awake_hearths_);
+        visit("heat", heat_);
+    }
+
+private:
+    static Burn read_burn(const Value& value, const Kind& kind) {
+        if (kind.form == Form::creature) {
+            value.fail(concat("\"burn\" is not for creatures, which ", in_quotes(kind.name), " is"));
+        }
+        return {value.allow({"ignites_at", "ticks"}).at("ignites_at").number(1, 1'000'000),
+                value.at("ticks").number(1, max_ticks)};
+    }
+
+    TimerDef timer() {
+        TimerDef def{.name = "burning",
+                     .starts = [](KindId) { return false; },
+                     .expire = [this](ThingId thing) { things_.destroy(thing, "burnt"); }};
+        for (const auto& burn : burns_) {
+            def.by_kind.push_back({burn ? burn->ticks : 0});
+        }
+        return def;
+    }
+
+    ChoreDef dousing() {
+        const auto on_fire = [this](Cell cell) { return fires_.contains(cell); };
+        const auto douse = [this](const Turn& turn) {
+            if (!turn.has_laboured(dousing_ticks)) {
+                return Outcome::working();
+            }
+            put_out(turn.cell());
+            return Outcome::done();
+        };
+        return {"douse",
+                1,
+                [this] { return fires_.empty(); },
+                on_fire,
+                on_fire,
+                douse,
+                [](Cell cell) { return concat("douse the fire at ", cell); }};
+    }
+
+    bool rains_on(Cell cell) const { return weather_ != nullptr && weather_->rains_on(world_.rooms().climate(cell)); }
+    bool can_ignite(ThingId thing, int temperature) const {
+        const auto& burn = burns_[things_.kind_id(thing).index];
+        return burn && burn->ignites_at <= temperature && !timer_.running(thing);
+    }
+
+    void ignite(Cell cell, int temperature) {
+        things_.each_near(cell, 0, [&](ThingId thing) {
+            if (can_ignite(thing, temperature)) {
+                const Units* left = fuel_.find(thing);
+                timer_.start(thing, left != nullptr ? *left : timer_.span(thing));
+                fires_[cell] = true;
+                world_.work().touch(cell);
+            }
+        });
+    }
+
+    void put_out(ThingId thing) {
+        if (timer_.running(thing)) {
+            fuel_[thing] = timer_.left(thing);
+            timer_.stop(thing);
+        }
+    }
+
+    void put_out(Cell cell) {
+        things_.each_near(cell, 0, [&](ThingId thing) { put_out(thing); });
+        fires_.erase(cell);
+        heat_[cell] = soaked;
+        world_.work().touch(cell);
+    }
+
+    void follow(const Change& change) {
+        if (hearths_.contains(change.kind) && change.what == Change::What::arrived) {
+            awake_hearths_[change.cell] = true;
+        }
+        if (!burns_[change.kind.index]) {
+            return;
+        }
+        if (things_.alive(change.thing) && timer_.running(change.thing)) {
+            if (things_.holder(change.thing)) {
+                put_out(change.thing);
+            } else {
+                fires_[things_.cell(change.thing)] = true;
+            }
+        }
+        if (fires_.contains(change.cell) &&
+            !any_at(change.cell, 0, [&](ThingId thing) { return timer_.running(thing); })) {
+            fires_.erase(change.cell);
+        }
+        if (change.what == Change::What::arrived && hearths_.any_on_map()) {
+            things_.each_near(change.cell, 1, [&](ThingId thing) {
+                if (hearths_.contains(thing)) {
+                    awake_hearths_[things_.cell(thing)] = true;
+                }
+            });
+        }
+    }
+
+    bool any_at(Cell cell, int radius, auto&& test) const {
+        bool found = false;
+        things_.each_near(cell, radius, [&](ThingId thing) { found = found || test(thing); });
+        return found;
+    }
+
+    /// Appends each cell by a fire that has something to ignite. Heat does not cross water, even at a corner.
+    void radiate(Cell source, std::vector<Cell>& heated) const {
+        const auto is_water = [&](Cell cell) { return world_.map().open(cell, Way::swimmer); };
+        things_.each_near(source, 1, [&](ThingId thing) {
+            if (!can_ignite(thing, flame)) {
+                return;
+            }
+            const Cell cell = things_.cell(thing);
+            if ((heated.empty() || heated.back() != cell) && !rains_on(cell) &&
+                !(is_water({source.x, cell.y}) && is_water({cell.x, source.y}))) {
+                heated.push_back(cell);
+            }
+        });
+    }
+
+    void spread() {
+        if (world_.tick() % round_ticks != 0) {
+            return;
+        }
+        std::vector<Cell> heated;
+        for (auto fire = fires_.begin(); fire != fires_.end();) {
+            const Cell cell = (fire++)->first;
+            if (rains_on(cell) && random_.chance(rain_percent)) {
+                put_out(cell);
+            } else {
+                radiate(cell, heated);
+            }
+        }
+        // A hearth with nothing near it that could burn sleeps until something is put there.
+        std::erase_if(awake_hearths_, [&](const auto& hearth) {
+            return !any_at(hearth.first, 0, [&](ThingId thing) { return hearths_.contains(thing); }) ||
+                   !any_at(hearth.first, 1,
+                           [&](ThingId thing) { return burns_[things_.kind_id(thing).index].has_value(); });
+        });
+        for (const auto& [cell, awake] : awake_hearths_) {
+            radiate(cell, heated);
+        }
+        for (auto entry = heat_.begin(); entry != heat_.end();) {
+            entry->second -= std::clamp(entry->second, -cooling, cooling);
+            entry = entry->second == 0 ? heat_.erase(entry) : std::next(entry);
+        }
+        for (const Cell cell : heated) {
+            int& heat = heat_[cell];
+            heat = std::min(heat + heating, flame - ambient);
+            ignite(cell, ambient + heat);
+        }
+    }
+
+    World& world_;
+    Things& things_;
+    const Weather* weather_;
+    Random& random_;
+    Pool<Units>& fuel_; ///< what is left of a thing that was put out
+    std::vector<std::optional<Burn>> burns_;
+    KindSet hearths_;
+    Timer& timer_;
+    Chore douse_;
+
+    std::map<Cell, bool> fires_;
+    std::map<Cell, bool> awake_hearths_;
+    std::map<Cell, int> heat_; ///< above the ambient
+};
+
+} // namespace
+
+Rule fire_rule() {
+    return {.name = "fire",
+            .keys = {.thing = {"burn", "hearth"}},
+            .content = built_in_content("fire"),
+            .install = [](Setup& setup) { setup.state<Fire>("fire", setup); }};
+}
+
+} // namespace croft

@@ -1,0 +1,129 @@
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/growth.hpp>
+
+namespace croft {
+namespace {
+
+/// Reads `KEY = { TIME = ticks, spread = percent, GIVES = { ... } }` for each kind. `gives` may be empty.
+std::vector<Duration> read_durations(const Content& content, const std::string& key, const std::string& time,
+                                     const std::string& gives, std::vector<std::vector<Amount>>& given) {
+    Keys keys{time, "spread"};
+    keys.insert(keys.end(), gives.empty() ? 0 : 1, gives);
+    given.resize(content.kinds().size());
+    const auto read = [&](const Value& value, const Kind& kind) {
+        if (kind.form != Form::fixture && kind.form != Form::floor) {
+            value.fail(
+                concat(in_quotes(key), " is for plants, and ", in_quotes(kind.name), " is an item or a creature"));
+        }
+        if (const Value* items = value.allow(keys).find(gives)) {
+            given[&kind - content.kinds().data()] = content.amounts(*items);
+        }
+        return Duration{value.at(time).number(1, max_ticks), value.number_or("spread", 0, 0, 90)};
+    };
+    std::vector<Duration> all;
+    for (const auto& duration : content.read_each<Duration>(key, read)) {
+        all.push_back(duration.value_or(Duration{}));
+    }
+    return all;
+}
+
+} // namespace
+
+int growth_rate(const Weather& weather, Climate climate) {
+    const int by_warmth =
+        std::clamp((weather.temperature(climate) - 2) * units_per_tick / 10, 0, 5 * units_per_tick / 4);
+    return weather.daylight() && climate == Climate::outdoors ? by_warmth : by_warmth / 2;
+}
+
+int drying_rate(const Weather& weather, Climate climate) {
+    return weather.rains_on(climate)
+               ? 0
+               : std::clamp(24 + 2 * weather.temperature(climate), units_per_tick / 8, 3 * units_per_tick / 2);
+}
+
+Growth::Growth(Setup& setup) : things_(setup.world().things()), weather_(setup.find_state<Weather>()) {
+    World& world = setup.world();
+    const Content& content = world.content();
+    const auto grown =
+        content.read_each<bool>("comes_grown", [](const Value& value, const Kind&) { return value.boolean(); });
+    growth_ =
+        &world.clocks().add({.name = "growth",
+                             .by_kind = read_durations(content, "grow", "ticks", "yields", yields_),
+                             .starts = [grown](KindId kind) { return !grown[kind.index]; },
+                             .rate = rate_by(growth_rate),
+                             .expire = [&world](ThingId plant) { world.work().touch(world.things().cell(plant)); }});
+    std::vector<std::vector<Amount>> nothing;
+    drying_ = read_durations(content, "wet", "dries_in", "", nothing);
+    wetness_ = &add_drying_timer(setup, {.name = "wetness", .by_kind = drying_, .expire = [this](ThingId plant) {
+                                             things_.destroy(plant, "withered");
+                                         }});
+    add_fruit(setup);
+
+    things_.adjust_drops([this](ThingId thing, std::vector<Amount>& drops) {
+        if (is_ripe(thing)) {
+            drops.append_range(yields(things_.kind_id(thing)));
+        }
+    });
+    setup.details([this](ThingId thing, std::vector<Detail>& details) {
+        if (growth_->applies(things_.kind_id(thing))) {
+            details.push_back({"growth", growth_->percent_passed(thing)});
+        }
+        if (wetness_->running(thing)) {
+            details.push_back({"wetness", 100 - wetness_->percent_passed(thing)});
+        }
+    });
+}
+
+std::function<int(Climate)> Growth::rate_by(int (*rate)(const Weather&, Climate)) const {
+    if (weather_ == nullptr) {
+        return {};
+    }
+    return [rate, weather = weather_](Climate climate) { return rate(*weather, climate); };
+}
+
+Timer& Growth::add_drying_timer(Setup& setup, TimerDef def) const {
+    def.rate = rate_by(drying_rate);
+    Timer& timer = setup.world().clocks().add(std::move(def));
+    if (weather_ != nullptr) {
+        setup.system(Phase::late, [&timer, weather = weather_] {
+            if (weather->rains_on(Climate::outdoors)) {
+                timer.refill(Climate::outdoors);
+            }
+        });
+    }
+    return timer;
+}
+
+void Growth::add_fruit(Setup& setup) {
+    Clocks& clocks = setup.world().clocks();
+    // Fruit that nobody takes does not pile up.
+    const auto bear = [this, &clocks](ThingId plant) {
+        const Cell cell = things_.cell(plant);
+        for (const Amount fruit : fruit_[things_.kind_id(plant).index]) {
+            if (!growth_->running(plant) && things_.fits(fruit.kind, cell) &&
+                things_.index().first_at(cell, fruit.kind.index) == Index::none) {
+                things_.create_stacks(fruit, cell, "borne");
+            }
+        }
+        clocks.find("fruit")->start(plant);
+    };
+    clocks.add({.name = "fruit",
+                .by_kind = read_durations(things_.content(), "bears", "every", "items", fruit_),
+                .rate = rate_by(growth_rate),
+                .expire = bear});
+}
+
+ThingId Growth::sow(KindId kind, Cell cell) {
+    const ThingId plant = things_.create(kind, cell, 1, "sown");
+    growth_->start(plant);
+    return plant;
+}
+
+Rule growth_rule() {
+    return {.name = "growth",
+            .keys = {.thing = {"grow", "wet", "bears", "comes_grown"}},
+            .content = built_in_content("growth"),
+            .install = [](Setup& setup) { setup.state<Growth>("growth", setup); }};
+}
+
+} // namespace croft

@@ -1,0 +1,87 @@
+#include "items.hpp"
+
+#include <croft/core/spiral.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int scatter_radius = 2;
+
+/// Not through a wall, and not through a door either unless one end is in it.
+bool in_the_open_between(const Map& map, Cell from, Cell to) {
+    Route route;
+    std::vector<Cell> cells;
+    if (!map.open(from, Way::colonist) || !walk_straight(map, Way::colonist, from, to, any_cost, &route)) {
+        return false;
+    }
+    list_cells(from, route, cells);
+    return std::ranges::none_of(
+        cells, [&](Cell cell) { return cell != from && cell != to && map.cover(cell).barrier != Barrier::none; });
+}
+
+} // namespace
+
+bool within_reach(const World& world, ThingId pawn, Cell cell) {
+    const Cell from = world.things().cell(pawn);
+    return steps_between(from, cell) <= hand_reach && in_the_open_between(world.map(), from, cell);
+}
+
+Result<> grab(World& world, ThingId pawn, Cell aim) {
+    Things& things = world.things();
+    const Cell feet = things.cell(pawn);
+    // A pawn that is taken over puts down what it was carrying for its job.
+    const Job* job = world.work().job(pawn);
+    const int room = things.kind(pawn).carries - (job != nullptr && job->uses_hands ? 0 : things.units_held(pawn));
+    if (room <= 0) {
+        return refuse(concat(things.describe(pawn), " can carry no more"));
+    }
+    const auto rank = [&](ThingId item) {
+        return std::pair(Crow::of(gap(things.cell(item), aim)), Crow::of(gap(things.cell(item), feet)));
+    };
+    ThingId best;
+    things.each_near(feet, hand_reach, [&](ThingId thing) {
+        if (things.kind(thing).form == Form::item && (!best || rank(thing) < rank(best)) &&
+            within_reach(world, pawn, things.cell(thing))) {
+            best = thing;
+        }
+    });
+    if (!best) {
+        return refuse(concat("there is no item within the reach of ", things.describe(pawn)));
+    }
+    world.work().set_controlled(pawn, true);
+    things.hand_to(best, std::min(things.count(best), room), pawn);
+    return {};
+}
+
+Result<> drop(World& world, Carrying& carrying, ThingId pawn, std::optional<Cell> aim) {
+    Things& things = world.things();
+    const Cell feet = things.cell(pawn);
+    const int units = things.units_held(pawn);
+    if (units == 0) {
+        return refuse(concat(things.describe(pawn), " has nothing to drop"));
+    }
+    const bool aimed = aim && within_reach(world, pawn, *aim);
+    if (!aimed || !carrying.hand_over(pawn, *aim)) {
+        const Cell centre = aimed ? *aim : feet;
+        std::vector<Cell> cells;
+        spiral(centre, world.size().area(), scatter_radius, [&](Cell cell) {
+            if (!things.at(cell, Form::site) && in_the_open_between(world.map(), centre, cell) &&
+                in_the_open_between(world.map(), feet, cell)) {
+                cells.push_back(cell);
+            }
+            return true;
+        });
+        cells.resize(std::max<std::size_t>(cells.size(), 1), feet);
+        const int share = (units - 1) / static_cast<int>(cells.size()) + 1;
+        std::size_t next = 0;
+        for (const ThingId item : things.cargo(pawn)) {
+            while (things.holder(item)) {
+                things.put_down(item, std::min(share, things.count(item)), cells[next++ % cells.size()]);
+            }
+        }
+    }
+    world.work().set_controlled(pawn, true);
+    return {};
+}
+
+} // namespace croft

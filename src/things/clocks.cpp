@@ -1,0 +1,199 @@
+#include <croft/core/random.hpp>
+#include <croft/core/text.hpp>
+#include <croft/core/visitor.hpp>
+#include <croft/things/clocks.hpp>
+
+namespace croft {
+
+Timer::Timer(TimerDef def, const Things& things, const Rooms& rooms, std::uint64_t seed)
+    : def_(std::move(def)), things_(things), rooms_(rooms), seed_(seed) {}
+
+Units Timer::span(ThingId thing) const {
+    const Duration duration = def_.by_kind[things_.kind_id(thing).index];
+    const Units whole = Units{duration.ticks} * units_per_tick;
+    if (duration.spread == 0) {
+        return whole;
+    }
+    const Units reach = whole * duration.spread / 100;
+    return whole - reach + static_cast<Units>(scramble(seed_ + thing.number()) % (2 * reach + 1));
+}
+
+const Timer::Clock* Timer::clock_of(std::uint32_t key) const {
+    for (const Clock& clock : clocks_) {
+        if (clock.deadlines[key] != Deadlines::never) {
+            return &clock;
+        }
+    }
+    return nullptr;
+}
+
+Units Timer::left(ThingId thing) const {
+    const Clock* clock = clock_of(thing.index);
+    if (clock == nullptr) {
+        return 0;
+    }
+    const Units deadline = clock->deadlines[thing.index];
+    const bool refilled = (deadline & refill_mask) != clock->refills;
+    return std::max<Units>((refilled ? clock->refilled_at + span(thing) : deadline >> refill_bits) - clock->reading, 0);
+}
+
+void Timer::start(ThingId thing, Units left) {
+    require(applies(things_.kind_id(thing)) && left >= 0 && left <= span(thing),
+            "a timer starts within the duration of a kind that has one");
+    const auto climate = std::to_underlying(climate_of(thing));
+    Clock& clock = clocks_[climate];
+    clocks_[1 - climate].deadlines.set(thing.index, Deadlines::never);
+    clock.deadlines.set(thing.index, (clock.reading + left) << refill_bits | clock.refills);
+}
+
+void Timer::stop(ThingId thing) {
+    for (Clock& clock : clocks_) {
+        clock.deadlines.set(thing.index, Deadlines::never);
+    }
+}
+
+void Timer::refill(Climate climate) {
+    Clock& clock = clocks_[std::to_underlying(climate)];
+    clock.refills = (clock.refills + 1) & refill_mask;
+    clock.refilled_at = clock.reading;
+}
+
+Clocks::Clocks(Things& things, const Rooms& rooms, std::uint64_t seed)
+    : things_(things), rooms_(rooms), seed_(seed), by_kind_(things.content().kinds().size()) {
+    things.watch(*this);
+}
+
+Timer& Clocks::add(TimerDef def) {
+    require(def.by_kind.size() == by_kind_.size() && def.expire && things_.size() == 0 && find(def.name) == nullptr,
+            "a timer needs a new name, a duration for each kind and `expire`, and comes before any thing");
+    const auto stream = hash_state([&](Visitor& visit) { visit("name", def.name); });
+    Timer& timer = timers_.emplace_back(std::move(def), things_, rooms_, Random(seed_, stream).bits());
+    for (std::size_t kind = 0; kind < by_kind_.size(); ++kind) {
+        if (timer.applies(KindId::at(kind))) {
+            by_kind_[kind].push_back(&timer);
+        }
+    }
+    return timer;
+}
+
+Timer* Clocks::find(std::string_view name) {
+    const auto found = std::ranges::find(timers_, name, &Timer::name);
+    return found != timers_.end() ? &*found : nullptr;
+}
+
+void Clocks::created(ThingId thing, ThingId source) {
+    for (Timer* timer : of(things_.kind_id(thing))) {
+        if (source && timer->running(source)) {
+            timer->start(thing, std::min(timer->left(source), timer->span(thing)));
+        } else if (!source && (!timer->def_.starts || timer->def_.starts(things_.kind_id(thing)))) {
+            timer->start(thing);
+        }
+    }
+}
+
+void Clocks::merging(ThingId from, int count, ThingId into) {
+    for (Timer* timer : of(things_.kind_id(into))) {
+        if (timer->running(from) || timer->running(into)) {
+            const Units total = timer->left(from) * count + timer->left(into) * things_.count(into);
+            timer->start(into, std::min(total / (count + things_.count(into)), timer->span(into)));
+        }
+    }
+}
+
+void Clocks::placed(ThingId thing) {
+    for (Timer* timer : of(things_.kind_id(thing))) {
+        const Timer::Clock* clock = timer->clock_of(thing.index);
+        if (clock != nullptr && clock != &timer->clocks_[std::to_underlying(timer->climate_of(thing))]) {
+            timer->start(thing, timer->left(thing));
+        }
+    }
+    for (const ThingId held : things_.held_by(thing)) {
+        placed(held);
+    }
+}
+
+void Clocks::ending(ThingId thing) {
+    for (Timer* timer : of(things_.kind_id(thing))) {
+        timer->stop(thing);
+    }
+}
+
+void Clocks::follow(const Crowd& crowd) {
+    for (const WalkerId who : rooms_.any() ? crowd.moved() : std::span<const WalkerId>{}) {
+        if (rooms_.climate(crowd[who].cell) != rooms_.climate(crowd[who].last_cell)) {
+            placed(things_.from_walker(who));
+        }
+    }
+}
+
+void Clocks::follow(std::span<const Cell> cells) {
+    for (const Cell cell : cells) {
+        things_.each_near(cell, 0, [&](ThingId thing) { placed(thing); });
+    }
+}
+
+void Clocks::advance(const std::function<void()>& settle) {
+    // All move first, so that what one timer's expiry makes does not lose a tick on the next.
+    for (Timer& timer : timers_) {
+        for (const Climate climate : {Climate::outdoors, Climate::indoors}) {
+            const int rate = timer.def_.rate ? timer.def_.rate(climate) : units_per_tick;
+            require(rate >= 0 && rate <= 4 * units_per_tick, "a clock runs at from none to four times the usual rate");
+            timer.clocks_[std::to_underlying(climate)].reading += rate;
+        }
+    }
+    for (Timer& timer : timers_) {
+        expire_due(timer, settle);
+    }
+}
+
+void Clocks::expire_due(Timer& timer, const std::function<void()>& settle) {
+    constexpr std::size_t batch = 32;
+    due_.clear();
+    for (Timer::Clock& clock : timer.clocks_) {
+        const auto before = std::ssize(due_);
+        clock.deadlines.find_due(clock.reading << Timer::refill_bits | Timer::refill_mask, due_);
+        std::inplace_merge(due_.begin(), due_.begin() + before, due_.end());
+    }
+    for (std::size_t i = 0; i < due_.size(); ++i) {
+        if (i % batch == 0) {
+            things_.prefetch(std::span(due_).subspan(i, std::min(batch, due_.size() - i)));
+        }
+        // An earlier expiry may have ended this one, or given its place to another.
+        const ThingId thing = things_.from_key(due_[i]);
+        if (const Units left = timer.left(thing); left > 0) {
+            timer.start(thing, left);
+        } else if (timer.running(thing)) {
+            timer.stop(thing);
+            timer.def_.expire(thing);
+        }
+        if (i % 4096 == 4095 || i + 1 == due_.size()) {
+            settle();
+        }
+    }
+}
+
+void Clocks::audit(Violations& violations) const {
+    for (const Timer& timer : timers_) {
+        for (const Climate climate : {Climate::outdoors, Climate::indoors}) {
+            const Timer::Clock& clock = timer.clocks_[std::to_underlying(climate)];
+            clock.deadlines.each([&](std::uint32_t key, Units deadline) {
+                const ThingId thing = things_.from_key(key);
+                const bool right = things_.alive(thing) && timer.applies(things_.kind_id(thing)) &&
+                                   timer.climate_of(thing) == climate &&
+                                   deadline >> Timer::refill_bits >= clock.reading;
+                if (!right && violations.size() < max_violations) {
+                    violations.push_back(concat("the ", timer.name(), " timer of thing ", thing.number(),
+                                                " is on the wrong clock, or overdue"));
+                }
+            });
+        }
+    }
+}
+
+void Clocks::fields(Visitor& visit) {
+    for (Timer& timer : timers_) {
+        visit(timer.name(), timer.clocks_);
+    }
+}
+
+} // namespace croft
