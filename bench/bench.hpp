@@ -4,6 +4,7 @@
 #include <croft/core/error.hpp>
 
 #include <ctime>
+#include <functional>
 #include <string>
 
 namespace croft::bench {
@@ -17,6 +18,9 @@ void paths();
 void edits();
 void walls();
 void door();
+void clocks();
+void fire();
+void great_wall();
 
 /// Of the whole process.
 inline double cpu_seconds() {
@@ -30,6 +34,9 @@ double cpu_seconds_of(auto&& work) {
     work();
     return cpu_seconds() - start;
 }
+
+/// The peak memory of a new process that does only this.
+double peak_bytes(const std::function<void()>& work);
 
 /// Such as "1.23 ms".
 std::string duration(double seconds);

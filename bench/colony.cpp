@@ -5,10 +5,6 @@
 #include <croft/rules/rules.hpp>
 #include <croft/scenario/scenario.hpp>
 
-#include <sys/resource.h>
-#include <sys/wait.h>
-#include <unistd.h>
-
 namespace croft::bench {
 namespace {
 
@@ -72,19 +68,6 @@ std::unique_ptr<World> closet(bool with_spear) {
     or_throw(world->apply(Spawn{.kind = world->content().find("colonist"), .count = 1000, .around = Cell{100, 100}}));
     or_throw(world->apply(Stockpile{{{70, 70}, {72, 72}}}));
     return world;
-}
-
-/// The peak memory of a process that does only this.
-double peak_bytes(const std::function<void()>& work) {
-    const pid_t child = fork();
-    if (child == 0) {
-        work();
-        _exit(0);
-    }
-    int status = -1;
-    rusage usage{};
-    require(wait4(child, &status, 0, &usage) == child && status == 0, "the measured process failed");
-    return static_cast<double>(usage.ru_maxrss) * 1024;
 }
 
 } // namespace

@@ -2,6 +2,10 @@
 
 #include <croft/core/text.hpp>
 
+#include <sys/resource.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
 #include <cstdio>
 #include <vector>
 
@@ -14,8 +18,11 @@ struct Benchmark {
     bool by_default = true;
 };
 
-// Memory comes first, while this process is still small.
+// Those that measure memory come first, while this process is still small.
 constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
+                                                      {"clocks", clocks},
+                                                      {"fire", fire},
+                                                      {"great_wall", great_wall},
                                                       {"forest", forest, false},
                                                       {"naive", forest_and_naive},
                                                       {"sealed", sealed},
@@ -30,6 +37,18 @@ void judge(const std::string& what, double value, bool met, const std::string& t
 }
 
 } // namespace
+
+double peak_bytes(const std::function<void()>& work) {
+    const pid_t child = fork();
+    if (child == 0) {
+        work();
+        _exit(0);
+    }
+    int status = -1;
+    rusage usage{};
+    require(wait4(child, &status, 0, &usage) == child && status == 0, "the measured process failed");
+    return static_cast<double>(usage.ru_maxrss) * 1024;
+}
 
 std::string figure(double value) {
     std::array<char, 40> text{};

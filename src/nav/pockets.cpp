@@ -21,8 +21,8 @@ bool joined_closely(const Map& map, Cell cell, Way way) {
 /// Grows a part from each open side of the cell in turn, a region at a time, until the outside is known.
 class PocketSearch {
 public:
-    PocketSearch(const Navigator& navigator, Cell closed, Way way)
-        : zones_(navigator.zones()), size_(navigator.map().size()), closed_(closed), way_(way) {
+    PocketSearch(const Navigator& navigator, Cell closed, Way way, const CellGrid<bool>& planned)
+        : planned_(planned), zones_(navigator.zones()), size_(navigator.map().size()), closed_(closed), way_(way) {
         (zones_.region(closed, way)->cells - ChunkMask::of(in_chunk(closed))).each_part([&](const ChunkMask& part) {
             home_.push_back(part);
         });
@@ -115,13 +115,18 @@ private:
         Pocket& found = parts_[part].found;
         parts_[part].frontier.push_back(patch);
         found.patches.push_back(patch);
-        found.cell_count += patch.cells.count();
-        if (const Area inner = size_.area().grown(-1);
-            !found.at_edge && chunk_area(patch.corner).clipped(inner) != chunk_area(patch.corner)) {
-            patch.cells.each([&](int place) {
-                found.at_edge = found.at_edge || !inner.contains(patch.corner + chunk_offset(place));
-            });
+        const Area inner = size_.area().grown(-1);
+        if (!planned_.used_near(patch.corner) &&
+            (found.at_edge || chunk_area(patch.corner).clipped(inner) == chunk_area(patch.corner))) {
+            found.cell_count += patch.cells.count();
+            return;
         }
+        patch.cells.each([&](int place) {
+            if (const Cell cell = patch.corner + chunk_offset(place); !planned_[cell]) {
+                ++found.cell_count;
+                found.at_edge = found.at_edge || !inner.contains(cell);
+            }
+        });
     }
 
     void join(std::size_t into, std::size_t from) {
@@ -135,6 +140,7 @@ private:
         }
     }
 
+    const CellGrid<bool>& planned_;
     const Zones& zones_;
     Size size_;
     Cell closed_;
@@ -146,12 +152,12 @@ private:
 
 } // namespace
 
-Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way) {
+Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way, const CellGrid<bool>& planned) {
     const Map& map = navigator.map();
     require(map.edits().empty() && navigator.zones().zone(cell, way),
             "the navigator must be up to date, and the cell open");
     if (!joined_closely(map, cell, way)) {
-        return PocketSearch(navigator, cell, way).run();
+        return PocketSearch(navigator, cell, way, planned).run();
     }
     const auto* open = std::ranges::find_if(sides, [&](Cell side) { return map.open(cell + side, way); });
     return {.way_out = open != sides.end() ? std::optional(cell + *open) : std::nullopt};

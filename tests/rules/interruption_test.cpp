@@ -72,7 +72,30 @@ INSTANTIATE_TEST_SUITE_P(EachJob, Interruption,
                         thing.log.stack = 5
                         spawn = [{ kind = "log", count = 4, at = [3, 0] }, { kind = "log", count = 4, at = [6, 2] }]
                         order = [{ do = "stockpile", area = [11, 0, 11, 1] }])",
-                                              "stocked", "log", 8}),
+                                              "stocked", "log", 8},
+                                         Task{"build", R"(map.size = [8, 3]
+                        thing.wall.build = { items = { log = 2 }, labour = 4 }
+                        spawn = [{ kind = "log", count = 4, at = [2, 0] }, { kind = "stick", at = [7, 0] }]
+                        order = [{ do = "build", kind = "wall", area = [6, 0, 7, 0] }])",
+                                              "counts", "wall", 2},
+                                         Task{"deconstruct", R"(map.rows = ["....#", ".....", "....."]
+                        thing.wall.build = { items = { log = 2 }, labour = 8 }
+                        order = [{ do = "deconstruct", at = [4, 0] }])",
+                                              "counts", "log", 2},
+                                         Task{"farm", R"(map.rows = ["....~", ".....", "....."]
+                        thing.wheat_plant = { grow = { ticks = 90, yields = { wheat = 3 } }, wet = { dries_in = 80 } }
+                        order = [{ do = "farm", kind = "wheat_plant", at = [3, 1] }])",
+                                              "counts", "wheat", 3},
+                                         Task{"craft", R"(map.size = [6, 3]
+                        recipe.spear.labour = 6
+                        spawn = [{ kind = "workbench", at = [5, 0] }, { kind = "stick", at = [2, 0] }, { kind = "chipped_rock", at = [2, 1] }]
+                        order = [{ do = "craft", at = [5, 0], recipe = "spear" }, { do = "stockpile", at = [0, 2], accepts = "spear" }])",
+                                              "stocked", "spear", 1},
+                                         Task{"cook", R"(map.size = [7, 3]
+                        thing.wheat.cook = { ticks = 6, into = { meal = 1 } }
+                        spawn = [{ kind = "campfire", at = [6, 0] }, { kind = "wheat", count = 2, at = [2, 0] }]
+                        order = [{ do = "craft", at = [6, 0], recipe = "meal", count = 2 }, { do = "stockpile", at = [0, 2], accepts = "meal" }])",
+                                              "stocked", "meal", 2}),
                          testing::PrintToStringParamName());
 
 } // namespace

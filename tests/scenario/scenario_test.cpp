@@ -122,6 +122,25 @@ TEST(Scenario, NamesTheLineAndCauseOfBadInput) {
         {map + "[thing.tree]\nhelth = 3", R"(test:4: unknown key "helth"; did you mean "health"?)"},
         {map + "[thing.log]\nstack = 0", R"(test:4: "stack" must be a whole number from 1)"},
         {map + "[thing.log]\nstack = 1\nStack = 2", R"(test:5: "stack" is given twice)"},
+        {map + "[thing.wheat]\nrot = { after = 0 }", R"(test:4: "after" must be a whole number from 1)"},
+        {map + "[thing.wheat]\nrot = { after = 5, into = { mold = 1 } }", R"(test:4: unknown kind "mold")"},
+        {map + "[thing.wheat]\nrot = { after = 5, into = { wheat = 2 } }",
+         R"(test:4: the rot of "wheat" is in a cycle that multiplies without bound)"},
+        {map + "[thing.meat]\nrot = { after = 5, into = { meat = 1, log = 1 } }",
+         R"(test:4: the rot of "meat" is in a cycle)"},
+        {map + "[thing.log]\nrot = { after = 5, into = { stick = 200 } }\n[thing.stick]\nrot = { after = 5, into = { "
+               "ash = 200 } }",
+         R"(test:6: the rot of "stick" is in a chain)"},
+        {map + "[thing.tree]\ngrow = { ticks = 0 }", R"(test:4: "ticks" must be)"},
+        {map + "[thing.tree]\nburn = { ticks = 9 }", R"(test:4: "burn" needs the key "ignites_at")"},
+        {map + "[thing.wall]\nbuild = { items = { lgo = 1 }, labour = 1 }",
+         R"(test:4: unknown kind "lgo"; did you mean "log"?)"},
+        {map + "[recipe.pie]\nat = 'wall'\nitems = {}\nmakes = { meal = 1 }\nlabour = 1",
+         R"(test:4: "wall" cannot be a workshop)"},
+        {map + "[[order]]\ndo = 'craft'\nat = [0, 0]\nrecipe = 'spaer'",
+         R"(test:6: unknown recipe "spaer"; did you mean "spear"?)"},
+        {map + "[[order]]\ndo = 'build'\nat = [0, 0]\nkind = 'log'", R"(test:6: unknown building "log")"},
+        {map + "[[spawn]]\nkind = 'log'\nat = [0, 0]\nrot = 5", R"(test:6: "log" does not rot)"},
         {"a = " + std::string(100'000, '['), "test:1: this nests deeper than the limit of 32 levels"},
     };
     for (const auto& [text, fault] : cases) {
@@ -134,7 +153,8 @@ TEST(Generator, MakesEachKindOfLandFromItsSeed) {
     const auto percent = [&](char letter) {
         return 100.0 * static_cast<double>(std::ranges::count(land.letters, letter)) / 256 / 256;
     };
-    EXPECT_NEAR(percent('R'), 10, 2);
+    EXPECT_NEAR(percent('R') + percent('I'), 10, 2);
+    EXPECT_GT(percent('I'), 0.1);
     EXPECT_NEAR(percent('~'), 9, 3);
     EXPECT_NEAR(percent('T'), 14, 6);
     EXPECT_GT(percent(':'), 1);

@@ -8,12 +8,21 @@ namespace {
 
 constexpr std::string_view quick_content = R"(
     terrain.rock.health = 6
+    weather.rain = 40
+    recipe.spear.labour = 9
     [thing]
     colonist.ticks_per_cell = 1
     tree.health = 5
     boulder.health = 7
     log.stack = 8
     porter = { ticks_per_cell = 3, works = true, carries = 4, health = 30 }
+    wall.build = { items = { log = 1 }, labour = 5 }
+    campfire.build = { items = { stick = 1, wheat = 1 }, labour = 3 }
+    wheat.rot = { after = 300, into = { rot = 2 } }
+    wheat.cook = { ticks = 20, into = { meal = 1 } }
+    iron_axe.rot = { after = 400 }
+    wheat_plant = { grow = { ticks = 60, yields = { wheat = 2 } }, wet = { dries_in = 90 } }
+    bush.bears = { every = 50, items = { berry = 2 } }
 )";
 
 /// Loads an order with likely values, going by the names of its fields.
@@ -30,6 +39,12 @@ private:
                      std::min(cell_.y + random_.below(reach), world_.size().height - 1)};
         } else {
             cell_ = {random_.below(world_.size().width), random_.below(world_.size().height)};
+            // Often a cell with something on it.
+            if (const auto sort =
+                    static_cast<Index::Sort>(random_.below(static_cast<int>(world_.content().kinds().size())));
+                random_.chance(60) && world_.things().index().has_any(sort)) {
+                cell_ = world_.things().index().cell_of(world_.things().index().nearest(sort, cell_));
+            }
         }
     }
     void close() override { path_.pop_back(); }
@@ -98,8 +113,9 @@ void populate(World& world) {
                                    .name = Label{concat("p", i)}}));
     }
     for (std::size_t kind = 0; kind < world.content().kinds().size(); ++kind) {
-        if (world.content().kinds()[kind].form == Form::item) {
-            or_throw(world.apply(Spawn{.kind = KindId::at(kind), .count = 12, .area = everywhere}));
+        if (const Form form = world.content().kinds()[kind].form; form == Form::item || form == Form::fixture) {
+            or_throw(
+                world.apply(Spawn{.kind = KindId::at(kind), .count = form == Form::item ? 12 : 4, .area = everywhere}));
         }
     }
 }
@@ -109,7 +125,7 @@ void give_random_orders(World& world, Random& random) {
     while (random.chance(45)) {
         const std::string& verb = verbs[random.below(static_cast<int>(verbs.size()))];
         // Most random orders make no sense, and are turned away at once.
-        for (int attempt = 0; attempt < 40; ++attempt) {
+        for (int attempt = 0; attempt < 100; ++attempt) {
             Dice dice(world, random);
             if (world.order(world.load_order(verb, dice))) {
                 break;

@@ -1,6 +1,7 @@
 // What a wall would shut in, found before it is built.
 #pragma once
 
+#include <croft/core/cell_grid.hpp>
 #include <croft/nav/navigator.hpp>
 
 namespace croft {
@@ -12,6 +13,7 @@ struct Pocket {
     };
 
     std::vector<Patch> patches; ///< in reading order
+    // These two leave out cells where walls are planned.
     std::int64_t cell_count = 0;
     bool at_edge = false; ///< whether it touches the edge of the map
 
@@ -30,6 +32,7 @@ struct Cut {
 };
 
 /// What closing an open cell would do to its zone. The time goes with the pockets, not with the outside.
-Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way);
+/// Cells where other walls are `planned` count for nothing in choosing the outside.
+Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way, const CellGrid<bool>& planned);
 
 } // namespace croft

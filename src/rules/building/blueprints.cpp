@@ -51,6 +51,7 @@ public:
         setup.on_change([this](const Change& change) {
             if (change.kind == blueprint_ && change.what == Change::What::ended && !blueprint_at(change.cell)) {
                 clearing_.set(user_, change.cell, Clearing::Ground::free);
+                planned_walls_.edit(change.cell) = false;
             }
         });
         setup.on_touch([this](Cell cell) { tidy(cell); });
@@ -61,7 +62,10 @@ public:
         Uses::add(setup, 4, [this](ThingId, const Use& order) { return build_.job_at(order.aim); });
     }
 
-    void fields(Visitor& visit) { visit("looks", looks_); }
+    void fields(Visitor& visit) {
+        visit("looks", looks_);
+        visit("planned_walls", planned_walls_);
+    }
 
 private:
     ThingId blueprint_at(Cell cell) const {
@@ -113,6 +117,7 @@ private:
                 sites_[things_.create(blueprint_, cell, 1, "planned")].kind = order.kind;
                 clearing_.set(user_, cell,
                               kind.form == Form::floor ? Clearing::Ground::free : Clearing::Ground::to_clear);
+                planned_walls_.edit(cell) = kind.cover.barrier == Barrier::wall;
                 any = true;
             }
         });
@@ -162,8 +167,9 @@ private:
         if (const ThingId litter = kind_of(blueprint).form == Form::floor ? ThingId{} : clearing_.litter(cell)) {
             return {things_.describe(litter) + " must be cleared away"};
         }
-        return kind_of(blueprint).cover.barrier == Barrier::wall ? hindrance_to_wall(world_, deliveries_, cell)
-                                                                 : Hindrance{};
+        return kind_of(blueprint).cover.barrier == Barrier::wall
+                   ? hindrance_to_wall(world_, deliveries_, planned_walls_, cell)
+                   : Hindrance{};
     }
 
     void raise_due() {
@@ -230,6 +236,7 @@ private:
     KindId blueprint_;
     Pool<Site>& sites_;
     std::map<std::pair<Tick, ThingId>, bool> looks_;
+    CellGrid<bool> planned_walls_{world_.size()};
     Deliveries deliveries_;
     Chore build_;
     ActionId step_out_;

@@ -45,9 +45,10 @@ std::string needed_at(const World& world, const Deliveries& deliveries, Cell cel
 
 } // namespace
 
-Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, Cell cell) {
+Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, const CellGrid<bool>& planned_walls,
+                            Cell cell) {
     const Things& things = world.things();
-    const Cut cut = cut_by_closing(world.navigator(), cell, Way::colonist);
+    const Cut cut = cut_by_closing(world.navigator(), cell, Way::colonist, planned_walls);
     const ZoneId zone = world.navigator().zones().zone(cell, Way::colonist);
     Hindrance hindrance;
     std::vector<ThingId> inside;

@@ -14,6 +14,7 @@ struct Hindrance {
     std::int64_t cells = 0;
 };
 
-Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, Cell cell);
+Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, const CellGrid<bool>& planned_walls,
+                            Cell cell);
 
 } // namespace croft

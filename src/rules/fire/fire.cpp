@@ -8,13 +8,14 @@
 namespace croft {
 namespace {
 
-/// Heat moves in rounds of this many ticks. The next four are degrees, and the rates are for a round.
+/// Heat moves in rounds of this many ticks. The next five are degrees, and the rates are for a round.
 constexpr Tick round_ticks = 5;
 constexpr int ambient = 20;
 constexpr int flame = 900;
-constexpr int heating = 60; ///< from each burning neighbour
+constexpr int heating = 40;      ///< from one burning neighbour
+constexpr int more_heating = 10; ///< from each further one
 constexpr int cooling = 10;
-/// A doused cell starts this far below the ambient temperature.
+/// A doused cell starts this far below the ambient temperature, and those around it are cooled.
 constexpr int soaked = -600;
 constexpr int rain_percent = 20;
 constexpr int dousing_ticks = 8;
@@ -123,6 +124,11 @@ private:
     void put_out(Cell cell) {
         things_.each_near(cell, 0, [&](ThingId thing) { put_out(thing); });
         fires_.erase(cell);
+        Area::of(cell).grown(1).each([&](Cell splashed) {
+            if (const auto heat = heat_.find(splashed); heat != heat_.end()) {
+                heat->second = std::min(heat->second, 0);
+            }
+        });
         heat_[cell] = soaked;
         world_.work().touch(cell);
     }
@@ -163,12 +169,13 @@ private:
     /// Appends each cell by a fire that has something to ignite. Heat does not cross water, even at a corner.
     void radiate(Cell source, std::vector<Cell>& heated) const {
         const auto is_water = [&](Cell cell) { return world_.map().open(cell, Way::swimmer); };
+        const std::size_t before = heated.size();
         things_.each_near(source, 1, [&](ThingId thing) {
             if (!can_ignite(thing, flame)) {
                 return;
             }
             const Cell cell = things_.cell(thing);
-            if ((heated.empty() || heated.back() != cell) && !rains_on(cell) &&
+            if ((heated.size() == before || heated.back() != cell) && !rains_on(cell) &&
                 !(is_water({source.x, cell.y}) && is_water({cell.x, source.y}))) {
                 heated.push_back(cell);
             }
@@ -176,7 +183,7 @@ private:
     }
 
     void spread() {
-        if (world_.tick() % round_ticks != 0) {
+        if (world_.tick() % round_ticks != round_ticks - 1) {
             return;
         }
         std::vector<Cell> heated;
@@ -201,9 +208,12 @@ private:
             entry->second -= std::clamp(entry->second, -cooling, cooling);
             entry = entry->second == 0 ? heat_.erase(entry) : std::next(entry);
         }
-        for (const Cell cell : heated) {
+        std::ranges::sort(heated);
+        for (auto first = heated.begin(), end = first; first != heated.end(); first = end) {
+            const Cell cell = *first;
+            end = std::upper_bound(first, heated.end(), cell);
             int& heat = heat_[cell];
-            heat = std::min(heat + heating, flame - ambient);
+            heat = std::min(heat + heating + more_heating * static_cast<int>(end - first - 1), flame - ambient);
             ignite(cell, ambient + heat);
         }
     }
