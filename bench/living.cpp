@@ -38,7 +38,7 @@ std::int64_t expiries(const World& world, int count) {
 }
 
 /// Gives the mean tick. It does the same on every tick, so a part of the day is enough.
-double eager_tick(int count) {
+double eager_tick(int count, decltype(&update_eagerly) update) {
     constexpr int ticks = 1000;
     constexpr std::int32_t span = ticks_per_day * units_per_tick;
     Random random(1);
@@ -47,7 +47,7 @@ double eager_tick(int count) {
     std::int64_t expired = 0;
     const double seconds = cpu_seconds_of([&] {
         for (int tick = 0; tick < ticks; ++tick) {
-            expired += update_eagerly(left, units_per_tick + tick % 3 - 1, span);
+            expired += update(left, units_per_tick + tick % 3 - 1, span);
         }
     });
     require(expired > count / 30, "the eager update did too little");
@@ -66,14 +66,17 @@ void live_a_day(int count, double target) {
         worst = std::max(worst, tick);
         rain += world.state<Weather>()->rains_on(Climate::outdoors) ? 1 : 0;
     }
-    const double eager = eager_tick(count);
+    const double plain = eager_tick(count, update_eagerly);
+    const double eager = std::min(plain, eager_tick(count, update_eagerly_in_vectors));
     const double mean = total / ticks_per_day;
     note(concat(count / 1'000'000, "M things: ", figure(static_cast<double>(expiries(world, count)) / count),
                 " expiries each, ", rain, " ticks of rain"),
-         concat("mean ", duration(mean), ", worst ", duration(worst), "; eager ", duration(eager)));
-    at_least("faster than the eager update by", eager / mean, target, "x");
+         concat("mean ", duration(mean), ", worst ", duration(worst), "; eager ", duration(plain), ", vectorised ",
+                duration(eager)));
+    at_least("faster than the plain eager loop by", plain / mean, target, "x");
+    at_least("faster than the vectorised one by", eager / mean, target, "x");
     if (count > 1'000'000) {
-        at_most("the worst tick, over the eager mean", worst / eager, 3, "x");
+        at_most("the worst tick, over the vectorised mean", worst / eager, 3, "x");
     }
 }
 

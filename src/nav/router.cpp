@@ -2,6 +2,8 @@
 
 #include <croft/nav/router.hpp>
 
+#include <unordered_map>
+
 namespace croft {
 namespace {
 
@@ -27,6 +29,8 @@ constexpr int far_trip = 128;
 constexpr int least_shared = 40;
 /// A flood looks this far for the nearest target before the hierarchy takes over.
 constexpr Cost flood_limit = 16 * cell_cost;
+/// And the hierarchy settles this many crossings, about 50 open chunks, before it makes do with a guess.
+constexpr int most_crossings = 400;
 
 constexpr auto no_estimate = [](Cell) { return Cost{0}; };
 
@@ -275,14 +279,27 @@ std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) 
 }
 
 std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets) {
+    // The targets are asked once for each chunk. From elsewhere in it, none can be nearer by more than the way there.
+    std::unordered_map<std::uint32_t, Cost> from_centre;
     const auto estimate = [&](Cell middle) {
-        const Cell target = targets.nearest({middle.x / 2, middle.y / 2}).value_or(from);
-        return coarse_least(map_, middle, target + target);
+        const Cell centre = chunk_corner({middle.x / 2, middle.y / 2}) + Cell{chunk_side / 2, chunk_side / 2};
+        const Cell asked{std::min(centre.x, map_.size().width - 1), std::min(centre.y, map_.size().height - 1)};
+        const auto [known, fresh] = from_centre.try_emplace(pack(asked));
+        if (fresh) {
+            const Cell target = targets.nearest(asked).value_or(from);
+            known->second = coarse_least(map_, asked + asked, target + target);
+        }
+        return std::max<Cost>(known->second - coarse_least(map_, asked + asked, middle), 0);
     };
     PortalSearch::Finish finish;
     portals_->begin(from, way, estimate);
-    while (const auto entry = portals_->next(finish.cost - 1, estimate)) {
-        if (octile(entry->cell, targets.nearest(entry->cell).value_or(from)) >= chunk_side * diagonal_length) {
+    for (int crossings = 0; const auto entry = portals_->next(finish.cost - 1, estimate); ++crossings) {
+        if (crossings == most_crossings) {
+            return finish.cost == any_cost ? targets.nearest(entry->cell) : finish.cell;
+        }
+        const Cell centre = chunk_corner(entry->cell) + Cell{chunk_side / 2, chunk_side / 2};
+        if (estimate(entry->cell + entry->cell) >
+            coarse_least(map_, centre + centre, chunk_corner(centre) + chunk_corner(centre))) {
             continue;
         }
         navigator_.zones().region(entry->cell, way)->cells.each([&](int place) {

@@ -241,6 +241,7 @@ void Things::prefetch(std::span<const Index::Key> keys) const {
     for (const Index::Key key : keys) {
         if (index_.contains(key)) {
             index_.prefetch_cell(key);
+            map_.prefetch(index_.cell_of(key));
         }
     }
 }

@@ -97,7 +97,8 @@ void Workforce::perform(Worker& worker) {
     int progress = worker.job.progress;
     worker.performing = true;
     const auto effort = static_cast<int>(now_ * worker.job.pace / 100 - (now_ - 1) * worker.job.pace / 100);
-    const Outcome outcome = actions_[step.action.index].perform({worker.thing, step, progress, effort});
+    const Outcome outcome =
+        actions_[step.action.index].perform({worker.thing, step, progress, effort, worker.job.pace});
 
     // The action may have added creatures, or ended this job.
     Worker& after = workers_[who.index];

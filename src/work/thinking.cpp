@@ -12,6 +12,9 @@ constexpr std::size_t batch = 64;
 /// Sleepers are woken in rounds that double from this size, in case a few use up what all the tasks depend on.
 constexpr std::size_t first_round = 8;
 
+/// A pawn whose nearest work is farther than this leaves it, at first, to any sleeper who is nearer.
+constexpr Distance far_work = 32 * straight_length;
+
 std::size_t thinking_budget(std::size_t creatures) {
     return 512 + creatures / 32;
 }
@@ -40,7 +43,7 @@ Shelves Workforce::sleepers_for(std::size_t work, ZoneId zone) const {
     return sleepers;
 }
 
-std::optional<Job> Workforce::plan(const Worker& worker, Router& router) const {
+std::optional<Job> Workforce::plan(const Worker& worker, Router& router, bool goes_far) const {
     const Cell from = crowd_[legs(worker)].cell;
     const ZoneId zone = navigator_.zones().zone(from, Way::colonist);
     Shelves open;
@@ -52,6 +55,9 @@ std::optional<Job> Workforce::plan(const Worker& worker, Router& router) const {
                 work_of.resize(open.all().size(), WorkId::at(work));
             }
         }
+    }
+    if (!goes_far && !open.nearest(from, far_work, [](Cell) { return true; })) {
+        return std::nullopt;
     }
     const auto cell = open.empty() ? std::nullopt : router.nearest(from, Way::colonist, open);
     if (!cell) {
@@ -71,8 +77,10 @@ bool Workforce::think_for(std::span<const std::uint32_t> pawns, Threads& threads
     std::vector<std::optional<Job>> plans;
     for (; !pawns.empty(); pawns = pawns.subspan(plans.size())) {
         plans.assign(std::min(batch, pawns.size()), std::nullopt);
-        threads.for_each(plans.size(), 16,
-                         [&](std::size_t i, int thread) { plans[i] = plan(workers_[pawns[i]], routers_[thread]); });
+        threads.for_each(plans.size(), 16, [&](std::size_t i, int thread) {
+            const Worker& each = workers_[pawns[i]];
+            plans[i] = plan(each, routers_[thread], each.state == State::asleep);
+        });
         for (std::size_t i = 0; i < plans.size(); ++i) {
             Worker& each = workers_[pawns[i]];
             if (each.state != State::thinking && each.state != State::asleep) {
@@ -80,7 +88,7 @@ bool Workforce::think_for(std::span<const std::uint32_t> pawns, Threads& threads
             }
             ++counts_.thoughts;
             if (plans[i] && !start(each, std::move(*plans[i]))) {
-                auto again = plan(each, routers_[0]);
+                auto again = plan(each, routers_[0], false);
                 require(!again || start(each, std::move(*again)), "a work's plan claims what is not to be had");
             }
             started = started || each.has_job();
@@ -98,7 +106,8 @@ std::vector<std::uint32_t> Workforce::pick_sleepers(std::size_t most) const {
     for (const ZoneId zone : boards_.front().board.zones()) {
         Shelves tasks;
         Shelves sleepers;
-        for (std::size_t work = 0; work < works_.size() && tasks.empty(); ++work) {
+        for (std::size_t i = 0; i < by_priority_.size() && tasks.empty(); ++i) {
+            const std::size_t work = by_priority_[i];
             sleepers = work_boards_[work]->empty() ? Shelves{} : sleepers_for(work, zone);
             if (!sleepers.empty()) {
                 add_open(work, zone, tasks);

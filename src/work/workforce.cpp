@@ -27,6 +27,9 @@ WorkId Workforce::add_work(Work work) {
     require(work.plan && work.priority >= 1 && work.priority <= last_priority,
             "work needs a plan, and a priority from 1 to 9");
     work_boards_.push_back(&add_board(work.name, work.offers));
+    by_priority_.insert(
+        std::ranges::upper_bound(by_priority_, work.priority, {}, [&](std::size_t i) { return works_[i].priority; }),
+        works_.size());
     works_.push_back(std::move(work));
     return WorkId::at(works_.size() - 1);
 }

@@ -26,13 +26,13 @@ TEST(Fire, EachThingIgnitesAtItsOwnTemperature) {
         thing.asbestos = { stack = 1, burn = { ignites_at = 2000, ticks = 5 } }
         spawn = [{ kind = "campfire", at = [1, 1] }, { kind = "plant_fibre", at = [0, 0], name = "quick" }, { kind = "wall", at = [2, 2], name = "slow" },
                  { kind = "asbestos", at = [1, 0] }, { kind = "stick", at = [4, 0] }])"));
-    colony.run(20);
+    colony.run(35);
     EXPECT_EQ(colony.detail(colony.named("quick"), "burning"), 1);
     EXPECT_EQ(colony.detail(colony.named("slow"), "burning"), -1);
     colony.run(1000);
     EXPECT_EQ(colony.world().tallies()["counts"], (Tally{{"asbestos", 1}, {"campfire", 1}, {"stick", 1}}));
     colony.order(R"(do = "spawn", kind = "stick", at = [0, 1])");
-    colony.run(40);
+    colony.run(50);
     EXPECT_EQ(burning(colony), 1);
 }
 

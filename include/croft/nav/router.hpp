@@ -67,7 +67,9 @@ public:
     /// The cheapest route if entering each cell that `avoid` names costs `toll` more.
     Found find_around(Cell from, Cell to, Way way, const std::function<bool(Cell)>& avoid, Cost toll, Route& route);
 
-    /// The target that is nearest to walk to.
+    /// The target that is nearest to walk to. If none is within a search of about 50 open chunks, the one that is
+    /// nearest
+    /// as the crow flies from where the search has got to.
     std::optional<Cell> nearest(Cell from, Way way, const Targets& targets);
 
 private:

@@ -84,7 +84,16 @@ public:
     std::vector<ThingId> all_at(Cell cell) const;
     /// Calls `use(thing)` for each that is on a cell within `radius` steps, in reading order. It must change no thing.
     void each_near(Cell centre, int radius, auto&& use) const {
-        Area::of(centre).grown(radius).clipped(map_.size().area()).each([&](Cell cell) {
+        const Area area = Area::of(centre).grown(radius).clipped(map_.size().area());
+        if (radius > 0) {
+            area.each([&](Cell cell) {
+                if (const Index::Key key = index_.first_at(cell); key != Index::none) {
+                    index_.prefetch(key);
+                    __builtin_prefetch(&records_[key]);
+                }
+            });
+        }
+        area.each([&](Cell cell) {
             for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
                 for (Index::Key key = first; key != Index::none; key = index_.next(key)) {
                     use(from_key(key));

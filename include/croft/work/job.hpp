@@ -91,9 +91,20 @@ struct Turn {
     int& progress; ///< starts at 0, and is kept if the pawn is pushed away
     int effort;    ///< how many ticks of labour this one is worth: 1 at the usual pace, and perhaps 0
 
+    int pace;
+
     Cell cell() const { return step.place.cell; }
     /// Adds the effort to the progress, and says whether that has reached `ticks`.
     bool has_laboured(int ticks) const { return (progress += effort) >= ticks; }
+    /// Labours on something that keeps its own progress, until that is `total`. It books a few ticks at a time, after
+    /// they have passed, and so is called less often.
+    Outcome labour_on(int& done, int total) const {
+        done += progress > 0 ? progress : effort;
+        const auto ticks =
+            static_cast<int>(std::clamp<std::int64_t>((std::int64_t{total - done} * 100 + pace - 1) / pace, 0, 8));
+        progress = ticks * pace / 100;
+        return done >= total ? Outcome::done() : Outcome::working(ticks);
+    }
 };
 
 struct Action {

@@ -1,8 +1,8 @@
 // The creatures' jobs: who takes which, doing them, and saying why.
 //
 // A pawn that has finished a job looks for the nearest open work, in the order of its priorities, and sleeps if there
-// is none. Sleepers cost nothing. When a board changes, the sleepers nearest to its open work are woken, no more of
-// them than there are tasks, until no sleeper could be working.
+// is none close by. Sleepers cost nothing. When a board changes, the sleepers nearest to its open work are woken, no
+// more of them than there are tasks, until no sleeper could be working.
 #pragma once
 
 #include <croft/work/board.hpp>
@@ -191,7 +191,7 @@ private:
     std::string_view obstacle(std::size_t work, const Shelf& shelf) const;
     void add_open(std::size_t work, ZoneId zone, Shelves& open) const;
     Shelves sleepers_for(std::size_t work, ZoneId zone) const;
-    std::optional<Job> plan(const Worker& worker, Router& router) const;
+    std::optional<Job> plan(const Worker& worker, Router& router, bool goes_far) const;
     bool think_for(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle);
     std::vector<std::uint32_t> pick_sleepers(std::size_t most) const;
 
@@ -205,6 +205,7 @@ private:
     std::vector<Action> actions_;
     std::vector<Work> works_;
     std::vector<std::function<int(ThingId)>> paces_;
+    std::vector<std::size_t> by_priority_;
     std::vector<const Board*> work_boards_;
     std::deque<NamedBoard> boards_; ///< the first is of sleepers, whose topic is their `works`
     std::uint8_t spaces_ = 1;

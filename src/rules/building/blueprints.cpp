@@ -91,13 +91,11 @@ private:
         };
         const auto hammer = [this](const Turn& turn) {
             const ThingId blueprint = blueprint_at(turn.cell());
-            int& labour = sites_[blueprint].labour;
-            labour += turn.effort;
-            if (labour < design_of(blueprint).labour) {
-                return Outcome::working();
+            const Outcome outcome = turn.labour_on(sites_[blueprint].labour, design_of(blueprint).labour);
+            if (outcome.status == Outcome::Status::done) {
+                look_at(blueprint, world_.tick());
             }
-            look_at(blueprint, world_.tick());
-            return Outcome::done();
+            return outcome;
         };
         const auto describe = [this](Cell cell) {
             return concat("build the ", blueprint_at(cell) ? kind_of(blueprint_at(cell)).name : "site", " at ", cell);

@@ -196,12 +196,11 @@ private:
         };
         const auto labour = [this](const Turn& turn) {
             Workshop& shop = shops_.at(turn.cell());
-            shop.labour += turn.effort;
-            if (shop.labour < recipes_[shop.recipe].labour) {
-                return Outcome::working();
+            const Outcome outcome = turn.labour_on(shop.labour, recipes_[shop.recipe].labour);
+            if (outcome.status == Outcome::Status::done) {
+                finish(shop, building_at(turn.cell()));
             }
-            finish(shop, building_at(turn.cell()));
-            return Outcome::done();
+            return outcome;
         };
         const auto describe = [this](Cell cell) {
             return concat("make ", busy_at(cell) != nullptr ? recipes_[busy_at(cell)->recipe].name : "something",
