@@ -195,13 +195,7 @@ void World::settle() {
         if (!map().edits().empty()) {
             follow_map();
         } else if (things_.has_changes()) {
-            things_.take_changes(changes_);
-            for (const Change& change : changes_) {
-                work_.follow(change);
-                for (const auto& react : registry_->on_change) {
-                    react(change);
-                }
-            }
+            follow_changes();
         } else if (work_.has_touches()) {
             work_.refresh_touched([this](Cell cell) {
                 for (const auto& react : registry_->on_touch) {
@@ -213,6 +207,27 @@ void World::settle() {
         }
     }
     settling_ = false;
+}
+
+void World::follow_changes() {
+    things_.take_changes(changes_);
+    // Such as the drops of what lay under a wall.
+    std::vector<Cell> buried;
+    for (const Change& change : changes_) {
+        if (change.what == Change::What::arrived && !map().open(change.cell, Way::colonist) &&
+            content()[change.kind].form == Form::item && (buried.empty() || buried.back() != change.cell)) {
+            buried.push_back(change.cell);
+        }
+    }
+    if (!buried.empty()) {
+        things_.clear_blocked(buried);
+    }
+    for (const Change& change : changes_) {
+        work_.follow(change);
+        for (const auto& react : registry_->on_change) {
+            react(change);
+        }
+    }
 }
 
 void World::follow_map() {

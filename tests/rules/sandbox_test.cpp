@@ -44,6 +44,14 @@ TEST(Spawning, FishKeepToWater) {
     EXPECT_EQ(cells_of(colony, "fish"), (std::set<Cell>{{3, 0}, {4, 0}}));
 }
 
+TEST(Damage, WhatIsDroppedUnderAWallComesOut) {
+    Colony colony(quiet(R"(map.size = [3, 1]
+        spawn = [{ kind = "grass", at = [1, 0] }, { kind = "wall", at = [1, 0] }]
+        order = [{ do = "damage", at = [1, 0], amount = 5 }])"));
+    colony.run(1);
+    EXPECT_EQ(colony.things().cell(colony.all("plant_fibre").at(0)), (Cell{0, 0}));
+}
+
 TEST(Control, AMovedPawnStaysAndOthersSayWhyTheyWait) {
     Colony colony(quiet(R"(map.rows = ["..#..", "..+.T", "..#.."]
         spawn = [{ kind = "colonist", at = [1, 1], name = "Ann" }, { kind = "colonist", at = [0, 0], name = "Bo" }]

@@ -134,6 +134,7 @@ private:
     void install(const Rules& rules);
     void furnish(const Layout& layout);
     void follow_map();
+    void follow_changes();
     Result<> check(const Command& command) const;
     void fields(Visitor& visit);
 

@@ -108,7 +108,7 @@ ChoreDef Buildings::taking_down() {
             return Outcome::working();
         }
         things_.turn_into(building, made_of.items, "taken down");
-        things_.clear_blocked({&turn.step.place.cell, 1});
+
         return Outcome::done();
     };
     return {"deconstruct",
