@@ -21,6 +21,10 @@ void door();
 void clocks();
 void fire();
 void great_wall();
+void wilderness();
+void siege();
+void village();
+void ten_villages();
 
 /// Of the whole process.
 inline double cpu_seconds() {

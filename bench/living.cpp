@@ -1,16 +1,13 @@
 // Things that change by themselves, fire, and building.
 #include "bench.hpp"
 #include "peers/eager_update.hpp"
+#include "scenarios.hpp"
 
 #include <croft/rules/rules.hpp>
 #include <croft/scenario/scenario.hpp>
 
 namespace croft::bench {
 namespace {
-
-Scenario scenario_of(const std::string& toml) {
-    return or_throw(Scenario::from(or_throw(Value::parse(toml, "benchmark")), builtin_rules()));
-}
 
 /// A third rot, round a cycle; a third grow; and a third dry out. The rot is quick enough to make up for the crops that
 /// the rain saves.
@@ -82,7 +79,7 @@ void live_a_day(int count, double target) {
 
 /// An island of 100 by 100 trees burns, in a forest of this side.
 double burn_island(int side) {
-    Scenario scenario = scenario_of(concat("disable = ['weather']\nmap.size = [", side, ", ", side, R"(]
+    Scenario scenario = scenario_of(concat(quiet, "map.size = [", side, ", ", side, R"(]
         order = [{ do = "set_cell", area = [0, 0, )",
                                            side - 1, ", ", side - 1, R"(], to = "T" },
                  { do = "set_cell", area = [100, 0, 100, 100], to = "~" }, { do = "set_cell", area = [0, 100, 100, 100], to = "~" },
@@ -137,10 +134,9 @@ double raise_walls(int rows) {
     for (int row = 0; row < rows; ++row) {
         orders += concat("{ do = 'build', kind = 'wall', area = [12, ", row * 12 + 6, ", 511, ", row * 12 + 7, "] },");
     }
-    Scenario scenario =
-        scenario_of(concat("disable = ['weather']\nmap.size = [524, ", rows * 12 + 2, "]\norder = [", orders,
-                           "]\nspawn = [{ kind = 'log', count = ", rows * 2000, ", ", everywhere,
-                           ", { kind = 'colonist', count = ", rows * 100, ", ", everywhere, "]"));
+    Scenario scenario = scenario_of(concat(quiet, "map.size = [524, ", rows * 12 + 2, "]\norder = [", orders,
+                                           "]\nspawn = [{ kind = 'log', count = ", rows * 2000, ", ", everywhere,
+                                           ", { kind = 'colonist', count = ", rows * 100, ", ", everywhere, "]"));
     World& world = scenario.world();
     const double seconds = cpu_seconds_of([&] {
         while (world.things().ledger().balance(world.content().find("wall")) < rows * 1000) {

@@ -73,7 +73,8 @@ Json describe(const World& world, ThingId thing, ZoneNumbers& zones) {
         line["health"] = things.health(thing);
     }
     for (const Detail& detail : world.details(thing)) {
-        line[detail.name] = detail.is_flag ? Json(detail.value != 0) : Json(rounded(detail.value));
+        const Json value = detail.is_flag ? Json(detail.value != 0) : Json(rounded(detail.value));
+        line[detail.name] = detail.text.empty() ? value : Json(detail.text);
     }
     if (const Job* job = world.work().job(thing)) {
         line["job"] = world.work().name_of(*job);
@@ -106,6 +107,12 @@ void print_summary(const Report& report, std::ostream& out) {
     for (const auto& [name, text] : world.conditions()) {
         row(name, text);
     }
+    constexpr std::size_t events_shown = 5;
+    const auto& events = world.events();
+    for (std::size_t i = events.size() - std::min(events.size(), events_shown); i < events.size(); ++i) {
+        row(i + events_shown == events.size() || i == 0 ? "lately" : "",
+            concat("tick ", with_commas(events[i].tick), ": ", events[i].text));
+    }
     row("jobs", std::format("{} done, {} aborted, {} claims held", with_commas(jobs.at("done")),
                             with_commas(jobs.at("aborted")), with_commas(figures.claims)));
     row("paths",
@@ -132,6 +139,14 @@ void print_json(const Report& report, std::ostream& out) {
     json["claims"] = figures.claims;
     for (const auto& [name, text] : world.conditions()) {
         json[name] = text;
+    }
+    json["events"] = Json::array();
+    for (const Event& event : world.events()) {
+        Json& line =
+            json["events"].emplace_back(Json{{"tick", event.tick}, {"kind", event.kind}, {"text", event.text}});
+        if (event.cell) {
+            line["cell"] = {event.cell->x, event.cell->y};
+        }
     }
     json["violations"] = report.violations;
     json["unmet"] = texts_of(report.scenario.unmet());

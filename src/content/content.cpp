@@ -66,8 +66,7 @@ Form form_of(const Value& keys) {
 
 void keep_to(const Kind& kind, Form form, std::string_view described, const Keys& keys) {
     for (const std::string& key : keys) {
-        const Value* value = kind.keys.find(key);
-        if (value != nullptr && kind.form != form && value->shown() != "false") {
+        if (const Value* value = kind.key(key); value != nullptr && kind.form != form) {
             value->fail(concat(in_quotes(key), " is for ", described, ", which ", in_quotes(kind.name), " is not"));
         }
     }
@@ -201,6 +200,14 @@ void Content::assign_letter(const Named& named, Lettered meaning) {
     by_letter_[named.letter] = meaning;
     if (named.letter >= 'a' && named.letter <= 'z') {
         by_letter_[named.letter - 'a' + 'A'] = meaning;
+    }
+}
+
+void Content::require_form(const Value& key, const Kind& kind, Form form) {
+    constexpr std::array forms{"items", "creatures", "things that stand on a cell", "floors", "sites"};
+    if (kind.form != form) {
+        key.fail(concat(in_quotes(key.key()), " is for ", forms.at(std::to_underlying(form)), ", and ",
+                        in_quotes(kind.name), " is not one"));
     }
 }
 

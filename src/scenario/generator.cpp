@@ -51,6 +51,7 @@ private:
 };
 
 void lay_ground(Layout& layout, const Landscape& landscape, Random& random) {
+    constexpr int slope = 16;
     const Size size = layout.size;
     const int scale = std::max(size.width, size.height) > 128 ? 6 : 5;
     const Noise height(random, scale);
@@ -62,7 +63,13 @@ void lay_ground(Layout& layout, const Landscape& landscape, Random& random) {
     const int rock = height.level(size, 100 - landscape.rock);
     const int woods = damp.level(size, 100 - landscape.forest);
     size.area().each([&](Cell cell) {
-        const int level = height.at(cell);
+        // The land levels off toward the clearing.
+        const int beyond =
+            landscape.clearing > 0
+                ? Crow::radius(Crow::of(gap(cell, {size.width / 2, size.height / 2}))) - landscape.clearing
+                : slope;
+        const int plain = (shore + scree) / 2;
+        const int level = plain + (height.at(cell) - plain) * std::clamp(beyond, 0, slope) / slope;
         const int depth_in_woods = damp.at(cell) - woods;
         char letter = '.';
         if (level >= rock || level < deep) {
@@ -78,19 +85,25 @@ void lay_ground(Layout& layout, const Landscape& landscape, Random& random) {
                    damp.speck(cell) < (depth_in_woods < 0 ? 1 : std::min(30 + depth_in_woods / 10, 75))) {
             letter = 'T';
         }
-        layout.letters[size.index(cell)] = letter;
+        layout.letters[size.index(cell)] = beyond <= 0 ? '.' : letter;
     });
 }
 
 /// From one edge to the opposite one. `share` of `shares` says roughly where.
-void cut_river(Layout& layout, Random& random, bool southward, int share, int shares) {
+void cut_river(Layout& layout, Random& random, bool southward, int share, int shares, int clearing) {
     constexpr int ford_every = 48;
     const int length = southward ? layout.size.height : layout.size.width;
     const int breadth = southward ? layout.size.width : layout.size.height;
     const Noise bends(random, 6);
     const int middle = (breadth * (4 * share + 1) + random.below(2 * breadth)) / (4 * shares);
-    const auto centre = [&](int along) {
+    const auto course = [&](int along) {
         return middle + (bends.at({along, 0}) - one / 2) * std::min(breadth / 2, 90) / one;
+    };
+    const int side = course(length / 2) < breadth / 2 ? -1 : 1;
+    const auto centre = [&](int along) {
+        const int berth = clearing + 5 - (along - length / 2) * (along - length / 2) / (3 * clearing + 1);
+        return clearing > 0 ? breadth / 2 + side * std::max(side * (course(along) - breadth / 2), berth)
+                            : course(along);
     };
     const int first_ford = random.below(std::min(length, ford_every));
     // The water spans both a row's centre and the next one's, so that there is no gap in a bend.
@@ -125,7 +138,7 @@ Layout generate(const Landscape& landscape, std::uint64_t seed) {
     const int rivers = landscape.rivers.value_or(shorter < 24 ? 0 : 1 + shorter / 256);
     const bool southward = random.chance(50);
     for (int river = 0; river < rivers; ++river) {
-        cut_river(layout, random, southward, river, rivers);
+        cut_river(layout, random, southward, river, rivers, landscape.clearing);
     }
     return layout;
 }

@@ -60,11 +60,12 @@ Layout read_rows(const Value& rows, const Content& content) {
 }
 
 Landscape read_landscape(const Value& table) {
-    table.allow({"size", "forest", "rock", "lakes", "rivers"});
+    table.allow({"size", "forest", "rock", "lakes", "rivers", "clearing"});
     Landscape landscape{read_size(table.at("size"))};
     landscape.forest = table.number_or("forest", landscape.forest, 0, 100);
     landscape.rock = table.number_or("rock", landscape.rock, 0, 50);
     landscape.lakes = table.number_or("lakes", landscape.lakes, 0, 50);
+    landscape.clearing = table.number_or("clearing", 0, 0, std::min(landscape.size.width, landscape.size.height) / 4);
     if (const Value* rivers = table.find("rivers")) {
         landscape.rivers = rivers->number(0, 64);
     }

@@ -16,14 +16,8 @@ std::span<const Value> each_of(const Value& file, std::string_view key) {
 }
 
 Rules enabled_rules(const Value& file, Rules rules) {
-    // A scenario that leaves one of these out means the same whether or not this build has it.
-    Keys names{"building", "crafting", "disease", "farming", "fire",    "forestry", "hands",
-               "hauling",  "moods",    "needs",   "raids",   "weather", "wildlife"};
-    for (const Rule& rule : rules) {
-        if (!std::ranges::contains(names, rule.name)) {
-            names.push_back(rule.name);
-        }
-    }
+    Keys names;
+    std::ranges::transform(rules, std::back_inserter(names), &Rule::name);
     for (const Value& name : each_of(file, "disable")) {
         const std::string& unwanted = names[name.choice("rule", names)];
         std::erase_if(rules, [&](const Rule& rule) { return rule.name == unwanted; });
@@ -61,9 +55,11 @@ std::vector<Entry> spawns_and_orders(const Value& file) {
 /// Refuses a name that no earlier spawn has given, so that a slip of the pen shows before the run and not in it.
 void check_names(const Value& table, std::set<std::string>& names) {
     for (const char* key : {"who", "holder"}) {
-        if (const Value* name = table.find(key); name != nullptr && !names.contains(name->name())) {
-            name->fail(names.empty() ? concat("unknown name ", name->shown(), ": no spawn before this has a \"name\"")
-                                     : unknown_name("name", name->name(), Keys(names.begin(), names.end())));
+        for (const Value& name : each_of(table, key)) {
+            if (!names.contains(name.name())) {
+                name.fail(names.empty() ? concat("unknown name ", name.shown(), ": no spawn before this has a \"name\"")
+                                        : unknown_name("name", name.name(), Keys(names.begin(), names.end())));
+            }
         }
     }
     if (const Value* name = table.find("name")) {

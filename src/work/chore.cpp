@@ -19,6 +19,7 @@ Chore::Chore(Workforce& work, const Map& map, ChoreDef def)
                 return def_.possible(turn.cell()) ? def_.perform(turn) : Outcome::failed(needless);
             },
         .describe = [this](const Step& step) { return def_.describe(step.place.cell); },
+        .skill = def_.skill,
     });
     const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
         if (target_from(cell)) {

@@ -14,6 +14,7 @@ bool Workforce::start(Worker& worker, Job job) {
     for (const Step& step : job.steps) {
         require(step.action.index < actions_.size() && navigator_.map().size().contains(step.place.cell),
                 "a step needs an action and a place on the map");
+        require(step.wait.timeout == 0 || step.claim.space, "a step that waits needs a claim to wait for");
     }
     if (!claims_.take(worker.thing, job.steps)) {
         return false;
@@ -27,7 +28,7 @@ bool Workforce::start(Worker& worker, Job job) {
         things_.spill(worker.thing);
     }
     for (const auto& percent : paces_) {
-        job.pace = std::clamp(job.pace * percent(worker.thing) / 100, 1, 100'000);
+        job.pace = std::clamp(job.pace * percent(worker.thing, job) / 100, 1, 100'000);
     }
     if (job.work) {
         ++jobs_by_work_.at(job.work.index);
@@ -45,14 +46,23 @@ void Workforce::set_state(Worker& worker, State state) {
 }
 
 void Workforce::go(Worker& worker) {
-    const bool there = crowd_.send(legs(worker), worker.job.steps[worker.job.done].place);
+    head_for(worker, worker.job.steps[worker.job.done].place);
+}
+
+void Workforce::head_for(Worker& worker, Goal goal) {
+    worker.job.heading = goal;
+    const bool there = crowd_.send(legs(worker), goal);
     set_state(worker, there ? State::acting : State::walking);
-    if (there) {
-        worker.next_act = now_;
-        agenda_.add(legs(worker).index, now_);
+    const int looks_every = actions_[worker.job.steps[worker.job.done].action.index].looks_every;
+    if (there || looks_every > 0) {
+        act_at(worker, now_ + (there ? 0 : looks_every));
     }
 }
 
+void Workforce::act_at(Worker& worker, Tick tick) {
+    worker.next_act = tick;
+    agenda_.add(legs(worker).index, tick);
+}
 void Workforce::act() {
     for (const WalkerId moved : crowd_.moved()) {
         const Walker& walker = crowd_[moved];
@@ -67,8 +77,7 @@ void Workforce::act() {
             abort(each, "there was no way there");
         } else if (each.state == State::walking) {
             each.state = State::acting;
-            each.next_act = now_;
-            agenda_.add(ending.who.index, now_);
+            act_at(each, now_);
         }
     }
     // From here on, `now_` is the next tick on which anyone can act.
@@ -79,9 +88,12 @@ void Workforce::act() {
         }
         const std::uint32_t index = due_[i];
         Worker& each = workers_[index];
-        if (each.state == State::acting && each.next_act < now_) {
+        const bool attends =
+            each.state == State::acting ||
+            (each.state == State::walking && actions_[each.job.steps[each.job.done].action.index].looks_every > 0);
+        if (attends && each.next_act < now_) {
             perform(each);
-        } else if (each.state == State::acting) {
+        } else if (attends) {
             agenda_.add(index, each.next_act);
         }
     }
@@ -90,37 +102,88 @@ void Workforce::act() {
 void Workforce::perform(Worker& worker) {
     const WalkerId who = legs(worker);
     const Step step = worker.job.steps[worker.job.done];
-    if (const Walker& walker = crowd_[who]; !step.place.met_at(walker.cell, navigator_.map(), walker.gait.way)) {
-        go(worker);
+    const Goal heading = worker.job.heading;
+    const bool there = heading.met_at(crowd_[who].cell, navigator_.map(), crowd_[who].gait.way);
+    if (!there && worker.state == State::acting) {
+        head_for(worker, heading);
+        return;
+    }
+    if (there && step.wait.timeout > 0 && !worker.job.let_in) {
+        wait(worker, step);
         return;
     }
     int progress = worker.job.progress;
     worker.performing = true;
     const auto effort = static_cast<int>(now_ * worker.job.pace / 100 - (now_ - 1) * worker.job.pace / 100);
     const Outcome outcome =
-        actions_[step.action.index].perform({worker.thing, step, progress, effort, worker.job.pace});
+        actions_[step.action.index].perform({worker.thing, step, progress, effort, worker.job.pace, heading, there});
 
     // The action may have added creatures, or ended this job.
     Worker& after = workers_[who.index];
     if (!std::exchange(after.performing, false)) {
         return;
     }
+    after.job.progress = progress;
     if (outcome.status == Outcome::Status::failed) {
         abort(after, outcome.reason);
     } else if (outcome.status == Outcome::Status::working) {
-        after.job.progress = progress;
-        after.next_act = now_ - 1 + std::max(outcome.ticks, 1);
-        agenda_.add(who.index, after.next_act);
+        act_at(after, now_ - 1 + std::max(outcome.ticks, 1));
+    } else if (outcome.status == Outcome::Status::going) {
+        head_for(after, outcome.goal);
     } else {
-        release(after, step);
-        after.job.progress = 0;
-        if (++after.job.done < after.job.steps.size()) {
-            go(after);
-            return;
+        finish_step(after, step);
+    }
+}
+
+void Workforce::finish_step(Worker& worker, const Step& step) {
+    for (const auto& note : step_notes_) {
+        note(worker.thing, step);
+    }
+    worker.job.progress = 0;
+    worker.job.waits_since = -1;
+    worker.job.let_in = false;
+    release(worker, step);
+    if (++worker.job.done < worker.job.steps.size()) {
+        go(worker);
+        return;
+    }
+    ++counts_.done;
+    worker.setback.clear();
+    end_job(worker);
+}
+
+void Workforce::wait(Worker& worker, const Step& step) {
+    Job& job = worker.job;
+    const bool new_here = job.waits_since < 0;
+    job.waits_since = new_here ? now_ : job.waits_since;
+    if (now_ >= job.waits_since + step.wait.timeout) {
+        abort(worker, step.wait.company > 1 ? "nobody came" : "it waited too long for its turn");
+        return;
+    }
+    act_at(worker, job.waits_since + step.wait.timeout - 1);
+    if (new_here) {
+        let_in(step);
+    }
+}
+
+void Workforce::let_in(const Step& step) {
+    const Claims::Held* held = claims_.find(step.claim.space, step.claim.key);
+    std::vector<Worker*> line;
+    for (const ThingId pawn : held != nullptr ? held->pawns : std::vector<ThingId>{}) {
+        Worker& each = worker(pawn);
+        const Claim* claim = each.job.waits_since >= 0 ? &each.job.steps[each.job.done].claim : nullptr;
+        if (claim != nullptr && claim->space == step.claim.space && claim->key == step.claim.key &&
+            (line.empty() || line.back() != &each)) {
+            line.push_back(&each);
         }
-        ++counts_.done;
-        after.setback.clear();
-        end_job(after);
+    }
+    std::ranges::stable_sort(line, {},
+                             [](const Worker* each) { return std::pair(!each->job.let_in, each->job.waits_since); });
+    line.resize(std::ssize(line) < step.wait.company ? 0 : std::min<std::size_t>(line.size(), step.wait.seats));
+    for (Worker* each : line) {
+        if (!std::exchange(each->job.let_in, true)) {
+            act_at(*each, now_);
+        }
     }
 }
 
@@ -129,8 +192,10 @@ void Workforce::release(const Worker& worker, const Step& step) {
         claims_.release(worker.thing, step.claim);
         touch(step.place.cell);
     }
+    if (step.wait.timeout > 0) {
+        let_in(step);
+    }
 }
-
 void Workforce::end_job(Worker& worker) {
     const Job job = std::exchange(worker.job, {});
     if (job.work) {
@@ -148,7 +213,8 @@ void Workforce::end_job(Worker& worker) {
 }
 
 void Workforce::free_up(Worker& worker) {
-    const bool seeks_work = !worker.controlled && !worker.priorities.empty();
+    const bool seeks_work = !worker.controlled && (!worker.priorities.empty() ||
+                                                   !impulses_by_kind_[things_.kind_id(worker.thing).index].empty());
     set_state(worker, seeks_work ? State::thinking : State::idle);
     if (seeks_work && !std::exchange(worker.queued, true)) {
         thinkers_.push_back(legs(worker).index);

@@ -17,6 +17,9 @@ std::string Workforce::why(ThingId pawn) const {
 std::string Workforce::why_busy(const Worker& worker) const {
     const Step& step = worker.job.steps[worker.job.done];
     const std::string task = actions_[step.action.index].describe(step);
+    if (worker.job.waits_since >= 0 && !worker.job.let_in) {
+        return concat("waiting for ", step.wait.company > 1 ? "company" : "its turn", ", to ", task);
+    }
     if (worker.state == State::acting) {
         return concat("working to ", task);
     }
@@ -48,7 +51,7 @@ std::string Workforce::why_idle(const Worker& worker) const {
     for (std::size_t work = 0; work < works_.size(); ++work) {
         const auto add = [&](const auto&... parts) { reasons += concat(reasons.empty() ? "" : "; ", parts...); };
         const Work& what = works_[work];
-        if (work_boards_[work]->empty() || (worker.needless >> work & 1) != 0) {
+        if ((work_boards_[work]->empty() && !what.urge) || (worker.needless >> work & 1) != 0) {
             continue;
         }
         if (worker.priorities[work] == 0) {

@@ -43,14 +43,38 @@ Shelves Workforce::sleepers_for(std::size_t work, ZoneId zone) const {
     return sleepers;
 }
 
+bool Workforce::has_open_urge(ThingId pawn) const {
+    const Worker* found = find(pawn);
+    Shelves open;
+    for (Topic bits = found != nullptr ? found->works() & urges_ : 0; bits != 0; bits &= bits - 1) {
+        add_open(std::countr_zero(bits), navigator_.zones().zone(things_.cell(pawn), Way::colonist), open);
+    }
+    return !open.empty();
+}
+
 std::optional<Job> Workforce::plan(const Worker& worker, Router& router, bool goes_far) const {
+    if (!worker.thing) {
+        return std::nullopt;
+    }
+    const bool works = !worker.priorities.empty();
+    auto job = works && (urges_ & ~worker.needless) != 0 ? plan_work(worker, router, true, true) : std::nullopt;
+    for (const std::size_t impulse : impulses_by_kind_[things_.kind_id(worker.thing).index]) {
+        if (!job) {
+            job = impulses_[impulse].plan(worker.thing, router);
+        }
+    }
+    return job || !works ? std::move(job) : plan_work(worker, router, goes_far, false);
+}
+
+std::optional<Job> Workforce::plan_work(const Worker& worker, Router& router, bool goes_far, bool urges) const {
+    const Topic needless = worker.needless | (urges ? ~urges_ : urges_);
     const Cell from = crowd_[legs(worker)].cell;
     const ZoneId zone = navigator_.zones().zone(from, Way::colonist);
     Shelves open;
     std::vector<WorkId> work_of;
     for (int priority = 1; priority <= last_priority && open.empty(); ++priority) {
         for (std::size_t work = 0; work < works_.size(); ++work) {
-            if (worker.priorities[work] == priority && (worker.needless >> work & 1) == 0) {
+            if (worker.priorities[work] == priority && (needless >> work & 1) == 0) {
                 add_open(work, zone, open);
                 work_of.resize(open.all().size(), WorkId::at(work));
             }
@@ -93,7 +117,7 @@ bool Workforce::think_for(std::span<const std::uint32_t> pawns, Threads& threads
             }
             started = started || each.has_job();
             if (each.state == State::thinking) {
-                set_state(each, State::asleep);
+                set_state(each, each.priorities.empty() ? State::idle : State::asleep);
             }
             settle();
         }

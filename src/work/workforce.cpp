@@ -6,7 +6,7 @@
 namespace croft {
 
 Workforce::Workforce(const Navigator& navigator, Crowd& crowd, Things& things)
-    : navigator_(navigator), crowd_(crowd), things_(things) {
+    : navigator_(navigator), crowd_(crowd), things_(things), impulses_by_kind_(things.content().kinds().size()) {
     things.watch(*this);
     add_board("sleepers", {.at = [this](Cell cell, std::vector<Topic>& topics) {
                   const WalkerId walker = crowd_.at(cell);
@@ -27,11 +27,24 @@ WorkId Workforce::add_work(Work work) {
     require(work.plan && work.priority >= 1 && work.priority <= last_priority,
             "work needs a plan, and a priority from 1 to 9");
     work_boards_.push_back(&add_board(work.name, work.offers));
+    work.priority = work.urge ? 1 : work.priority;
+    urges_ |= work.urge ? 1U << works_.size() : 0;
+    const auto rank = [](const Work& each) { return each.urge ? 0 : each.priority; };
     by_priority_.insert(
-        std::ranges::upper_bound(by_priority_, work.priority, {}, [&](std::size_t i) { return works_[i].priority; }),
+        std::ranges::upper_bound(by_priority_, rank(work), {}, [&](std::size_t i) { return rank(works_[i]); }),
         works_.size());
     works_.push_back(std::move(work));
     return WorkId::at(works_.size() - 1);
+}
+
+void Workforce::add_impulse(Impulse impulse) {
+    require(impulse.able && impulse.plan, "an impulse needs `able` and `plan`");
+    for (std::size_t kind = 0; kind < impulses_by_kind_.size(); ++kind) {
+        if (impulse.able(things_.content().kinds()[kind])) {
+            impulses_by_kind_[kind].push_back(impulses_.size());
+        }
+    }
+    impulses_.push_back(std::move(impulse));
 }
 
 SpaceId Workforce::add_space() {
@@ -47,9 +60,19 @@ const Board& Workforce::add_board(std::string name, Offers offers) {
 Keys Workforce::work_names() const {
     Keys names;
     for (const Work& work : works_) {
-        names.push_back(work.name);
+        names.insert(names.end(), work.urge ? 0 : 1, work.name);
     }
     return names;
+}
+
+WorkId Workforce::work_named(std::string_view name) const {
+    const auto found = std::ranges::find(works_, name, &Work::name);
+    return found != works_.end() && !found->urge ? WorkId::at(found - works_.begin()) : WorkId{};
+}
+
+int Workforce::priority(ThingId pawn, WorkId work) const {
+    const Worker* found = find(pawn);
+    return found != nullptr && work.index < found->priorities.size() ? found->priorities[work.index] : 0;
 }
 
 const Workforce::Worker* Workforce::find(ThingId pawn) const {
@@ -85,6 +108,7 @@ void Workforce::created(ThingId thing, ThingId /*source*/) {
     workers_.resize(std::max<std::size_t>(workers_.size(), things_.walker(thing).index + 1));
     Worker& added = worker(thing);
     added.thing = thing;
+    added.needless = urges_;
     for (std::size_t i = 0; kind.works && i < works_.size(); ++i) {
         added.priorities.push_back(
             static_cast<std::uint8_t>(!works_[i].able || works_[i].able(kind) ? works_[i].priority : 0));
@@ -107,6 +131,12 @@ void Workforce::set_controlled(ThingId pawn, bool controlled) {
         crowd_.pin(legs(changed), controlled);
         abort(changed, controlled ? "it was taken over" : "it was released");
         free_up(changed);
+    }
+}
+
+void Workforce::rouse(ThingId pawn) {
+    if (Worker& roused = worker(pawn); !roused.has_job()) {
+        free_up(roused);
     }
 }
 
@@ -150,7 +180,8 @@ void Workforce::follow_zones() {
         const auto cut_off = [&](const Step& step) {
             return !navigator_.reachable(walker.cell, step.place, walker.gait.way);
         };
-        if (navigator_.zones().changes(walker.gait.way).split && std::ranges::any_of(each.job.steps_left(), cut_off)) {
+        if (navigator_.zones().changes(walker.gait.way).split &&
+            (cut_off({.place = each.job.heading}) || std::ranges::any_of(each.job.steps_left().subspan(1), cut_off))) {
             abort(each, "the way was cut off");
         }
     }

@@ -21,6 +21,12 @@ void OrderReader::convert(const Value& value, std::vector<KindId>& field) const 
     field.erase(std::ranges::unique(field).begin(), field.end());
 }
 
+void OrderReader::convert(const Value& value, Keys& field) {
+    for (const Value& name : value.one_or_more()) {
+        field.push_back(name.name());
+    }
+}
+
 void OrderChecker::object(std::string_view key, std::string cause) {
     if (!objection_) {
         objection_ = {std::string(key), std::move(cause)};
@@ -49,12 +55,6 @@ void OrderChecker::operator()(std::string_view key, Area area) {
 void OrderChecker::operator()(std::string_view key, KindId kind) {
     if (kind.index >= content_.kinds().size()) {
         object(key, concat(in_quotes(key), " is no kind of thing"));
-    }
-}
-
-void OrderChecker::operator()(std::string_view key, const std::vector<KindId>& kinds) {
-    for (const KindId kind : kinds) {
-        (*this)(key, kind);
     }
 }
 

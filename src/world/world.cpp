@@ -187,6 +187,14 @@ void World::step() {
     ++tick_;
 }
 
+void World::announce(std::string kind, std::string text, std::optional<Cell> cell) {
+    if (events_.size() == kept_events) {
+        events_.pop_front();
+    }
+    events_.push_back({std::move(kind), std::move(text), cell, tick_});
+    ++event_count_;
+}
+
 void World::settle() {
     if (std::exchange(settling_, true)) {
         return;

@@ -59,6 +59,38 @@ TEST_P(Interruption, LosesNothingAndAnotherFinishes) {
     }
 }
 
+/// Jobs that a pawn does for itself are not finished by another, but they too must let go of everything.
+TEST(Interruptions, OfPersonalJobsFreeTheirClaimsAndLoseNothing) {
+    for (const char* job : {"eat", "sleep", "chat", "arm", "bury", "fight", "guard"}) {
+        for (int turn = 0; turn < 8; ++turn) {
+            SCOPED_TRACE(concat(job, ", turn ", turn));
+            Colony colony(with_only("needs raids disease", R"(map.size = [12, 3]
+                thing.colonist = { hunger = { lasts = 500, endures = 9000 }, tiredness = { lasts = 700, endures = 9000 }, loneliness = { lasts = 250, endures = 9000 }, ticks_per_cell = 1 }
+                thing.corpse.bury = { labour = 20 }
+                thing.raider.weapon = 1
+                spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "meal", count = 3, at = [9, 0] }, { kind = "bed", at = [1, 2] },
+                         { kind = "corpse", at = [6, 2] }, { kind = "spear", at = [9, 2] }, { tick = 60, kind = "raider", at = [11, 1] }]
+                order = [{ tick = 1100, do = "send", who = "Ann", to = [11, 2] }])"));
+            colony.audit_every(20);
+            const ThingId ann = colony.named("Ann");
+            const Workforce& work = colony.world().work();
+            ASSERT_TRUE(colony.run_until(
+                [&] { return work.job(ann) != nullptr && work.name_of(*work.job(ann)) == job; }, 1500));
+            colony.run(turn / 2 * 4);
+            const std::int64_t goods = colony.count("meal") + colony.count("spear");
+            if (turn % 2 == 0) {
+                colony.things().kill(ann, "killed");
+                colony.world().settle();
+            } else {
+                colony.order(R"(do = "move", who = "Ann", to = [0, 1])");
+            }
+            EXPECT_EQ(colony.claims(), 0U);
+            EXPECT_EQ(colony.count("meal") + colony.count("spear"), goods);
+            EXPECT_EQ(colony.world().audit(), Violations{});
+        }
+    }
+}
+
 INSTANTIATE_TEST_SUITE_P(EachJob, Interruption,
                          testing::Values(Task{"chop", R"(map.rows = ["......T", ".......", "......."]
                         thing.tree.health = 5
@@ -95,7 +127,17 @@ INSTANTIATE_TEST_SUITE_P(EachJob, Interruption,
                         thing.wheat.cook = { ticks = 6, into = { meal = 1 } }
                         spawn = [{ kind = "campfire", at = [6, 0] }, { kind = "wheat", count = 2, at = [2, 0] }]
                         order = [{ do = "craft", at = [6, 0], recipe = "meal", count = 2 }, { do = "stockpile", at = [0, 2], accepts = "meal" }])",
-                                              "stocked", "meal", 2}),
+                                              "stocked", "meal", 2},
+                                         Task{"hunt", R"(map.size = [7, 3]
+                        thing = { deer.health = 10, carcass.butcher = { labour = 5, into = { meat = 6 } } }
+                        spawn = [{ kind = "deer", at = [6, 0] }]
+                        order = [{ do = "hunt", at = [6, 0] }])",
+                                              "counts", "meat", 6},
+                                         Task{"fish", R"(map.rows = ["....~", ".....", "....."]
+                        hunting.fishing = 6
+                        spawn = [{ kind = "fish", at = [4, 0] }]
+                        order = [{ do = "fish", at = [4, 0] }])",
+                                              "counts", "meat", 1}),
                          testing::PrintToStringParamName());
 
 } // namespace

@@ -16,10 +16,13 @@ Result<Scenario> scenario_of(std::string_view toml, int threads) {
 
 } // namespace
 
-std::string quiet(std::string_view toml) {
-    return concat(R"(disable = ["needs", "moods", "weather", "raids", "wildlife", "disease"])", "\n", toml);
+std::string with_only(std::string_view rules, std::string_view toml) {
+    std::string names;
+    for (const char* rule : {"needs", "moods", "weather", "raids", "wildlife", "disease"}) {
+        names += rules.contains(rule) ? "" : concat("'", rule, "', ");
+    }
+    return concat("disable = [", names, "]\n", toml);
 }
-
 std::string fault_in(std::string_view toml) {
     const auto scenario = scenario_of(toml, 1);
     return scenario ? "" : scenario.error().text();

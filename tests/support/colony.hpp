@@ -12,8 +12,11 @@ inline void PrintTo(Cell cell, std::ostream* out) {
     *out << to_text(cell);
 }
 
-/// Puts a line before the text that leaves out every rule by which things happen unprompted.
-std::string quiet(std::string_view toml);
+/// Puts a line before the text that leaves out every rule by which things happen unprompted, but for those named.
+std::string with_only(std::string_view rules, std::string_view toml);
+inline std::string quiet(std::string_view toml) {
+    return with_only("", toml);
+}
 /// The error that a scenario gets, as the user would see it; empty if there is none.
 std::string fault_in(std::string_view toml);
 testing::AssertionResult mentions(std::string_view text, std::string_view part);
@@ -36,6 +39,7 @@ public:
     std::int64_t count(const std::string& kind) { return figure("counts", kind); }
     std::int64_t stocked(const std::string& kind) { return figure("stocked", kind); }
     std::size_t claims() { return world().work().claims().size(); }
+    bool has_event(std::string_view kind) { return std::ranges::contains(world().events(), kind, &Event::kind); }
     /// -1 if the thing has no such detail.
     double detail(ThingId thing, std::string_view name);
 

@@ -10,7 +10,24 @@ constexpr std::string_view quick_content = R"(
     terrain.rock.health = 6
     weather.rain = 40
     recipe.spear.labour = 9
+    mood = { base = 35, review = 60, breakdown = 50 }
+    disease = { course = 600, immunity = 100, by_air = 30, by_touch = 30 }
+    raid = { first = 150, every = 400, most = 4 }
+    newcomer = { every = 130, food = 0, mood = 0 }
+    hunting.fishing = 9
     [thing]
+    colonist.hunger = { lasts = 200, endures = 500 }
+    colonist.tiredness = { lasts = 450, endures = 300 }
+    colonist.loneliness = { lasts = 350, endures = 300 }
+    raider.raids = { lasts = 250, flees_at = 30 }
+    rot.rot = { after = 150 }
+    carcass.butcher = { labour = 9, into = { meat = 3 } }
+    corpse.bury = { labour = 9 }
+    deer.animal = { whim = 30, eats = ["bush"], flees = "wolf" }
+    deer.appetite = { lasts = 100, endures = 600 }
+    deer.breeds = { every = 100, range = 20, crowd = 7 }
+    wolf.animal = { whim = 30, eats = "carcass", hunts = ["deer"] }
+    bush.seeds = { every = 100, range = 4, crowd = 2 }
     colonist.ticks_per_cell = 1
     tree.health = 5
     boulder.health = 7
@@ -55,7 +72,8 @@ private:
         } else if (name == "index") {
             value = random_.below(static_cast<int>(world_.content().kinds().size()));
         } else if (name == "length") {
-            text_ = word_for(path_.size() > 1 && path_.back() == "value" ? path_[path_.size() - 2] : path_.back());
+            const bool inner = path_.size() > 1 && (path_.back() == "value" || path_.back() == "item");
+            text_ = word_for(path_[path_.size() - (inner ? 2 : 1)]);
             value = text_.empty() ? random_.below(3) : std::ssize(text_);
         } else if (name == "present") {
             value = random_.chance(35) ? 1 : 0;
@@ -113,7 +131,9 @@ void populate(World& world) {
                                    .name = Label{concat("p", i)}}));
     }
     for (std::size_t kind = 0; kind < world.content().kinds().size(); ++kind) {
-        if (const Form form = world.content().kinds()[kind].form; form == Form::item || form == Form::fixture) {
+        const Kind& what = world.content().kinds()[kind];
+        if (const Form form = what.form;
+            form == Form::item || form == Form::fixture || (what.key("animal") != nullptr && what.way == Way::animal)) {
             or_throw(
                 world.apply(Spawn{.kind = KindId::at(kind), .count = form == Form::item ? 12 : 4, .area = everywhere}));
         }

@@ -80,6 +80,37 @@ TEST(World, RandomOrdersGiveThePinnedHashOnAnyThreads) {
     }
 }
 
+TEST(World, AnAbortedCraftResumesInALoadedCopy) {
+    const std::string scenario = quiet(R"(map.size = [6, 3]
+        spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "workbench", at = [5, 0] }, { kind = "stick", at = [2, 0] }, { kind = "chipped_rock", at = [2, 1] }]
+        order = [{ do = "craft", at = [5, 0], recipe = "spear" }, { tick = 120, do = "move", who = "Ann", to = [0, 2] }, { tick = 130, do = "release", who = "Ann" }])");
+    Colony colony(scenario);
+    colony.run(121);
+    ASSERT_EQ(colony.figure("jobs", "aborted"), 1);
+    Colony copy(scenario);
+    copy.world().restore(colony.world().snapshot());
+    EXPECT_TRUE(copy.run_until([&] { return copy.count("spear") == 1; }, 200));
+}
+
+void audit_the_village(Tick ticks, Tick every) {
+    Scenario scenario = or_throw(Scenario::open("village", builtin_rules()));
+    while (scenario.world().tick() < ticks) {
+        or_throw(scenario.step());
+        if (scenario.world().tick() % every == 0) {
+            ASSERT_EQ(scenario.world().audit(), Violations{}) << "tick " << scenario.world().tick();
+        }
+    }
+    EXPECT_TRUE(scenario.refused().empty());
+    EXPECT_EQ(Figures(scenario.world()).groups["counts"]["bed"], 12);
+}
+
+TEST(World, TheVillagePassesItsAudit) {
+    audit_the_village(8000, 400);
+}
+TEST(LongWorld, TheVillagePassesItsAudit) {
+    audit_the_village(120'000, 97);
+}
+
 TEST(World, RefusesTheStateOfAnotherWorld) {
     EXPECT_THROW(small_world(1)->restore(small_world(2)->snapshot()), std::logic_error);
 }

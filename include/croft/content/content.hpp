@@ -44,6 +44,12 @@ struct Named {
     std::uint32_t colour = 0xc080c0; ///< 0xRRGGBB
     int health = 0;                  ///< 0 if it cannot be damaged
     std::vector<Amount> drops;
+
+    /// Null if it has no such key. `false` takes away a key that an earlier layer gave.
+    const Value* key(std::string_view wanted) const {
+        const Value* value = keys.find(wanted);
+        return value != nullptr && !value->is_false() ? value : nullptr;
+    }
 };
 
 struct Kind : Named {
@@ -96,13 +102,23 @@ public:
     std::vector<std::optional<T>> read_each(std::string_view key, auto read) const {
         std::vector<std::optional<T>> all(kinds_.size());
         for (std::size_t i = 0; i < all.size(); ++i) {
-            // `false` takes away a key that an earlier layer gave.
-            if (const Value* value = kinds_[i].keys.find(key); value != nullptr && value->shown() != "false") {
+            if (const Value* value = kinds_[i].key(key)) {
                 all[i] = read(*value, kinds_[i]);
             }
         }
         return all;
     }
+
+    /// The same, refusing the key on a kind of any other form.
+    template <class T>
+    std::vector<std::optional<T>> read_each(std::string_view key, Form form, auto read) const {
+        return read_each<T>(key, [&](const Value& value, const Kind& kind) {
+            require_form(value, kind, form);
+            return read(value);
+        });
+    }
+    /// It throws BadInput.
+    static void require_form(const Value& key, const Kind& kind, Form form);
 
     /// What a letter in the rows of a map stands for: a terrain, and perhaps a thing on it.
     struct Lettered {

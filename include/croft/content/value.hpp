@@ -41,6 +41,7 @@ public:
     std::string shown() const;
 
     bool is_table() const { return type_ == Type::table; }
+    bool is_false() const { return type_ == Type::boolean && number_ == 0; }
     bool is_list() const { return type_ == Type::list; }
 
     std::int64_t integer(std::int64_t low, std::int64_t high) const;

@@ -6,7 +6,7 @@
 namespace croft {
 
 /// Something on an open cell, and all that it wants to be holding.
-struct Need {
+struct Demand {
     ThingId holder; ///< none if nothing there needs anything
     std::vector<Amount> items;
 };
@@ -15,7 +15,7 @@ class Deliveries {
 public:
     /// The owner touches a cell when its need changes, and has `Carrying::track` the kinds.
     Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
-               std::function<Need(Cell)> need_at);
+               std::function<Demand(Cell)> demand_at);
     Deliveries(const Deliveries&) = delete;
     Deliveries& operator=(const Deliveries&) = delete;
 
@@ -43,7 +43,7 @@ private:
     Things& things_;
     Workforce& work_;
     Carrying& carrying_;
-    std::function<Need(Cell)> need_at_;
+    std::function<Demand(Cell)> demand_at_;
     SpaceId space_;
     ActionId deliver_;
     WorkId id_;

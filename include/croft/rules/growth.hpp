@@ -18,6 +18,8 @@ public:
     std::span<const Amount> yields(KindId kind) const { return yields_[kind.index]; }
     /// A plant that starts from nothing, even if its kind comes full-grown.
     ThingId sow(KindId kind, Cell cell);
+    /// Sets a plant back to nothing, as grazing does.
+    void crop(ThingId plant);
     Timer& wetness() { return *wetness_; }
     /// Another timer that dries as plants do, and is refilled by rain.
     Timer& add_drying_timer(Setup& setup, TimerDef def) const;
@@ -31,6 +33,7 @@ private:
     std::function<int(Climate)> rate_by(int (*rate)(const Weather&, Climate)) const;
 
     Things& things_;
+    Workforce& work_;
     const Weather* weather_;
     std::vector<std::vector<Amount>> yields_;
     std::vector<std::vector<Amount>> fruit_;

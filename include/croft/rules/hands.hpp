@@ -81,6 +81,8 @@ struct Use {
     }
 };
 
+Result<ThingId> pawn_named(const Things& things, const std::string& name);
+
 /// What `use` can do. A rule that comes after `hands` adds to it.
 class Uses {
 public:

@@ -3,7 +3,9 @@
 
 #include <croft/rules/building.hpp>
 #include <croft/rules/carrying.hpp>
+#include <croft/rules/combat.hpp>
 #include <croft/rules/crafting.hpp>
+#include <croft/rules/disease.hpp>
 #include <croft/rules/doors.hpp>
 #include <croft/rules/farming.hpp>
 #include <croft/rules/fire.hpp>
@@ -11,9 +13,15 @@
 #include <croft/rules/growth.hpp>
 #include <croft/rules/hands.hpp>
 #include <croft/rules/hauling.hpp>
+#include <croft/rules/hunting.hpp>
+#include <croft/rules/moods.hpp>
+#include <croft/rules/needs.hpp>
+#include <croft/rules/raids.hpp>
+#include <croft/rules/resting.hpp>
 #include <croft/rules/rot.hpp>
 #include <croft/rules/sandbox.hpp>
 #include <croft/rules/weather.hpp>
+#include <croft/rules/wildlife.hpp>
 
 namespace croft {
 

@@ -13,6 +13,8 @@ struct Landscape {
     int lakes = 6;
     /// If not given, one, and another for each 256 cells of the map's shorter side.
     std::optional<int> rivers;
+    /// The radius of open, fertile ground in the middle of the map, which rivers bend round.
+    int clearing = 0;
 };
 
 /// It uses the built-in letters.

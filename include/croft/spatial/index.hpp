@@ -73,6 +73,33 @@ public:
     }
     /// The first that `nearest` would give, or `none`.
     Key nearest(Sort sort, Cell from) const;
+    /// The same, among several sorts, within a radius and with a filter.
+    Key nearest_where(std::span<const Sort> sorts, Cell from, int radius, auto&& wanted) const {
+        require(size_.contains(from) && radius >= 0, "a cell on the map and a radius from 0 are needed");
+        Distance bound = std::min(Distance{radius} * radius, any_distance);
+        Key best = none;
+        const auto rank = [&](Key key) {
+            return std::tuple(Crow::of(gap(cell_of(key), from)), cell_of(key), entries_[key].sort);
+        };
+        for (const Sort sort : sorts) {
+            const auto first_wanted = [&](Cell cell) {
+                Key key = first_at(cell, sort);
+                while (key != none && !wanted(key)) {
+                    key = next(key);
+                }
+                return key;
+            };
+            const auto cell = has_any(sort)
+                                  ? cells_[sort].nearest(from, bound, [&](Cell at) { return first_wanted(at) != none; })
+                                  : std::nullopt;
+            if (const Key found = cell ? first_wanted(*cell) : none;
+                found != none && (best == none || rank(found) < rank(best))) {
+                best = found;
+                bound = Crow::of(gap(*cell, from));
+            }
+        }
+        return best;
+    }
 
     void audit(Violations& violations) const;
     void fields(Visitor& visit);

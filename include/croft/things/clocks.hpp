@@ -22,6 +22,16 @@ struct Duration {
     int spread = 0; ///< each thing's own is up to this percentage longer or shorter
 };
 
+/// What `of(value)` gives for each kind that has a value, as `Content::read_each` gives them.
+template <class T>
+std::vector<Duration> durations(const std::vector<std::optional<T>>& by_kind, auto of) {
+    std::vector<Duration> all;
+    for (const auto& value : by_kind) {
+        all.push_back(value ? Duration{std::invoke(of, *value)} : Duration{});
+    }
+    return all;
+}
+
 struct TimerDef {
     std::string name;
     std::vector<Duration> by_kind;
@@ -44,6 +54,10 @@ public:
     bool running(ThingId thing) const { return clock_of(thing.index) != nullptr; }
     /// 0 if it is not running.
     Units left(ThingId thing) const;
+    /// At the usual rate, rounded up.
+    int ticks_left(ThingId thing) const {
+        return static_cast<int>((left(thing) + units_per_tick - 1) / units_per_tick);
+    }
     double percent_passed(ThingId thing) const {
         return 100 - 100 * static_cast<double>(left(thing)) / static_cast<double>(span(thing));
     }
@@ -51,6 +65,8 @@ public:
     /// It must apply to the thing's kind.
     void start(ThingId thing, Units left);
     void start(ThingId thing) { start(thing, span(thing)); }
+    /// For this many ticks at the usual rate, or its whole duration if that is less.
+    void start_for(ThingId thing, Tick ticks) { start(thing, std::min(ticks * units_per_tick, span(thing))); }
     void stop(ThingId thing);
     /// Starts afresh every running timer in a climate, in no time, as rain does for crops.
     void refill(Climate climate);

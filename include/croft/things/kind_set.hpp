@@ -1,22 +1,39 @@
 // Some kinds, with a quick answer to whether any of them is on the map.
 #pragma once
 
-#include <croft/things/things.hpp>
+#include <croft/things/clocks.hpp>
 
 namespace croft {
 
 class KindSet {
 public:
-    /// Those that have this key, other than as `false`.
-    KindSet(const Things& things, std::string_view key) : things_(things) {
-        for (const auto has : things.content().read_each<bool>(key, [](const Value&, const Kind&) { return true; })) {
-            if (has) {
+    /// Those that pass a test.
+    KindSet(const Things& things, const std::function<bool(const Kind&)>& test) : things_(things) {
+        for (const Kind& kind : things.content().kinds()) {
+            if (test(kind)) {
                 kinds_.push_back(KindId::at(has_.size()));
+                sorts_.push_back(kinds_.back().index);
             }
-            has_.push_back(has.has_value());
+            has_.push_back(test(kind));
         }
     }
 
+    /// Those that have this key, other than as `false`.
+    KindSet(const Things& things, std::string_view key)
+        : KindSet(things, [key](const Kind& kind) { return kind.key(key) != nullptr; }) {}
+
+    static KindSet workers(const Things& things) {
+        return {things, [](const Kind& kind) { return kind.works; }};
+    }
+
+    /// Those that a value names, if there is one. It throws BadInput.
+    static KindSet named(const Things& things, const Value* names) {
+        std::vector<const Kind*> listed;
+        for (const Value& name : names != nullptr ? names->one_or_more() : std::span<const Value>{}) {
+            listed.push_back(&things.content()[things.content().kind_of(name)]);
+        }
+        return {things, [&](const Kind& kind) { return std::ranges::contains(listed, &kind); }};
+    }
     /// Those that have this key as `true`. It throws BadInput if it is anything but that or `false`.
     static KindSet flagged(const Things& things, std::string_view key) {
         things.content().read_each<bool>(key, [](const Value& value, const Kind&) { return value.boolean(); });
@@ -32,8 +49,55 @@ public:
         return std::ranges::any_of(kinds_, [&](KindId kind) { return things_.index().has_any(kind.index); });
     }
 
+    /// For a timer that these kinds have, and no others.
+    std::vector<Duration> durations(Duration duration) const {
+        std::vector<Duration> all;
+        for (const bool has : has_) {
+            all.push_back(has ? duration : Duration{});
+        }
+        return all;
+    }
+    /// Units, wherever they are.
+    std::int64_t units() const {
+        std::int64_t total = 0;
+        for (const KindId kind : kinds_) {
+            total += things_.ledger().balance(kind);
+        }
+        return total;
+    }
+
+    /// The nearest on the map, as the crow flies, that is `wanted`; or none.
+    ThingId nearest(Cell from, int radius, auto&& wanted) const {
+        return things_.from_key(things_.index().nearest_where(
+            sorts_, from, radius, [&](Index::Key key) { return wanted(things_.from_key(key)); }));
+    }
+    /// Up to `k`, nearest first.
+    std::vector<ThingId> nearest_few(Cell from, int radius, std::size_t k,
+                                     const std::function<bool(ThingId)>& wanted = {}) const {
+        std::vector<ThingId> found;
+        const auto filter = [&](Index::Key key) { return !wanted || wanted(things_.from_key(key)); };
+        for (const Index::Key key : things_.index().nearest(sorts_, from, k, radius, filter)) {
+            found.push_back(things_.from_key(key));
+        }
+        return found;
+    }
+    /// The first on a cell that is `wanted`; or none.
+    ThingId at(Cell cell, auto&& wanted) const {
+        const Index& index = things_.index();
+        for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
+            for (Index::Key key = contains(things_.from_key(first)) ? first : Index::none; key != Index::none;
+                 key = index.next(key)) {
+                if (wanted(things_.from_key(key))) {
+                    return things_.from_key(key);
+                }
+            }
+        }
+        return {};
+    }
+
 private:
     const Things& things_;
+    std::vector<Index::Sort> sorts_;
     std::vector<KindId> kinds_;
     std::vector<bool> has_;
 };

@@ -56,6 +56,7 @@ public:
     const Kind& kind(ThingId thing) const { return content_[kind_id(thing)]; }
     int count(ThingId thing) const { return record(thing).count; }
     int health(ThingId thing) const;
+    bool is_wounded(ThingId thing) const { return wounds_.find(thing) != nullptr; }
     /// Its own cell, or its holder's.
     Cell cell(ThingId thing) const;
     ThingId holder(ThingId thing) const;
@@ -128,6 +129,10 @@ public:
     void use_up(ThingId thing, int count, Cause cause);
     /// At no health it is destroyed and leaves its kind's drops. Says whether that happened. Negative amounts heal.
     bool damage(ThingId thing, int amount, Cause cause = "destroyed");
+    /// Takes all its health, or destroys it if it has none to take.
+    void kill(ThingId thing, Cause cause) {
+        kind(thing).health > 0 ? void(damage(thing, health(thing), cause)) : destroy(thing, cause);
+    }
     /// The name must not be in use.
     void give_name(ThingId thing, std::string_view name);
 

@@ -22,6 +22,8 @@ struct ChoreDef {
     std::function<std::string(Cell)> describe;
     /// Optional: adds to the job, which has its one step.
     std::function<void(Cell, Job&)> extend;
+    /// Optional: as for an action.
+    std::string skill;
 };
 
 class Chore {

@@ -34,12 +34,27 @@ struct Claim {
     }
 };
 
+/// For a step that several pawns share through one claim, whose limit is then how many may come. Those who have come
+/// to the place wait there, and are let in by the order of their coming.
+struct Wait {
+    int timeout = 0; ///< the ticks after which a pawn gives up; 0 if the step has no wait
+    int company = 1; ///< nobody begins until this many have come
+    int seats = 1;   ///< how many can be at it together
+
+    void fields(auto& visit) {
+        visit("timeout", timeout);
+        visit("company", company);
+        visit("seats", seats);
+    }
+};
+
 struct Step {
     ActionId action;
     Goal place; ///< where the pawn goes first, and where offers are looked at again when the claim comes or goes
     ThingId thing;
     Amount amount; ///< `thing` and `amount` mean what the action wants them to
     Claim claim;   ///< held from the start of the job to the end of this step
+    Wait wait;
 
     void fields(auto& visit) {
         visit("action", action);
@@ -47,6 +62,7 @@ struct Step {
         visit("thing", thing);
         visit("amount", amount);
         visit("claim", claim);
+        visit("wait", wait);
     }
 };
 
@@ -56,8 +72,11 @@ struct Job {
     bool uses_hands = false;
     WorkId work; ///< none for a job that was assigned
     std::uint32_t done = 0;
-    int progress = 0; ///< of the current step
-    int pace = 100;   ///< a percentage, fixed when the job starts
+    int progress = 0;      ///< of the current step
+    int pace = 100;        ///< a percentage, fixed when the job starts
+    Goal heading;          ///< the current step's place, unless its action has sent the pawn on
+    Tick waits_since = -1; ///< when it came to a step that has a wait
+    bool let_in = false;
 
     std::span<const Step> steps_left() const { return std::span(steps).subspan(done); }
 
@@ -68,19 +87,25 @@ struct Job {
         visit("done", done);
         visit("progress", progress);
         visit("pace", pace);
+        visit("heading", heading);
+        visit("waits_since", waits_since);
+        visit("let_in", let_in);
     }
 };
 
 /// What an action says after a tick of work.
 struct Outcome {
-    enum class Status : std::uint8_t { working, done, failed };
+    enum class Status : std::uint8_t { working, going, done, failed };
 
     Status status = Status::done;
     int ticks = 1;           ///< until it is called again
     std::string_view reason; ///< why it failed
+    Goal goal;
 
     static Outcome done() { return {}; }
     static Outcome working(int ticks = 1) { return {Status::working, ticks}; }
+    /// The step goes on at another place, as it does in a chase.
+    static Outcome go(Goal goal) { return {.status = Status::going, .goal = goal}; }
     static Outcome failed(std::string_view reason) { return {Status::failed, 1, reason}; }
 };
 
@@ -92,6 +117,8 @@ struct Turn {
     int effort;    ///< how many ticks of labour this one is worth: 1 at the usual pace, and perhaps 0
 
     int pace;
+    Goal heading;
+    bool there; ///< false only for an action that `looks_every`
 
     Cell cell() const { return step.place.cell; }
     /// Adds the effort to the progress, and says whether that has reached `ticks`.
@@ -113,6 +140,10 @@ struct Action {
     std::function<Outcome(const Turn&)> perform;
     /// Completes "it is going to ...": "fell the tree at [3, 4]".
     std::function<std::string(const Step& step)> describe;
+    /// Optional: the skill that it uses and trains.
+    std::string skill;
+    /// If not 0, `perform` is also called on the way, this many ticks after setting out and then as it asks.
+    int looks_every = 0;
 };
 
 } // namespace croft

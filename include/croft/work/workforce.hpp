@@ -37,6 +37,15 @@ struct Work {
     /// Called for each touched cell, while any pawn is at this work, to abort jobs that have lost their point.
     /// Optional.
     std::function<void(Cell)> review;
+    /// An urge, such as eating, comes before all else and has no priority to set. A pawn has it only after `set_needs`.
+    bool urge = false;
+};
+
+/// What a free creature does of its own accord, such as going to bed. It comes after urges and before work, and is
+/// asked whenever the creature has finished a job or is roused. `plan` runs on several threads, as a work's does.
+struct Impulse {
+    std::function<bool(const Kind&)> able;
+    std::function<std::optional<Job>(ThingId, Router&)> plan;
 };
 
 class Workforce final : public Watcher {
@@ -65,8 +74,12 @@ public:
     ActionId add_action(Action action);
     WorkId add_work(Work work);
     SpaceId add_space();
-    /// `percent` says how fast a pawn labours. All such are multiplied together.
-    void add_pace(std::function<int(ThingId pawn)> percent) { paces_.push_back(std::move(percent)); }
+    /// They are asked in the order in which they were added.
+    void add_impulse(Impulse impulse);
+    /// `percent` says how fast a pawn labours at a job. All such are multiplied together.
+    void add_pace(std::function<int(ThingId pawn, const Job&)> percent) { paces_.push_back(std::move(percent)); }
+    /// `note` is told of each step that is done. It must change no job, and create or end no thing.
+    void on_step_done(std::function<void(ThingId pawn, const Step&)> note) { step_notes_.push_back(std::move(note)); }
     /// A board that no pawn takes work from, but that plans can look at.
     const Board& add_board(std::string name, Offers offers);
 
@@ -74,7 +87,19 @@ public:
 
     const Claims& claims() const { return claims_; }
     const Counts& counts() const { return counts_; }
+    /// Of the works that have priorities.
     Keys work_names() const;
+    /// None if it is not one of those.
+    WorkId work_named(std::string_view name) const;
+    /// 0 for never.
+    int priority(ThingId pawn, WorkId work) const;
+    std::span<const Action> actions() const { return actions_; }
+    bool is_doing(ThingId pawn, ActionId action) const {
+        const Job* current = job(pawn);
+        return current != nullptr && current->steps[current->done].action == action;
+    }
+    /// Whether it has an urge that it could act on.
+    bool has_open_urge(ThingId pawn) const;
     const Board& board(WorkId work) const { return *work_boards_.at(work.index); }
     /// Null if it has none, or is no creature.
     const Job* job(ThingId pawn) const;
@@ -98,6 +123,8 @@ public:
     void abort_claimants(SpaceId space, std::uint32_t key, std::string_view reason);
     /// A controlled pawn takes no work by itself, and is never pushed.
     void set_controlled(ThingId pawn, bool controlled);
+    /// Has a creature that has no job think again, as when it has come to have an impulse.
+    void rouse(ThingId pawn);
     /// 0 means never.
     void set_priority(ThingId pawn, WorkId work, int priority);
     /// Whether it has a use for a kind of work just now, whatever its priority: one with a tool needs no other.
@@ -180,7 +207,12 @@ private:
     // In jobs.cpp.
     bool start(Worker& worker, Job job);
     void go(Worker& worker);
+    void head_for(Worker& worker, Goal goal);
+    void act_at(Worker& worker, Tick tick);
     void perform(Worker& worker);
+    void finish_step(Worker& worker, const Step& step);
+    void wait(Worker& worker, const Step& step);
+    void let_in(const Step& step);
     void release(const Worker& worker, const Step& step);
     void end_job(Worker& worker);
     void abort(Worker& worker, std::string_view reason);
@@ -192,6 +224,7 @@ private:
     void add_open(std::size_t work, ZoneId zone, Shelves& open) const;
     Shelves sleepers_for(std::size_t work, ZoneId zone) const;
     std::optional<Job> plan(const Worker& worker, Router& router, bool goes_far) const;
+    std::optional<Job> plan_work(const Worker& worker, Router& router, bool goes_far, bool urges) const;
     bool think_for(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle);
     std::vector<std::uint32_t> pick_sleepers(std::size_t most) const;
 
@@ -204,7 +237,11 @@ private:
     Things& things_;
     std::vector<Action> actions_;
     std::vector<Work> works_;
-    std::vector<std::function<int(ThingId)>> paces_;
+    Topic urges_ = 0; ///< a bit for each work that is one
+    std::vector<Impulse> impulses_;
+    std::vector<std::vector<std::size_t>> impulses_by_kind_;
+    std::vector<std::function<int(ThingId, const Job&)>> paces_;
+    std::vector<std::function<void(ThingId, const Step&)>> step_notes_;
     std::vector<std::size_t> by_priority_;
     std::vector<const Board*> work_boards_;
     std::deque<NamedBoard> boards_; ///< the first is of sleepers, whose topic is their `works`

@@ -86,7 +86,7 @@ public:
         if constexpr (std::is_same_v<T, Area>) {
             field = area(key);
         } else if constexpr (std::is_class_v<T> && !std::is_same_v<T, std::vector<KindId>> &&
-                             !requires { field.emplace(); }) {
+                             !std::is_same_v<T, Keys> && !requires { field.emplace(); }) {
             convert(table_.at(key), field);
         } else if (const Value* value = table_.find(key)) {
             convert(*value, field);
@@ -105,6 +105,7 @@ private:
     static void convert(const Value& value, Label& field) { field.text = trimmed(value.text()); }
     void convert(const Value& value, KindId& field) const { field = content_.kind_of(value); }
     void convert(const Value& value, std::vector<KindId>& field) const;
+    static void convert(const Value& value, Keys& field);
     template <class T>
     void convert(const Value& value, std::optional<T>& field) const {
         convert(value, field.emplace());
@@ -134,7 +135,12 @@ public:
     void operator()(std::string_view key, Cell cell);
     void operator()(std::string_view key, Area area);
     void operator()(std::string_view key, KindId kind);
-    void operator()(std::string_view key, const std::vector<KindId>& kinds);
+    template <class T>
+    void operator()(std::string_view key, const std::vector<T>& items) {
+        for (const T& item : items) {
+            (*this)(key, item);
+        }
+    }
     void operator()(std::string_view key, const std::string& text);
     void operator()(std::string_view key, const Label& label) { (*this)(key, label.text); }
     void operator()(std::string_view /*key*/, int /*number*/) {}

@@ -1,7 +1,6 @@
 // What a rule is given to join a world with. The built-in rules have nothing more.
 #pragma once
 
-#include <croft/core/random.hpp>
 #include <croft/world/world.hpp>
 
 namespace croft {

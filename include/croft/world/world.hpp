@@ -6,6 +6,7 @@
 // any number of threads.
 #pragma once
 
+#include <croft/core/random.hpp>
 #include <croft/things/clocks.hpp>
 #include <croft/work/workforce.hpp>
 #include <croft/world/order.hpp>
@@ -45,6 +46,15 @@ struct Detail {
     std::string_view name;
     double value = 0;
     bool is_flag = false;
+    std::string text; ///< in place of the value, if it is not empty
+};
+
+/// Something that a player should hear of.
+struct Event {
+    std::string kind; ///< one word, such as "raid" or "death"
+    std::string text;
+    std::optional<Cell> cell;
+    Tick tick = 0;
 };
 
 struct Registry;
@@ -78,6 +88,12 @@ public:
     Keys verbs() const;
     /// The queued orders that the last step could not carry out.
     std::span<const Refusal> refusals() const { return refusals_; }
+
+    /// The newest events, oldest first. They are not state: a loaded world starts with none.
+    const std::deque<Event>& events() const { return events_; }
+    /// How many there have been, of which the last `kept_events` are kept. A front end remembers how many it has seen.
+    std::int64_t event_count() const { return event_count_; }
+    static constexpr std::size_t kept_events = 1000;
 
     const Content& content() const { return *content_; }
     Size size() const { return map().size(); }
@@ -121,6 +137,12 @@ public:
     Workforce& work() { return work_; }
     Clocks& clocks() { return clocks_; }
     std::uint64_t seed() const { return seed_; }
+    void announce(std::string kind, std::string text, std::optional<Cell> cell = std::nullopt);
+    /// Random numbers that depend only on the seed, the tick, a thing and a number of the caller's, and so need no
+    /// state.
+    Random dice(ThingId thing, std::uint64_t purpose) const {
+        return Random(seed_ + scramble(tick_ + (purpose << 40)), thing.number());
+    }
     /// Lets everything catch up with the changes so far. An order that makes millions calls it now and then.
     void settle();
 
@@ -154,6 +176,8 @@ private:
     std::map<std::pair<Tick, Ticket>, Command> pending_;
 
     std::vector<Refusal> refusals_;
+    std::deque<Event> events_;
+    std::int64_t event_count_ = 0;
     std::vector<Change> changes_;
     bool settling_ = false;
 };

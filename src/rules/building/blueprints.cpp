@@ -35,7 +35,8 @@ public:
           clearing_(setup.needed<Clearing>()), user_(clearing_.add_user()),
           blueprint_(world_.content().find("blueprint")), sites_(setup.component<Site>("sites")),
           deliveries_(
-              setup, "deliver", 3, [this] { return sites_.size() == 0; }, [this](Cell cell) { return need_at(cell); }),
+              setup, "deliver", 3, [this] { return sites_.size() == 0; },
+              [this](Cell cell) { return demand_at(cell); }),
           build_(world_.work(), world_.map(), labour()) {
         if (const Kind& kind = world_.content()[blueprint_]; kind.form != Form::site) {
             kind.keys.fail("\"blueprint\" must stay a site");
@@ -77,9 +78,9 @@ private:
         return world_.map().open(cell, Way::colonist) && !buildings_.at(cell, kind.form);
     }
 
-    Need need_at(Cell cell) const {
+    Demand demand_at(Cell cell) const {
         const ThingId blueprint = blueprint_at(cell);
-        return blueprint ? Need{blueprint, design_of(blueprint).items} : Need{};
+        return blueprint ? Demand{blueprint, design_of(blueprint).items} : Demand{};
     }
 
     ChoreDef labour() {
@@ -100,8 +101,15 @@ private:
         const auto describe = [this](Cell cell) {
             return concat("build the ", blueprint_at(cell) ? kind_of(blueprint_at(cell)).name : "site", " at ", cell);
         };
-        return {"build", 3,       [this] { return sites_.size() == 0; }, [](Cell) { return true; }, possible,
-                hammer,  describe};
+        return {"build",
+                3,
+                [this] { return sites_.size() == 0; },
+                [](Cell) { return true; },
+                possible,
+                hammer,
+                describe,
+                {},
+                "building"};
     }
 
     Result<> lay_out(const Build& order) {

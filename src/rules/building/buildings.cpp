@@ -96,7 +96,8 @@ ChoreDef Buildings::repairing() {
             .ordered = [this](Cell cell) { return wounded_.contains(cell) && !marked_.contains(cell); },
             .possible = [this](Cell cell) { return static_cast<bool>(wounded_at(cell)); },
             .perform = mend,
-            .describe = [](Cell cell) { return concat("repair the building at ", cell); }};
+            .describe = [](Cell cell) { return concat("repair the building at ", cell); },
+            .skill = "building"};
 }
 
 ChoreDef Buildings::taking_down() {

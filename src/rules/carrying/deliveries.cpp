@@ -3,9 +3,9 @@
 namespace croft {
 
 Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
-                       std::function<Need(Cell)> need_at)
+                       std::function<Demand(Cell)> demand_at)
     : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
-      carrying_(setup.needed<Carrying>()), need_at_(std::move(need_at)), space_(work_.add_space()) {
+      carrying_(setup.needed<Carrying>()), demand_at_(std::move(demand_at)), space_(work_.add_space()) {
     carrying_.deliveries_.push_back(this);
     const auto deliver = [this](const Turn& turn) {
         return hand_over(turn.pawn, turn.cell(), turn.step.amount) > 0
@@ -35,7 +35,7 @@ Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std:
 }
 
 std::vector<Amount> Deliveries::missing(Cell cell) const {
-    Need need = need_at_(cell);
+    Demand need = demand_at_(cell);
     for (Amount& amount : need.items) {
         amount.count -= things_.units_held(need.holder, amount.kind);
     }
@@ -99,7 +99,7 @@ int Deliveries::hand_over(ThingId pawn, Cell cell, Amount most) {
         const int allowed = kind == most.kind ? most.count - given : 0;
         const int units = std::min({things_.count(item), missing(cell, kind), most.kind ? allowed : max_stack});
         if (units > 0) {
-            things_.hand_to(item, units, need_at_(cell).holder);
+            things_.hand_to(item, units, demand_at_(cell).holder);
             given += units;
         }
     }

@@ -50,7 +50,7 @@ public:
         : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
           clearing_(setup.needed<Clearing>()), recipes_(read_recipes(world_.content(), cooking)),
           deliveries_(
-              setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return need_at(cell); }),
+              setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }),
           craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
         setup.order<Craft>([this](const Craft& order) { return add_bill(order); });
         setup.order<Cancel>([this](const Cancel& order) {
@@ -179,9 +179,9 @@ private:
                });
     }
 
-    Need need_at(Cell cell) const {
+    Demand demand_at(Cell cell) const {
         const Workshop* shop = busy_at(cell);
-        Need need = shop != nullptr ? Need{building_at(cell), recipes_[shop->recipe].items} : Need{};
+        Demand need = shop != nullptr ? Demand{building_at(cell), recipes_[shop->recipe].items} : Demand{};
         for (Amount& item : need.items) {
             item.count *= shop->batch;
         }
@@ -206,7 +206,9 @@ private:
             return concat("make ", busy_at(cell) != nullptr ? recipes_[busy_at(cell)->recipe].name : "something",
                           " at ", cell);
         };
-        return {"craft", 4, [this] { return shops_.empty(); }, [](Cell) { return true; }, possible, labour, describe};
+        return {
+            "craft",   4, [this] { return shops_.empty(); }, [](Cell) { return true; }, possible, labour, describe, {},
+            "crafting"};
     }
 
     void finish(Workshop& shop, ThingId building) {
@@ -236,7 +238,7 @@ private:
     /// What a workshop holds beyond what it wants: each stack, and how many of its units.
     std::vector<std::pair<ThingId, int>> surplus_at(Cell cell) const {
         std::vector<std::pair<ThingId, int>> surplus;
-        std::vector<Amount> wanted = need_at(cell).items;
+        std::vector<Amount> wanted = demand_at(cell).items;
         for (const ThingId item :
              shops_.contains(cell) ? things_.held_by(building_at(cell)) : std::span<const ThingId>{}) {
             int units = things_.count(item);

@@ -81,7 +81,8 @@ private:
                 .ordered = [this](Cell cell) { return static_cast<bool>(plots_[cell].crop); },
                 .possible = [=, this](Cell cell) { return (this->*possible)(cell); },
                 .perform = perform,
-                .describe = [name](Cell cell) { return concat(name, " the plot at ", cell); }};
+                .describe = [name](Cell cell) { return concat(name, " the plot at ", cell); },
+                .skill = "farming"};
     }
 
     /// Fertile, with nothing on it but plants and what can be cleared away.

@@ -108,6 +108,9 @@ private:
             if (can_ignite(thing, temperature)) {
                 const Units* left = fuel_.find(thing);
                 timer_.start(thing, left != nullptr ? *left : timer_.span(thing));
+                if (fires_.empty()) {
+                    world_.announce("fire", concat("Fire: ", things_.describe(thing), " is alight"), cell);
+                }
                 fires_[cell] = true;
                 world_.work().touch(cell);
             }

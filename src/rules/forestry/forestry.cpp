@@ -69,7 +69,8 @@ ChoreDef Forestry::chore_for(Task task) {
             .ordered = [this, task](Cell cell) { return marks_[cell] == task; },
             .possible = [this, task](Cell cell) { return task_at(cell) == task; },
             .perform = [this](const Turn& turn) { return strike(turn); },
-            .describe = describe};
+            .describe = describe,
+            .skill = "gathering"};
 }
 
 Forestry::Task Forestry::task_at(Cell cell) const {

@@ -41,7 +41,8 @@ int drying_rate(const Weather& weather, Climate climate) {
                : std::clamp(24 + 2 * weather.temperature(climate), units_per_tick / 8, 3 * units_per_tick / 2);
 }
 
-Growth::Growth(Setup& setup) : things_(setup.world().things()), weather_(setup.find_state<Weather>()) {
+Growth::Growth(Setup& setup)
+    : things_(setup.world().things()), work_(setup.world().work()), weather_(setup.find_state<Weather>()) {
     World& world = setup.world();
     const Content& content = world.content();
     const auto grown =
@@ -117,6 +118,11 @@ ThingId Growth::sow(KindId kind, Cell cell) {
     const ThingId plant = things_.create(kind, cell, 1, "sown");
     growth_->start(plant);
     return plant;
+}
+
+void Growth::crop(ThingId plant) {
+    growth_->start(plant);
+    work_.touch(things_.cell(plant));
 }
 
 Rule growth_rule() {

@@ -1,18 +1,9 @@
 #include "items.hpp"
 
-#include <croft/rules/built_in_content.hpp>
 #include <croft/rules/carrying.hpp>
 
 namespace croft {
 namespace {
-
-Result<ThingId> pawn_named(const Things& things, const std::string& name) {
-    const ThingId pawn = things.named(name);
-    if (!pawn || things.kind(pawn).form != Form::creature) {
-        return refuse(concat("no living creature is named ", in_quotes(name)));
-    }
-    return pawn;
-}
 
 Result<> move(World& world, ActionId stand, ThingId pawn, Cell to) {
     const Things& things = world.things();
@@ -25,16 +16,15 @@ Result<> move(World& world, ActionId stand, ThingId pawn, Cell to) {
 }
 
 Result<> prioritise(World& world, const Prioritise& order) {
-    const Keys works = world.work().work_names();
-    const auto work = std::ranges::find(works, order.work);
-    if (work == works.end()) {
-        return refuse(unknown_name("work", order.work, works));
+    const WorkId work = world.work().work_named(order.work);
+    if (!work) {
+        return refuse(unknown_name("work", order.work, world.work().work_names()));
     }
     const auto set = [&](ThingId pawn) -> Result<> {
         if (!world.things().kind(pawn).works) {
             return refuse(concat(world.things().describe(pawn), " takes no work"));
         }
-        world.work().set_priority(pawn, WorkId::at(work - works.begin()), order.priority);
+        world.work().set_priority(pawn, work, order.priority);
         return {};
     };
     if (order.who) {
@@ -79,44 +69,11 @@ Result<> use(World& world, Carrying& carrying, const Uses& uses, ThingId pawn, c
     return {};
 }
 
-void add_attack(Setup& setup) {
-    constexpr int ticks_per_blow = 10;
-    constexpr int bare_hands = 5;
-    Things& things = setup.world().things();
-    const auto weapons = things.content().read_each<int>(
-        "weapon", [](const Value& value, const Kind&) { return value.number(1, max_ticks); });
-    const auto strike = [&things, weapons](const Turn& turn) {
-        if (!things.alive(turn.step.thing) || things.cell(turn.step.thing) != turn.cell()) {
-            return Outcome::failed("its target was no longer there");
-        }
-        if (++turn.progress < ticks_per_blow) {
-            return Outcome::working();
-        }
-        int harm = bare_hands;
-        for (const ThingId item : things.held_by(turn.pawn)) {
-            harm = std::max(harm, weapons[things.kind_id(item).index].value_or(0));
-        }
-        things.damage(turn.step.thing, harm, "killed");
-        return Outcome::done();
-    };
-    const ActionId attack = setup.world().work().add_action(
-        {"attack", strike, [](const Step& step) { return concat("strike at ", step.place.cell); }});
-
-    Uses::add(setup, 8, [&things, attack](ThingId pawn, const Use& order) -> std::optional<Job> {
-        const ThingId target = things.at(order.aim, Form::creature);
-        if (!target || (things.kind(target).works && things.kind(target).team == things.kind(pawn).team) ||
-            target == pawn) {
-            return std::nullopt;
-        }
-        return Job{.steps = {{.action = attack, .place = {order.aim, true}, .thing = target}}};
-    });
-}
-
 void install(Setup& setup) {
     World& world = setup.world();
     Carrying& carrying = setup.needed<Carrying>();
     const Uses& uses = setup.state<Uses>("uses");
-    add_attack(setup);
+
     setup.order<Grab>([&](const Grab& order) {
         return pawn_named(world.things(), order.who).and_then([&](ThingId pawn) {
             return grab(world, pawn, order.aim);
@@ -152,6 +109,14 @@ void install(Setup& setup) {
 
 } // namespace
 
+Result<ThingId> pawn_named(const Things& things, const std::string& name) {
+    const ThingId pawn = things.named(name);
+    if (!pawn || things.kind(pawn).form != Form::creature) {
+        return refuse(concat("no living creature is named ", in_quotes(name)));
+    }
+    return pawn;
+}
+
 std::optional<Objection> Prioritise::check(const Content& /*content*/) const {
     return outside("priority", priority, 0, Workforce::last_priority);
 }
@@ -174,8 +139,7 @@ std::optional<Job> Uses::plan(ThingId pawn, const Use& order) const {
 Rule hands_rule() {
     return {.name = "hands",
             .needs = {"carrying"},
-            .keys = {.thing = {"weapon"}},
-            .content = built_in_content("hands"),
+
             .install = install};
 }
 

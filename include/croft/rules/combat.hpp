@@ -1,0 +1,100 @@
+// Blows, chases, and sending a group to a place or against a target.
+//
+// A creature's enemies are those of other teams that fight: workers, and any that is not of team 0. A blow does the
+// harm of the best weapon that the striker holds, or of its own kind's.
+#pragma once
+
+#include <croft/things/kind_set.hpp>
+#include <croft/world/setup.hpp>
+
+namespace croft {
+
+/// Colonists by their names, and those who stand in an area. Those under direct control are left out.
+struct Group {
+    Keys who;
+    std::optional<Area> from;
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("who", who);
+        visit("from", from);
+    }
+};
+
+/// The group stands guard about a cell for some hours, and fights any enemy that comes near.
+struct Send : Group {
+    static constexpr std::string_view verb = "send";
+    Cell to;
+
+    void fields(auto& visit) {
+        Group::fields(visit);
+        visit("to", to);
+    }
+};
+
+/// The group goes after the creature or the building that is on a cell now, until it is gone.
+struct Attack : Group {
+    static constexpr std::string_view verb = "attack";
+    Cell aim;
+
+    void fields(auto& visit) {
+        Group::fields(visit);
+        visit("aim", aim);
+    }
+};
+
+/// The group goes back to work.
+struct Dismiss : Group {
+    static constexpr std::string_view verb = "dismiss";
+};
+
+class Combat {
+public:
+    /// For any action that calls `approach` or `engage`.
+    static constexpr int looks_every = 10;
+
+    explicit Combat(Setup& setup);
+
+    /// `react` is told when an attacker is close to a living creature, and after each blow that it lives through.
+    void on_threat(std::function<void(ThingId attacker, ThingId target, bool struck)> react) {
+        threats_.push_back(std::move(react));
+    }
+
+    /// It compares zones, and never searches.
+    bool can_reach(ThingId pawn, ThingId target) const;
+    const KindSet& enemies_of(ThingId pawn) const { return enemies_.at(things_.kind(pawn).team); }
+    /// The nearest that it can reach; or none.
+    ThingId nearest(ThingId pawn, const KindSet& kinds, int radius) const;
+    ThingId nearest_enemy(ThingId pawn, int radius) const { return nearest(pawn, enemies_of(pawn), radius); }
+    /// Whether its job ends in one of the next two steps.
+    bool is_fighting(ThingId pawn) const;
+
+    /// Goes after one target, which must have health.
+    Step attack(ThingId target) const { return {attack_, {things_.cell(target), true}, target}; }
+    /// Goes after an enemy, and then any other that is near.
+    Step fight(ThingId enemy) const { return {fight_, {things_.cell(enemy), true}, enemy}; }
+
+    /// One turn of going to a goal that may move.
+    Outcome approach(const Turn& turn, Goal goal) const;
+    /// One turn of chasing and striking. It is done when the target is gone, and fails if that cannot be reached.
+    Outcome engage(const Turn& turn, ThingId target);
+
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    Outcome strike(ThingId pawn, ThingId target);
+    std::string describe(std::string_view verb, const Step& step) const;
+
+    World& world_;
+    Things& things_;
+    std::vector<std::optional<int>> weapons_;
+    std::map<int, KindSet> enemies_; ///< by team
+    Pool<Tick>& next_blow_;
+    std::vector<std::function<void(ThingId, ThingId, bool)>> threats_;
+    ActionId attack_;
+    ActionId fight_;
+};
+
+Rule combat_rule();
+
+} // namespace croft

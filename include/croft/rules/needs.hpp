@@ -1,0 +1,85 @@
+// What makes colonists people: hunger, tiredness and loneliness, a name, an age, and skills.
+//
+// To add a need of your own, make a `Need`, meet it by a work that is an `urge` or by an `Impulse`, and give it a
+// `Thought`.
+#pragma once
+
+#include <croft/rules/carrying.hpp>
+#include <croft/rules/creatures.hpp>
+#include <croft/rules/moods.hpp>
+
+namespace croft {
+
+/// A hungry colonist claims as much as it needs of the best food near it, and eats it where it lies.
+class Eating {
+public:
+    explicit Eating(Setup& setup);
+
+    const Need& hunger() const { return hunger_; }
+    Need& hunger() { return hunger_; }
+    /// `note` is told just before the food is used up.
+    void on_eat(std::function<void(ThingId pawn, ThingId food)> note) { notes_.push_back(std::move(note)); }
+    bool is_spoiled(ThingId food) const;
+    /// How long all the food there is would feed everyone, as it is.
+    Tick food_lasts() const;
+
+    void fields(Visitor& visit) { visit("running_low", running_low_); }
+
+private:
+    struct Food {
+        int feeds = 0;
+        bool cooked = false;
+    };
+
+    const Food& food(ThingId item) const { return *foods_[things_.kind_id(item).index]; }
+    void follow(ThingId pawn);
+    Job job_for(ThingId pawn, ThingId item, int most) const;
+    Job plan(const Offer& offer) const;
+    std::optional<Job> plan_by_hand(ThingId pawn, Cell aim) const;
+    Outcome eat(const Turn& turn);
+    void watch_stores();
+
+    World& world_;
+    Things& things_;
+    const Carrying& carrying_;
+    std::vector<std::optional<Food>> foods_;
+    KindSet edible_;
+    KindSet eaters_;
+    Need hunger_;
+    Thought ate_well_;
+    Thought ate_raw_;
+    Thought ate_spoiled_;
+    Timer* starving_ = nullptr;
+    ActionId action_;
+    WorkId id_;
+    std::vector<std::function<void(ThingId, ThingId)>> notes_;
+    bool running_low_ = false;
+};
+
+/// Each step that a colonist does trains the skill that its action names. Levels run from 0 to 20.
+class Skills {
+public:
+    static constexpr int top_level = 20;
+
+    explicit Skills(Setup& setup);
+
+    /// 0 for a skill that content does not have.
+    int level(ThingId pawn, std::string_view skill) const;
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    struct Skill {
+        std::string name;
+        int practice = 0;
+        int pace = 0;
+    };
+
+    const Skill* find(std::string_view name) const;
+
+    std::vector<Skill> skills_;
+    Pool<std::map<std::string, int, std::less<>>>& practice_; ///< steps done
+};
+
+Rule needs_rule();
+
+} // namespace croft

@@ -1,0 +1,60 @@
+// Lying down: in the nearest free bed, or else on the ground. Other rules give the reasons for it.
+#pragma once
+
+#include <croft/things/kind_set.hpp>
+#include <croft/world/setup.hpp>
+
+namespace croft {
+
+class Resting {
+public:
+    /// Rest is counted in rounds of this many ticks.
+    static constexpr int round = 100;
+
+    enum class Posture : std::uint8_t { up, on_the_ground, in_bed };
+    enum class Depth : std::uint8_t {
+        enough,
+        light, ///< it gets up for an urge
+        deep,
+    };
+
+    struct Reason {
+        /// Whether the pawn should lie down. The owner rouses it when this comes true.
+        std::function<bool(ThingId)> calls;
+        /// Called for each round that any pawn rests, whatever the reason was.
+        std::function<Depth(ThingId, Posture)> rest;
+    };
+
+    explicit Resting(Setup& setup);
+
+    void add_reason(Reason reason) { reasons_.push_back(std::move(reason)); }
+    /// Has the wounded rest and heal, however many rules ask for that.
+    void mend_wounds() { mends_ = true; }
+    /// Nobody heals while any of these is true of them.
+    void hinder_healing(std::function<bool(ThingId)> hindered) { hindrances_.push_back(std::move(hindered)); }
+
+    Posture posture(ThingId pawn) const;
+    const KindSet& beds() const { return beds_; }
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    bool should_heal(ThingId pawn) const;
+    bool is_called(ThingId pawn) const;
+    Job job_at(Cell cell, bool bed) const;
+    std::optional<Job> plan(ThingId pawn, Router& router) const;
+    Outcome rest(const Turn& turn);
+
+    World& world_;
+    Things& things_;
+    KindSet beds_;
+    SpaceId space_;
+    const Board& free_beds_;
+    ActionId action_;
+    std::vector<Reason> reasons_;
+    std::vector<std::function<bool(ThingId)>> hindrances_;
+    bool mends_ = false;
+};
+
+Rule resting_rule();
+
+} // namespace croft

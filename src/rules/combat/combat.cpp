@@ -1,0 +1,164 @@
+#include "groups.hpp"
+
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/hands.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int ticks_per_blow = 10;
+constexpr int bare_hands = 5;
+/// In cells: how far a fighter looks for its next enemy, and how close an attacker comes before it is noticed.
+constexpr int fighting_sight = 20;
+constexpr int noticed_within = 6;
+/// How many times it looks, close behind a target that it has not touched, before it gives up.
+constexpr int longest_chase = 150;
+
+/// A thing's name has gone by the time that the change log tells of its end.
+class Obituaries final : public Watcher {
+public:
+    explicit Obituaries(Setup& setup) : things_(setup.world().things()) {
+        setup.world().things().watch(*this);
+        setup.on_change([this, &world = setup.world()](const Change& change) {
+            if (change.what == Change::What::ended && !names_.empty()) {
+                if (const auto name = names_.extract(change.thing)) {
+                    world.announce("death", concat(name.mapped(), " has died (", change.cause, ")"), change.cell);
+                }
+            }
+        });
+    }
+
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    void ending(ThingId thing) override {
+        if (things_.kind(thing).works) {
+            names_[thing] = things_.describe(thing);
+        }
+    }
+
+    const Things& things_;
+    std::map<ThingId, std::string> names_; ///< empty once the world has settled
+};
+
+} // namespace
+
+Combat::Combat(Setup& setup)
+    : world_(setup.world()), things_(world_.things()),
+      weapons_(things_.content().read_each<int>(
+          "weapon", [](const Value& value, const Kind&) { return value.number(1, max_ticks); })),
+      next_blow_(setup.component<Tick>("next blow")) {
+    for (const Kind& kind : things_.content().kinds()) {
+        enemies_.try_emplace(kind.team, things_, [team = kind.team](const Kind& other) {
+            return other.team != team && (other.works || other.team != 0) && other.health > 0;
+        });
+    }
+    attack_ = world_.work().add_action({
+        .name = "attack",
+        .perform = [this](const Turn& turn) { return engage(turn, turn.step.thing); },
+        .describe = [this](const Step& step) { return describe("attack", step); },
+        .looks_every = looks_every,
+    });
+    const auto fight = [this](const Turn& turn) {
+        const ThingId enemy = nearest_enemy(turn.pawn, fighting_sight);
+        const Outcome outcome = enemy ? engage(turn, enemy) : Outcome::done();
+        return enemy && outcome.status == Outcome::Status::done ? Outcome::working() : outcome;
+    };
+    fight_ = world_.work().add_action({.name = "fight",
+                                       .perform = fight,
+                                       .describe = [](const Step&) { return "fight the nearest enemy"; },
+                                       .looks_every = looks_every});
+    Uses::add(setup, 2, [this](ThingId pawn, const Use& order) -> std::optional<Job> {
+        const ThingId target = things_.at(order.aim, Form::creature);
+        if (!target || target == pawn || things_.kind(target).health == 0 || things_.kind(target).way == Way::swimmer ||
+            (things_.kind(target).works && things_.kind(target).team == things_.kind(pawn).team)) {
+            return std::nullopt;
+        }
+        return Job{.steps = {attack(target)}};
+    });
+}
+
+std::string Combat::describe(std::string_view verb, const Step& step) const {
+    return concat(verb, " ", things_.alive(step.thing) ? things_.describe(step.thing) : "what has gone");
+}
+
+bool Combat::can_reach(ThingId pawn, ThingId target) const {
+    return world_.navigator().reachable(things_.cell(pawn), {things_.cell(target), true}, things_.kind(pawn).way);
+}
+
+ThingId Combat::nearest(ThingId pawn, const KindSet& kinds, int radius) const {
+    const Zones& zones = world_.navigator().zones();
+    const Way way = things_.kind(pawn).way;
+    const ZoneId own = zones.zone(things_.cell(pawn), way);
+    return kinds.nearest(things_.cell(pawn), radius, [&](ThingId other) {
+        const ZoneId zone = zones.zone(things_.cell(other), way);
+        return other != pawn && (zone ? zone == own : can_reach(pawn, other));
+    });
+}
+
+bool Combat::is_fighting(ThingId pawn) const {
+    const Job* job = world_.work().job(pawn);
+    return job != nullptr && (job->steps.back().action == fight_ || job->steps.back().action == attack_);
+}
+
+Outcome Combat::approach(const Turn& turn, Goal goal) const {
+    // A far goal may drift a good way before a new route is worth its cost.
+    const int drift = steps_between(turn.heading.cell, goal.cell);
+    return turn.there || drift * 4 >= steps_between(things_.cell(turn.pawn), goal.cell) ? Outcome::go(goal)
+                                                                                        : Outcome::working(looks_every);
+}
+
+Outcome Combat::engage(const Turn& turn, ThingId target) {
+    if (!things_.alive(target)) {
+        return Outcome::done();
+    }
+    const Cell from = things_.cell(turn.pawn);
+    const Goal goal{things_.cell(target), true};
+    if (goal.met_at(from, world_.map(), things_.kind(turn.pawn).way)) {
+        turn.progress = 0;
+        const Outcome outcome = strike(turn.pawn, target);
+        return turn.there || outcome.status == Outcome::Status::done ? outcome : Outcome::go(goal);
+    }
+    if (!can_reach(turn.pawn, target)) {
+        return Outcome::failed("it could no longer reach its target");
+    }
+    if (steps_between(from, goal.cell) <= fighting_sight && ++turn.progress > longest_chase) {
+        return Outcome::failed("it could not get at its target");
+    }
+    if (steps_between(from, goal.cell) <= noticed_within && things_.kind(target).form == Form::creature) {
+        std::ranges::for_each(threats_, [&](const auto& react) { react(turn.pawn, target, false); });
+    }
+    return approach(turn, goal);
+}
+
+Outcome Combat::strike(ThingId pawn, ThingId target) {
+    Tick& next_blow = next_blow_[pawn];
+    if (next_blow > world_.tick()) {
+        return Outcome::working(static_cast<int>(next_blow - world_.tick()));
+    }
+    next_blow = world_.tick() + ticks_per_blow;
+    int harm = weapons_[things_.kind_id(pawn).index].value_or(bare_hands);
+    for (const ThingId item : things_.held_by(pawn)) {
+        harm = std::max(harm, weapons_[things_.kind_id(item).index].value_or(0));
+    }
+    const bool creature = things_.kind(target).form == Form::creature;
+    if (things_.damage(target, harm, creature ? "killed" : "destroyed")) {
+        return Outcome::done();
+    }
+    if (creature) {
+        std::ranges::for_each(threats_, [&](const auto& react) { react(pawn, target, true); });
+    }
+    return Outcome::working(ticks_per_blow);
+}
+
+Rule combat_rule() {
+    return {.name = "combat",
+            .keys = {.thing = {"weapon"}},
+            .content = built_in_content("combat"),
+            .install = [](Setup& setup) {
+                install_groups(setup, setup.state<Combat>("combat", setup));
+                setup.state<Obituaries>("obituaries", setup);
+            }};
+}
+
+} // namespace croft

@@ -1,0 +1,151 @@
+#include "groups.hpp"
+
+#include <croft/core/spiral.hpp>
+#include <croft/rules/creatures.hpp>
+
+namespace croft {
+namespace {
+
+constexpr Tick guard_ticks = 6 * ticks_per_hour;
+constexpr int guard_sight = 12;
+constexpr int guard_looks_every = 30;
+
+struct Post {
+    Cell cell;
+    Tick until = 0;
+
+    void fields(auto& visit) {
+        visit("cell", cell);
+        visit("until", until);
+    }
+};
+
+class Groups {
+public:
+    Groups(Setup& setup, Combat& combat)
+        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(combat),
+          posts_(setup.component<Post>("posts")) {
+        guard_ =
+            work_.add_action({.name = "guard",
+                              .perform = [this](const Turn& turn) { return guard(turn); },
+                              .describe = [](const Step& step) { return concat("stand guard at ", step.place.cell); },
+                              .looks_every = guard_looks_every});
+        work_.add_impulse(
+            {[](const Kind& kind) { return kind.works; }, [this](ThingId pawn, Router&) { return plan(pawn); }});
+        setup.order<Send>([this](const Send& order) {
+            return members(order).and_then([&](const auto& pawns) { return send(pawns, order.to); });
+        });
+        setup.order<Attack>([this](const Attack& order) {
+            return members(order).and_then([&](const auto& pawns) { return attack(pawns, order.aim); });
+        });
+        setup.order<Dismiss>([this](const Dismiss& order) {
+            return members(order).transform([&](const auto& pawns) {
+                for (const ThingId pawn : pawns) {
+                    posts_.erase(pawn);
+                    if (work_.is_doing(pawn, guard_) || combat_.is_fighting(pawn)) {
+                        work_.abort(pawn, "it was dismissed");
+                    }
+                }
+            });
+        });
+    }
+
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    Result<std::vector<ThingId>> members(const Group& group) const {
+        std::vector<ThingId> pawns;
+        for (const std::string& name : group.who) {
+            pawns.push_back(things_.named(name));
+        }
+        for (const ThingId pawn : group.from ? things_.creatures() : std::vector<ThingId>{}) {
+            pawns.insert(pawns.end(), group.from->contains(things_.cell(pawn)) ? 1 : 0, pawn);
+        }
+        std::erase_if(pawns,
+                      [&](ThingId pawn) { return !pawn || !things_.kind(pawn).works || work_.is_controlled(pawn); });
+        std::ranges::sort(pawns);
+        pawns.erase(std::ranges::unique(pawns).begin(), pawns.end());
+        if (pawns.empty()) {
+            return refuse("the group has no living colonist who is not under direct control");
+        }
+        return pawns;
+    }
+
+    Result<> send(std::vector<ThingId> pawns, Cell to) {
+        const Navigator& navigator = world_.navigator();
+        std::erase_if(pawns,
+                      [&](ThingId pawn) { return !navigator.reachable(things_.cell(pawn), {to}, Way::colonist); });
+        if (pawns.empty()) {
+            return refuse(concat("none of the group has a way to ", to));
+        }
+        auto next = pawns.begin();
+        spiral(to, world_.size().area(), max_map_side, [&](Cell cell) {
+            if (navigator.reachable(to, {cell}, Way::colonist)) {
+                posts_[*next] = {cell, world_.tick() + guard_ticks};
+                work_.assign(*next, plan(*next).value());
+                ++next;
+            }
+            return next != pawns.end();
+        });
+        return {};
+    }
+
+    Result<> attack(std::vector<ThingId> pawns, Cell aim) {
+        const ThingId target =
+            things_.at(aim, Form::creature) ? things_.at(aim, Form::creature) : things_.at(aim, Form::fixture);
+        if (!target || things_.kind(target).health == 0 ||
+            (things_.kind(target).works && !combat_.enemies_of(pawns[0]).contains(target))) {
+            return refuse(concat("there is nothing to attack at ", aim));
+        }
+        std::erase_if(pawns, [&](ThingId pawn) { return !combat_.can_reach(pawn, target); });
+        if (pawns.empty()) {
+            return refuse(concat("none of the group can reach ", things_.describe(target)));
+        }
+        for (const ThingId pawn : pawns) {
+            work_.assign(pawn, {.steps = {combat_.attack(target)}});
+        }
+        return {};
+    }
+
+    std::optional<Job> plan(ThingId pawn) const {
+        const Post* post = posts_.find(pawn);
+        if (post == nullptr || post->until <= world_.tick() ||
+            !world_.navigator().reachable(things_.cell(pawn), {post->cell}, Way::colonist)) {
+            return std::nullopt;
+        }
+        return Job{.steps = {{.action = guard_, .place = {post->cell}}}};
+    }
+
+    Outcome guard(const Turn& turn) {
+        if (const ThingId enemy = combat_.nearest_enemy(turn.pawn, guard_sight)) {
+            const Outcome outcome = combat_.engage(turn, enemy);
+            return outcome.status == Outcome::Status::done ? Outcome::working() : outcome;
+        }
+        if (!plan(turn.pawn) || (turn.there && work_.has_open_urge(turn.pawn))) {
+            return Outcome::done();
+        }
+        return turn.heading == turn.step.place ? Outcome::working(guard_looks_every) : Outcome::go(turn.step.place);
+    }
+
+    World& world_;
+    Things& things_;
+    Workforce& work_;
+    Combat& combat_;
+    Pool<Post>& posts_;
+    ActionId guard_;
+};
+
+} // namespace
+
+std::optional<Objection> Group::check(const Content& /*content*/) const {
+    if (who.empty() && !from) {
+        return Objection{"", R"(a group needs "who", a list of names, or "from", an area)"};
+    }
+    return std::nullopt;
+}
+
+void install_groups(Setup& setup, Combat& combat) {
+    setup.state<Groups>("groups", setup, combat);
+}
+
+} // namespace croft

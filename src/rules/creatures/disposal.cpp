@@ -1,0 +1,77 @@
+#include <croft/rules/carrying.hpp>
+#include <croft/rules/creatures.hpp>
+#include <croft/rules/hands.hpp>
+#include <croft/rules/rot.hpp>
+
+namespace croft {
+namespace {
+
+class Disposal {
+public:
+    Disposal(Setup& setup, const std::string& name, int priority, const std::string& skill)
+        : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()), items_(things_, name),
+          becomings_(things_.content().read_each<Becoming>(name, Form::item, [&](const Value& value) {
+              const Value* into = value.allow({"labour", "into"}).find("into");
+              return Becoming{value.at("labour").number(1, max_ticks),
+                              into != nullptr ? things_.content().amounts(*into) : std::vector<Amount>{}};
+          })) {
+        action_ = world_.work().add_action(
+            {name, [this](const Turn& turn) { return labour(turn); },
+             [this, name](const Step& step) { return concat(name, " ", describe_load(things_.content(), step)); },
+             skill});
+        world_.work().add_work({
+            .name = name,
+            .priority = priority,
+            .offers = {.at = [this](Cell cell, std::vector<Topic>& topics) { topics.resize(spare_at(cell) ? 1 : 0); },
+                       .dormant = [this] { return !items_.any_on_map(); }},
+            .plan = [this](const Offer& offer) { return plan(offer.cell).value(); },
+        });
+    }
+
+    std::optional<Job> plan(Cell cell) const {
+        const ThingId item = spare_at(cell);
+        if (!item) {
+            return std::nullopt;
+        }
+        Step step = carrying_.pick_up(item, 1);
+        step.action = action_;
+        return Job{.steps = {step}};
+    }
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    ThingId spare_at(Cell cell) const {
+        return items_.at(cell, [&](ThingId item) { return carrying_.is_spare(item); });
+    }
+
+    Outcome labour(const Turn& turn) {
+        const ThingId item = turn.step.thing;
+        if (!things_.alive(item) || things_.holder(item)) {
+            return Outcome::failed("what it wanted is no longer there");
+        }
+        const Becoming& becoming = *becomings_[things_.kind_id(item).index];
+        if (!turn.has_laboured(becoming.ticks)) {
+            return Outcome::working();
+        }
+        const int fresh = freshness(world_, item);
+        things_.turn_into(things_.put_down(item, 1, things_.cell(item)), becoming.into, "disposed of",
+                          [&](ThingId made) { limit_freshness(world_, made, fresh); });
+        return Outcome::done();
+    }
+
+    World& world_;
+    Things& things_;
+    const Carrying& carrying_;
+    KindSet items_;
+    std::vector<std::optional<Becoming>> becomings_;
+    ActionId action_;
+};
+
+} // namespace
+
+void add_disposal(Setup& setup, const std::string& name, int priority, const std::string& skill) {
+    const Disposal& disposal = setup.state<Disposal>(name, setup, name, priority, skill);
+    Uses::add(setup, 6, [&disposal](ThingId, const Use& order) { return disposal.plan(order.aim); });
+}
+
+} // namespace croft

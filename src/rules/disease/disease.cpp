@@ -1,0 +1,199 @@
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/disease.hpp>
+#include <croft/rules/needs.hpp>
+#include <croft/rules/resting.hpp>
+#include <croft/rules/rot.hpp>
+
+namespace croft {
+namespace {
+
+/// Sickness and foul air act in rounds of this many ticks.
+constexpr int sick_round = 250;
+constexpr int foul_rounds = 8;
+constexpr int foul_range = 3;
+constexpr int contagion_range = 2;
+
+struct Illness {
+    int course = 0; ///< what is left: a round takes off 1, or 2 lying on the ground, or 3 in bed
+    int harm = 0;   ///< the most in a round
+
+    void fields(auto& visit) {
+        visit("course", course);
+        visit("harm", harm);
+    }
+};
+
+struct FoulAir {
+    Cell cell;
+    Tick next = 0;
+    int rounds = 0;
+
+    void fields(auto& visit) {
+        visit("cell", cell);
+        visit("next", next);
+        visit("rounds", rounds);
+    }
+};
+
+class Disease final : public Watcher {
+public:
+    explicit Disease(Setup& setup)
+        : world_(setup.world()), things_(world_.things()), resting_(setup.needed<Resting>()),
+          random_(setup.random("infection")), prone_(KindSet::flagged(things_, "sickens")),
+          foul_(KindSet::flagged(things_, "infects")), food_(things_, "food"),
+          illnesses_(setup.component<Illness>("illnesses")), tainted_(setup.component<bool>("tainted")) {
+        const Value& keys =
+            world_.content().section("disease").allow({"course", "harm", "immunity", "by_air", "by_touch", "by_food"});
+        course_ = keys.at("course").number(1, max_ticks);
+        harm_ = keys.at("harm").number(1, 1'000'000);
+        by_air_ = keys.at("by_air").number(0, 100);
+        by_touch_ = keys.at("by_touch").number(0, 100);
+        const auto never = [](KindId) { return false; };
+        rounds_ = &world_.clocks().add(
+            {"sickness", prone_.durations({sick_round}), never, {}, [this](ThingId sick) { suffer(sick); }});
+        immunity_ = &world_.clocks().add(
+            {"immunity", prone_.durations({keys.at("immunity").number(1, max_ticks)}), never, {}, [](ThingId) {}});
+        things_.watch(*this);
+        setup.on_change([this](const Change& change) { follow(change); });
+        setup.system(Phase::late, [this] { foul_the_air(); });
+        setup.order<Infect>([this](const Infect& order) {
+            order.area.each([&](Cell cell) { sicken(prone_.at(cell, [](ThingId) { return true; })); });
+            return Result<>{};
+        });
+        const int by_food = keys.at("by_food").number(0, 100);
+        if (Eating* eating = setup.find_state<Eating>()) {
+            eating->on_eat([this, eating, by_food](ThingId pawn, ThingId food) {
+                expose(pawn, eating->is_spoiled(food) || tainted_.find(food) != nullptr ? by_food : 0);
+            });
+        }
+        add_effects(setup);
+    }
+
+    void fields(Visitor& visit) { visit("air", air_); }
+
+private:
+    void add_effects(Setup& setup) {
+        const auto is_sick = [this](ThingId thing) { return illnesses_.find(thing) != nullptr; };
+        resting_.add_reason({is_sick, [is_sick](ThingId pawn, Resting::Posture) {
+                                 return is_sick(pawn) ? Resting::Depth::light : Resting::Depth::enough;
+                             }});
+        resting_.hinder_healing(is_sick);
+        resting_.mend_wounds();
+        Thought::condition(setup, "sick", is_sick);
+        setup.details([this, is_sick](ThingId thing, std::vector<Detail>& details) {
+            details.insert(details.end(), is_sick(thing) ? 1 : 0, {"sick", 1, true});
+            details.insert(details.end(), tainted_.find(thing) != nullptr ? 1 : 0, {"tainted", 1, true});
+        });
+    }
+
+    void created(ThingId thing, ThingId source) override { merging(source, 1, thing); }
+    void merging(ThingId from, int /*count*/, ThingId into) override {
+        if (from && tainted_.find(from) != nullptr) {
+            tainted_[into] = true;
+        }
+    }
+
+    void follow(const Change& change) {
+        if (change.what != Change::What::ended || change.cause != rotted || !foul_.contains(change.kind)) {
+            return;
+        }
+        air_.push_back({change.cell, world_.tick() + sick_round, foul_rounds});
+        breathe(change.cell, foul_range, by_air_);
+        for (const ThingId food : food_.nearest_few(change.cell, 1, SIZE_MAX)) {
+            tainted_[food] = true;
+        }
+    }
+
+    void foul_the_air() {
+        for (; !air_.empty() && air_.front().next <= world_.tick(); air_.pop_front()) {
+            const FoulAir air = air_.front();
+            breathe(air.cell, foul_range, by_air_);
+            air_.insert(air_.end(), air.rounds > 1 ? 1 : 0, {air.cell, world_.tick() + sick_round, air.rounds - 1});
+        }
+    }
+
+    /// Walls keep it out.
+    void breathe(Cell source, int range, int percent) {
+        for (const ThingId creature : prone_.nearest_few(source, range, SIZE_MAX)) {
+            const Way way = things_.kind(creature).way;
+            if (world_.map().open(source, way) &&
+                walk_straight(world_.map(), way, source, things_.cell(creature), any_cost, nullptr)) {
+                expose(creature, percent);
+            }
+        }
+    }
+
+    void expose(ThingId creature, int percent) {
+        if (percent > 0 && prone_.contains(creature) && !immunity_->running(creature) && random_.chance(percent)) {
+            sicken(creature);
+        }
+    }
+
+    void sicken(ThingId creature) {
+        if (!creature || illnesses_.find(creature) != nullptr) {
+            return;
+        }
+        illnesses_[creature] = {course_ / sick_round + 1, random_.between(1, harm_)};
+        rounds_->start(creature);
+        world_.work().rouse(creature);
+        if (things_.kind(creature).works) {
+            world_.announce("sickness", things_.describe(creature) + " has fallen sick", things_.cell(creature));
+        }
+    }
+
+    void suffer(ThingId sick) {
+        breathe(things_.cell(sick), contagion_range, by_touch_);
+        if (things_.damage(sick, random_.between(0, illnesses_[sick].harm), "sickness")) {
+            return;
+        }
+        if ((illnesses_[sick].course -= 1 + std::to_underlying(resting_.posture(sick))) > 0) {
+            rounds_->start(sick);
+            return;
+        }
+        illnesses_.erase(sick);
+        immunity_->start(sick);
+        world_.work().rouse(sick);
+    }
+
+    World& world_;
+    Things& things_;
+    Resting& resting_;
+    Random& random_;
+    KindSet prone_;
+    KindSet foul_;
+    KindSet food_;
+    Pool<Illness>& illnesses_;
+    Pool<bool>& tainted_;
+    int course_ = 0;
+    int harm_ = 0;
+    int by_air_ = 0;
+    int by_touch_ = 0;
+    Timer* rounds_ = nullptr;
+    Timer* immunity_ = nullptr;
+    std::deque<FoulAir> air_; ///< by `next`
+};
+
+void install_disease(Setup& setup) {
+    Things& things = setup.world().things();
+    setup.state<Disease>("disease", setup);
+    const auto remains = things.content().read_each<std::vector<Amount>>(
+        "remains", Form::creature, [&](const Value& value) { return things.content().amounts(value); });
+    things.adjust_drops([&things, remains](ThingId thing, std::vector<Amount>& drops) {
+        if (const auto& left = remains[things.kind_id(thing).index]) {
+            drops.append_range(*left);
+        }
+    });
+    add_disposal(setup, "bury", 5, "");
+}
+
+} // namespace
+
+Rule disease_rule() {
+    return {.name = "disease",
+            .needs = {"carrying", "resting"},
+            .keys = {.sections = {"disease"}, .thing = {"sickens", "infects", "remains", "bury", "food"}},
+            .content = built_in_content("disease"),
+            .install = install_disease};
+}
+
+} // namespace croft

@@ -1,0 +1,146 @@
+#include "game.hpp"
+
+#include <croft/rules/hands.hpp>
+#include <croft/things/kind_set.hpp>
+#include <croft/work/chore.hpp>
+
+namespace croft {
+namespace {
+
+/// A square of this side has one spot at most. A line reaches fish this many cells from it.
+constexpr int spot_spacing = 8;
+constexpr int line_reach = 8;
+
+struct Spot {
+    int keep = 0;
+    bool biting = false;
+
+    void fields(auto& visit) {
+        visit("keep", keep);
+        visit("biting", biting);
+    }
+};
+
+class Fishing {
+public:
+    explicit Fishing(Setup& setup)
+        : world_(setup.world()), things_(world_.things()),
+          fish_(things_, [](const Kind& kind) { return is_game(kind) && kind.way == Way::swimmer; }),
+          labour_(world_.content().section("hunting").at("fishing").number(1, max_ticks)),
+          chore_(world_.work(), world_.map(), casting()) {
+        setup.order<Fish>([this](const Fish& order) { return lay_out(order); });
+        setup.order<Cancel>([this](const Cancel& order) {
+            std::erase_if(spots_, [&](const auto& spot) {
+                world_.work().touch(spot.first);
+                return order.area.contains(spot.first);
+            });
+            return Result<>{};
+        });
+        setup.system(Phase::late, [this] {
+            if (world_.tick() % standing_review == standing_review / 2) {
+                review();
+            }
+        });
+        setup.explain_cell([this](Cell cell) { return explain(cell); });
+        Uses::add(setup, 6, [this](ThingId, const Use& order) {
+            return fish_near(order.aim) ? chore_.job_at(order.aim) : std::nullopt;
+        });
+    }
+
+    void fields(Visitor& visit) { visit("spots", spots_); }
+
+private:
+    ChoreDef casting() {
+        return {.name = "fish",
+                .priority = 4,
+                .dormant = [this] { return spots_.empty(); },
+                .ordered = [this](Cell cell) { return spots_.contains(cell) && spots_.at(cell).biting; },
+                .possible = [this](Cell cell) { return world_.map().open(cell, Way::swimmer); },
+                .perform = [this](const Turn& turn) { return cast(turn); },
+                .describe = [](Cell cell) { return concat("fish at ", cell); },
+                .skill = "hunting"};
+    }
+
+    ThingId fish_near(Cell cell) const {
+        const Zones& zones = world_.navigator().zones();
+        const ZoneId water = zones.zone(cell, Way::swimmer);
+        return water
+                   ? fish_.nearest(cell, line_reach,
+                                   [&](ThingId fish) { return zones.zone(things_.cell(fish), Way::swimmer) == water; })
+                   : ThingId{};
+    }
+
+    Result<> lay_out(const Fish& order) {
+        const Map& map = world_.map();
+        std::map<Cell, Cell> by_square;
+        order.area.each([&](Cell cell) {
+            const auto is_bank = [&](Cell side) { return map.open(cell + side, Way::colonist); };
+            if (map.open(cell, Way::swimmer) && std::ranges::any_of(sides, is_bank)) {
+                by_square.try_emplace({cell.x / spot_spacing, cell.y / spot_spacing}, cell);
+            }
+        });
+        if (by_square.empty()) {
+            return refuse(concat("there is no water by a bank in ", order.area));
+        }
+        for (const auto& [square, cell] : by_square) {
+            spots_[cell].keep = order.keep;
+        }
+        review();
+        return {};
+    }
+
+    /// No more spots are opened than there is meat wanted. One that is open stays so until it has had its cast.
+    void review() {
+        std::int64_t meat = spots_.empty() ? 0 : meat_in(world_);
+        meat += std::ranges::count_if(spots_, [](const auto& spot) { return spot.second.biting; });
+        for (auto& [cell, spot] : spots_) {
+            if (!spot.biting && meat < spot.keep && fish_near(cell)) {
+                spot.biting = true;
+                ++meat;
+                world_.work().touch(cell);
+            }
+        }
+    }
+
+    Outcome cast(const Turn& turn) {
+        if (!turn.has_laboured(labour_)) {
+            return Outcome::working();
+        }
+        if (const ThingId fish = fish_near(turn.cell())) {
+            for (const Amount drop : things_.kind(fish).drops) {
+                things_.create_stacks(drop, things_.cell(turn.pawn), "caught");
+            }
+            things_.destroy(fish, "caught");
+        }
+        if (spots_.contains(turn.cell())) {
+            spots_[turn.cell()].biting = false;
+        }
+        return Outcome::done();
+    }
+
+    std::string explain(Cell cell) const {
+        const auto spot = spots_.find(cell);
+        if (spot == spots_.end()) {
+            return "";
+        }
+        if (spot->second.biting) {
+            return chore_.why(cell);
+        }
+        return concat("a fishing spot, at rest while ", fish_near(cell) ? "there is meat enough" : "no fish is near");
+    }
+
+    World& world_;
+    Things& things_;
+    KindSet fish_;
+    int labour_;
+    std::map<Cell, Spot> spots_;
+    Chore chore_;
+};
+
+} // namespace
+
+void install_fishing(Setup& setup) {
+    setup.state<Fishing>("fishing", setup);
+}
+
+} // namespace croft

@@ -1,0 +1,162 @@
+#include <croft/rules/hands.hpp>
+#include <croft/rules/needs.hpp>
+#include <croft/rules/resting.hpp>
+#include <croft/rules/rot.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int eating_ticks = 60;
+constexpr int spoiled_below = wholly_fresh / 5;
+/// In cells: how much farther a colonist will walk for cooked food than raw, and for fresh food than rotten.
+constexpr int worth_of_cooked = 120;
+constexpr int worth_of_fresh = 200;
+/// It compares this many of the nearest cells of each kind of food.
+constexpr int cells_compared = 4;
+/// A starving colonist loses all its health in this many rounds of this many ticks.
+constexpr int starving_rounds = 25;
+constexpr int starving_round = 1000;
+
+} // namespace
+
+Eating::Eating(Setup& setup)
+    : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
+      foods_(things_.content().read_each<Food>(
+          "food", Form::item,
+          [](const Value& value) {
+              return Food{value.allow({"feeds", "cooked"}).at("feeds").number(1, max_ticks), value.flag("cooked")};
+          })),
+      edible_(things_, "food"), eaters_(things_, "hunger"),
+      hunger_(setup, "hunger", [this](ThingId pawn) { follow(pawn); }), ate_well_(setup, "ate_a_meal"),
+      ate_raw_(setup, "ate_raw_food"), ate_spoiled_(setup, "ate_spoiled_food") {
+    const auto starve = [this](ThingId pawn) {
+        if (!things_.damage(pawn, std::max(things_.kind(pawn).health / starving_rounds, 1), "starved")) {
+            starving_->start(pawn);
+        }
+    };
+    starving_ = &world_.clocks().add({.name = "starving",
+                                      .by_kind = eaters_.durations({starving_round}),
+                                      .starts = [](KindId) { return false; },
+                                      .expire = starve});
+    action_ = world_.work().add_action(
+        {"eat", [this](const Turn& turn) { return eat(turn); },
+         [this](const Step& step) { return "eat " + describe_load(things_.content(), step); }});
+    const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
+        edible_.at(cell, [&](ThingId item) {
+            if (!std::ranges::contains(topics, things_.kind_id(item).index) && carrying_.is_spare(item)) {
+                topics.push_back(things_.kind_id(item).index);
+            }
+            return false;
+        });
+    };
+    id_ = world_.work().add_work({.name = "eat",
+                                  .offers = {.at = offer, .dormant = [this] { return !edible_.any_on_map(); }},
+                                  .plan = [this](const Offer& at) { return plan(at); },
+                                  .urge = true});
+    Thought::condition(setup, "hungry", [this](ThingId pawn) {
+        return hunger_.wants(pawn) && hunger_.lacks(pawn) > hunger_.lasts(pawn) * 5 / 4;
+    });
+    Thought::condition(setup, "starving", [this](ThingId pawn) { return hunger_.has_run_out(pawn); });
+    setup.needed<Resting>().hinder_healing([this](ThingId pawn) { return hunger_.has_run_out(pawn); });
+    setup.system(Phase::late, [this] { watch_stores(); });
+    Uses::add(setup, 7, [this](ThingId pawn, const Use& order) { return plan_by_hand(pawn, order.aim); });
+}
+
+void Eating::follow(ThingId pawn) {
+    world_.work().set_needs(pawn, id_, hunger_.wants(pawn));
+    if (!hunger_.has_run_out(pawn)) {
+        starving_->stop(pawn);
+    } else if (!starving_->running(pawn)) {
+        starving_->start(pawn);
+        world_.announce("starving", things_.describe(pawn) + " is starving", things_.cell(pawn));
+    }
+}
+
+bool Eating::is_spoiled(ThingId food) const {
+    return freshness(world_, food) < spoiled_below;
+}
+
+/// A sitting is no more than takes it from hungry to full, so that the first to come do not take everything.
+Job Eating::job_for(ThingId pawn, ThingId item, int most) const {
+    const Tick wanted = std::min(hunger_.lacks(pawn), hunger_.lasts(pawn));
+    Step step = carrying_.pick_up(item, static_cast<int>(std::clamp<Tick>(wanted / food(item).feeds, 1, most)));
+    step.action = action_;
+    return {.steps = {step}};
+}
+
+Job Eating::plan(const Offer& offer) const {
+    const Cell from = things_.cell(offer.pawn);
+    ThingId best;
+    Distance least = 0;
+    const auto consider = [&](Cell cell) {
+        edible_.at(cell, [&](ThingId item) {
+            const Distance cost = octile(from, cell) / straight_length + (food(item).cooked ? 0 : worth_of_cooked) +
+                                  Distance{wholly_fresh - freshness(world_, item)} * worth_of_fresh / wholly_fresh;
+            if ((!best || cost < least) && carrying_.is_spare(item)) {
+                best = item;
+                least = cost;
+            }
+            return false;
+        });
+    };
+    consider(offer.cell);
+    world_.work().board(id_).each_shelf(offer.shelf.zone, [&](const Shelf& shelf) {
+        std::vector<Cell> seen;
+        for (int i = 0; i < cells_compared; ++i) {
+            if (const auto cell = shelf.cells.nearest<Walk>(
+                    from, least * straight_length, [&](Cell at) { return !std::ranges::contains(seen, at); })) {
+                consider(seen.emplace_back(*cell));
+            }
+        }
+    });
+    return job_for(offer.pawn, best, world_.work().claims().unclaimed(things_, best));
+}
+
+std::optional<Job> Eating::plan_by_hand(ThingId pawn, Cell aim) const {
+    ThingId item = edible_.at(aim, [](ThingId) { return true; });
+    for (const ThingId held : aim == things_.cell(pawn) ? things_.cargo(pawn) : std::vector<ThingId>{}) {
+        item = edible_.contains(held) ? held : item;
+    }
+    if (!item || !eaters_.contains(pawn)) {
+        return std::nullopt;
+    }
+    return job_for(pawn, item, things_.count(item));
+}
+
+Outcome Eating::eat(const Turn& turn) {
+    const ThingId item = turn.step.thing;
+    const int units = turn.step.amount.count;
+    if (!things_.alive(item) || things_.count(item) < units ||
+        (things_.holder(item) && things_.holder(item) != turn.pawn)) {
+        return Outcome::failed("its food was no longer there");
+    }
+    if (turn.progress++ == 0) {
+        return Outcome::working(eating_ticks);
+    }
+    const Thought& tasted = food(item).cooked ? ate_well_ : ate_raw_;
+    (is_spoiled(item) ? ate_spoiled_ : tasted).give(turn.pawn);
+    std::ranges::for_each(notes_, [&](const auto& note) { note(turn.pawn, item); });
+    hunger_.add(turn.pawn, Tick{food(item).feeds} * units);
+    things_.use_up(item, units, "eaten");
+    return Outcome::done();
+}
+
+Tick Eating::food_lasts() const {
+    Tick total = 0;
+    for (const KindId kind : edible_.kinds()) {
+        total += things_.ledger().balance(kind) * foods_[kind.index]->feeds;
+    }
+    return total / std::max<std::int64_t>(eaters_.units(), 1);
+}
+
+void Eating::watch_stores() {
+    if (world_.tick() % ticks_per_hour != ticks_per_hour - 1 || eaters_.units() == 0) {
+        return;
+    }
+    const bool low = food_lasts() < (running_low_ ? 2 : 1) * ticks_per_day;
+    if (!std::exchange(running_low_, low) && low) {
+        world_.announce("food", "Food is running low: there is less than a day's");
+    }
+}
+
+} // namespace croft

@@ -1,0 +1,74 @@
+#include "parts.hpp"
+
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/resting.hpp>
+
+namespace croft {
+namespace {
+
+/// Ticks of being awake that a tick of sleep makes up for, beside itself.
+constexpr int bed_restores = 3;
+constexpr int ground_restores = 2;
+
+class Sleeping {
+public:
+    Sleeping(Setup& setup, const Need& hunger)
+        : world_(setup.world()), weather_(setup.find_state<Weather>()), hunger_(hunger),
+          tiredness_(setup, "tiredness", [this](ThingId pawn) { world_.work().rouse(pawn); }),
+          slept_rough_(setup, "slept_on_the_ground"), slept_indoors_(setup, "slept_indoors") {
+        Resting& resting = setup.needed<Resting>();
+        resting.mend_wounds();
+        resting.add_reason({[this](ThingId pawn) { return tiredness_.wants(pawn); },
+                            [this](ThingId pawn, Resting::Posture posture) { return sleep(pawn, posture); }});
+        Thought::condition(setup, "exhausted", [this](ThingId pawn) { return tiredness_.has_run_out(pawn); });
+    }
+
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    Resting::Depth sleep(ThingId pawn, Resting::Posture posture) {
+        if (!tiredness_.applies(world_.things().kind_id(pawn))) {
+            return Resting::Depth::enough;
+        }
+        const bool in_bed = posture == Resting::Posture::in_bed;
+        tiredness_.add(pawn, Resting::round * (1 + (in_bed ? bed_restores : ground_restores)));
+        if (!in_bed) {
+            slept_rough_.give(pawn);
+        } else if (world_.rooms().climate(world_.things().cell(pawn)) == Climate::indoors) {
+            slept_indoors_.give(pawn);
+        }
+        if (tiredness_.lacks(pawn) > 0) {
+            return hunger_.has_run_out(pawn) ? Resting::Depth::light : Resting::Depth::deep;
+        }
+        // Lying in until dawn keeps the days in step with the sun.
+        const bool lies_in = weather_ != nullptr && weather_->hour() < 6 && !world_.work().is_controlled(pawn);
+        return lies_in ? Resting::Depth::deep : Resting::Depth::enough;
+    }
+
+    World& world_;
+    const Weather* weather_;
+    const Need& hunger_;
+    Need tiredness_;
+    Thought slept_rough_;
+    Thought slept_indoors_;
+};
+
+void install_needs(Setup& setup) {
+    install_names(setup);
+    setup.state<Ageing>("ageing", setup, true);
+    setup.state<Skills>("skills", setup);
+    setup.state<Sleeping>("sleeping", setup, setup.state<Eating>("eating", setup).hunger());
+    install_chatting(setup);
+}
+
+} // namespace
+
+Rule needs_rule() {
+    return {.name = "needs",
+            .needs = {"carrying", "combat", "resting"},
+            .keys = {.sections = {"skill"}, .thing = {"hunger", "tiredness", "loneliness", "food", "life", "hearth"}},
+            .content = built_in_content("needs"),
+            .install = install_needs};
+}
+
+} // namespace croft

@@ -1,0 +1,10 @@
+#pragma once
+
+#include <croft/rules/needs.hpp>
+
+namespace croft {
+
+void install_names(Setup& setup);
+void install_chatting(Setup& setup);
+
+} // namespace croft

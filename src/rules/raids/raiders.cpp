@@ -1,0 +1,281 @@
+#include "raiders.hpp"
+
+#include <croft/rules/combat.hpp>
+#include <croft/rules/equipping.hpp>
+
+namespace croft {
+namespace {
+
+/// In cells.
+constexpr int raider_sight = 16;
+constexpr int alarm_range = 14;
+constexpr int weapon_range = 30;
+constexpr int door_range = 10;
+/// In ticks. Raiders set out over the first, so as not to ask for all their routes at once.
+constexpr int mustering = 120;
+constexpr int raises_alarm_every = 40;
+constexpr int waits_if_foiled = 200;
+/// Of a unit that is worth stealing.
+constexpr int least_loot = 2;
+
+struct Raiding {
+    int lasts = 0;
+    int flees_at = 0; ///< a percentage of its health
+};
+
+struct Raider {
+    ThingId barrier; ///< that it is breaking
+    std::optional<Cell> exit;
+    Tick next_alarm = 0;
+
+    void fields(auto& visit) {
+        visit("barrier", barrier);
+        visit("exit", exit);
+        visit("next_alarm", next_alarm);
+    }
+};
+
+class Raiders {
+public:
+    explicit Raiders(Setup& setup)
+        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
+          raiding_(things_.content().read_each<Raiding>(
+              "raids", Form::creature,
+              [](const Value& keys) {
+                  return Raiding{keys.allow({"lasts", "flees_at"}).at("lasts").number(1, max_ticks),
+                                 keys.number_or("flees_at", 0, 0, 100)};
+              })),
+          kinds_(things_, "raids"), loot_(things_,
+                                          [](const Kind& kind) {
+                                              return kind.form == Form::item && kind.key("worth") != nullptr &&
+                                                     kind.key("worth")->number(0, 1'000'000) >= least_loot;
+                                          }),
+          doors_(things_, [](const Kind& kind) { return kind.cover.barrier == Barrier::door && kind.health > 0; }),
+          weapons_(setup.state<Equipping>("weapons", setup, "weapon", "arm", 1, false)),
+          raiders_(setup.component<Raider>("raiders")), router_(world_.navigator()) {
+        time_ = &world_.clocks().add(
+            {.name = "raid", .by_kind = durations(raiding_, &Raiding::lasts), .expire = [](ThingId) {}});
+        action_ = work_.add_action({.name = "raid",
+                                    .perform = [this](const Turn& turn) { return take_turn(turn); },
+                                    .describe = [](const Step&) { return "raid"; },
+                                    .looks_every = Combat::looks_every});
+        work_.add_impulse({[](const Kind& kind) { return kind.key("raids") != nullptr; },
+                           [this](ThingId raider, Router&) {
+                               return Job{.steps = {{.action = action_, .place = {things_.cell(raider), true}}}};
+                           }});
+        combat_.on_threat([this](ThingId attacker, ThingId target, bool struck) {
+            if (struck && combat_.enemies_of(target).contains(attacker) && can_answer(target)) {
+                defend(target, attacker);
+            }
+        });
+        setup.on_change([this](const Change& change) { follow(change); });
+        setup.explain_thing([this](ThingId thing) { return explain(thing); });
+    }
+
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    void follow(const Change& change) {
+        if (!kinds_.contains(change.kind) || kinds_.any_on_map() == weapons_.is_called_for()) {
+            return;
+        }
+        weapons_.call_for(kinds_.any_on_map());
+        if (kinds_.any_on_map()) {
+            world_.announce(
+                "raid",
+                concat("A raid: ", counted(kinds_.units(), things_.content()[change.kind].name), " at ", change.cell),
+                change.cell);
+        } else {
+            world_.announce("peace", "The raid is over", change.cell);
+        }
+    }
+
+    bool can_answer(ThingId pawn) const {
+        return things_.kind(pawn).works && !combat_.is_fighting(pawn) && !work_.is_controlled(pawn);
+    }
+
+    void defend(ThingId pawn, ThingId enemy) {
+        Job job = weapons_.plan_near(pawn, weapon_range);
+        job.steps.push_back(combat_.fight(enemy));
+        work_.assign(pawn, std::move(job));
+    }
+
+    /// The badly wounded fight only when they are struck.
+    void raise_alarm(ThingId raider) {
+        const auto would_come = [&](ThingId pawn) {
+            return combat_.can_reach(pawn, raider) && can_answer(pawn) &&
+                   things_.health(pawn) > things_.kind(pawn).health / 3;
+        };
+        for (const ThingId pawn :
+             combat_.enemies_of(raider).nearest_few(things_.cell(raider), alarm_range, 4, would_come)) {
+            defend(pawn, raider);
+        }
+    }
+
+    bool is_leaving(ThingId raider) const {
+        const Kind& kind = things_.kind(raider);
+        return !time_->running(raider) ||
+               std::int64_t{things_.health(raider)} * 100 <
+                   std::int64_t{kind.health} * raiding_[things_.kind_id(raider).index]->flees_at;
+    }
+
+    Outcome take_turn(const Turn& turn) {
+        const bool first = raiders_.find(turn.pawn) == nullptr;
+        Raider& raider = raiders_[turn.pawn];
+        if (first) {
+            raider.exit = edge_cell(world_.size(), things_.cell(turn.pawn), [&](Cell cell) {
+                return world_.map().open(cell, things_.kind(turn.pawn).way) && could_break_to(turn.pawn, cell);
+            });
+            return Outcome::working(1 + world_.dice(turn.pawn, 9).below(mustering));
+        }
+        const bool leaves = raider.exit && is_leaving(turn.pawn);
+        if (!leaves && world_.tick() >= raider.next_alarm) {
+            raider.next_alarm = world_.tick() + raises_alarm_every;
+            raise_alarm(turn.pawn);
+        }
+        const Outcome outcome = leaves ? leave(turn, *raider.exit) : attack(turn);
+        // Whatever came of that, the raid goes on.
+        if (outcome.status == Outcome::Status::done || outcome.status == Outcome::Status::failed) {
+            turn.progress = 0;
+            return Outcome::working(Combat::looks_every);
+        }
+        return outcome;
+    }
+
+    bool could_break_to(ThingId raider, Cell cell) const {
+        return world_.navigator().reachable(things_.cell(raider), {cell}, Way::breacher);
+    }
+
+    Outcome attack(const Turn& turn) {
+        const ThingId raider = turn.pawn;
+        if (const ThingId enemy = combat_.nearest_enemy(raider, raider_sight)) {
+            return combat_.engage(turn, enemy);
+        }
+        const int room = things_.kind(raider).carries - things_.units_held(raider);
+        if (const ThingId loot = room > 0 ? combat_.nearest(raider, loot_, raider_sight) : ThingId{}) {
+            const Goal goal{things_.cell(loot), true};
+            if (!goal.met_at(things_.cell(raider), world_.map(), things_.kind(raider).way)) {
+                return combat_.approach(turn, goal);
+            }
+            things_.hand_to(loot, std::min(room, things_.count(loot)), raider);
+            return Outcome::done();
+        }
+        const auto within_means = [&](ThingId prize) { return could_break_to(raider, things_.cell(prize)); };
+        ThingId prize = combat_.enemies_of(raider).nearest(things_.cell(raider), 2 * max_map_side, within_means);
+        prize = prize || room <= 0 ? prize : loot_.nearest(things_.cell(raider), 2 * max_map_side, within_means);
+        if (!prize || (things_.units_held(raider) > 0 && raiders_[raider].exit)) {
+            time_->stop(raider);
+            return Outcome::working(prize ? 1 : waits_if_foiled);
+        }
+        return advance(turn, {things_.cell(prize), true});
+    }
+
+    /// One that is cornered fights.
+    Outcome leave(const Turn& turn, Cell exit) {
+        const Cell at = things_.cell(turn.pawn);
+        if (!world_.size().area().grown(-1).contains(at)) {
+            for (const ThingId item : things_.cargo(turn.pawn)) {
+                things_.destroy(item, "stolen");
+            }
+            things_.destroy(turn.pawn, "fled");
+            return Outcome::done();
+        }
+        if (const ThingId enemy =
+                world_.crowd()[things_.walker(turn.pawn)].barred ? combat_.nearest_enemy(turn.pawn, 2) : ThingId{}) {
+            return combat_.engage(turn, enemy);
+        }
+        if (!world_.map().open(exit, things_.kind(turn.pawn).way) || !could_break_to(turn.pawn, exit)) {
+            raiders_.erase(turn.pawn);
+            return Outcome::done();
+        }
+        return advance(turn, {exit});
+    }
+
+    Outcome advance(const Turn& turn, Goal goal) {
+        if (world_.navigator().reachable(things_.cell(turn.pawn), goal, things_.kind(turn.pawn).way)) {
+            return combat_.approach(turn, goal);
+        }
+        ThingId& barrier = raiders_[turn.pawn].barrier;
+        // One that cannot get at its barrier for the crush tries the next along.
+        const bool crushed = things_.alive(barrier) && turn.progress > 8;
+        if (crushed || !things_.alive(barrier) || !combat_.can_reach(turn.pawn, barrier)) {
+            turn.progress = 0;
+            barrier = choose_barrier(turn.pawn, goal.cell, !crushed);
+        }
+        return barrier ? combat_.engage(turn, barrier) : Outcome::working(waits_if_foiled);
+    }
+
+    /// The last that stands between its own zone and the goal, on the straight way there if there is one.
+    ThingId choose_barrier(ThingId raider, Cell goal, bool prefers_doors) {
+        const Map& map = world_.map();
+        const Cell from = things_.cell(raider);
+        route_.clear();
+        if (!walk_straight(map, Way::breacher, from, goal, any_cost, &route_)) {
+            router_.find(from, {goal}, Way::breacher, route_);
+        }
+        list_cells(from, route_, cells_);
+        const Way way = things_.kind(raider).way;
+        const auto inside = std::find_if(cells_.rbegin(), cells_.rend(),
+                                         [&](Cell cell) { return world_.navigator().reachable(from, {cell}, way); });
+        if (inside == cells_.rbegin() || inside == cells_.rend()) {
+            return {};
+        }
+        const Cell here = *inside;
+        const Cell beyond = *std::prev(inside);
+        const auto leads_in = [&](ThingId door) {
+            return combat_.can_reach(raider, door) && std::ranges::any_of(sides, [&](Cell side) {
+                       return world_.navigator().reachable(goal, {things_.cell(door) + side}, way);
+                   });
+        };
+        if (const ThingId door = prefers_doors ? doors_.nearest(here, door_range, leads_in) : ThingId{}) {
+            return door;
+        }
+        for (const Cell cell : {Cell{beyond.x, here.y}, Cell{here.x, beyond.y}, beyond}) {
+            if (const ThingId wall = map.open(cell, way) ? ThingId{} : things_.at(cell, Form::fixture);
+                wall && things_.kind(wall).health > 0) {
+                return wall;
+            }
+        }
+        return {};
+    }
+
+    std::string explain(ThingId thing) const {
+        const Raider* raider = raiders_.find(thing);
+        if (raider == nullptr) {
+            return "";
+        }
+        const std::string breaking =
+            things_.alive(raider->barrier) && work_.job(thing) != nullptr &&
+                    work_.job(thing)->heading.cell == things_.cell(raider->barrier)
+                ? concat(", and breaking ", things_.describe(raider->barrier), " as there is no open way")
+                : "";
+        return concat(raider->exit && is_leaving(thing) ? concat("it is making off by ", *raider->exit)
+                                                        : "it is after colonists and their goods",
+                      breaking);
+    }
+
+    World& world_;
+    Things& things_;
+    Workforce& work_;
+    Combat& combat_;
+    std::vector<std::optional<Raiding>> raiding_;
+    KindSet kinds_;
+    KindSet loot_;
+    KindSet doors_;
+    Equipping& weapons_;
+    Pool<Raider>& raiders_;
+    Timer* time_ = nullptr;
+    ActionId action_;
+
+    Router router_;
+    Route route_;
+    std::vector<Cell> cells_;
+};
+
+} // namespace
+
+void install_raiders(Setup& setup) {
+    setup.state<Raiders>("raiding", setup);
+}
+
+} // namespace croft

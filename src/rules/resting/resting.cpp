@@ -1,0 +1,116 @@
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/creatures.hpp>
+#include <croft/rules/hands.hpp>
+#include <croft/rules/resting.hpp>
+
+namespace croft {
+namespace {
+
+constexpr Distance farthest_bed = 150 * straight_length;
+/// On the ground, a point of health takes this many rounds. In bed it takes one.
+constexpr int rounds_on_the_ground = 4;
+
+} // namespace
+
+Resting::Resting(Setup& setup)
+    : world_(setup.world()), things_(world_.things()), beds_(KindSet::flagged(things_, "bed")),
+      space_(world_.work().add_space()),
+      free_beds_(world_.work().add_board(
+          "beds", {.at =
+                       [this](Cell cell, std::vector<Topic>& topics) {
+                           topics.resize(beds_.contains(things_.at(cell, Form::fixture)) &&
+                                                 world_.work().claims().find(space_, cell) == nullptr
+                                             ? 1
+                                             : 0);
+                       },
+                   .dormant = [this] { return !beds_.any_on_map(); }})) {
+    action_ = world_.work().add_action(
+        {.name = "sleep",
+         .perform = [this](const Turn& turn) { return rest(turn); },
+         .describe =
+             [](const Step& step) {
+                 return concat("rest ", step.claim.space ? "in the bed" : "on the ground", " at ", step.place.cell);
+             },
+         .looks_every = round});
+    world_.work().add_impulse({[](const Kind& kind) { return kind.works; },
+                               [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
+    add_reason({[this](ThingId pawn) { return should_heal(pawn); },
+                [this](ThingId pawn, Posture posture) {
+                    if (should_heal(pawn) &&
+                        (posture == Posture::in_bed || world_.tick() / round % rounds_on_the_ground == 0)) {
+                        things_.damage(pawn, -1);
+                    }
+                    return should_heal(pawn) ? Depth::light : Depth::enough;
+                }});
+    setup.on_change([this](const Change& change) {
+        if (mends_ && change.what == Change::What::wounded && things_.content()[change.kind].works &&
+            things_.alive(change.thing)) {
+            world_.work().rouse(change.thing);
+        }
+    });
+    Uses::add(setup, 7, [this](ThingId pawn, const Use& order) {
+        const bool bed = beds_.contains(things_.at(order.aim, Form::fixture));
+        return bed || (order.aim == things_.cell(pawn) && is_called(pawn)) ? std::optional(job_at(order.aim, bed))
+                                                                           : std::nullopt;
+    });
+}
+
+bool Resting::should_heal(ThingId pawn) const {
+    return mends_ && things_.is_wounded(pawn) &&
+           std::ranges::none_of(hindrances_, [&](const auto& hindered) { return hindered(pawn); });
+}
+
+bool Resting::is_called(ThingId pawn) const {
+    return std::ranges::any_of(reasons_, [&](const Reason& reason) { return reason.calls(pawn); });
+}
+
+Resting::Posture Resting::posture(ThingId pawn) const {
+    if (!world_.work().is_doing(pawn, action_) || world_.work().job(pawn)->heading.cell != things_.cell(pawn)) {
+        return Posture::up;
+    }
+    return beds_.contains(things_.at(things_.cell(pawn), Form::fixture)) ? Posture::in_bed : Posture::on_the_ground;
+}
+
+Job Resting::job_at(Cell cell, bool bed) const {
+    return {.steps = {{.action = action_, .place = {cell}, .claim = bed ? Claim::on(space_, cell) : Claim{}}}};
+}
+
+std::optional<Job> Resting::plan(ThingId pawn, Router& router) const {
+    if (!is_called(pawn)) {
+        return std::nullopt;
+    }
+    const Cell from = things_.cell(pawn);
+    const Shelf* shelf = free_beds_.shelf(world_.navigator().zones().zone(from, Way::colonist), 0);
+    if (shelf == nullptr || !shelf->cells.nearest<Walk>(from, farthest_bed)) {
+        return job_at(from, false);
+    }
+    Shelves beds;
+    beds.add(*shelf);
+    return job_at(router.nearest(from, Way::colonist, beds).value(), true);
+}
+
+Outcome Resting::rest(const Turn& turn) {
+    if (!turn.there) {
+        turn.progress = 0;
+        return is_barred(world_, turn.pawn) ? Outcome::go({things_.cell(turn.pawn)}) : Outcome::working(round);
+    }
+    if (std::exchange(turn.progress, 1) == 0) {
+        return Outcome::working(round);
+    }
+    Depth depth = Depth::enough;
+    for (const Reason& reason : reasons_) {
+        depth = std::max(depth, reason.rest(turn.pawn, posture(turn.pawn)));
+    }
+    const bool wakes =
+        depth == Depth::light && !world_.work().is_controlled(turn.pawn) && world_.work().has_open_urge(turn.pawn);
+    return depth == Depth::enough || wakes ? Outcome::done() : Outcome::working(round);
+}
+
+Rule resting_rule() {
+    return {.name = "resting",
+            .keys = {.thing = {"bed"}},
+            .content = built_in_content("resting"),
+            .install = [](Setup& setup) { setup.state<Resting>("resting", setup); }};
+}
+
+} // namespace croft

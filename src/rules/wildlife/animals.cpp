@@ -1,0 +1,226 @@
+#include "offspring.hpp"
+
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/combat.hpp>
+#include <croft/rules/growth.hpp>
+#include <croft/rules/wildlife.hpp>
+
+namespace croft {
+namespace {
+
+/// In cells.
+constexpr int roaming_range = 6;
+constexpr int foraging_range = 20;
+constexpr int wary_within = 7;
+constexpr int flight_length = 12;
+constexpr int herd_within = 8;
+/// After a flight, it is too winded for another for this many ticks.
+constexpr int winded_for = 250;
+constexpr int feeding_ticks = 60;
+
+struct Habits {
+    int whim = 0;
+    int senses = 0;
+    KindSet eats;
+    KindSet hunts;
+    KindSet flees;
+    KindSet kin;
+};
+
+class Animals {
+public:
+    explicit Animals(Setup& setup)
+        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
+          growth_(setup.needed<Growth>()), ageing_(setup.state<Ageing>("wild ageing", setup, false)),
+          appetite_(setup, "appetite", [this](ThingId animal) { follow_appetite(animal); }),
+          roaming_(world_, "roam", "roam to"), fleeing_(world_, "flee", "flee to"),
+          rested_at_(setup.component<Tick>("winded")) {
+        for (const Kind& kind : world_.content().kinds()) {
+            const Value* keys = kind.key("animal");
+            habits_.push_back(keys != nullptr ? std::optional(read_habits(*keys, kind)) : std::nullopt);
+        }
+        whims_ =
+            &world_.clocks().add({.name = "whim",
+                                  .by_kind = durations(habits_, [](const Habits& habits) { return 2 * habits.whim; }),
+                                  .expire = [this](ThingId animal) { decide(animal); }});
+        feed_ = work_.add_action({.name = "feed",
+                                  .perform = [this](const Turn& turn) { return feed(turn); },
+                                  .describe = [](const Step& step) { return concat("feed at ", step.place.cell); },
+                                  .looks_every = feeding_ticks});
+        setup.on_change([this](const Change& change) { greet(change); });
+        combat_.on_threat([this](ThingId attacker, ThingId target, bool struck) { react(attacker, target, struck); });
+        work_.on_step_done([this](ThingId animal, const Step& step) {
+            if (step.thing && step.action != feed_ && whims_->running(animal)) {
+                whims_->start_for(animal, 1);
+            }
+        });
+        install_offspring(setup,
+                          [this](ThingId animal) { return ageing_.is_adult(animal) && !appetite_.wants(animal); });
+    }
+
+    void fields(Visitor& /*visit*/) {}
+
+private:
+    Habits read_habits(const Value& keys, const Kind& kind) const {
+        Content::require_form(keys.allow({"whim", "senses", "eats", "hunts", "flees"}), kind, Form::creature);
+        Habits habits{
+            keys.at("whim").number(1, max_ticks / 2),    keys.number_or("senses", 16, 1, 256),
+            KindSet::named(things_, keys.find("eats")),  KindSet::named(things_, keys.find("hunts")),
+            KindSet::named(things_, keys.find("flees")), {things_, [&](const Kind& other) { return &other == &kind; }}};
+        for (const KindId prey : habits.hunts.kinds()) {
+            if (const Kind& what = world_.content()[prey]; what.form != Form::creature || what.health == 0) {
+                keys.at("hunts").fail(
+                    concat(in_quotes(what.name), " cannot be hunted: it is not a creature with health"));
+            }
+        }
+        return habits;
+    }
+
+    const Habits& habits(ThingId animal) const { return *habits_[things_.kind_id(animal).index]; }
+
+    /// Newcomers are put out of step with each other. A hunter that comes from elsewhere comes hungry.
+    void greet(const Change& change) {
+        const ThingId animal = change.thing;
+        if (change.what == Change::What::arrived && !change.cause.empty() && habits_[change.kind.index] &&
+            things_.alive(animal)) {
+            Random dice = world_.dice(animal, 5);
+            whims_->start_for(animal, 1 + dice.below(habits(animal).whim));
+            if (appetite_.applies(change.kind) && appetite_.lacks(animal) == 0 && change.cause != Ageing::born) {
+                const auto lasts = static_cast<int>(appetite_.lasts(animal));
+                appetite_.add(animal, habits(animal).hunts.kinds().empty() ? -dice.below(lasts) : -lasts);
+            }
+        }
+    }
+
+    void follow_appetite(ThingId animal) {
+        if (appetite_.has_run_out(animal)) {
+            things_.kill(animal, "starved");
+        }
+    }
+
+    void decide(ThingId animal) {
+        const Habits& own = habits(animal);
+        Random dice = world_.dice(animal, 6);
+        whims_->start_for(animal, 1 + own.whim / 2 + dice.below(own.whim));
+        if (work_.job(animal) != nullptr || work_.is_controlled(animal)) {
+            return;
+        }
+        if (const ThingId threat = combat_.nearest(animal, own.flees, wary_within); threat && flee(animal, threat)) {
+            return;
+        }
+        auto job = appetite_.wants(animal) ? plan_meal(animal) : std::nullopt;
+        if (!job) {
+            job = roaming_.plan(animal, drawn_to(animal, dice),
+                                appetite_.wants(animal) ? foraging_range : roaming_range, dice);
+        }
+        if (job) {
+            work_.assign(animal, std::move(*job));
+        }
+    }
+
+    /// Now and then, one that is fed and alone makes for its own kind.
+    Cell drawn_to(ThingId animal, Random& dice) const {
+        const Cell from = things_.cell(animal);
+        const ThingId kin = !appetite_.wants(animal) && dice.chance(20)
+                                ? combat_.nearest(animal, habits(animal).kin, 2 * habits(animal).senses)
+                                : ThingId{};
+        const int apart = kin ? steps_between(from, things_.cell(kin)) : 0;
+        return apart > herd_within ? along(from, things_.cell(kin) - from, herd_within) : from;
+    }
+
+    static Cell along(Cell from, Cell heading, int cells) {
+        const int length = std::max(steps_between({}, heading), 1);
+        return from + Cell{heading.x * cells / length, heading.y * cells / length};
+    }
+
+    bool is_edible(ThingId food) const {
+        if (things_.kind(food).form == Form::item) {
+            return work_.claims().unclaimed(things_, food) > 0;
+        }
+        return growth_.is_ripe(food);
+    }
+
+    std::optional<Job> plan_meal(ThingId animal) const {
+        const Habits& own = habits(animal);
+        const Way way = things_.kind(animal).way;
+        const Cell from = things_.cell(animal);
+        const ThingId food = own.eats.nearest(from, std::min(own.senses, foraging_range), [&](ThingId each) {
+            return is_edible(each) && world_.navigator().reachable(from, {things_.cell(each)}, way);
+        });
+        if (food) {
+            return Job{.steps = {{feed_, {things_.cell(food), true}, food}}};
+        }
+        const ThingId prey = combat_.nearest(animal, own.hunts, own.senses);
+        return prey ? std::optional(Job{.steps = {combat_.attack(prey)}}) : std::nullopt;
+    }
+
+    /// A plant is cropped, and grows again.
+    Outcome feed(const Turn& turn) {
+        const ThingId food = turn.step.thing;
+        if (!things_.alive(food) || things_.holder(food) || things_.cell(food) != turn.cell() || !is_edible(food) ||
+            is_barred(world_, turn.pawn)) {
+            return Outcome::done();
+        }
+        if (!turn.there || turn.progress++ == 0) {
+            return Outcome::working(feeding_ticks);
+        }
+        if (things_.kind(food).form == Form::item) {
+            things_.use_up(food, 1, "eaten");
+        } else {
+            growth_.crop(food);
+        }
+        appetite_.add(turn.pawn, appetite_.lacks(turn.pawn));
+        return Outcome::done();
+    }
+
+    bool flee(ThingId animal, ThingId threat) {
+        if (const Tick* rested_at = rested_at_.find(animal); rested_at != nullptr && *rested_at > world_.tick()) {
+            return false;
+        }
+        const Cell from = things_.cell(animal);
+        Random dice = world_.dice(animal, 7);
+        auto job =
+            fleeing_.plan(animal, along(from, from - things_.cell(threat), flight_length), flight_length / 3, dice);
+        rested_at_[animal] = world_.tick() + (job ? winded_for : Combat::looks_every);
+        return job && work_.assign(animal, std::move(*job));
+    }
+
+    /// A hunter turns on whoever strikes it. The rest run.
+    void react(ThingId attacker, ThingId animal, bool struck) {
+        if (!habits_[things_.kind_id(animal).index] || work_.is_controlled(animal)) {
+            return;
+        }
+        if (habits(animal).hunts.kinds().empty()) {
+            flee(animal, attacker);
+        } else if (const Job* job = work_.job(animal); struck && things_.kind(attacker).health > 0 &&
+                                                       (job == nullptr || job->steps.back().thing != attacker)) {
+            work_.assign(animal, {.steps = {combat_.attack(attacker)}});
+        }
+    }
+
+    World& world_;
+    Things& things_;
+    Workforce& work_;
+    Combat& combat_;
+    Growth& growth_;
+    const Ageing& ageing_;
+    Need appetite_;
+    Roaming roaming_;
+    Roaming fleeing_;
+    Pool<Tick>& rested_at_;
+    std::vector<std::optional<Habits>> habits_;
+    Timer* whims_ = nullptr;
+    ActionId feed_;
+};
+
+} // namespace
+
+Rule wildlife_rule() {
+    return {.name = "wildlife",
+            .needs = {"growth", "combat"},
+            .keys = {.thing = {"animal", "appetite", "life", "breeds", "seeds"}, .terrain = {"fertile"}},
+            .content = built_in_content("wildlife"),
+            .install = [](Setup& setup) { setup.state<Animals>("animals", setup); }};
+}
+
+} // namespace croft
