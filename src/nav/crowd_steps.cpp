@@ -34,6 +34,11 @@ bool may_move(const Walker& mover, const Walker& other) {
 
 void Crowd::take_steps() {
     agenda_.take(now_, due_);
+    // In a great crowd the time goes in waiting for memory, so each is asked for well before its use.
+    for (const std::uint32_t index : due_) {
+        __builtin_prefetch(&walkers_[index].cell);
+        __builtin_prefetch(&walkers_[index].held_since);
+    }
     std::erase_if(due_, [&](std::uint32_t index) {
         const Walker& walker = walkers_[index];
         if (walker.phase != Phase::walking) {
@@ -44,6 +49,9 @@ void Crowd::take_steps() {
         } else if (walker.held_since >= 0) {
             turns_.emplace_back(walker.since, index);
         } else {
+            __builtin_prefetch(&walker.ahead.back());
+            __builtin_prefetch(&occupant_[walker.cell]);
+            map_.prefetch(walker.cell);
             return false;
         }
         return true;

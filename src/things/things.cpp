@@ -243,6 +243,9 @@ void Things::prefetch(std::span<const Index::Key> keys) const {
             index_.prefetch_cell(key);
             map_.prefetch(index_.cell_of(key));
         }
+        if (records_[key].kind && content_[records_[key].kind].form == Form::creature) {
+            __builtin_prefetch(&crowd_[walker(from_key(key))]);
+        }
     }
 }
 

@@ -79,7 +79,7 @@ TEST(Hands, CookDouseAndStrike) {
     Colony colony(quiet(R"(map.rows = [".......T", "........"]
         spawn = [{ kind = "colonist", at = [3, 0], name = "Ann" }, { kind = "meat", holder = "Ann" }, { kind = "iron_spear", holder = "Ann" },
                  { kind = "campfire", at = [0, 0] }, { kind = "deer", at = [4, 1], name = "doe" }])"));
-    ann(colony, R"(do = "use", aim = [4, 1])", 15);
+    ann(colony, R"(do = "use", aim = [4, 1])", 8);
     EXPECT_EQ(colony.things().health(colony.named("doe")), 10);
     colony.order(R"(do = "ignite", at = [7, 0])");
     ann(colony, R"(do = "use", aim = [7, 0])", 40);

@@ -129,13 +129,14 @@ INSTANTIATE_TEST_SUITE_P(EachJob, Interruption,
                         order = [{ do = "craft", at = [6, 0], recipe = "meal", count = 2 }, { do = "stockpile", at = [0, 2], accepts = "meal" }])",
                                               "stocked", "meal", 2},
                                          Task{"hunt", R"(map.size = [7, 3]
-                        thing = { deer.health = 10, carcass.butcher = { labour = 5, into = { meat = 6 } } }
+                        thing.deer.health = 10
+                        thing.carcass.butcher = { labour = 5, into = { meat = 6 } }
                         spawn = [{ kind = "deer", at = [6, 0] }]
                         order = [{ do = "hunt", at = [6, 0] }])",
                                               "counts", "meat", 6},
-                                         Task{"fish", R"(map.rows = ["....~", ".....", "....."]
+                                         Task{"fish", R"(map.rows = ["....~", "....~", "....~"]
                         hunting.fishing = 6
-                        spawn = [{ kind = "fish", at = [4, 0] }]
+                        spawn = [{ kind = "fish", count = 3, around = [4, 0] }]
                         order = [{ do = "fish", at = [4, 0] }])",
                                               "counts", "meat", 1}),
                          testing::PrintToStringParamName());

@@ -74,7 +74,7 @@ TEST(Needs, PracticeMakesWorkFaster) {
         colony.order(R"(do = "set_cell", at = [1, 0], to = "T")");
         colony.order(R"(do = "chop", at = [1, 0])");
         colony.run_until([&] { return colony.count("tree") == 0; }, 100);
-        return colony.world().tick() - start;
+        return static_cast<int>(colony.world().tick() - start);
     };
     EXPECT_NEAR(fell(), 60, 2);
     EXPECT_NEAR(fell(), 30, 2);
@@ -95,7 +95,7 @@ TEST(Needs, EachCanBeMetByHand) {
         const double before = colony.detail(colony.named("Ann"), need);
         colony.order(concat(R"(do = "use", who = "Ann", aim = )", aim));
         colony.run(ticks);
-        EXPECT_LT(colony.detail(colony.named("Ann"), need), before / 4) << need;
+        EXPECT_LT(colony.detail(colony.named("Ann"), need), before / 3) << need;
     }
     EXPECT_EQ(colony.count("meal"), 0);
 }

@@ -35,7 +35,7 @@ TEST(Waiting, PawnsAreServedOneAtATimeInTheOrderOfTheirComing) {
     }
     ASSERT_EQ(served.size(), 3U);
     EXPECT_EQ((std::vector{served[0].first, served[1].first, served[2].first}), (std::vector{3, 9, 12}));
-    EXPECT_NEAR(served[2].second - served[1].second, 61, 8);
+    EXPECT_NEAR(static_cast<int>(served[2].second - served[1].second), 61, 8);
     EXPECT_TRUE(mentions(world->why(pawns[15]), "it waited too long"));
     EXPECT_EQ(world->work().claims().size(), 0U);
 }

@@ -59,7 +59,8 @@ public:
             __builtin_prefetch(&entries_[key]);
         }
     }
-    void prefetch_cell(Key key) const {
+    void prefetch(Cell cell) const { __builtin_prefetch(&first_[cell]); }
+void prefetch_cell(Key key) const {
         __builtin_prefetch(&first_[cell_of(key)]);
         cells_[entries_[key].sort].prefetch(cell_of(key));
     }

@@ -70,7 +70,11 @@ private:
                    : ThingId{};
     }
 
-    Result<> lay_out(const Fish& order) {
+    bool is_stocked(Cell cell) const {
+    return fish_near(cell) && fish_.nearest_few(cell, line_reach, fewest_taken_from).size() == fewest_taken_from;
+}
+
+Result<> lay_out(const Fish& order) {
         const Map& map = world_.map();
         std::map<Cell, Cell> by_square;
         order.area.each([&](Cell cell) {
@@ -94,7 +98,7 @@ private:
         std::int64_t meat = spots_.empty() ? 0 : meat_in(world_);
         meat += std::ranges::count_if(spots_, [](const auto& spot) { return spot.second.biting; });
         for (auto& [cell, spot] : spots_) {
-            if (!spot.biting && meat < spot.keep && fish_near(cell)) {
+            if (!spot.biting && meat < spot.keep && is_stocked(cell)) {
                 spot.biting = true;
                 ++meat;
                 world_.work().touch(cell);
@@ -126,7 +130,7 @@ private:
         if (spot->second.biting) {
             return chore_.why(cell);
         }
-        return concat("a fishing spot, at rest while ", fish_near(cell) ? "there is meat enough" : "no fish is near");
+        return concat("a fishing spot, at rest while ", is_stocked(cell) ? "there is meat enough" : "too few fish are near");
     }
 
     World& world_;

@@ -11,6 +11,8 @@
 namespace croft {
 namespace {
 
+constexpr int herd_range = 8;
+
 class Hunting {
 public:
     explicit Hunting(Setup& setup)
@@ -127,7 +129,9 @@ private:
             const bool wanted = meat_in(world_) < hunt.keep &&
                                 game_in(hunt.area, 1, [&](ThingId each) { return is_claimed(each); }).empty();
             const auto is_meek = [&](ThingId each) {
-                return things_.kind(each).key("weapon") == nullptr && !spoors_.contains(each);
+                const Index::Sort sort = things_.kind_id(each).index;
+return things_.kind(each).key("weapon") == nullptr && !spoors_.contains(each) &&
+    things_.index().nearest({&sort, 1}, things_.cell(each), fewest_taken_from, herd_range).size() == fewest_taken_from;
             };
             const bool waiting = std::ranges::count_if(
                                      spoors_, [&](const auto& entry) { return hunt.area.contains(entry.second); }) >= 3;

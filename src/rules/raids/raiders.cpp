@@ -15,6 +15,7 @@ constexpr int door_range = 10;
 constexpr int mustering = 120;
 constexpr int raises_alarm_every = 40;
 constexpr int waits_if_foiled = 200;
+constexpr int crushed_after = 25;
 /// Of a unit that is worth stealing.
 constexpr int least_loot = 2;
 
@@ -27,11 +28,15 @@ struct Raider {
     ThingId barrier; ///< that it is breaking
     std::optional<Cell> exit;
     Tick next_alarm = 0;
+Cell cell;
+Tick came_at = 0; ///< to that cell
 
     void fields(auto& visit) {
         visit("barrier", barrier);
         visit("exit", exit);
         visit("next_alarm", next_alarm);
+visit("cell", cell);
+visit("came_at", came_at);
     }
 };
 
@@ -51,7 +56,8 @@ public:
                                                      kind.key("worth")->number(0, 1'000'000) >= least_loot;
                                           }),
           doors_(things_, [](const Kind& kind) { return kind.cover.barrier == Barrier::door && kind.health > 0; }),
-          weapons_(setup.state<Equipping>("weapons", setup, "weapon", "arm", 1, false)),
+          barriers_(things_, [](const Kind& kind) { return kind.cover.barrier != Barrier::none && kind.health > 0; }),
+weapons_(setup.state<Equipping>("weapons", setup, "weapon", "arm", 1, false)),
           raiders_(setup.component<Raider>("raiders")), router_(world_.navigator()) {
         time_ = &world_.clocks().add(
             {.name = "raid", .by_kind = durations(raiding_, &Raiding::lasts), .expire = [](ThingId) {}});
@@ -133,7 +139,8 @@ private:
             raider.next_alarm = world_.tick() + raises_alarm_every;
             raise_alarm(turn.pawn);
         }
-        const Outcome outcome = leaves ? leave(turn, *raider.exit) : attack(turn);
+        const auto press_on = [&] { return leaves ? leave(turn, *raider.exit) : attack(turn); };
+const Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raider.barrier) : press_on();
         // Whatever came of that, the raid goes on.
         if (outcome.status == Outcome::Status::done || outcome.status == Outcome::Status::failed) {
             turn.progress = 0;
@@ -142,7 +149,21 @@ private:
         return outcome;
     }
 
-    bool could_break_to(ThingId raider, Cell cell) const {
+    /// A way that is choked with others is no open way: one that is stuck in the crush sets about the wall beside it. One
+/// that has begun on a wall finishes it, unless an enemy is upon it.
+bool is_at_barrier(const Turn& turn, Raider& raider) {
+    const Cell cell = things_.cell(turn.pawn);
+    const auto in_reach = [&](ThingId barrier) { return things_.alive(barrier) && world_.map().reaches(cell, things_.cell(barrier), things_.kind(turn.pawn).way); };
+    if (std::exchange(raider.cell, cell) != cell || turn.there) {
+        raider.came_at = world_.tick();
+    } else if (world_.tick() - raider.came_at >= crushed_after && !in_reach(raider.barrier)) {
+        const ThingId beside = barriers_.nearest(cell, 1, in_reach);
+        raider.barrier = beside ? beside : raider.barrier;
+    }
+    return in_reach(raider.barrier) && !combat_.nearest_enemy(turn.pawn, 2);
+}
+
+bool could_break_to(ThingId raider, Cell cell) const {
         return world_.navigator().reachable(things_.cell(raider), {cell}, Way::breacher);
     }
 
@@ -196,17 +217,14 @@ private:
             return combat_.approach(turn, goal);
         }
         ThingId& barrier = raiders_[turn.pawn].barrier;
-        // One that cannot get at its barrier for the crush tries the next along.
-        const bool crushed = things_.alive(barrier) && turn.progress > 8;
-        if (crushed || !things_.alive(barrier) || !combat_.can_reach(turn.pawn, barrier)) {
-            turn.progress = 0;
-            barrier = choose_barrier(turn.pawn, goal.cell, !crushed);
-        }
-        return barrier ? combat_.engage(turn, barrier) : Outcome::working(waits_if_foiled);
+        if (!things_.alive(barrier) || !combat_.can_reach(turn.pawn, barrier)) {
+    barrier = choose_barrier(turn.pawn, goal.cell);
+}
+return barrier ? combat_.engage(turn, barrier) : Outcome::working(waits_if_foiled);
     }
 
     /// The last that stands between its own zone and the goal, on the straight way there if there is one.
-    ThingId choose_barrier(ThingId raider, Cell goal, bool prefers_doors) {
+    ThingId choose_barrier(ThingId raider, Cell goal) {
         const Map& map = world_.map();
         const Cell from = things_.cell(raider);
         route_.clear();
@@ -227,12 +245,11 @@ private:
                        return world_.navigator().reachable(goal, {things_.cell(door) + side}, way);
                    });
         };
-        if (const ThingId door = prefers_doors ? doors_.nearest(here, door_range, leads_in) : ThingId{}) {
+        if (const ThingId door = doors_.nearest(here, door_range, leads_in)) {
             return door;
         }
         for (const Cell cell : {Cell{beyond.x, here.y}, Cell{here.x, beyond.y}, beyond}) {
-            if (const ThingId wall = map.open(cell, way) ? ThingId{} : things_.at(cell, Form::fixture);
-                wall && things_.kind(wall).health > 0) {
+            if (const ThingId wall = things_.at(cell, Form::fixture); barriers_.contains(wall)) {
                 return wall;
             }
         }
@@ -262,6 +279,7 @@ private:
     KindSet kinds_;
     KindSet loot_;
     KindSet doors_;
+KindSet barriers_;
     Equipping& weapons_;
     Pool<Raider>& raiders_;
     Timer* time_ = nullptr;
