@@ -16,6 +16,19 @@ dependencies:
   - tbb-devel=2023.1
   - tomlplusplus=3.3
   - xxhash=0.8.3
+  # world files
+  - libsqlite=3.54
+  - zstd=1.5
+  # network
+  - openssl=3.5
+  # window
+  - glfw=3.5
+  - epoxy=1.5
+  - libgl-devel=1.7
+  - libegl-devel=1.7
+  - imgui=1.92
+  - implot=0.17
+  - font-ttf-ubuntu=0.83
   # command line
   - cli11=2.7
   - nlohmann_json=3.12

@@ -21,6 +21,7 @@ void door();
 void clocks();
 void fire();
 void great_wall();
+void saves();
 void wilderness();
 void siege();
 void village();

@@ -9,21 +9,6 @@
 namespace croft::bench {
 namespace {
 
-/// A third rot, round a cycle; a third grow; and a third dry out. The rot is quick enough to make up for the crops that
-/// the rain saves.
-Scenario living_things(int count) {
-    const int side = count > 2'000'000 ? 4096 : 1296;
-    const std::string rest =
-        concat("count = ", count / 3, ", area = [0, 0, ", side - 1, ", ", side - 1, "], staggered = true }");
-    return scenario_of(concat("map.size = [", side, ", ", side, R"(]
-        thing.yin = { stack = 1, rot = { after = 8000, into = { yang = 1 } } }
-        thing.yang = { stack = 1, rot = { after = 8000, into = { yin = 1 } } }
-        thing.moss = { floor = true, grow = { ticks = 10_000, spread = 10 } }
-        thing.cress = { wet = { dries_in = 12_000, spread = 10 } }
-        spawn = [{ kind = "cress", )",
-                              rest, ", { kind = \"moss\", ", rest, ", { kind = \"yin\", ", rest, "]"));
-}
-
 std::int64_t expiries(const World& world, int count) {
     const Ledger& ledger = world.things().ledger();
     std::int64_t total = count / 3 - ledger.balance(world.content().find("cress"));

@@ -20,6 +20,7 @@ struct Benchmark {
 
 // Those that measure memory come first, while this process is still small.
 constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
+                                                      {"saves", saves},
                                                       {"clocks", clocks},
                                                       {"fire", fire},
                                                       {"great_wall", great_wall},

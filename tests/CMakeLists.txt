@@ -5,10 +5,12 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_executable(croft_tests ${sources})
 croft_target(croft_tests)
 target_include_directories(croft_tests PRIVATE .)
-target_compile_definitions(croft_tests PRIVATE CROFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(croft_tests PRIVATE CROFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}" CROFT_PROGRAM="$<TARGET_FILE:croft>")
+add_dependencies(croft_tests croft)
 # The time goes in the libraries, so optimising the tests themselves would only slow the build.
 target_compile_options(croft_tests PRIVATE -O0)
-target_link_libraries(croft_tests PRIVATE croft::rules croft::cli GTest::gtest_main nlohmann_json::nlohmann_json PNG::PNG)
+target_link_libraries(croft_tests PRIVATE croft::rules croft::cli GTest::gtest_main nlohmann_json::nlohmann_json PNG::PNG
+  SQLite3::SQLite3)
 gtest_discover_tests(croft_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
 
 # Each example ends with a comment that says what it prints.

@@ -1,13 +1,32 @@
 #include "commands.hpp"
 
 #include <croft/scenario/moving_ai.hpp>
+#include <croft/store/world_file.hpp>
 
 namespace croft {
 namespace {
 
+std::string check_world(const std::string& path, const Rules& rules) {
+    WorldFile file = or_throw(WorldFile::open(path, WorldFile::Access::read));
+    const auto world = or_throw(file.load(rules, 0));
+    if (const auto verified = file.verify(); !verified) {
+        throw BadInput(
+            {concat(verified.error().cause, "; but the world still opens whole, at tick ", world->tick()), path});
+    }
+    if (const Violations violations = world->audit(); !violations.empty()) {
+        throw BadInput({"it is damaged: " + violations.front(), path});
+    }
+    return std::ranges::fold_left(
+        file.notes(), concat("a world at tick ", world->tick()),
+        [](const std::string& text, const std::string& note) { return concat(text, "; ", note); });
+}
+
 /// Gives what the file turned out to be.
-std::string_view check_file(const std::string& path, const Rules& rules) {
+std::string check_file(const std::string& path, const Rules& rules) {
     const std::string name = folded(path);
+    if (WorldFile::looks_like_one(path)) {
+        return check_world(path, rules);
+    }
     if (name.ends_with(".map")) {
         or_throw(read_moving_ai_map(path));
         return "a Moving AI map";

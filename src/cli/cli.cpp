@@ -2,6 +2,7 @@
 #include "commands.hpp"
 
 #include <croft/cli/cli.hpp>
+#include <croft/world/archive.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -17,13 +18,15 @@ std::string examples() {
                        "  croft run great_forest\n"
                        "  croft run tiny_colony --ticks 40 --png colony.png --overlay claims,paths\n"
                        "  croft run my_scenario.toml --audit --json --dump things.jsonl\n"
+                       "  croft run village --ticks 24000 --save home.croft\n"
+                       "  croft why home.croft 64,68\n"
                        "  croft path arena.map --scen arena.map.scen\n"
                        "  croft check my_scenario.toml\n\n"
                        "Built-in scenarios:\n";
     for (const BuiltInScenario& scenario : built_in_scenarios()) {
         text += std::format("  {:15}{}\n", scenario.name, scenario.summary());
     }
-    return text + "\nExit status: 0 fine; 1 a failed audit, expectation or write; 2 bad input.";
+    return text + "\nExit status: 0 fine; 1 a failed audit, expectation, comparison or write; 2 bad input.";
 }
 
 /// In decimal only: the parser's own numbers would read 010 as eight.
@@ -47,19 +50,48 @@ void add_output(CLI::App& command, const std::string& name, std::string& path, c
     command.add_option(name, path, help)->type_name("FILE")->check(named);
 }
 
+void add_results(CLI::App& command, RunOptions& options) {
+    add_number(command, "--threads", 1, Threads::max_count,
+               "The result is the same on any number (default: every core)",
+               [&](std::int64_t threads) { options.scenario.threads = static_cast<int>(threads); });
+    command.add_flag("--json", options.json, "Print the result as one JSON object");
+    add_output(command, "--dump", options.dump, "Write a line of JSON for each thing, with what it is doing and why");
+}
+
+CLI::App* add_replay(CLI::App& app, RunOptions& options) {
+    CLI::App& replay = *app.add_subcommand("replay", "Simulate a saved world's history again, checking its hashes");
+    replay.add_option("FILE", options.world, "A .croft file")->type_name("")->required();
+    add_number(replay, "--to,--ticks", 0, INT64_MAX, "The tick to stop at (default: the last)",
+               [&](Tick tick) { options.ticks = tick; });
+    add_results(replay, options);
+    return &replay;
+}
+
+CLI::App* add_why(CLI::App& app, WhyOptions& options) {
+    CLI::App& why = *app.add_subcommand("why", "Say what a pawn, an item or an order is doing or waiting for");
+    why.add_option("WORLD", options.world, "A .croft file or a scenario")->type_name("")->required();
+    why.add_option("NAME_OR_ID", options.subject, "A name, an id from a dump, or a cell as X,Y")
+        ->type_name("")
+        ->required();
+    add_number(why, "--ticks", 0, max_ticks, "Run this long first (default: 0, or a scenario's length)",
+               [&](Tick ticks) { options.ticks = ticks; });
+    return &why;
+}
+
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
-    CLI::App& run = *app.add_subcommand("run", "Simulate a scenario, with no window");
-    run.add_option("WORLD", options.world, "A built-in scenario or a scenario file (default: tiny_colony)")
+    CLI::App& run = *app.add_subcommand("run", "Simulate a scenario or a saved world, with no window");
+    run.add_option("WORLD", options.world,
+                   "A built-in scenario, a scenario file or a .croft file (default: tiny_colony)")
         ->type_name("");
-    add_number(run, "--ticks", 0, max_ticks, "How long, at 20 ticks a second (default: the scenario's)",
+    add_number(run, "--ticks", 0, max_ticks, "How much longer, at 20 ticks a second (default: the scenario's)",
                [&](Tick ticks) { options.ticks = ticks; });
     add_number(run, "--seed", 0, INT64_MAX, "In place of the scenario's seed",
                [&](std::int64_t seed) { options.scenario.seed = seed; });
-    add_number(run, "--threads", 1, Threads::max_count, "The result is the same on any number (default: every core)",
-               [&](std::int64_t threads) { options.scenario.threads = static_cast<int>(threads); });
+    add_results(run, options);
     run.add_flag("--audit", options.audit, "Work out every index, zone, claim and total afresh each tick");
-    run.add_flag("--json", options.json, "Print the result as one JSON object");
-    add_output(run, "--dump", options.dump, "Write a line of JSON for each thing, with what it is doing and why");
+    add_output(run, "--save", options.save, "Keep the world in a .croft file, as it runs and at the end");
+    run.add_flag("--force", options.force, "Let --save replace a file that the run did not start from")
+        ->needs("--save");
     add_output(run, "--png", options.png, "Draw the map as it is at the end");
     run.add_option("--overlay", options.overlays, "Draw any of zones,claims,paths over it")
         ->delimiter(',')
@@ -81,20 +113,26 @@ CLI::App* add_path(CLI::App& app, PathOptions& options) {
 
 int dispatch(std::vector<std::string> arguments, const Rules& rules, Console console) {
     CLI::App app("Croft, a colony-simulation engine", "croft");
-    app.set_version_flag("--version", "croft " CROFT_VERSION, "Print the version");
+    app.set_version_flag("--version", concat("croft ", release()), "Print the version");
     app.require_subcommand(0, 1);
     RunOptions run_options;
     PathOptions path_options;
     std::vector<std::string> files;
     const CLI::App* run = add_run(app, run_options);
     const CLI::App* path = add_path(app, path_options);
-    CLI::App* check = app.add_subcommand("check", "Look for faults in scenario, content, .map and .scen files");
+    CLI::App* check = app.add_subcommand("check", "Look for faults in scenario, content, .croft, .map and .scen files");
     check->add_option("FILE", files, "The files")->type_name("")->required();
+    WhyOptions why_options;
+    const CLI::App* why = add_why(app, why_options);
+    const CLI::App* replay = add_replay(app, run_options);
+    CLI::App* diff =
+        app.add_subcommand("diff", "Name the first tick, thing and field in which two saved worlds differ");
+    diff->add_option("FILES", files, "Two .croft files")->type_name("")->expected(2)->required();
     app.add_subcommand("play")->group("")->allow_extras();
     app.footer(examples());
     app.get_formatter()->enable_footer_formatting(false);
 
-    const Keys commands{"run", "path", "check"};
+    const Keys commands{"run", "path", "check", "why", "replay", "diff"};
     if (!arguments.empty() && !arguments[0].starts_with('-') && arguments[0] != "play" &&
         !std::ranges::contains(commands, arguments[0])) {
         throw BadInput({unknown_name("command", arguments[0], commands)});
@@ -109,6 +147,15 @@ int dispatch(std::vector<std::string> arguments, const Rules& rules, Console con
     }
     if (*run) {
         return run_command(run_options, rules, console);
+    }
+    if (*why) {
+        return why_command(why_options, rules, console);
+    }
+    if (*replay) {
+        return replay_command(run_options, rules, console);
+    }
+    if (*diff) {
+        return diff_command(files, rules, console);
     }
     if (*path) {
         return path_command(path_options, rules, console);

@@ -10,8 +10,10 @@ namespace croft {
 
 inline constexpr int exit_failure = 1;
 inline constexpr int exit_bad_input = 2;
+inline constexpr int exit_interrupted = 130;
 
 struct WriteFailure : std::runtime_error {
+    explicit WriteFailure(const Error& error) : runtime_error(error.text()) {}
     WriteFailure(const std::string& path, std::string_view cause)
         : runtime_error(concat(printable(path), ": cannot write it: ", cause)) {}
 };
@@ -30,6 +32,14 @@ struct RunOptions {
     std::string dump;
     std::string png;
     Keys overlays;
+    std::string save;
+    bool force = false;
+};
+
+struct WhyOptions {
+    std::string world;
+    std::string subject;
+    std::optional<Tick> ticks;
 };
 
 struct PathOptions {
@@ -41,6 +51,10 @@ struct PathOptions {
 };
 
 int run_command(const RunOptions& options, const Rules& rules, Console console);
+/// Its `ticks` is the tick to stop at.
+int replay_command(const RunOptions& options, const Rules& rules, Console console);
+int why_command(const WhyOptions& options, const Rules& rules, Console console);
+int diff_command(std::span<const std::string> paths, const Rules& rules, Console console);
 int path_command(const PathOptions& options, const Rules& rules, Console console);
 int check_command(std::span<const std::string> files, const Rules& rules, Console console);
 

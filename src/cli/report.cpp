@@ -141,12 +141,12 @@ void print_json(const Report& report, std::ostream& out) {
         json[name] = text;
     }
     json["ledger"] = Json::object();
-for (const Kind& kind : world.content().kinds()) {
-    for (const auto& [cause, line] : world.things().ledger().page(world.content().find(kind.name))) {
-        json["ledger"][kind.name][cause] = line.made - line.ended;
+    for (const Kind& kind : world.content().kinds()) {
+        for (const auto& [cause, line] : world.things().ledger().page(world.content().find(kind.name))) {
+            json["ledger"][kind.name][cause] = line.made - line.ended;
+        }
     }
-}
-json["events"] = Json::array();
+    json["events"] = Json::array();
     for (const Event& event : world.events()) {
         Json& line =
             json["events"].emplace_back(Json{{"tick", event.tick}, {"kind", event.kind}, {"text", event.text}});

@@ -1,7 +1,7 @@
-#include "commands.hpp"
 #include "picture.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "worlds.hpp"
 
 namespace croft {
 namespace {
@@ -44,24 +44,36 @@ void draw(const World& world, const Keys& overlays, const std::string& path) {
 
 int run_command(const RunOptions& options, const Rules& rules, Console console) {
     const Keys overlays = checked_overlays(options.overlays);
-    Scenario scenario = or_throw(Scenario::open(options.world, rules, options.scenario));
-    check_outputs(std::array{options.dump, options.png}, scenario.files());
+    OpenWorld opened = OpenWorld::open(options.world, options.save, rules, options.scenario, console);
+    Scenario& scenario = opened.scenario;
+    const bool saves = !options.save.empty();
+    check_outputs(std::array{options.dump, options.png,
+                             opened.file && is_same_file(options.world, options.save) ? "" : options.save},
+                  scenario.files());
+    std::optional<Interruptions> interruptions;
+    if (saves) {
+        interruptions.emplace();
+        opened.save_to(options.save, options.force);
+    }
 
+    const Tick start = scenario.world().tick();
     const Tick ticks = options.ticks.value_or(scenario.ticks());
     Timings timings;
     Violations violations;
-    for (Progress progress(console.err, "tick", ticks, options.json);; progress.show(scenario.world().tick())) {
+    for (Progress progress(console.err, "tick", ticks, options.json);; progress.show(scenario.world().tick() - start)) {
         if (options.audit) {
             audit(scenario.world(), violations);
         }
-        if (scenario.world().tick() == ticks) {
+        if (scenario.world().tick() == start + ticks || (saves && Interruptions::came())) {
             break;
         }
-        const auto start = std::chrono::steady_clock::now();
-        or_throw(scenario.step());
-        timings.add(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+        timings.time([&] {
+            or_throw(scenario.step());
+            or_write_failure(saves ? opened.file->autosave(scenario.world()) : Result<>{});
+        });
     }
-
+    or_write_failure(saves ? opened.file->save(scenario.world()) : Result<>{});
+    opened.file.reset();
     for (const Error& refusal : scenario.refused()) {
         console.err << refusal.text() << " (the order was left undone)\n";
     }
@@ -78,6 +90,11 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     }
     if (!options.png.empty()) {
         draw(scenario.world(), overlays, options.png);
+    }
+    if (scenario.world().tick() < start + ticks) {
+        console.err << "Stopped at tick " << scenario.world().tick() << ", and saved in " << printable(options.save)
+                    << '\n';
+        return exit_interrupted;
     }
     return violations.empty() && scenario.unmet().empty() ? 0 : exit_failure;
 }

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <chrono>
 #include <cmath>
 #include <cstdint>
 
@@ -10,6 +11,11 @@ namespace croft {
 
 class Timings {
 public:
+    void time(auto&& tick) {
+        const auto start = std::chrono::steady_clock::now();
+        tick();
+        add(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+    }
     void add(double ms) {
         total_ += ms;
         max_ = std::max(max_, ms);

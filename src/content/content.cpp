@@ -18,7 +18,7 @@ Keys joined(Keys keys, const Keys& more) {
 }
 
 template <class T>
-std::vector<T> name_all(const Value& section, const Keys& keys, int most) {
+std::vector<T> name_all(const Value& section, const Keys& keys, int most, const Keys& first) {
     std::vector<T> all;
     for (const Value& entry : section.members()) {
         if (entry.key().empty() || entry.key().size() > longest_name || printable(entry.key()) != entry.key()) {
@@ -31,6 +31,13 @@ std::vector<T> name_all(const Value& section, const Keys& keys, int most) {
         named.name = entry.key();
         named.keys = entry.allow(keys);
     }
+    std::map<std::string_view, std::size_t> places;
+    for (const std::string& name : first) {
+        require(section.find(name) != nullptr && places.emplace(name, places.size()).second,
+                "a numbered kind is missing, or is numbered twice");
+    }
+    std::ranges::stable_sort(
+        all, {}, [&](const T& named) { return places.contains(named.name) ? places.at(named.name) : places.size(); });
     return all;
 }
 
@@ -74,15 +81,16 @@ void keep_to(const Kind& kind, Form form, std::string_view described, const Keys
 
 } // namespace
 
-Result<Content> Content::from(std::span<const Value> layers, const ContentKeys& extra) {
-    return catch_bad_input([&] { return Content(layers, extra); });
+Result<Content> Content::from(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first) {
+    return catch_bad_input([&] { return Content(layers, extra, first); });
 }
 
 Keys Content::section_names(const ContentKeys& extra) {
     return joined({"thing", "terrain"}, extra.sections);
 }
 
-Content::Content(std::span<const Value> layers, const ContentKeys& extra) : section_names_(section_names(extra)) {
+Content::Content(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first)
+    : section_names_(section_names(extra)) {
     for (const std::string& name : section_names_) {
         Value& merged = sections_.emplace_back();
         for (const Value& layer : layers) {
@@ -100,11 +108,13 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra) : sect
     const Keys common{"letter", "colour", "health", "drops", "move_cost"};
     const Keys thing{"stack", "ticks_per_cell", "floor", "site",    "blocks",
                      "door",  "moves_as",       "team",  "carries", "works"};
-    kinds_ = name_all<Kind>(section("thing"), joined(joined(common, thing), extra.thing), max_kinds);
-    terrains_ = name_all<TerrainKind>(section("terrain"),
-                                      joined(joined(common, {"walk", "swim", "leaves"}), extra.terrain), max_terrains);
+    kinds_ = name_all<Kind>(section("thing"), joined(joined(common, thing), extra.thing), max_kinds, first.kinds);
+    terrains_ =
+        name_all<TerrainKind>(section("terrain"), joined(joined(common, {"walk", "swim", "leaves"}), extra.terrain),
+                              max_terrains, first.terrains);
     for (Kind& kind : kinds_) {
         kind.form = form_of(kind.keys);
+        by_name_[kind.name] = KindId::at(&kind - kinds_.data());
     }
     for (TerrainKind& terrain : terrains_) {
         read_terrain(terrain);
@@ -226,10 +236,23 @@ const Value& Content::section(std::string_view name) const {
 }
 
 KindId Content::find(std::string_view name) const {
-    const auto found = std::ranges::lower_bound(kinds_, name, {}, &Kind::name);
-    return found != kinds_.end() && found->name == name ? KindId::at(found - kinds_.begin()) : KindId{};
+    const auto found = by_name_.find(name);
+    return found != by_name_.end() ? found->second : KindId{};
 }
 
+Numbering Content::numbering() const {
+    return {names_of(kinds_), names_of(terrains_)};
+}
+
+std::string Content::as_toml() const {
+    std::string toml;
+    for (std::size_t i = 0; i < sections_.size(); ++i) {
+        for (const Value& member : sections_[i].members()) {
+            toml += concat(toml_text(section_names_[i]), ".", toml_text(member.key()), " = ", member.as_toml(), "\n");
+        }
+    }
+    return toml;
+}
 KindId Content::kind_named(std::string_view name, const Value& where) const {
     const KindId kind = find(name);
     if (!kind) {

@@ -36,6 +36,30 @@ std::string Value::shown() const {
     return is_table() ? concat("{ ", inside, " }") : concat("[", inside, "]");
 }
 
+std::string toml_text(std::string_view text) {
+    std::string quoted = "\"";
+    for (const char letter : text) {
+        if (const auto code = static_cast<unsigned char>(letter);
+            code < 0x20 || code == 0x7f || letter == '"' || letter == '\\') {
+            quoted += {'\\', 'u', '0', '0', "0123456789abcdef"[code / 16], "0123456789abcdef"[code % 16]};
+        } else {
+            quoted += letter;
+        }
+    }
+    return quoted + '"';
+}
+
+std::string Value::as_toml() const {
+    if (!is_table() && !is_list()) {
+        return type_ == Type::text ? toml_text(text_) : text_;
+    }
+    std::string inside;
+    for (const Value& part : parts_) {
+        inside += concat(inside.empty() ? "" : ",", is_table() ? toml_text(part.key_) + "=" : "", part.as_toml());
+    }
+    return is_table() ? concat("{", inside, "}") : concat("[", inside, "]");
+}
+
 void Value::expected(std::string_view what) const {
     fail(concat(in_quotes(key_), " must be ", what, ", not ", shown()));
 }

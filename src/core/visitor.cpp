@@ -1,4 +1,4 @@
-#include <croft/core/visitor.hpp>
+#include "varint.hpp"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -8,21 +8,13 @@
 namespace croft {
 namespace {
 
-/// Numbers take 7 bits a byte, low bits first, with the sign in the lowest bit: the same bytes on every machine.
 class Writer : public Visitor {
 public:
     Writer() : Visitor(false) {}
     Bytes bytes;
 
 protected:
-    void number(std::string_view /*name*/, std::int64_t& value) override {
-        auto bits = static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63);
-        for (; bits >= 0x80; bits >>= 7) {
-            bytes.push_back(static_cast<std::byte>(bits | 0x80));
-        }
-        bytes.push_back(static_cast<std::byte>(bits));
-    }
-
+    void number(std::string_view /*name*/, std::int64_t& value) override { put_number(bytes, value); }
     void block(std::span<std::byte> data) override { bytes.insert(bytes.end(), data.begin(), data.end()); }
 };
 
@@ -63,30 +55,35 @@ public:
     bool finished() const { return rest_.empty(); }
 
 private:
-    void number(std::string_view /*name*/, std::int64_t& value) override {
-        std::uint64_t bits = 0;
-        std::uint64_t byte = 0x80;
-        for (int shift = 0; byte >= 0x80 && shift < 64; shift += 7) {
-            byte = std::to_integer<std::uint64_t>(take(1)[0]);
-            bits |= (byte & 0x7f) << shift;
-        }
-        value = static_cast<std::int64_t>(bits >> 1 ^ (0 - (bits & 1)));
-    }
-
-    void block(std::span<std::byte> data) override { std::ranges::copy(take(data.size()), data.begin()); }
-    std::size_t longest_list() const override { return rest_.size(); }
-
-    std::span<const std::byte> take(std::size_t length) {
-        require(length <= rest_.size(), "saved state is cut short");
-        const auto taken = rest_.first(length);
-        rest_ = rest_.subspan(length);
-        return taken;
-    }
-
+    void number(std::string_view /*name*/, std::int64_t& value) override { value = take_number(rest_); }
+    void block(std::span<std::byte> data) override { std::ranges::copy(take_bytes(rest_, data.size()), data.begin()); }
+    void admit(std::size_t items) override { require(items <= rest_.size(), "saved state is cut short"); }
     std::span<const std::byte> rest_;
 };
 
 } // namespace
+
+std::vector<int> Visitor::renumbering(std::string_view name, const std::vector<std::string>& names) {
+    std::vector<std::string> stored = names;
+    (*this)(name, stored);
+    std::vector<int> places;
+    std::vector<bool> taken(names.size());
+    for (std::size_t i = 0; loading_ && i < stored.size(); ++i) {
+        std::size_t place = 0;
+        while (place < names.size() && (taken[place] || names[place] != stored[i])) {
+            ++place;
+        }
+        places.push_back(place < names.size() ? static_cast<int>(place) : -1);
+        if (place < names.size()) {
+            taken[place] = true;
+        }
+    }
+    return places;
+}
+
+std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed) {
+    return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
+}
 
 Bytes write_state(const Visit& visit) {
     Writer writer;

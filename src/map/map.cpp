@@ -86,7 +86,7 @@ void Map::fields(Visitor& visit) {
     std::vector<Barrier> barriers(size_.width);
     std::vector<std::int8_t> extra_costs(size_.width);
     for (int y = 0; y < size_.height; ++y) {
-        for (int x = 0; x < size_.width; ++x) {
+        for (int x = 0; !visit.loading() && x < size_.width; ++x) {
             const Cover over = cover({x, y});
             terrains[x] = terrain({x, y}).index;
             barriers[x] = over.barrier;
@@ -96,7 +96,9 @@ void Map::fields(Visitor& visit) {
         visit("barrier", barriers);
         visit("extra_cost", extra_costs);
         for (int x = 0; visit.loading() && x < size_.width; ++x) {
-            lay({x, y}, {terrains.at(x)}, {barriers.at(x), extra_costs.at(x)});
+            require(terrains.at(x) < terrains_.size() && std::abs(extra_costs.at(x)) <= max_cost,
+                    "a saved cell is of no kind");
+            lay({x, y}, {terrains[x]}, {barriers.at(x), extra_costs[x]});
         }
     }
     if (visit.loading()) {

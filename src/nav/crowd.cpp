@@ -179,6 +179,7 @@ void Crowd::audit(Violations& violations) const {
 void Crowd::fields(Visitor& visit) {
     visit("now", now_);
     visit("walkers", walkers_);
+    visit.bound<WalkerId>(walkers_.size());
     visit("unused", unused_);
     visit("routes", routes_);
     if (!visit.loading()) {
@@ -187,10 +188,34 @@ void Crowd::fields(Visitor& visit) {
     occupant_ = CellGrid<WalkerId>(map_.size());
     for (Walker& walker : walkers_) {
         walker.moved = walker.tried = -1;
+        check_loaded(walker);
         if (walker.phase != Phase::gone) {
             occupant_.edit(walker.cell) = id_of(walker);
             schedule(walker, now_);
         }
+    }
+    std::vector<bool> listed(walkers_.size());
+    for (const WalkerId who : unused_) {
+        require(walkers_.at(who.index).phase == Phase::gone && !listed[who.index], "a walker's id is in use and free");
+        listed[who.index] = true;
+    }
+    require(std::cmp_equal(std::ranges::count(walkers_, Phase::gone, &Walker::phase), unused_.size()) &&
+                std::ranges::all_of(routes_.waiting(), [&](std::uint32_t who) { return who < walkers_.size(); }),
+            "the crowd's lists are wrong");
+    Violations violations;
+    audit(violations);
+    require(violations.empty(), "the crowd is in disorder");
+}
+
+void Crowd::check_loaded(const Walker& walker) const {
+    const bool walking = walker.phase == Phase::walking;
+    require(walker.phase <= Phase::walking && walking != walker.ahead.empty() && (walking || walker.held_since < 0) &&
+                walker.gait.ticks_per_cell > 0 && walker.detours < 8,
+            "a walker makes no sense");
+    Cell cell = walker.cell;
+    for (auto step = walker.ahead.rbegin(); step != walker.ahead.rend(); ++step) {
+        cell = cell + offsets.at(*step);
+        require(map_.size().contains(cell), "a route leaves the map");
     }
 }
 

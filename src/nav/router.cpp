@@ -279,7 +279,7 @@ std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) 
 }
 
 std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets) {
-++long_searches_;
+    ++long_searches_;
     // The targets are asked once for each chunk. From elsewhere in it, none can be nearer by more than the way there.
     std::unordered_map<std::uint32_t, Cost> from_centre;
     const auto estimate = [&](Cell middle) {

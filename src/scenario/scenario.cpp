@@ -118,6 +118,10 @@ Scenario::Scenario(const Value& file, const Rules& rules, const ScenarioOptions&
                  .content = read_content(file, rules),
                  .seed = options.seed.value_or(own_seed),
                  .threads = options.threads};
+    for (const Rule& rule : rules) {
+        def.left_out.insert(def.left_out.end(), std::ranges::contains(def.rules, rule.name, &Rule::name) ? 0 : 1,
+                            rule.name);
+    }
     const Value& map = file.at("map");
     def.layout = read_map_section(map, *def.content, def.seed, [this](const Value& name) { return locate(name); });
     world_ = or_fail_at(map, World::create(def));
@@ -132,6 +136,9 @@ Scenario::Scenario(const Value& file, const Rules& rules, const ScenarioOptions&
     queue_orders(file, rules);
     check_expectations();
 }
+
+Scenario::Scenario(std::unique_ptr<World> world, std::string file)
+    : world_(std::move(world)), ticks_(default_ticks), files_{std::move(file)} {}
 
 std::string Scenario::locate(const Value& name) {
     const auto path = std::filesystem::path(files_.front()).parent_path() / trimmed(name.text());

@@ -18,6 +18,7 @@ void Index::insert(Key key, Sort sort, Cell cell) {
     require(key != none && !contains(key) && size_.contains(cell), "a new key and a cell on the map are needed");
     entries_.grow_to(key + 1);
     entries_[key].sort = sort;
+    ++count_;
     if (link(key, cell)) {
         cells_of(sort).insert(cell);
     }
@@ -29,6 +30,7 @@ void Index::erase(Key key) {
         cells_[entries_[key].sort].erase(cell_of(key));
     }
     entries_[key] = {};
+    --count_;
 }
 
 void Index::move(Key key, Cell to) {
@@ -153,22 +155,30 @@ void Index::audit(Violations& violations) const {
     }
 }
 
-void Index::fields(Visitor& visit) {
-    visit("entries", entries_);
-    if (!visit.loading()) {
+/// Each pile is listed oldest first, so that inserting them in turn gives it back, and no link need be trusted.
+void Index::fields(Visitor& visit, std::size_t keys) {
+    const std::size_t count = visit.count(count_);
+    const auto entry = [&](Key key, Entry held) {
+        visit("key", key);
+        visit("sort", held.sort);
+        visit("cell", held.cell);
+        if (visit.loading()) {
+            require(key < keys, "a saved id is out of range");
+            insert(key, held.sort, unpack(held.cell));
+        }
+    };
+    if (visit.loading()) {
+        *this = Index(size_);
+        for (std::size_t i = 0; i < count; ++i) {
+            entry(0, {});
+        }
         return;
     }
-    first_ = CellGrid<Key>(size_);
-    cells_.clear();
-    for (Key key = 0; key < entries_.size(); ++key) {
-        const Entry& entry = entries_[key];
-        if (entry.cell != none && entry.previous == none) {
-            cells_of(entry.sort).insert(cell_of(key));
-            if (const Key first = first_at(cell_of(key)); first == none || entries_[first].sort > entry.sort) {
-                set_after(none, cell_of(key), key);
-            }
+    for (Key oldest = 0; oldest < entries_.size(); ++oldest) {
+        for (Key key = contains(oldest) && next(oldest) == none ? oldest : none; key != none;
+             key = entries_[key].previous) {
+            entry(key, entries_[key]);
         }
     }
 }
-
 } // namespace croft

@@ -192,7 +192,34 @@ void Clocks::audit(Violations& violations) const {
 
 void Clocks::fields(Visitor& visit) {
     for (Timer& timer : timers_) {
-        visit(timer.name(), timer.clocks_);
+        const auto may_have = [&](std::uint32_t key) {
+            return key < things_.capacity() && things_.alive(things_.from_key(key)) &&
+                   timer.applies(things_.kind_id(things_.from_key(key)));
+        };
+        bool saved = !visit.loading();
+        visit.group(timer.name(), [&] {
+            visit("saved", saved);
+            for (Timer::Clock& clock : timer.clocks_) {
+                visit("reading", clock.reading);
+                visit("refills", clock.refills);
+                visit("refilled_at", clock.refilled_at);
+                visit.group("deadlines", [&] { clock.deadlines.fields(visit, may_have); });
+            }
+        });
+        if (!saved) {
+            unsaved_.push_back(&timer);
+        }
+    }
+}
+
+void Clocks::rebuild() {
+    for (Timer* timer : std::exchange(unsaved_, {})) {
+        things_.each([&](ThingId thing) {
+            if (const KindId kind = things_.kind_id(thing);
+                timer->applies(kind) && (!timer->def_.starts || timer->def_.starts(kind))) {
+                timer->start(thing);
+            }
+        });
     }
 }
 

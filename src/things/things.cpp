@@ -335,28 +335,4 @@ void Things::audit(Violations& violations) const {
     }
 }
 
-void Things::fields(Visitor& visit) {
-    visit("records", records_);
-    visit("unused", unused_);
-    visit("index", index_);
-    visit("ledger", ledger_);
-    visit("wounds", wounds_);
-    visit("holders", holders_);
-    visit("contents", contents_);
-    visit("names", names_);
-    visit("walkers", walkers_);
-    visit("worn", worn_);
-    if (!visit.loading()) {
-        return;
-    }
-    changes_.clear();
-    by_name_.clear();
-    by_walker_.clear();
-    names_.each([&](ThingId thing, const std::string& name) { by_name_[folded(name)] = thing; });
-    walkers_.each([&](ThingId thing, WalkerId walker) {
-        by_walker_.resize(std::max<std::size_t>(by_walker_.size(), walker.index + 1));
-        by_walker_[walker.index] = thing;
-    });
-}
-
 } // namespace croft

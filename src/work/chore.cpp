@@ -9,7 +9,7 @@ constexpr std::string_view needless = "the work was no longer there to do";
 } // namespace
 
 Chore::Chore(Workforce& work, const Map& map, ChoreDef def)
-    : work_(work), map_(map), def_(std::move(def)), space_(work.add_space()) {
+    : work_(work), map_(map), def_(std::move(def)), space_(work.add_space(def_.name)) {
     require(def_.ordered && def_.possible && def_.perform && def_.describe,
             "a chore needs `ordered`, `possible`, `perform` and `describe`");
     action_ = work.add_action({

@@ -15,7 +15,8 @@ constexpr std::size_t first_round = 8;
 /// A pawn whose nearest work is farther than this leaves it, at first, to any sleeper who is nearer.
 constexpr Distance far_work = 32 * straight_length;
 
-/// In waking sleepers, a long search for work counts as this many thoughts, so that a breach in a wall wakes them gradually.
+/// In waking sleepers, a long search for work counts as this many thoughts, so that a breach in a wall wakes them
+/// gradually.
 constexpr std::size_t long_search = 80;
 
 std::size_t thinking_budget(std::size_t creatures) {
@@ -177,15 +178,19 @@ void Workforce::think(Threads& threads, const std::function<void()>& settle) {
     think_for(pawns, threads, settle);
     budget -= pawns.size();
 
-    const auto long_searches = [this] { return std::ranges::fold_left(routers_, std::size_t{0}, [](std::size_t sum, const Router& router) { return sum + router.long_searches(); }); };
-for (std::size_t round = first_round; unsettled_ && budget > 0; round = std::min(2 * round, batch)) {
+    const auto long_searches = [this] {
+        return std::ranges::fold_left(routers_, std::size_t{0}, [](std::size_t sum, const Router& router) {
+            return sum + router.long_searches();
+        });
+    };
+    for (std::size_t round = first_round; unsettled_ && budget > 0; round = std::min(2 * round, batch)) {
         pawns = pick_sleepers(std::min(round, budget));
         unsettled_ = !pawns.empty();
         const std::size_t before = long_searches();
-require(pawns.empty() || think_for(pawns, threads, settle), "open work was offered, but no job came of it");
-const std::size_t searched = long_searches() - before;
-budget -= std::min(budget, pawns.size() + long_search * searched);
-round = searched > 0 ? first_round / 2 : round;
+        require(pawns.empty() || think_for(pawns, threads, settle), "open work was offered, but no job came of it");
+        const std::size_t searched = long_searches() - before;
+        budget -= std::min(budget, pawns.size() + long_search * searched);
+        round = searched > 0 ? first_round / 2 : round;
     }
 }
 

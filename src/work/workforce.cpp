@@ -47,11 +47,11 @@ void Workforce::add_impulse(Impulse impulse) {
     impulses_.push_back(std::move(impulse));
 }
 
-SpaceId Workforce::add_space() {
-    require(static_cast<bool>(SpaceId{spaces_}), "there are too many spaces of claims");
-    return {spaces_++};
+SpaceId Workforce::add_space(std::string name) {
+    require(static_cast<bool>(SpaceId::at(spaces_.size())), "there are too many spaces of claims");
+    spaces_.push_back(std::move(name));
+    return SpaceId::at(spaces_.size() - 1);
 }
-
 const Board& Workforce::add_board(std::string name, Offers offers) {
     require(static_cast<bool>(offers.at), "a board needs offers");
     return boards_.emplace_back(std::move(name), Board(navigator_, std::move(offers))).board;
@@ -108,12 +108,18 @@ void Workforce::created(ThingId thing, ThingId /*source*/) {
     workers_.resize(std::max<std::size_t>(workers_.size(), things_.walker(thing).index + 1));
     Worker& added = worker(thing);
     added.thing = thing;
-    added.needless = urges_;
+    set_usual_priorities(added);
+    free_up(added);
+}
+
+void Workforce::set_usual_priorities(Worker& worker) const {
+    const Kind& kind = things_.kind(worker.thing);
+    worker.needless = urges_;
+    worker.priorities.clear();
     for (std::size_t i = 0; kind.works && i < works_.size(); ++i) {
-        added.priorities.push_back(
+        worker.priorities.push_back(
             static_cast<std::uint8_t>(!works_[i].able || works_[i].able(kind) ? works_[i].priority : 0));
     }
-    free_up(added);
 }
 
 void Workforce::ending(ThingId thing) {
@@ -243,7 +249,7 @@ bool Workforce::has_work_at(Cell cell) const {
             found = found || obstacle(work, *shelf).empty();
         }
     }
-    for (std::uint8_t space = 1; space < spaces_; ++space) {
+    for (std::uint8_t space = 1; space < spaces_.size(); ++space) {
         found = found || claims_.find({space}, cell) != nullptr;
     }
     things_.each_near(cell, 0,
@@ -283,33 +289,6 @@ void Workforce::audit(Violations& violations) const {
     if (const auto missed = unsettled_ ? std::vector<std::uint32_t>{} : pick_sleepers(1); !missed.empty()) {
         violations.push_back(concat(things_.describe(workers_[missed[0]].thing), " sleeps, but could be working"));
     }
-}
-
-void Workforce::fields(Visitor& visit) {
-    visit("now", now_);
-    visit("workers", workers_);
-    visit("thinkers", thinkers_);
-    visit("counts", counts_);
-}
-
-void Workforce::rebuild() {
-    claims_ = {};
-    jobs_by_work_ = {};
-    staff_.clear();
-    for (const Worker& each : workers_) {
-        if (each.job.work) {
-            ++jobs_by_work_.at(each.job.work.index);
-        }
-        for (const Step& step : each.job.steps_left()) {
-            claims_.add(each.thing, step.claim);
-        }
-        agenda_.add(legs(each).index, now_);
-    }
-    for (NamedBoard& each : boards_) {
-        each.board.rebuild();
-    }
-    touched_.clear();
-    unsettled_ = true;
 }
 
 } // namespace croft

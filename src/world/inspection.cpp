@@ -25,6 +25,10 @@ Tally by_name(const Content& content, const std::vector<std::int64_t>& units) {
 
 } // namespace
 
+std::string Detail::shown() const {
+    return is_flag ? std::string(name) : concat(name, ": ", text.empty() ? to_text(std::llround(value)) : text);
+}
+
 std::string World::why(ThingId thing) const {
     std::string first;
     if (things_.kind(thing).form == Form::creature) {

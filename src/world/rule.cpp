@@ -18,7 +18,7 @@ ContentKeys content_keys(const Rules& rules) {
     return all;
 }
 
-Result<Content> content_for(const Rules& rules, std::span<const Value> layers) {
+Result<Content> content_for(const Rules& rules, std::span<const Value> layers, const Numbering& first) {
     return catch_bad_input([&] {
         const ContentKeys keys = content_keys(rules);
         std::vector<Value> all;
@@ -27,7 +27,7 @@ Result<Content> content_for(const Rules& rules, std::span<const Value> layers) {
             all.back().allow(Content::section_names(keys));
         }
         all.append_range(layers);
-        return or_throw(Content::from(all, keys));
+        return or_throw(Content::from(all, keys, first));
     });
 }
 

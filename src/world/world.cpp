@@ -51,7 +51,7 @@ Result<std::unique_ptr<World>> World::create(const WorldDef& def) {
 }
 
 World::World(const WorldDef& def, std::shared_ptr<const Content> content)
-    : content_(std::move(content)), seed_(def.seed), threads_(def.threads),
+    : content_(std::move(content)), seed_(def.seed), left_out_(def.left_out), threads_(def.threads),
       navigator_(ground_of(def.layout, *content_)), crowd_(navigator_), things_(*content_, navigator_.map(), crowd_),
       rooms_(navigator_), clocks_(things_, rooms_, seed_), work_(navigator_, crowd_, things_),
       registry_(std::make_unique<Registry>()) {}
@@ -69,6 +69,7 @@ void World::install(const Rules& rules) {
             }
         }
         registry_->rules.push_back(rule.name);
+        registry_->versions[rule.name] = rule.version;
         if (rule.install) {
             rule.install(setup);
         }
@@ -131,7 +132,7 @@ Command World::load_order(const std::string& verb, Visitor& source) const {
     return registry_->verbs.at(verb).load(source);
 }
 
-Result<> World::check(const Command& command) const {
+Result<> World::check(const Command& command) const try {
     const auto entry = registry_->verbs.find(command.verb);
     if (entry == registry_->verbs.end()) {
         return refuse(unknown_name("order", command.verb, verbs()));
@@ -140,6 +141,8 @@ Result<> World::check(const Command& command) const {
         return refuse(objection->cause);
     }
     return {};
+} catch (const std::logic_error& fault) {
+    return refuse(concat("the order is damaged: ", fault.what()));
 }
 
 Result<Ticket> World::order(const Command& command, Tick tick) {
@@ -260,47 +263,6 @@ void World::follow_map() {
     for (const auto& react : registry_->on_edit) {
         std::ranges::for_each(edits, react);
     }
-}
-
-void World::fields(Visitor& visit) {
-    // What a world is made with is not loaded, but it is hashed, and must match.
-    const auto made_with = hash_state([&](Visitor& inner) {
-        auto content = content_->hash();
-        auto extent = size().area();
-        inner("content", content);
-        inner("extent", extent);
-        inner("seed", seed_);
-        inner("rules", registry_->rules);
-    });
-    auto stored = made_with;
-    visit("made_with", stored);
-    require(stored == made_with, "the state is of a world with other rules, content, size or seed");
-    visit("tick", tick_);
-    visit("next_ticket", next_ticket_);
-    visit("pending", pending_);
-    visit("ground", navigator_);
-    visit("crowd", crowd_);
-    visit("things", things_);
-    visit("clocks", clocks_);
-    visit("work", work_);
-    for (const Registry::State& state : registry_->states) {
-        state.visit(visit);
-    }
-}
-
-std::uint64_t World::hash() const {
-    return hash_state([this](Visitor& visit) { const_cast<World*>(this)->fields(visit); });
-}
-
-Bytes World::snapshot() const {
-    return write_state([this](Visitor& visit) { const_cast<World*>(this)->fields(visit); });
-}
-
-void World::restore(std::span<const std::byte> bytes) {
-    read_state(bytes, [this](Visitor& visit) { fields(visit); });
-    rooms_.rebuild();
-    work_.rebuild();
-    refusals_.clear();
 }
 
 } // namespace croft

@@ -104,9 +104,9 @@ TEST(Index, FindsWhatBruteForceDoesAsThingsAppearMoveAndGo) {
                 index.move(key, things[key].cell = size.contains(beside) ? beside : anywhere(random, size));
             }
             if (step % 100 == 0) {
-                const Bytes saved = write_state([&](Visitor& visit) { index.fields(visit); });
+                const Bytes saved = write_state([&](Visitor& visit) { index.fields(visit, SIZE_MAX); });
                 index = Index(size);
-                read_state(saved, [&](Visitor& visit) { index.fields(visit); });
+                read_state(saved, [&](Visitor& visit) { index.fields(visit, SIZE_MAX); });
                 Violations violations;
                 index.audit(violations);
                 ASSERT_EQ(violations, Violations{});

@@ -140,17 +140,26 @@ void populate(World& world) {
     }
 }
 
-void give_random_orders(World& world, Random& random) {
+std::vector<Command> random_orders(const World& world, Random& random) {
+    std::vector<Command> commands;
     const Keys verbs = world.verbs();
     while (random.chance(45)) {
         const std::string& verb = verbs[random.below(static_cast<int>(verbs.size()))];
         // Most random orders make no sense, and are turned away at once.
         for (int attempt = 0; attempt < 100; ++attempt) {
             Dice dice(world, random);
-            if (world.order(world.load_order(verb, dice))) {
+            if (Command command = world.load_order(verb, dice); world.check(command)) {
+                commands.push_back(std::move(command));
                 break;
             }
         }
+    }
+    return commands;
+}
+
+void give_random_orders(World& world, Random& random) {
+    for (const Command& command : random_orders(world, random)) {
+        or_throw(world.order(command));
     }
 }
 

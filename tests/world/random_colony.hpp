@@ -11,7 +11,9 @@ namespace croft {
 std::unique_ptr<World> small_world(std::uint64_t seed, int threads = 1);
 /// Fills it with pawns and things.
 void populate(World& world);
-/// Queues a few orders for the next step, if the dice say so.
+/// A few, if the dice say so.
+std::vector<Command> random_orders(const World& world, Random& random);
+/// Queues them for the next step.
 void give_random_orders(World& world, Random& random);
 
 } // namespace croft

@@ -15,7 +15,7 @@ TEST(Waiting, PawnsAreServedOneAtATimeInTheOrderOfTheirComing) {
             return Outcome::working(60);
         };
         step.action = setup.world().work().add_action({"drink", serve, [](const Step&) { return "drink"; }});
-        step.claim = {.space = setup.world().work().add_space(), .limit = 9};
+        step.claim = {.space = setup.world().work().add_space("bar"), .limit = 9};
     };
     const auto world =
         or_throw(World::create({.rules = {basics_rule(), {.name = "inn", .install = install}}, .layout = {{30, 3}}}));

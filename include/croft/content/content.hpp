@@ -6,11 +6,12 @@
 #include <croft/content/value.hpp>
 #include <croft/map/map.hpp>
 
+#include <map>
 #include <optional>
 
 namespace croft {
 
-/// Kinds are numbered in the order of their names.
+/// Kinds are numbered in the order of their names, but those of a saved world keep the numbers that they had.
 using KindId = Id<struct KindTag, std::uint16_t>;
 
 inline constexpr int max_kinds = 32'000;
@@ -75,15 +76,21 @@ struct ContentKeys {
     Keys terrain;
 };
 
+/// The names of kinds, in the order of their numbers.
+struct Numbering {
+    Keys kinds;
+    Keys terrains;
+};
+
 class Content {
 public:
     /// Each layer adds kinds to those before it, or replaces the keys that it names, each whole. Keys of a layer that
     /// are not sections are the caller's affair.
-    static Result<Content> from(std::span<const Value> layers, const ContentKeys& extra);
+    static Result<Content> from(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first = {});
     static Keys section_names(const ContentKeys& extra);
 
     std::span<const Kind> kinds() const { return kinds_; }
-    const Kind& operator[](KindId kind) const { return kinds_[kind.index]; }
+    const Kind& operator[](KindId kind) const { return kinds_.at(kind.index); }
     std::span<const TerrainKind> terrains() const { return terrains_; }
     const TerrainKind& operator[](TerrainId terrain) const { return terrains_[terrain.index]; }
     /// A rule's own section; an empty table if no file has it.
@@ -130,10 +137,13 @@ public:
     /// Every letter in use, for messages.
     std::string letters() const;
 
+    /// All of it, as one layer that gives the same content.
+    std::string as_toml() const;
+    Numbering numbering() const;
     std::uint64_t hash() const { return hash_; }
 
 private:
-    Content(std::span<const Value> layers, const ContentKeys& extra);
+    Content(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first);
     void read_named(Named& named) const;
     void read_kind(Kind& kind) const;
     void read_terrain(TerrainKind& terrain) const;
@@ -142,6 +152,7 @@ private:
     std::vector<Value> sections_;
     Keys section_names_;
     std::vector<Kind> kinds_;
+    std::map<std::string, KindId, std::less<>> by_name_;
     std::vector<TerrainKind> terrains_;
     std::array<Lettered, 256> by_letter_{};
     std::uint64_t hash_ = 0;

@@ -17,6 +17,9 @@ class Visitor;
 
 using Keys = std::vector<std::string>;
 
+/// In quotes, as TOML reads it back.
+std::string toml_text(std::string_view text);
+
 class Value {
 public:
     static constexpr int max_nesting = 32;
@@ -39,6 +42,8 @@ public:
     [[noreturn]] void fail(std::string cause) const { throw BadInput(error(std::move(cause))); }
     /// Roughly as it was written, and cut short if long.
     std::string shown() const;
+    /// On one line, and whole.
+    std::string as_toml() const;
 
     bool is_table() const { return type_ == Type::table; }
     bool is_false() const { return type_ == Type::boolean && number_ == 0; }

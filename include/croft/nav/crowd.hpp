@@ -95,6 +95,10 @@ public:
     std::span<const WalkerId> moved() const { return moved_; }
     std::span<const Ending> endings() const { return endings_; }
 
+    /// How many steps there have been, and how many ids have been given out.
+    Tick now() const { return now_; }
+    std::size_t capacity() const { return walkers_.size(); }
+    std::size_t size() const { return walkers_.size() - unused_.size(); }
     const Walker& operator[](WalkerId who) const;
     WalkerId at(Cell cell) const { return map_.size().contains(cell) ? occupant_[cell] : WalkerId{}; }
     /// Who is holding this walker up, if anyone.
@@ -118,6 +122,7 @@ public:
 private:
     Walker& edit(WalkerId who) { return const_cast<Walker&>((*this)[who]); }
     WalkerId id_of(const Walker& walker) const { return WalkerId::at(&walker - walkers_.data()); }
+    void check_loaded(const Walker& walker) const;
     void ask_for_route(Walker& walker);
     void end_trip(Walker& walker, bool arrived);
     void serve_routes(Threads& threads);

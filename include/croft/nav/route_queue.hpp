@@ -38,6 +38,7 @@ public:
     explicit RouteQueue(const Navigator& navigator) : navigator_(navigator) {}
 
     void add(std::uint32_t who) { waiting_.push_back(who); }
+    const std::deque<std::uint32_t>& waiting() const { return waiting_; }
     std::size_t size() const { return waiting_.size(); }
     const Counts& counts() const { return counts_; }
 

@@ -68,10 +68,10 @@ public:
     Found find_around(Cell from, Cell to, Way way, const std::function<bool(Cell)>& avoid, Cost toll, Route& route);
 
     /// The target that is nearest to walk to. If none is within a search of about 50 open chunks, the one that is
-/// nearest as the crow flies from where the search has got to.
+    /// nearest as the crow flies from where the search has got to.
     std::optional<Cell> nearest(Cell from, Way way, const Targets& targets);
-/// How many times `nearest` has needed the hierarchy. Whether it does depends on the map and the query alone.
-std::size_t long_searches() const { return long_searches_; }
+    /// How many times `nearest` has needed the hierarchy. Whether it does depends on the map and the query alone.
+    std::size_t long_searches() const { return long_searches_; }
 
 private:
     bool begin(Cell from, Goal goal, Way way, Route& route) const;
@@ -86,7 +86,7 @@ private:
     std::unique_ptr<CellSearch> cells_;
     std::unique_ptr<PortalSearch> portals_;
     Route scratch_;
-std::size_t long_searches_ = 0;
+    std::size_t long_searches_ = 0;
 };
 
 } // namespace croft

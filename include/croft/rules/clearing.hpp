@@ -17,7 +17,7 @@ public:
 
     Clearing(Setup& setup, const Carrying& carrying);
 
-    /// Each rule reserves ground for itself. There can be eight.
+    /// Each rule reserves ground for itself. There can be eight, and saved worlds know them by their order.
     User add_user();
     void set(User user, Cell cell, Ground ground);
     bool is_reserved(Cell cell) const { return reserved_cells_ > 0 && ground_[cell] != 0; }

@@ -29,6 +29,9 @@ public:
     /// Files that it names are looked for beside the one that it was read from.
     static Result<Scenario> from(const Value& file, const Rules& rules, const ScenarioOptions& options = {});
 
+    /// One that goes on from a world as it is, and expects nothing. `file` is where that came from.
+    Scenario(std::unique_ptr<World> world, std::string file);
+
     World& world() { return *world_; }
     const World& world() const { return *world_; }
     /// How long it runs, unless told otherwise.

@@ -46,6 +46,8 @@ public:
     /// Given the first of one sort on a cell, the first of the next.
     Key next_sort(Key key) const { return entries_[key].next_sort; }
 
+    Sort sort_of(Key key) const { return entries_[key].sort; }
+    std::size_t size() const { return count_; }
     bool has_any(Sort sort) const { return sort < cells_.size() && !cells_[sort].empty(); }
     void each_cell(Sort sort, const std::function<void(Cell)>& use) const {
         if (has_any(sort)) {
@@ -60,7 +62,7 @@ public:
         }
     }
     void prefetch(Cell cell) const { __builtin_prefetch(&first_[cell]); }
-void prefetch_cell(Key key) const {
+    void prefetch_cell(Key key) const {
         __builtin_prefetch(&first_[cell_of(key)]);
         cells_[entries_[key].sort].prefetch(cell_of(key));
     }
@@ -103,7 +105,8 @@ void prefetch_cell(Key key) const {
     }
 
     void audit(Violations& violations) const;
-    void fields(Visitor& visit);
+    /// A key that is loaded must be below `keys`.
+    void fields(Visitor& visit, std::size_t keys);
 
 private:
     struct Entry {
@@ -112,14 +115,6 @@ private:
         Key previous = none;
         Key next_sort = none; ///< kept by the first of each sort only
         Sort sort = 0;
-
-        void fields(auto& visit) {
-            visit("cell", cell);
-            visit("next", next);
-            visit("previous", previous);
-            visit("next_sort", next_sort);
-            visit("sort", sort);
-        }
     };
 
     /// Each says whether the thing is, or was, the only one of its sort on its cell.
@@ -130,6 +125,7 @@ private:
     CellSet& cells_of(Sort sort);
 
     Size size_;
+    std::size_t count_ = 0;
     Column<Entry> entries_;
     CellGrid<Key> first_;        ///< plus one
     std::vector<CellSet> cells_; ///< by sort

@@ -82,13 +82,6 @@ private:
         Units refills = 0;
         Units refilled_at = 0;
         Deadlines deadlines;
-
-        void fields(auto& visit) {
-            visit("reading", reading);
-            visit("refills", refills);
-            visit("refilled_at", refilled_at);
-            visit("deadlines", deadlines);
-        }
     };
 
     Climate climate_of(ThingId thing) const {
@@ -126,6 +119,8 @@ public:
     void follow(std::span<const Cell> cells);
     void audit(Violations& violations) const;
     void fields(Visitor& visit);
+    /// After loading, once the rooms are known. It starts any timer that the saved world did not have.
+    void rebuild();
 
 private:
     void created(ThingId thing, ThingId source) override;
@@ -140,6 +135,7 @@ private:
     std::deque<Timer> timers_;
     std::vector<std::vector<Timer*>> by_kind_;
     std::vector<std::uint32_t> due_;
+    std::vector<Timer*> unsaved_;
 };
 
 } // namespace croft

@@ -4,6 +4,8 @@
 // result.
 #pragma once
 
+#include <croft/core/error.hpp>
+
 #include <array>
 #include <cstdint>
 #include <limits>
@@ -40,12 +42,14 @@ public:
         }
     }
 
-    void fields(auto& visit) {
+    /// `may_have(key)` is asked of each that is loaded.
+    void fields(auto& visit, auto&& may_have) {
         const std::size_t count = visit.count(count_);
         const auto entry = [&](std::uint32_t key, Value value) {
             visit("key", key);
             visit("value", value);
             if (visit.loading()) {
+                require(may_have(key), "a timer runs for a thing that has none");
                 set(key, value);
             }
         };

@@ -41,7 +41,13 @@ public:
         return units;
     }
 
-    void fields(auto& visit) { visit("pages", pages_); }
+    void fields(auto& visit) {
+        const std::size_t kinds = pages_.size();
+        visit("pages", pages_);
+        if (visit.loading()) {
+            pages_.resize(kinds);
+        }
+    }
 
 private:
     std::vector<Page> pages_;

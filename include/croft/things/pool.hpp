@@ -3,6 +3,7 @@
 #pragma once
 
 #include <croft/core/column.hpp>
+#include <croft/core/error.hpp>
 #include <croft/core/id.hpp>
 
 namespace croft {
@@ -91,6 +92,7 @@ public:
         for (std::size_t i = 0; i < count; ++i) {
             ThingId thing;
             visit("thing", thing);
+            require(thing && slot_of(thing.index) == 0, "a component is nobody's, or is given twice");
             visit("value", (*this)[thing]);
         }
     }

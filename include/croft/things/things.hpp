@@ -47,6 +47,8 @@ public:
 
     // Looking. All but `alive` need a thing that is alive, and cells that are on the map.
 
+    /// No key is as great as this.
+    std::size_t capacity() const { return records_.size(); }
     std::int64_t size() const { return static_cast<std::int64_t>(records_.size() - unused_.size()); }
     bool alive(ThingId thing) const {
         return thing.index < records_.size() && records_[thing.index].generation == thing.generation &&
@@ -185,6 +187,7 @@ private:
         require(alive(thing), "no such thing");
         return records_[thing.index];
     }
+    void check_loaded() const;
     void announce(ThingId thing, Cause cause);
     ThingId add_record(KindId kind, int count);
     void remove(ThingId thing, Cause cause);

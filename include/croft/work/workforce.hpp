@@ -73,7 +73,7 @@ public:
 
     ActionId add_action(Action action);
     WorkId add_work(Work work);
-    SpaceId add_space();
+    SpaceId add_space(std::string name);
     /// They are asked in the order in which they were added.
     void add_impulse(Impulse impulse);
     /// `percent` says how fast a pawn labours at a job. All such are multiplied together.
@@ -85,6 +85,7 @@ public:
 
     // Looking.
 
+    Tick now() const { return now_; }
     const Claims& claims() const { return claims_; }
     const Counts& counts() const { return counts_; }
     /// Of the works that have priorities.
@@ -228,6 +229,12 @@ private:
     bool think_for(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle);
     std::vector<std::uint32_t> pick_sleepers(std::size_t most) const;
 
+    // In work_state.cpp.
+    struct Renumbering;
+    void adopt(Worker& worker, const Renumbering& places);
+    bool adopt(Job& job, const Renumbering& places) const;
+    void set_usual_priorities(Worker& worker) const;
+
     // In reasons.cpp.
     std::string why_idle(const Worker& worker) const;
     std::string why_busy(const Worker& worker) const;
@@ -245,7 +252,7 @@ private:
     std::vector<std::size_t> by_priority_;
     std::vector<const Board*> work_boards_;
     std::deque<NamedBoard> boards_; ///< the first is of sleepers, whose topic is their `works`
-    std::uint8_t spaces_ = 1;
+    Keys spaces_{"things"};
 
     Tick now_ = 0;
     std::vector<Worker> workers_; ///< by walker

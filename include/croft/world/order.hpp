@@ -12,8 +12,8 @@
 #pragma once
 
 #include <croft/content/content.hpp>
+#include <croft/core/named_state.hpp>
 #include <croft/core/text.hpp>
-#include <croft/core/visitor.hpp>
 
 namespace croft {
 
@@ -37,20 +37,20 @@ inline std::optional<Objection> outside(std::string_view key, int value, int low
     return Objection{std::string(key), concat(in_quotes(key), " must be from ", low, " to ", high, ", not ", value)};
 }
 
-/// Any order, as it is queued.
+/// Any order, as it is queued, journalled and sent. Its arguments are stored by name.
 struct Command {
     std::string verb;
     Bytes arguments;
 
     template <class Order>
     static Command of(Order order) {
-        return {std::string(Order::verb), write_state([&](Visitor& visit) { order.fields(visit); })};
+        return {std::string(Order::verb), write_named([&](Visitor& visit) { order.fields(visit); })};
     }
 
     template <class Order>
     Order as() const {
         Order order;
-        read_state(arguments, [&](Visitor& visit) { order.fields(visit); });
+        NamedState(arguments).read([&](Visitor& visit) { order.fields(visit); });
         return order;
     }
 

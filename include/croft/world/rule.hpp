@@ -19,12 +19,14 @@ struct Rule {
     std::string_view content;
     /// Called once for each new world, before anything is in it. It may throw BadInput about content.
     std::function<void(Setup&)> install;
+    /// Raise it when saved state needs a `Setup::migration`.
+    int version = 1;
 };
 
 using Rules = std::vector<Rule>;
 
 ContentKeys content_keys(const Rules& rules);
 /// The rules' own content, with `layers` over it.
-Result<Content> content_for(const Rules& rules, std::span<const Value> layers = {});
+Result<Content> content_for(const Rules& rules, std::span<const Value> layers = {}, const Numbering& first = {});
 
 } // namespace croft

@@ -10,6 +10,11 @@ enum class Phase : std::uint8_t {
     late,  ///< after the jobs, before work is given out
 };
 
+/// Runs a visit over the rules' state as it was saved, which may name fields and states that no longer exist.
+using SavedState = std::function<void(const Visit&)>;
+/// `from` is the version of the rule that saved the world, or 0 if the world did not have it.
+using Migration = std::function<void(int from, const SavedState& saved)>;
+
 /// What the rules of one world have registered. Each list runs in the order of registering.
 struct Registry {
     struct State {
@@ -26,6 +31,8 @@ struct Registry {
     };
 
     Keys rules;
+    std::map<std::string, int> versions;
+    std::vector<std::pair<std::string, Migration>> migrations;
     std::vector<State> states;
     std::map<std::string, Verb, std::less<>> verbs;
     std::array<std::vector<std::function<void()>>, 2> systems;
@@ -50,10 +57,11 @@ public:
 
     /// An object that lives as long as the world, and whose `fields` are saved and hashed with it.
     template <class T>
-    T& state(std::string name, auto&&... arguments) {
+    T& state(const std::string& name, auto&&... arguments) {
         const auto object = std::make_shared<T>(std::forward<decltype(arguments)>(arguments)...);
-        registry_.states.push_back({std::move(name), object, &World::type_tag<T>,
-                                    [&state = *object](Visitor& visit) { state.fields(visit); }});
+        require(!std::ranges::contains(registry_.states, name, &Registry::State::name), "two states have one name");
+        registry_.states.push_back(
+            {name, object, &World::type_tag<T>, [&state = *object, name](Visitor& visit) { visit(name, state); }});
         return *object;
     }
 
@@ -73,8 +81,8 @@ public:
 
     /// State for some things, which goes when they do.
     template <class T>
-    Pool<T>& component(std::string name) {
-        auto& pool = state<Pool<T>>(std::move(name));
+    Pool<T>& component(const std::string& name) {
+        auto& pool = state<Pool<T>>(name);
         world_.things().watch(pool);
         return pool;
     }
@@ -96,6 +104,10 @@ public:
         verb.handlers.emplace_back(
             [handler = std::move(handler)](const Command& command) { return handler(command.as<Order>()); });
     }
+
+    /// Runs when a world from an earlier version of this rule has been loaded, with whatever fields still have their
+    /// names.
+    void migration(Migration migrate) { registry_.migrations.emplace_back(registry_.rules.back(), std::move(migrate)); }
 
     /// Runs once a tick.
     void system(Phase phase, std::function<void()> run) {

@@ -28,6 +28,8 @@ struct WorldDef {
     std::uint64_t seed = 1;
     /// 0 means one for each core.
     int threads = 1;
+    /// The names of rules that are left out on purpose. A saved world that is opened gets any other that it lacks.
+    Keys left_out;
 };
 
 /// Numbers a world's orders from 0, as they are given.
@@ -47,6 +49,9 @@ struct Detail {
     double value = 0;
     bool is_flag = false;
     std::string text; ///< in place of the value, if it is not empty
+
+    /// Such as "rot: 80", or "burning".
+    std::string shown() const;
 };
 
 /// Something that a player should hear of.
@@ -58,6 +63,7 @@ struct Event {
 };
 
 struct Registry;
+struct Unarchived;
 
 class World {
 public:
@@ -85,6 +91,8 @@ public:
     Command read_order(const std::string& verb, const Value& table, const Keys& others) const;
     /// The order whose fields a loading visitor gives. The verb must be one of `verbs`.
     Command load_order(const std::string& verb, Visitor& source) const;
+    /// Whether a command, from anywhere, is well formed and makes sense on this map.
+    Result<> check(const Command& command) const;
     Keys verbs() const;
     /// The queued orders that the last step could not carry out.
     std::span<const Refusal> refusals() const { return refusals_; }
@@ -120,6 +128,8 @@ public:
     /// The whole state. `restore` takes it into a world of the same build, rules, content, size and seed.
     Bytes snapshot() const;
     void restore(std::span<const std::byte> bytes);
+    /// Visits the state, but for the orders that are yet to come. The visitor must not be loading.
+    void visit_present(Visitor& visit) const;
     /// Works out every index, zone, claim and total afresh, and lists what differs.
     Violations audit() const;
 
@@ -148,6 +158,8 @@ public:
 
 private:
     friend class Setup;
+    friend Bytes archive(const World& world);
+    friend Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads);
     template <class T>
     static constexpr char type_tag = 0;
 
@@ -157,11 +169,13 @@ private:
     void furnish(const Layout& layout);
     void follow_map();
     void follow_changes();
-    Result<> check(const Command& command) const;
+    std::uint64_t made_with() const;
     void fields(Visitor& visit);
+    void rebuild();
 
     std::shared_ptr<const Content> content_;
     std::uint64_t seed_;
+    Keys left_out_;
     Threads threads_;
     Navigator navigator_;
     Crowd crowd_;

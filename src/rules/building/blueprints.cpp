@@ -66,6 +66,16 @@ public:
     void fields(Visitor& visit) {
         visit("looks", looks_);
         visit("planned_walls", planned_walls_);
+        if (visit.loading()) {
+            require(std::cmp_equal(sites_.size(), things_.ledger().balance(blueprint_)), "a blueprint has no site");
+            sites_.each([&](ThingId thing, const Site& site) {
+                require(things_.kind_id(thing) == blueprint_ && site.kind && buildings_.design(site.kind) != nullptr,
+                        "a site is for no building");
+            });
+            for (const auto& [look, present] : looks_) {
+                require(!things_.alive(look.second) || sites_.find(look.second) != nullptr, "a look is at no site");
+            }
+        }
     }
 
 private:
@@ -140,7 +150,6 @@ private:
     void remove(Cell cell, Cause cause) {
         if (const ThingId blueprint = blueprint_at(cell)) {
             things_.destroy(blueprint, cause);
-            things_.clear_blocked({&cell, 1});
         }
     }
 

@@ -5,7 +5,7 @@ namespace croft {
 Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
                        std::function<Demand(Cell)> demand_at)
     : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
-      carrying_(setup.needed<Carrying>()), demand_at_(std::move(demand_at)), space_(work_.add_space()) {
+      carrying_(setup.needed<Carrying>()), demand_at_(std::move(demand_at)), space_(work_.add_space(name)) {
     carrying_.deliveries_.push_back(this);
     const auto deliver = [this](const Turn& turn) {
         return hand_over(turn.pawn, turn.cell(), turn.step.amount) > 0

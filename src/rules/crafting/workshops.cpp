@@ -78,8 +78,21 @@ public:
     }
 
     void fields(Visitor& visit) {
+        Keys names;
+        std::ranges::transform(recipes_, std::back_inserter(names), &Recipe::name);
+        // A world keeps its content, and so no recipe has gone.
+        const std::vector<int> places = visit.renumbering("recipes", names);
         visit("shops", shops_);
         visit("under_way", under_way_);
+        for (auto shop = shops_.begin(); visit.loading() && shop != shops_.end(); ++shop) {
+            const auto renumber = [&](std::uint32_t& recipe) {
+                recipe = places.at(recipe);
+                require(recipe < recipes_.size(), "a workshop follows no known recipe");
+            };
+            renumber(shop->second.recipe);
+            std::ranges::for_each(shop->second.bills, renumber, &Bill::recipe);
+            require(shop->second.batch <= most_cooking, "a workshop's batch is too large");
+        }
     }
 
 private:

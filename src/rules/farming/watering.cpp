@@ -22,7 +22,7 @@ Watering::Watering(Setup& setup, std::function<bool(Cell)> tended)
                                              },
                                          .looks_beside = true,
                                          .dormant = [this] { return !sources_known_; }})),
-      space_(work_.add_space()) {
+      space_(work_.add_space("water")) {
     add_actions();
     const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
         topics.resize(thirsty_.contains(cell) && work_.claims().find(space_, cell) == nullptr ? 1 : 0);

@@ -114,11 +114,12 @@ Outcome Forestry::strike(const Turn& turn) {
     for (const Amount drop : rock.drops) {
         things_.create_stacks(drop, cell, "dropped");
     }
-    things_.clear_blocked({&cell, 1});
+
     return Outcome::done();
 }
 
 void Forestry::fields(Visitor& visit) {
+    visit.bound<Task>(marked_.size());
     visit("marks", marks_);
     visit("marked", marked_);
     visit("rock_wounds", rock_wounds_);

@@ -14,7 +14,7 @@ std::optional<Objection> Stockpile::check(const Content& content) const {
 
 Stockpiles::Stockpiles(Setup& setup)
     : things_(setup.world().things()), work_(setup.world().work()), clearing_(setup.needed<Clearing>()),
-      space_(work_.add_space()), slots_(setup.world().size()),
+      space_(work_.add_space("room")), slots_(setup.world().size()),
       board_(work_.add_board("room", {.at = [this](Cell cell, std::vector<Topic>& topics) { offer_room(cell, topics); },
                                       .dormant = [this] { return policies_[0].cells == 0; }})) {
     setup.order<Stockpile>([this](const Stockpile& order) { return lay_out(order.area, policy_for(order)); });
@@ -197,6 +197,10 @@ std::string Stockpiles::explain(Cell cell) const {
 void Stockpiles::fields(Visitor& visit) {
     visit("policies", policies_);
     visit("slots", slots_);
+    if (visit.loading()) {
+        require(!policies_.empty(), "the stockpiles have no policies");
+        slots_.each([&](Cell, Slot slot) { require(slot.policy < policies_.size(), "a stockpile has no policy"); });
+    }
 }
 
 } // namespace croft

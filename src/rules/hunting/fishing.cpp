@@ -71,10 +71,10 @@ private:
     }
 
     bool is_stocked(Cell cell) const {
-    return fish_near(cell) && fish_.nearest_few(cell, line_reach, fewest_taken_from).size() == fewest_taken_from;
-}
+        return fish_near(cell) && fish_.nearest_few(cell, line_reach, fewest_taken_from).size() == fewest_taken_from;
+    }
 
-Result<> lay_out(const Fish& order) {
+    Result<> lay_out(const Fish& order) {
         const Map& map = world_.map();
         std::map<Cell, Cell> by_square;
         order.area.each([&](Cell cell) {
@@ -130,7 +130,8 @@ Result<> lay_out(const Fish& order) {
         if (spot->second.biting) {
             return chore_.why(cell);
         }
-        return concat("a fishing spot, at rest while ", is_stocked(cell) ? "there is meat enough" : "too few fish are near");
+        return concat("a fishing spot, at rest while ",
+                      is_stocked(cell) ? "there is meat enough" : "too few fish are near");
     }
 
     World& world_;

@@ -18,7 +18,7 @@ public:
     explicit Hunting(Setup& setup)
         : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
           game_(things_, [](const Kind& kind) { return is_game(kind) && kind.way != Way::swimmer; }),
-          space_(work_.add_space()) {
+          space_(work_.add_space("quarry")) {
         action_ = work_.add_action({.name = "hunt",
                                     .perform = [this](const Turn& turn) { return chase(turn); },
                                     .describe =
@@ -130,8 +130,9 @@ private:
                                 game_in(hunt.area, 1, [&](ThingId each) { return is_claimed(each); }).empty();
             const auto is_meek = [&](ThingId each) {
                 const Index::Sort sort = things_.kind_id(each).index;
-return things_.kind(each).key("weapon") == nullptr && !spoors_.contains(each) &&
-    things_.index().nearest({&sort, 1}, things_.cell(each), fewest_taken_from, herd_range).size() == fewest_taken_from;
+                return things_.kind(each).key("weapon") == nullptr && !spoors_.contains(each) &&
+                       things_.index().nearest({&sort, 1}, things_.cell(each), fewest_taken_from, herd_range).size() ==
+                           fewest_taken_from;
             };
             const bool waiting = std::ranges::count_if(
                                      spoors_, [&](const auto& entry) { return hunt.area.contains(entry.second); }) >= 3;

@@ -18,7 +18,7 @@ public:
         : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
           hearths_(things_, "hearth"), sociable_(things_, "loneliness"),
           loneliness_(setup, "loneliness", [this](ThingId pawn) { rouse_if_lonely(pawn); }),
-          chatted_(setup, "had_a_chat"), space_(work_.add_space()) {
+          chatted_(setup, "had_a_chat"), space_(work_.add_space("chats")) {
         tried_ = &world_.clocks().add({.name = "sought company",
                                        .by_kind = sociable_.durations({tries_again_after, 25}),
                                        .starts = [](KindId) { return false; },

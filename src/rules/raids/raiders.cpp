@@ -28,15 +28,15 @@ struct Raider {
     ThingId barrier; ///< that it is breaking
     std::optional<Cell> exit;
     Tick next_alarm = 0;
-Cell cell;
-Tick came_at = 0; ///< to that cell
+    Cell cell;
+    Tick came_at = 0; ///< to that cell
 
     void fields(auto& visit) {
         visit("barrier", barrier);
         visit("exit", exit);
         visit("next_alarm", next_alarm);
-visit("cell", cell);
-visit("came_at", came_at);
+        visit("cell", cell);
+        visit("came_at", came_at);
     }
 };
 
@@ -57,7 +57,7 @@ public:
                                           }),
           doors_(things_, [](const Kind& kind) { return kind.cover.barrier == Barrier::door && kind.health > 0; }),
           barriers_(things_, [](const Kind& kind) { return kind.cover.barrier != Barrier::none && kind.health > 0; }),
-weapons_(setup.state<Equipping>("weapons", setup, "weapon", "arm", 1, false)),
+          weapons_(setup.state<Equipping>("weapons", setup, "weapon", "arm", 1, false)),
           raiders_(setup.component<Raider>("raiders")), router_(world_.navigator()) {
         time_ = &world_.clocks().add(
             {.name = "raid", .by_kind = durations(raiding_, &Raiding::lasts), .expire = [](ThingId) {}});
@@ -140,7 +140,7 @@ private:
             raise_alarm(turn.pawn);
         }
         const auto press_on = [&] { return leaves ? leave(turn, *raider.exit) : attack(turn); };
-const Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raider.barrier) : press_on();
+        const Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raider.barrier) : press_on();
         // Whatever came of that, the raid goes on.
         if (outcome.status == Outcome::Status::done || outcome.status == Outcome::Status::failed) {
             turn.progress = 0;
@@ -149,21 +149,25 @@ const Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raide
         return outcome;
     }
 
-    /// A way that is choked with others is no open way: one that is stuck in the crush sets about the wall beside it. One
-/// that has begun on a wall finishes it, unless an enemy is upon it.
-bool is_at_barrier(const Turn& turn, Raider& raider) {
-    const Cell cell = things_.cell(turn.pawn);
-    const auto in_reach = [&](ThingId barrier) { return things_.alive(barrier) && world_.map().reaches(cell, things_.cell(barrier), things_.kind(turn.pawn).way); };
-    if (std::exchange(raider.cell, cell) != cell || turn.there) {
-        raider.came_at = world_.tick();
-    } else if (world_.tick() - raider.came_at >= crushed_after && !in_reach(raider.barrier)) {
-        const ThingId beside = barriers_.nearest(cell, 1, in_reach);
-        raider.barrier = beside ? beside : raider.barrier;
+    /// A way that is choked with others is no open way: one that is stuck in the crush sets about the wall beside it.
+    /// One
+    /// that has begun on a wall finishes it, unless an enemy is upon it.
+    bool is_at_barrier(const Turn& turn, Raider& raider) {
+        const Cell cell = things_.cell(turn.pawn);
+        const auto in_reach = [&](ThingId barrier) {
+            return things_.alive(barrier) &&
+                   world_.map().reaches(cell, things_.cell(barrier), things_.kind(turn.pawn).way);
+        };
+        if (std::exchange(raider.cell, cell) != cell || turn.there) {
+            raider.came_at = world_.tick();
+        } else if (world_.tick() - raider.came_at >= crushed_after && !in_reach(raider.barrier)) {
+            const ThingId beside = barriers_.nearest(cell, 1, in_reach);
+            raider.barrier = beside ? beside : raider.barrier;
+        }
+        return in_reach(raider.barrier) && !combat_.nearest_enemy(turn.pawn, 2);
     }
-    return in_reach(raider.barrier) && !combat_.nearest_enemy(turn.pawn, 2);
-}
 
-bool could_break_to(ThingId raider, Cell cell) const {
+    bool could_break_to(ThingId raider, Cell cell) const {
         return world_.navigator().reachable(things_.cell(raider), {cell}, Way::breacher);
     }
 
@@ -218,9 +222,9 @@ bool could_break_to(ThingId raider, Cell cell) const {
         }
         ThingId& barrier = raiders_[turn.pawn].barrier;
         if (!things_.alive(barrier) || !combat_.can_reach(turn.pawn, barrier)) {
-    barrier = choose_barrier(turn.pawn, goal.cell);
-}
-return barrier ? combat_.engage(turn, barrier) : Outcome::working(waits_if_foiled);
+            barrier = choose_barrier(turn.pawn, goal.cell);
+        }
+        return barrier ? combat_.engage(turn, barrier) : Outcome::working(waits_if_foiled);
     }
 
     /// The last that stands between its own zone and the goal, on the straight way there if there is one.
@@ -279,7 +283,7 @@ return barrier ? combat_.engage(turn, barrier) : Outcome::working(waits_if_foile
     KindSet kinds_;
     KindSet loot_;
     KindSet doors_;
-KindSet barriers_;
+    KindSet barriers_;
     Equipping& weapons_;
     Pool<Raider>& raiders_;
     Timer* time_ = nullptr;

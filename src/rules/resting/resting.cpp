@@ -14,7 +14,7 @@ constexpr int rounds_on_the_ground = 4;
 
 Resting::Resting(Setup& setup)
     : world_(setup.world()), things_(world_.things()), beds_(KindSet::flagged(things_, "bed")),
-      space_(world_.work().add_space()),
+      space_(world_.work().add_space("beds")),
       free_beds_(world_.work().add_board(
           "beds", {.at =
                        [this](Cell cell, std::vector<Topic>& topics) {

@@ -149,7 +149,7 @@ private:
         });
         if (food) {
             const Claim claim = things_.kind(food).form == Form::item ? Claim::on(things_, food, 1) : Claim{};
-return Job{.steps = {{feed_, {things_.cell(food), true}, food, {}, claim}}};
+            return Job{.steps = {{feed_, {things_.cell(food), true}, food, {}, claim}}};
         }
         const ThingId prey = combat_.nearest(animal, own.hunts, own.senses);
         return prey ? std::optional(Job{.steps = {combat_.attack(prey)}}) : std::nullopt;
@@ -158,7 +158,8 @@ return Job{.steps = {{feed_, {things_.cell(food), true}, food, {}, claim}}};
     /// A plant is cropped, and grows again.
     Outcome feed(const Turn& turn) {
         const ThingId food = turn.step.thing;
-        if (!things_.alive(food) || things_.holder(food) || things_.cell(food) != turn.cell() || !(things_.kind(food).form == Form::item || is_edible(food)) || is_barred(world_, turn.pawn)) {
+        if (!things_.alive(food) || things_.holder(food) || things_.cell(food) != turn.cell() ||
+            !(things_.kind(food).form == Form::item || is_edible(food)) || is_barred(world_, turn.pawn)) {
             return Outcome::done();
         }
         if (!turn.there || turn.progress++ == 0) {

@@ -1,0 +1,99 @@
+#include "bench.hpp"
+#include "scenarios.hpp"
+
+#include <croft/store/world_file.hpp>
+
+#include <unistd.h>
+
+#include <chrono>
+#include <cstring>
+#include <filesystem>
+#include <fstream>
+
+namespace croft::bench {
+namespace {
+
+double wall_seconds_of(auto&& work) {
+    const auto start = std::chrono::steady_clock::now();
+    work();
+    return std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+}
+
+std::size_t resident_bytes() {
+    std::size_t pages = 0;
+    std::ifstream("/proc/self/statm") >> pages >> pages;
+    return pages * sysconf(_SC_PAGESIZE);
+}
+
+/// Into memory that has been touched before.
+double copy_seconds(std::size_t bytes) {
+    const std::vector<char> from(bytes, 1);
+    std::vector<char> to(bytes, 2);
+    const double seconds = wall_seconds_of([&] { std::memcpy(to.data(), from.data(), bytes); });
+    require(to == from, "the copy differs");
+    return seconds;
+}
+
+double load_seconds(const std::string& path, Tick& tick) {
+    std::unique_ptr<World> world;
+    const double seconds = wall_seconds_of(
+        [&] { world = or_throw(or_throw(WorldFile::open(path, WorldFile::Access::read)).load(builtin_rules())); });
+    tick = world->tick();
+    return seconds;
+}
+
+} // namespace
+
+void saves() {
+    constexpr int count = 10'000'000;
+    const std::string path = "build/benchmark.croft";
+    const std::size_t before = resident_bytes();
+    std::optional<Scenario> scenario;
+    const double making = wall_seconds_of([&] { scenario.emplace(living_things(count)); });
+    const std::size_t state = resident_bytes() - before;
+    World& world = scenario->world();
+    std::optional file = or_throw(WorldFile::create(path, world));
+    at_most("a snapshot, for each of 10M things", static_cast<double>(std::filesystem::file_size(path)) / count, 12,
+            " bytes");
+
+    double pause = 0;
+    for (int i = 0; i < 3; ++i) {
+        world.step();
+        pause += wall_seconds_of([&] { file->start_snapshot(world); }) / 3;
+        or_throw(file->save(world));
+    }
+    const double copy = copy_seconds(state);
+    at_most(concat("an autosave's pause, ", duration(pause), ", over a copy of ", state >> 20, " MB"), pause / copy,
+            0.1, "x");
+
+    std::filesystem::copy_file(path, path + ".clean", std::filesystem::copy_options::overwrite_existing);
+    Tick saved = 0;
+    const double clean = load_seconds(path + ".clean", saved);
+    at_most(concat("loading, ", duration(clean), ", over making it, ", duration(making)), clean / making, 1, "x");
+
+    // Between transactions, a copy of the file is what a crash would leave.
+    double crashed = 0;
+    std::vector<std::string> copies;
+    for (int copy_at = 2000; copy_at <= 14'000; copy_at += 2000) {
+        for (; world.tick() < copy_at; world.step()) {
+            or_throw(file->autosave(world));
+        }
+        std::filesystem::copy_file(path, copies.emplace_back(concat(path, copy_at)),
+                                   std::filesystem::copy_options::overwrite_existing);
+        std::error_code none;
+        std::filesystem::copy_file(path + "-journal", copies.back() + "-journal",
+                                   std::filesystem::copy_options::overwrite_existing, none);
+    }
+    file.reset();
+    for (const std::string& left : copies) {
+        crashed = std::max(crashed, load_seconds(left, saved));
+        std::filesystem::remove(left);
+        std::filesystem::remove(left + "-journal");
+    }
+    at_most(concat("the slowest of 7 reopenings after a crash, ", duration(crashed), ", over that"), crashed / clean, 3,
+            "x");
+    std::filesystem::remove(path);
+    std::filesystem::remove(path + ".clean");
+}
+
+} // namespace croft::bench

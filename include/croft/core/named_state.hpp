@@ -1,0 +1,39 @@
+// State stored by the names of its fields, so that it can be read by field lists that have changed since.
+//
+// Every field, by its path from the top, has a column that holds each of its values in turn. A field that the bytes
+// lack keeps the value that it has; a column that nobody asks for is left alone; the order of fields does not matter.
+// The bytes may come from anyone: whatever is wrong with them fails a `require`.
+#pragma once
+
+#include <croft/core/visitor.hpp>
+
+#include <optional>
+
+namespace croft {
+
+Bytes write_named(const Visit& visit);
+
+class NamedState {
+public:
+    /// The bytes must outlive this.
+    explicit NamedState(std::span<const std::byte> bytes);
+
+    /// From the start of every column, however often it is called.
+    void read(const Visit& visit) const;
+    /// The first field that differs, with its two values; none if there is none.
+    std::optional<std::string> difference(const NamedState& other) const;
+
+    struct Field {
+        std::string_view name;
+        std::span<const std::byte> column;
+        std::vector<Field> fields;
+
+        const Field* find(std::string_view wanted) const;
+    };
+
+private:
+    Field top_;
+    std::size_t size_;
+};
+
+} // namespace croft

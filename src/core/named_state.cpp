@@ -1,0 +1,196 @@
+// A field is its name, its column, and its own fields, each after its length. A column of numbers holds the change from
+// each to the next, which packs well.
+#include "varint.hpp"
+
+#include <croft/core/named_state.hpp>
+#include <croft/core/text.hpp>
+
+#include <deque>
+
+namespace croft {
+namespace {
+
+using Field = NamedState::Field;
+
+constexpr int deepest_field = 48;
+constexpr std::size_t most_fields = 20'000;
+
+std::int64_t plus(std::int64_t a, std::uint64_t b) {
+    return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + b);
+}
+
+/// Follows a visit through the tree of the fields that it names.
+class TreeVisitor : public Visitor {
+protected:
+    struct Node {
+        std::string name;
+        Node* parent = nullptr;
+        std::vector<Node*> children;
+        std::size_t next = 0; ///< the child that is likely to be named next
+        std::int64_t last = 0;
+        Bytes written;
+        const Field* stored = nullptr;
+        std::span<const std::byte> unread;
+    };
+
+    TreeVisitor(bool loading, const Field* top) : Visitor(loading), at_(&nodes_.emplace_back(Node{.stored = top})) {}
+
+    Node& child(std::string_view name) {
+        Node& parent = *at_;
+        for (std::size_t tries = parent.children.size(); tries > 0; --tries) {
+            Node& guess = *parent.children[parent.next];
+            parent.next = parent.next + 1 == parent.children.size() ? 0 : parent.next + 1;
+            if (guess.name == name) [[likely]] {
+                return guess;
+            }
+        }
+        const Field* stored = parent.stored != nullptr ? parent.stored->find(name) : nullptr;
+        Node& added = nodes_.emplace_back(Node{.name = std::string(name), .parent = &parent, .stored = stored});
+        added.unread = stored != nullptr ? stored->column : added.unread;
+        parent.children.push_back(&added);
+        return added;
+    }
+    void open(std::string_view name) override { at_ = &child(name); }
+    void close() override { at_ = at_->parent; }
+
+    std::deque<Node> nodes_;
+    Node* at_;
+};
+
+class NamedWriter final : public TreeVisitor {
+public:
+    NamedWriter() : TreeVisitor(false, nullptr) {}
+
+    Bytes finish() {
+        Bytes bytes;
+        bytes.reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
+            return sum + node.written.size() + node.name.size() + 24;
+        }));
+        put(bytes, nodes_.front());
+        return bytes;
+    }
+
+private:
+    static void put(Bytes& bytes, Node& node) {
+        put_number(bytes, std::ssize(node.name));
+        bytes.append_range(std::as_bytes(std::span(node.name)));
+        put_number(bytes, std::ssize(node.written));
+        bytes.append_range(std::exchange(node.written, {}));
+        put_number(bytes, std::ssize(node.children));
+        for (Node* each : node.children) {
+            put(bytes, *each);
+        }
+    }
+
+    void number(std::string_view name, std::int64_t& value) override {
+        Node& node = child(name);
+        put_number(node.written, plus(value, 0 - static_cast<std::uint64_t>(std::exchange(node.last, value))));
+    }
+    void block(std::span<std::byte> bytes) override { at_->written.append_range(bytes); }
+};
+
+class NamedReader final : public TreeVisitor {
+public:
+    NamedReader(const Field& top, std::size_t size) : TreeVisitor(true, &top), items_left_(size) {}
+
+private:
+    void number(std::string_view name, std::int64_t& value) override {
+        if (Node& node = child(name); node.stored != nullptr) {
+            value = node.last = plus(node.last, take_number(node.unread));
+        }
+    }
+    void block(std::span<std::byte> bytes) override {
+        if (at_->stored != nullptr) {
+            std::ranges::copy(take_bytes(at_->unread, bytes.size()), bytes.begin());
+        }
+    }
+    /// Every item that was written took a byte somewhere.
+    void admit(std::size_t items) override {
+        if (child("length").stored != nullptr) {
+            require(items <= items_left_, "saved state is cut short");
+            items_left_ -= items;
+        }
+    }
+
+    std::size_t items_left_;
+};
+
+Field parse_field(std::span<const std::byte>& rest, int depth, std::size_t& fields_left) {
+    const auto name = take_bytes(rest, take_number(rest));
+    Field field{{reinterpret_cast<const char*>(name.data()), name.size()}, take_bytes(rest, take_number(rest))};
+    const auto count = static_cast<std::size_t>(take_number(rest));
+    require(depth < deepest_field && count <= fields_left, "saved state has too many fields");
+    fields_left -= count;
+    for (std::size_t i = 0; i < count; ++i) {
+        field.fields.push_back(parse_field(rest, depth + 1, fields_left));
+    }
+    return field;
+}
+
+std::optional<std::string> column_difference(const Field& a, const Field& b, const std::string& path) {
+    if (std::ranges::equal(a.column, b.column)) {
+        return std::nullopt;
+    }
+    if (!a.fields.empty() || !b.fields.empty()) {
+        return concat(path, ", at byte ", std::ranges::mismatch(a.column, b.column).in1 - a.column.begin());
+    }
+    std::array rest{a.column, b.column};
+    std::array<std::int64_t, 2> values{};
+    for (std::int64_t place = 0;; ++place) {
+        std::array<std::string, 2> shown{"nothing", "nothing"};
+        for (const int side : {0, 1}) {
+            if (!rest[side].empty()) {
+                shown[side] = to_text(values[side] = plus(values[side], take_number(rest[side])));
+            }
+        }
+        if (shown[0] != shown[1] || (rest[0].empty() && rest[1].empty())) {
+            return concat(path, ", value ", place, ": ", shown[0], " against ", shown[1]);
+        }
+    }
+}
+
+std::optional<std::string> field_difference(const Field& a, const Field& b, const std::string& path) {
+    auto found = column_difference(a, b, path);
+    const Field none;
+    for (const Field* side : {&a, &b}) {
+        for (auto field = side->fields.begin(); !found && field != side->fields.end(); ++field) {
+            const Field* in_a = a.find(field->name);
+            const Field* in_b = b.find(field->name);
+            if (side == &a || in_a == nullptr) {
+                found = field_difference(in_a != nullptr ? *in_a : none, in_b != nullptr ? *in_b : none,
+                                         concat(path, path.empty() ? "" : ".", field->name));
+            }
+        }
+    }
+    return found;
+}
+
+} // namespace
+
+Bytes write_named(const Visit& visit) {
+    NamedWriter writer;
+    visit(writer);
+    return writer.finish();
+}
+
+const Field* NamedState::Field::find(std::string_view wanted) const {
+    const auto found = std::ranges::find(fields, wanted, &Field::name);
+    return found != fields.end() ? &*found : nullptr;
+}
+
+NamedState::NamedState(std::span<const std::byte> bytes) : size_(bytes.size()) {
+    std::size_t fields_left = most_fields;
+    top_ = parse_field(bytes, 0, fields_left);
+    require(bytes.empty(), "saved state has bytes after its end");
+}
+
+void NamedState::read(const Visit& visit) const {
+    NamedReader reader(top_, size_);
+    visit(reader);
+}
+
+std::optional<std::string> NamedState::difference(const NamedState& other) const {
+    return field_difference(top_, other.top_, "");
+}
+
+} // namespace croft

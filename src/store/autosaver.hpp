@@ -1,0 +1,38 @@
+// Saving while the world runs on.
+//
+// A snapshot is taken by a forked copy of the process. The system then copies only those pages of memory that the world
+// changes meanwhile, whichever rule owns them, and the world waits for nothing but the fork.
+#pragma once
+
+#include "database.hpp"
+
+#include <chrono>
+#include <future>
+
+namespace croft {
+
+class Autosaver {
+public:
+    explicit Autosaver(Database& database) : database_(database) {}
+
+    /// Gives the failure of an earlier write, once.
+    Result<> after_step(const World& world, Position position);
+    void start_snapshot(const World& world, Position position);
+    /// Waits for what is under way.
+    void finish();
+
+private:
+    using Clock = std::chrono::steady_clock;
+
+    Database& database_;
+    Clock::time_point noted_at_ = Clock::now();
+    Clock::time_point snapshot_at_ = Clock::now();
+    Tick noted_tick_ = 0;
+    std::optional<Tick> snapshot_tick_;
+    std::clock_t snapshot_work_ = std::clock();
+    double snapshot_seconds_ = 0; ///< what the last one took
+    std::future<Result<>> noting_;
+    std::future<Result<double>> saving_;
+};
+
+} // namespace croft

@@ -1,0 +1,121 @@
+#include <croft/world/archive.hpp>
+#include <croft/world/setup.hpp>
+
+namespace croft {
+namespace {
+
+/// What a world is made with.
+struct Origin {
+    int format = 0;
+    std::string release;
+    Size size;
+    std::uint64_t seed = 0;
+    std::map<std::string, int> rules; ///< with their versions
+    Keys left_out;
+    std::string content; ///< TOML
+    Numbering numbering;
+
+    void fields(Visitor& visit) {
+        visit("format", format);
+        visit("release", release);
+        visit("width", size.width);
+        visit("height", size.height);
+        visit("seed", seed);
+        visit("rules", rules);
+        visit("left_out", left_out);
+        visit("content", content);
+        visit("kinds", numbering.kinds);
+        visit("terrains", numbering.terrains);
+    }
+};
+
+[[noreturn]] void refuse_archive(std::string cause) {
+    throw BadInput({std::move(cause)});
+}
+
+Rules rules_for(const Origin& origin, Rules rules) {
+    const std::string newer =
+        concat("it is from a newer release, ", in_quotes(origin.release), ", than this one, ", release());
+    if (origin.format > archive_format) {
+        refuse_archive(newer);
+    }
+    require(origin.format >= 1, "it has no format");
+    for (const auto& [name, version] : origin.rules) {
+        const auto rule = std::ranges::find(rules, name, &Rule::name);
+        if (rule == rules.end()) {
+            refuse_archive(concat("it needs the rule ", in_quotes(name), ", which this program does not have"));
+        }
+        if (version > rule->version) {
+            refuse_archive(concat("it is from a newer release of the rule ", in_quotes(name), ": version ", version,
+                                  ", where this program has ", rule->version));
+        }
+    }
+    // A new rule that needs one which the world left out is left out too.
+    Keys left_out = origin.left_out;
+    std::erase_if(rules, [&](const Rule& rule) {
+        const auto is_out = [&](const std::string& name) { return std::ranges::contains(left_out, name); };
+        const bool out =
+            !origin.rules.contains(rule.name) && (is_out(rule.name) || std::ranges::any_of(rule.needs, is_out));
+        left_out.insert(left_out.end(), out ? 1 : 0, rule.name);
+        return out;
+    });
+    return rules;
+}
+
+} // namespace
+
+std::string_view release() {
+    return CROFT_VERSION;
+}
+
+Bytes archive(const World& world) {
+    Origin origin{archive_format,
+                  std::string(release()),
+                  world.size(),
+                  world.seed(),
+                  world.registry_->versions,
+                  world.left_out_,
+                  world.content().as_toml(),
+                  world.content().numbering()};
+    return write_named([&](Visitor& visit) {
+        visit("origin", origin);
+        const_cast<World&>(world).fields(visit);
+    });
+}
+
+Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads) try {
+    return catch_bad_input([&] {
+        const NamedState state(bytes);
+        Origin origin;
+        state.read([&](Visitor& visit) { visit("origin", origin); });
+        WorldDef def{.rules = rules_for(origin, rules),
+                     .layout = {origin.size},
+                     .seed = origin.seed,
+                     .threads = threads,
+                     .left_out = origin.left_out};
+        const Value layer = or_throw(Value::parse(origin.content, "its content"));
+        def.content = std::make_shared<const Content>(or_throw(content_for(rules, {&layer, 1}, origin.numbering)));
+        Unarchived result{or_throw(World::create(def)), printable(origin.release.substr(0, 40))};
+        World& world = *result.world;
+        state.read([&](Visitor& visit) { world.fields(visit); });
+        world.rebuild();
+        for (const auto& [rule, migrate] : world.registry_->migrations) {
+            if (const auto was = origin.rules.find(rule);
+                was == origin.rules.end() || was->second < world.registry_->versions[rule]) {
+                migrate(was != origin.rules.end() ? was->second : 0, [&](const Visit& read) {
+                    state.read([&](Visitor& visit) { visit.group("rules", [&] { read(visit); }); });
+                });
+                world.settle();
+            }
+        }
+        result.upgraded = origin.release != release() || origin.rules != world.registry_->versions ||
+                          origin.content != world.content().as_toml();
+        return result;
+    });
+} catch (const std::logic_error& fault) {
+    return refuse(concat("it is damaged: ", fault.what()));
+} catch (const std::bad_optional_access&) {
+    return refuse("it is damaged: its parts do not agree");
+}
+
+} // namespace croft

@@ -1,0 +1,129 @@
+// The program itself, in processes of its own.
+#include <croft/store/world_file.hpp>
+
+#include <nlohmann/json.hpp>
+#include <support/colony.hpp>
+#include <support/process.hpp>
+
+#include <csignal>
+#include <filesystem>
+#include <regex>
+
+namespace croft {
+namespace {
+
+class Saving : public testing::Test {
+protected:
+    int croft(std::vector<std::string> arguments) {
+        arguments.insert(arguments.begin(), CROFT_PROGRAM);
+        Process process(std::move(arguments), scratch.path("log"));
+        const int status = process.wait();
+        said = process.output();
+        return status;
+    }
+    nlohmann::json result() const {
+        return nlohmann::json::parse(said.substr(said.find("{\"tick\""), said.rfind('}') + 1 - said.find("{\"tick\"")));
+    }
+
+    /// Large maps keep their size, and have a fiftieth of the things.
+    std::string scaled_down(const BuiltInScenario& built_in) const {
+        std::string text(built_in.text.substr(0, built_in.text.find("[[expect]]")));
+        text = std::regex_replace(std::regex_replace(text, std::regex("3199"), "299"), std::regex("3200"), "300");
+        return scratch.write("scaled.toml",
+                             std::regex_replace(text, std::regex(R"(count = (\d+)\d(_000)+)"), "count = $1_0"));
+    }
+
+    void follow_in_new_processes(const std::string& scenario, Tick ticks, Random& random) {
+        ASSERT_EQ(croft({"run", scenario, "--ticks", to_text(ticks), "--json"}), 0) << said;
+        const auto unbroken = result()["hash"];
+        for (int part = 0; part < 3; ++part) {
+            const Tick length = part < 2 ? random.below(static_cast<int>(ticks)) : ticks;
+            ASSERT_EQ(croft({"run", part == 0 ? scenario : home, "--ticks", to_text(length), "--save", home, "--force",
+                             "--json"}),
+                      0)
+                << said;
+            ticks -= length;
+        }
+        EXPECT_EQ(result()["hash"], unbroken) << scenario;
+    }
+
+    Scratch scratch;
+    std::string home = scratch.path("home.croft");
+    std::string said;
+};
+
+TEST_F(Saving, TheSmallScenariosKeepTheirHashes) {
+    Random random(1);
+    for (const char* name : {"tiny_colony", "sealed_closet", "village"}) {
+        follow_in_new_processes(name, 2000, random);
+    }
+    const auto last = result()["hash"];
+    EXPECT_EQ(croft({"replay", home, "--json"}), 0);
+    EXPECT_EQ(result()["hash"], last);
+    EXPECT_EQ(croft({"replay", home, "--to", "77", "--json"}), 0);
+    EXPECT_EQ(result()["tick"], 77);
+    EXPECT_EQ(croft({"check", home}), 0);
+}
+
+class LongSaving : public Saving {};
+
+TEST_F(LongSaving, EveryScenarioKeepsItsHash) {
+    Random random(2);
+    for (const BuiltInScenario& built_in : built_in_scenarios()) {
+        SCOPED_TRACE(built_in.name);
+        follow_in_new_processes(scaled_down(built_in), 1500, random);
+    }
+}
+
+TEST_F(Saving, ReplacesNothingUnasked) {
+    scratch.write("home.croft", "a diary");
+    EXPECT_EQ(croft({"run", "--save", home}), 2);
+    EXPECT_TRUE(mentions(said, "--force"));
+    EXPECT_EQ(bytes_of(home), "a diary");
+    ASSERT_EQ(croft({"run", "--ticks", "9", "--save", home, "--force"}), 0);
+    const std::string before = bytes_of(home);
+    EXPECT_EQ(croft({"run", home}), 0);
+    EXPECT_EQ(croft({"run", home, "--save", scratch.path("other.croft")}), 0);
+    EXPECT_EQ(croft({"run", home, "--dump", home}), 2);
+    EXPECT_EQ(bytes_of(home), before);
+}
+
+TEST_F(Saving, ARunThatIsInterruptedOrKilledKeepsWhatWasDone) {
+    for (const int signal : {SIGINT, SIGKILL}) {
+        Process run({CROFT_PROGRAM, "run", "village", "--ticks", "900000000", "--save", home, "--force"},
+                    scratch.path("run"));
+        ASSERT_TRUE(eventually([&] { return run.output().contains("%"); }));
+        EXPECT_EQ(croft({"why", home, "0"}), 2);
+        EXPECT_TRUE(mentions(said, "in use by another process"));
+        EXPECT_EQ(croft({"run", "--save", home, "--force"}), 1);
+        run.signal(signal);
+        EXPECT_EQ(run.wait(), 128 + signal);
+        ASSERT_EQ(croft({"run", home, "--ticks", "0", "--json"}), 0) << said;
+        EXPECT_GT(result()["tick"], 0);
+        EXPECT_TRUE(signal == SIGKILL || run.output().contains(concat("Stopped at tick ", result()["tick"].dump())));
+    }
+}
+
+TEST_F(Saving, WhyAndDiffNameThings) {
+    const std::string wood = quiet(R"(map.rows = ["......T#.", ".......#."]
+        spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "spear", at = [8, 0] }]
+        [[order]]
+        do = "chop"
+        at = [6, 0]
+        )");
+    const std::string other = scratch.path("other.croft");
+    ASSERT_EQ(croft({"run", scratch.write("a.toml", wood + "tick = 170"), "--ticks", "200", "--save", home}), 0);
+    ASSERT_EQ(croft({"run", scratch.write("b.toml", wood + "tick = 190"), "--ticks", "200", "--save", other}), 0);
+    EXPECT_EQ(croft({"why", home, " ann"}), 0);
+    EXPECT_TRUE(mentions(said, "working to chop the tree at [6, 0]"));
+    EXPECT_EQ(croft({"why", home, "8,0"}), 0);
+    EXPECT_TRUE(mentions(said, "no colonist can reach it"));
+    EXPECT_EQ(croft({"why", home, "Anne"}), 2);
+    EXPECT_TRUE(mentions(said, R"(did you mean "ann")"));
+    EXPECT_EQ(croft({"diff", home, home}), 0);
+    EXPECT_EQ(croft({"diff", home, other}), 1);
+    EXPECT_TRUE(mentions(said, "tick 171: thing 3, Ann, field job: chop at [6, 0] against none"));
+}
+
+} // namespace
+} // namespace croft
