@@ -2,7 +2,7 @@
 #include "commands.hpp"
 
 #include <croft/cli/cli.hpp>
-#include <croft/world/archive.hpp>
+#include <croft/net/server.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -20,13 +20,14 @@ std::string examples() {
                        "  croft run my_scenario.toml --audit --json --dump things.jsonl\n"
                        "  croft run village --ticks 24000 --save home.croft\n"
                        "  croft why home.croft 64,68\n"
+                       "  croft serve --save shared.croft --listen 0.0.0.0\n"
                        "  croft path arena.map --scen arena.map.scen\n"
                        "  croft check my_scenario.toml\n\n"
                        "Built-in scenarios:\n";
     for (const BuiltInScenario& scenario : built_in_scenarios()) {
         text += std::format("  {:15}{}\n", scenario.name, scenario.summary());
     }
-    return text + "\nExit status: 0 fine; 1 a failed audit, expectation, comparison or write; 2 bad input.";
+    return text + "\nExit status: 0 fine; 1 a failed audit, expectation, comparison, write or connection; 2 bad input.";
 }
 
 /// In decimal only: the parser's own numbers would read 010 as eight.
@@ -101,6 +102,42 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     return &run;
 }
 
+CLI::App* add_serve(CLI::App& app, ServeOptions& options) {
+    CLI::App& serve = *app.add_subcommand("serve", "Host a world for other players");
+    serve.add_option("WORLD", options.world, "What to start from, if the file to save in is new (default: village)")
+        ->type_name("");
+    add_output(serve, "--save", options.save, "The .croft file to keep it in, and to resume if it exists");
+    serve.get_option("--save")->required();
+    options.port = ServerOptions::usual_port;
+    add_number(serve, "--port", 0, 65535, concat("0 picks a free one (default: ", options.port, ")"),
+               [&](std::int64_t port) { options.port = static_cast<int>(port); });
+    serve.add_option("--listen", options.listen, "0.0.0.0 lets other machines join (default: 127.0.0.1)")
+        ->type_name("ADDRESS");
+    serve.add_option("--advertise", options.advertise, "Where the invite sends players")->type_name("HOST:PORT");
+    add_output(serve, "--invite-file", options.invite_file, "Write the invite here, and do not print it");
+    add_number(serve, "--threads", 1, Threads::max_count, "For the simulation (default: every core)",
+               [&](std::int64_t threads) { options.threads = static_cast<int>(threads); });
+    return &serve;
+}
+
+CLI::App* add_join(CLI::App& app, JoinOptions& options) {
+    CLI::App& join = *app.add_subcommand("join", "Join a server");
+    join.add_option("INVITE", options.invite, "As the server printed it")->type_name("")->required();
+    join.add_option("--name", options.name, "What the other players see")->type_name("NAME");
+    CLI::Option* headless =
+        join.add_flag("--headless", options.headless, "With no window: give orders, watch, and report");
+    add_number(join, "--ticks", 0, max_ticks, "How long to watch", [&](Tick ticks) { options.ticks = ticks; });
+    add_output(join, "--orders", options.orders, "A file of [[order]]s, whose ticks count from joining");
+    join.add_option("--view", options.view, "What to watch (default: the map, or 256 by 256 cells of it)")
+        ->type_name("X0,Y0,X1,Y1");
+    add_output(join, "--dump", options.dump, "Write a line of JSON for each thing in view");
+    join.add_flag("--json", options.json, "Print the result as one JSON object");
+    for (const char* name : {"--ticks", "--orders", "--view", "--dump", "--json"}) {
+        join.get_option(name)->needs(headless);
+    }
+    return &join;
+}
+
 CLI::App* add_path(CLI::App& app, PathOptions& options) {
     CLI::App& path = *app.add_subcommand("path", "Answer a Moving AI query file");
     path.add_option("MAP", options.map, "A Moving AI .map file")->type_name("")->required();
@@ -111,31 +148,56 @@ CLI::App* add_path(CLI::App& app, PathOptions& options) {
     return &path;
 }
 
+struct Options {
+    std::string world;
+    RunOptions run;
+    WhyOptions why;
+    ServeOptions serve;
+    JoinOptions join;
+    PathOptions path;
+    std::vector<std::string> files;
+};
+
+/// Gives what each command does.
+std::map<const CLI::App*, std::function<int()>> add_commands(CLI::App& app, Options& options, const Rules& rules,
+                                                             Console console) {
+    CLI::App* play = app.add_subcommand("play", "Open the game, as croft does by itself");
+    play->add_option("WORLD", options.world, "A scenario or a .croft file to go straight to")->type_name("");
+    std::map<const CLI::App*, std::function<int()>> commands;
+    commands[play] = [&, console] { return play_command(options.world, {}, rules, console); };
+    commands[add_run(app, options.run)] = [&, console] { return run_command(options.run, rules, console); };
+    commands[add_serve(app, options.serve)] = [&, console] { return serve_command(options.serve, rules, console); };
+    commands[add_join(app, options.join)] = [&, console] {
+        return options.join.headless ? join_command(options.join, console)
+                                     : play_command("", options.join, rules, console);
+    };
+    commands[add_why(app, options.why)] = [&, console] { return why_command(options.why, rules, console); };
+    commands[add_replay(app, options.run)] = [&, console] { return replay_command(options.run, rules, console); };
+    CLI::App* diff =
+        app.add_subcommand("diff", "Name the first tick, thing and field in which two saved worlds differ");
+    diff->add_option("FILES", options.files, "Two .croft files")->type_name("")->expected(2)->required();
+    commands[diff] = [&, console] { return diff_command(options.files, rules, console); };
+    CLI::App* check = app.add_subcommand("check", "Look for faults in scenario, content, .croft, .map and .scen files");
+    check->add_option("FILE", options.files, "The files")->type_name("")->required();
+    commands[check] = [&, console] { return check_command(options.files, rules, console); };
+    commands[add_path(app, options.path)] = [&, console] { return path_command(options.path, rules, console); };
+    return commands;
+}
+
 int dispatch(std::vector<std::string> arguments, const Rules& rules, Console console) {
     CLI::App app("Croft, a colony-simulation engine", "croft");
     app.set_version_flag("--version", concat("croft ", release()), "Print the version");
     app.require_subcommand(0, 1);
-    RunOptions run_options;
-    PathOptions path_options;
-    std::vector<std::string> files;
-    const CLI::App* run = add_run(app, run_options);
-    const CLI::App* path = add_path(app, path_options);
-    CLI::App* check = app.add_subcommand("check", "Look for faults in scenario, content, .croft, .map and .scen files");
-    check->add_option("FILE", files, "The files")->type_name("")->required();
-    WhyOptions why_options;
-    const CLI::App* why = add_why(app, why_options);
-    const CLI::App* replay = add_replay(app, run_options);
-    CLI::App* diff =
-        app.add_subcommand("diff", "Name the first tick, thing and field in which two saved worlds differ");
-    diff->add_option("FILES", files, "Two .croft files")->type_name("")->expected(2)->required();
-    app.add_subcommand("play")->group("")->allow_extras();
+    Options options;
+    const auto commands = add_commands(app, options, rules, console);
     app.footer(examples());
     app.get_formatter()->enable_footer_formatting(false);
 
-    const Keys commands{"run", "path", "check", "why", "replay", "diff"};
-    if (!arguments.empty() && !arguments[0].starts_with('-') && arguments[0] != "play" &&
-        !std::ranges::contains(commands, arguments[0])) {
-        throw BadInput({unknown_name("command", arguments[0], commands)});
+    Keys names;
+    std::ranges::transform(app.get_subcommands({}), std::back_inserter(names), &CLI::App::get_name);
+    arguments.resize(std::max<std::size_t>(arguments.size(), 1), "play");
+    if (!arguments[0].starts_with('-') && !std::ranges::contains(names, arguments[0])) {
+        throw BadInput({unknown_name("command", arguments[0], names)});
     }
     try {
         std::ranges::reverse(arguments);
@@ -145,30 +207,8 @@ int dispatch(std::vector<std::string> arguments, const Rules& rules, Console con
     } catch (const CLI::ParseError& error) {
         throw BadInput({concat(printable(error.what()), "; see croft --help")});
     }
-    if (*run) {
-        return run_command(run_options, rules, console);
-    }
-    if (*why) {
-        return why_command(why_options, rules, console);
-    }
-    if (*replay) {
-        return replay_command(run_options, rules, console);
-    }
-    if (*diff) {
-        return diff_command(files, rules, console);
-    }
-    if (*path) {
-        return path_command(path_options, rules, console);
-    }
-    if (*check) {
-        return check_command(files, rules, console);
-    }
-    console.err << "This version has no window to play in. To simulate a colony without a display, try:\n"
-                   "  croft run great_forest\n"
-                   "  croft --help\n";
-    return exit_failure;
+    return commands.at(app.get_subcommands().empty() ? app.get_subcommand("play") : app.get_subcommands().front())();
 }
-
 } // namespace
 
 int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream& out, std::ostream& err) {

@@ -13,7 +13,7 @@ inline constexpr int exit_bad_input = 2;
 inline constexpr int exit_interrupted = 130;
 
 struct WriteFailure : std::runtime_error {
-    explicit WriteFailure(const Error& error) : runtime_error(error.text()) {}
+    explicit WriteFailure(const Error& error) : runtime_error((error.file.empty() ? "croft: " : "") + error.text()) {}
     WriteFailure(const std::string& path, std::string_view cause)
         : runtime_error(concat(printable(path), ": cannot write it: ", cause)) {}
 };
@@ -42,6 +42,27 @@ struct WhyOptions {
     std::optional<Tick> ticks;
 };
 
+struct ServeOptions {
+    std::string world = "village";
+    std::string save;
+    int port = 0;
+    int threads = 0;
+    std::string listen = "127.0.0.1";
+    std::string advertise;
+    std::string invite_file;
+};
+
+struct JoinOptions {
+    std::string invite;
+    std::string name;
+    bool headless = false;
+    Tick ticks = 0;
+    std::string orders;
+    std::string view;
+    std::string dump;
+    bool json = false;
+};
+
 struct PathOptions {
     std::string map;
     std::string queries;
@@ -55,6 +76,11 @@ int run_command(const RunOptions& options, const Rules& rules, Console console);
 int replay_command(const RunOptions& options, const Rules& rules, Console console);
 int why_command(const WhyOptions& options, const Rules& rules, Console console);
 int diff_command(std::span<const std::string> paths, const Rules& rules, Console console);
+/// It opens `world`, or joins if there is an invite, or else shows the menu.
+int play_command(const std::string& world, const JoinOptions& join, const Rules& rules, Console console);
+int serve_command(const ServeOptions& options, const Rules& rules, Console console);
+/// With no window.
+int join_command(const JoinOptions& options, Console console);
 int path_command(const PathOptions& options, const Rules& rules, Console console);
 int check_command(std::span<const std::string> files, const Rules& rules, Console console);
 

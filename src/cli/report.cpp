@@ -54,27 +54,68 @@ double rounded(double value) {
 /// Zone ids depend on the order of edits, so a dump numbers zones as it meets them.
 using ZoneNumbers = std::map<ZoneId, std::size_t>;
 
+Json line_for(ThingId thing, const Kind& kind, Cell cell, int count, std::string_view name, ThingId holder,
+              int health) {
+    Json line{{"id", thing.number()}, {"kind", kind.name}, {"cell", {cell.x, cell.y}}, {"count", count}};
+    if (!name.empty()) {
+        line["name"] = name;
+    }
+    if (holder) {
+        line["holder"] = holder.number();
+    }
+    if (kind.health > 0) {
+        line["health"] = health;
+    }
+    return line;
+}
+
+void add_detail(Json& line, const Detail& detail) {
+    const Json value = detail.is_flag ? Json(detail.value != 0) : Json(rounded(detail.value));
+    line[detail.name] = detail.text.empty() ? value : Json(detail.text);
+}
+
+Json events_of(const std::deque<Event>& events) {
+    Json all = Json::array();
+    for (const Event& event : events) {
+        Json& line = all.emplace_back(Json{{"tick", event.tick}, {"kind", event.kind}, {"text", event.text}});
+        if (event.cell) {
+            line["cell"] = {event.cell->x, event.cell->y};
+        }
+    }
+    return all;
+}
+
+void write_lines(const std::string& path, const auto& each_line) {
+    std::ofstream file(path, std::ios::binary);
+    each_line([&](const Json& line) { file << text_of(line) << '\n'; });
+    file.close();
+    if (!file) {
+        throw WriteFailure(path, std::generic_category().message(errno));
+    }
+}
+
+void each_seen(const Scene& scene, const std::function<void(const SeenThing&, Cell)>& use) {
+    scene.area().each([&](Cell cell) {
+        for (const SeenThing& thing :
+             scene.at(cell) != nullptr ? std::span(scene.at(cell)->things) : std::span<const SeenThing>{}) {
+            use(thing, cell);
+        }
+    });
+    for (const SeenCreature& creature : scene.creatures()) {
+        use({creature.id, creature.kind, 1, creature.doing.health, {}, creature.name}, creature.cell);
+        std::ranges::for_each(creature.load, [&](const SeenThing& item) { use(item, creature.cell); });
+    }
+}
+
 Json describe(const World& world, ThingId thing, ZoneNumbers& zones) {
     const Things& things = world.things();
     const Cell cell = things.cell(thing);
     const ZoneId zone = world.navigator().zones().zone(cell, Way::colonist);
-    Json line{{"id", thing.number()},
-              {"kind", things.kind(thing).name},
-              {"cell", {cell.x, cell.y}},
-              {"count", things.count(thing)}};
+    Json line = line_for(thing, things.kind(thing), cell, things.count(thing), things.name(thing), things.holder(thing),
+                         things.health(thing));
     line["zone"] = zone ? Json(zones.try_emplace(zone, zones.size() + 1).first->second) : Json();
-    if (!things.name(thing).empty()) {
-        line["name"] = things.name(thing);
-    }
-    if (const ThingId holder = things.holder(thing)) {
-        line["holder"] = holder.number();
-    }
-    if (things.kind(thing).health > 0) {
-        line["health"] = things.health(thing);
-    }
     for (const Detail& detail : world.details(thing)) {
-        const Json value = detail.is_flag ? Json(detail.value != 0) : Json(rounded(detail.value));
-        line[detail.name] = detail.text.empty() ? value : Json(detail.text);
+        add_detail(line, detail);
     }
     if (const Job* job = world.work().job(thing)) {
         line["job"] = world.work().name_of(*job);
@@ -146,14 +187,7 @@ void print_json(const Report& report, std::ostream& out) {
             json["ledger"][kind.name][cause] = line.made - line.ended;
         }
     }
-    json["events"] = Json::array();
-    for (const Event& event : world.events()) {
-        Json& line =
-            json["events"].emplace_back(Json{{"tick", event.tick}, {"kind", event.kind}, {"text", event.text}});
-        if (event.cell) {
-            line["cell"] = {event.cell->x, event.cell->y};
-        }
-    }
+    json["events"] = events_of(world.events());
     json["violations"] = report.violations;
     json["unmet"] = texts_of(report.scenario.unmet());
     json["refused"] = texts_of(report.scenario.refused());
@@ -165,17 +199,44 @@ void print_json(const Report& report, std::ostream& out) {
 }
 
 void write_dump(const World& world, const std::string& path) {
-    std::ofstream file(path, std::ios::binary);
     ZoneNumbers zones;
-    world.things().each([&](ThingId thing) {
-        if (file) {
-            file << text_of(describe(world, thing, zones)) << '\n';
-        }
+    write_lines(path, [&](const auto& write) {
+        world.things().each([&](ThingId thing) { write(describe(world, thing, zones)); });
     });
-    file.close();
-    if (!file) {
-        throw WriteFailure(path, std::generic_category().message(errno));
-    }
 }
 
+void print_view(const ViewReport& report, std::ostream& out) {
+    const Scene& scene = report.scene;
+    Tally counts;
+    each_seen(scene, [&](const SeenThing& thing, Cell) { counts[scene.content()[thing.kind].name] += thing.count; });
+    Json json{{"tick", scene.tick()},
+              {"counts", counts},
+              {"bytes_received", report.bytes_received},
+              {"refused", report.refused},
+              {"events", events_of(scene.events)}};
+    if (!scene.text("invite").empty()) {
+        json["invite"] = scene.text("invite");
+    }
+    if (report.json) {
+        out << text_of(json) << '\n';
+        return;
+    }
+    out << "At tick " << with_commas(scene.tick()) << ", " << to_text(scene.area()) << " has " << listed(counts)
+        << ".\n"
+        << with_commas(report.bytes_received) << " bytes were received.\n"
+        << (json.contains("invite") ? concat("invite: ", scene.text("invite"), "\n") : "");
+}
+
+void write_dump(const Scene& scene, const std::string& path) {
+    write_lines(path, [&](const auto& write) {
+        each_seen(scene, [&](const SeenThing& thing, Cell cell) {
+            Json line = line_for(thing.id, scene.content()[thing.kind], cell, thing.count, thing.name, thing.holder,
+                                 thing.health);
+            for (const Gauge& gauge : thing.gauges) {
+                add_detail(line, {gauge.name, scene.value(gauge), gauge.is_flag, gauge.text});
+            }
+            write(line);
+        });
+    });
+}
 } // namespace croft

@@ -4,6 +4,7 @@
 #include "timings.hpp"
 
 #include <croft/scenario/scenario.hpp>
+#include <croft/view/scene.hpp>
 
 #include <ostream>
 
@@ -19,5 +20,16 @@ struct Report {
 void print_summary(const Report& report, std::ostream& out);
 void print_json(const Report& report, std::ostream& out);
 void write_dump(const World& world, const std::string& path);
+
+/// What `croft join --headless` has seen.
+struct ViewReport {
+    const Scene& scene;
+    std::int64_t bytes_received = 0;
+    const Keys& refused;
+    bool json = false;
+};
+
+void print_view(const ViewReport& report, std::ostream& out);
+void write_dump(const Scene& scene, const std::string& path);
 
 } // namespace croft

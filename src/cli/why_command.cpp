@@ -24,9 +24,7 @@ std::optional<Cell> cell_in(std::string text) {
 
 ThingId thing_called(const Things& things, const std::string& subject) {
     const auto number = things.named(subject) ? std::nullopt : number_in(subject);
-    const ThingId thing =
-        number ? ThingId{static_cast<std::uint32_t>(*number), static_cast<std::uint32_t>((*number >> 32) + 1)}
-               : things.named(subject);
+    const ThingId thing = number ? ThingId::from_number(*number) : things.named(subject);
     if (things.alive(thing)) {
         return thing;
     }

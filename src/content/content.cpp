@@ -3,7 +3,6 @@
 #include <croft/core/visitor.hpp>
 
 #include <algorithm>
-#include <charconv>
 
 namespace croft {
 namespace {
@@ -49,15 +48,6 @@ Keys names_of(const auto& all) {
     return names;
 }
 
-std::uint32_t read_colour(const Value& value) {
-    const std::string text = value.name();
-    std::uint32_t colour = 0;
-    if (text.size() != 7 || text[0] != '#' || std::from_chars(&text[1], &text[7], colour, 16).ptr != &text[7]) {
-        value.fail(concat("a colour is written \"#rrggbb\", not ", value.shown()));
-    }
-    return colour;
-}
-
 Form form_of(const Value& keys) {
     if (keys.find("stack") != nullptr) {
         return Form::item;
@@ -90,7 +80,7 @@ Keys Content::section_names(const ContentKeys& extra) {
 }
 
 Content::Content(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first)
-    : section_names_(section_names(extra)) {
+    : keys_(extra), section_names_(section_names(extra)) {
     for (const std::string& name : section_names_) {
         Value& merged = sections_.emplace_back();
         for (const Value& layer : layers) {
@@ -105,7 +95,7 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra, const 
         }
     });
 
-    const Keys common{"letter", "colour", "health", "drops", "move_cost"};
+    const Keys common{"letter", "colour", "sprite", "health", "drops", "move_cost"};
     const Keys thing{"stack", "ticks_per_cell", "floor", "site",    "blocks",
                      "door",  "moves_as",       "team",  "carries", "works"};
     kinds_ = name_all<Kind>(section("thing"), joined(joined(common, thing), extra.thing), max_kinds, first.kinds);
@@ -138,7 +128,10 @@ void Content::read_named(Named& named) const {
         named.letter = text[0];
     }
     if (const Value* colour = named.keys.find("colour")) {
-        named.colour = read_colour(*colour);
+        named.colour = read_colour(colour->name(), *colour);
+    }
+    if (const Value* sprite = named.key("sprite")) {
+        named.sprite = Shape::read(*sprite);
     }
     named.health = named.keys.number_or("health", 0, 1, max_health);
     if (const Value* drops = named.keys.find("drops")) {

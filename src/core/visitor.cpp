@@ -51,14 +51,18 @@ private:
 
 class Reader final : public Visitor {
 public:
-    explicit Reader(std::span<const std::byte> bytes) : Visitor(true), rest_(bytes) {}
+    explicit Reader(std::span<const std::byte> bytes) : Visitor(true), rest_(bytes), items_left_(bytes.size()) {}
     bool finished() const { return rest_.empty(); }
 
 private:
     void number(std::string_view /*name*/, std::int64_t& value) override { value = take_number(rest_); }
     void block(std::span<std::byte> data) override { std::ranges::copy(take_bytes(rest_, data.size()), data.begin()); }
-    void admit(std::size_t items) override { require(items <= rest_.size(), "saved state is cut short"); }
+    void admit(std::size_t items) override {
+        require(items <= std::min(rest_.size(), items_left_), "saved state is cut short");
+        items_left_ -= items;
+    }
     std::span<const std::byte> rest_;
+    std::size_t items_left_;
 };
 
 } // namespace

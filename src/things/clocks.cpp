@@ -5,8 +5,8 @@
 
 namespace croft {
 
-Timer::Timer(TimerDef def, const Things& things, const Rooms& rooms, std::uint64_t seed)
-    : def_(std::move(def)), things_(things), rooms_(rooms), seed_(seed) {}
+Timer::Timer(TimerDef def, std::uint32_t place, const Things& things, const Rooms& rooms, std::uint64_t seed)
+    : def_(std::move(def)), place_(place), things_(things), rooms_(rooms), seed_(seed) {}
 
 Units Timer::span(ThingId thing) const {
     const Duration duration = def_.by_kind[things_.kind_id(thing).index];
@@ -32,11 +32,17 @@ Units Timer::left(ThingId thing) const {
     if (clock == nullptr) {
         return 0;
     }
-    const Units deadline = clock->deadlines[thing.index];
-    const bool refilled = (deadline & refill_mask) != clock->refills;
-    return std::max<Units>((refilled ? clock->refilled_at + span(thing) : deadline >> refill_bits) - clock->reading, 0);
+    return Stamp{.deadline = clock->deadlines[thing.index], .span = span(thing)}.left(*clock);
 }
 
+std::optional<Timer::Stamp> Timer::stamp(ThingId thing) const {
+    const Clock* clock = clock_of(thing.index);
+    if (clock == nullptr) {
+        return std::nullopt;
+    }
+    return Stamp{2 * place_ + static_cast<std::uint32_t>(clock - clocks_.data()), clock->deadlines[thing.index],
+                 span(thing)};
+}
 void Timer::start(ThingId thing, Units left) {
     require(applies(things_.kind_id(thing)) && left >= 0 && left <= span(thing),
             "a timer starts within the duration of a kind that has one");
@@ -44,12 +50,14 @@ void Timer::start(ThingId thing, Units left) {
     Clock& clock = clocks_[climate];
     clocks_[1 - climate].deadlines.set(thing.index, Deadlines::never);
     clock.deadlines.set(thing.index, (clock.reading + left) << refill_bits | clock.refills);
+    things_.notice(thing);
 }
 
 void Timer::stop(ThingId thing) {
     for (Clock& clock : clocks_) {
         clock.deadlines.set(thing.index, Deadlines::never);
     }
+    things_.notice(thing);
 }
 
 void Timer::refill(Climate climate) {
@@ -67,7 +75,8 @@ Timer& Clocks::add(TimerDef def) {
     require(def.by_kind.size() == by_kind_.size() && def.expire && things_.size() == 0 && find(def.name) == nullptr,
             "a timer needs a new name, a duration for each kind and `expire`, and comes before any thing");
     const auto stream = hash_state([&](Visitor& visit) { visit("name", def.name); });
-    Timer& timer = timers_.emplace_back(std::move(def), things_, rooms_, Random(seed_, stream).bits());
+    Timer& timer = timers_.emplace_back(std::move(def), static_cast<std::uint32_t>(timers_.size()), things_, rooms_,
+                                        Random(seed_, stream).bits());
     for (std::size_t kind = 0; kind < by_kind_.size(); ++kind) {
         if (timer.applies(KindId::at(kind))) {
             by_kind_[kind].push_back(&timer);
@@ -139,6 +148,7 @@ void Clocks::advance(const std::function<void()>& settle) {
             const int rate = timer.def_.rate ? timer.def_.rate(climate) : units_per_tick;
             require(rate >= 0 && rate <= 4 * units_per_tick, "a clock runs at from none to four times the usual rate");
             timer.clocks_[std::to_underlying(climate)].reading += rate;
+            timer.clocks_[std::to_underlying(climate)].rate = rate;
         }
     }
     for (Timer& timer : timers_) {

@@ -3,6 +3,8 @@
 #include <croft/core/visitor.hpp>
 #include <croft/things/things.hpp>
 
+#include <charconv>
+
 namespace croft {
 
 Things::Things(const Content& content, Map& map, Crowd& crowd)
@@ -49,7 +51,14 @@ std::string_view Things::name(ThingId thing) const {
 
 ThingId Things::named(std::string_view name) const {
     const auto found = by_name_.find(folded(name));
-    return found != by_name_.end() ? found->second : ThingId{};
+    if (found != by_name_.end()) {
+        return found->second;
+    }
+    name = trimmed(name);
+    std::uint64_t number = 0;
+    const bool is_id = name.starts_with('#') && name.size() > 1 &&
+                       std::from_chars(name.begin() + 1, name.end(), number).ptr == name.end();
+    return is_id && alive(ThingId::from_number(number)) ? ThingId::from_number(number) : ThingId{};
 }
 
 std::string Things::describe(ThingId thing) const {
@@ -273,6 +282,7 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
     const bool was_whole = wounds == 0;
     wounds = static_cast<int>(std::clamp<std::int64_t>(std::int64_t{wounds} + amount, 0, what.health));
     if (wounds < what.health) {
+        notice(thing, true);
         if (was_whole != (wounds == 0)) {
             log(Change::What::wounded, thing);
         }

@@ -1,5 +1,9 @@
 // Looking at a world: reasons, totals and the audit.
+#include "field_text.hpp"
+
 #include <croft/world/setup.hpp>
+
+#include <ranges>
 
 namespace croft {
 namespace {
@@ -72,6 +76,93 @@ std::map<std::string, std::string> World::conditions() const {
         all[name] = say();
     }
     return all;
+}
+
+std::map<std::string, int> World::levels() const {
+    std::map<std::string, int> all;
+    for (const auto& [name, say] : registry_->levels) {
+        all[name] = say();
+    }
+    return all;
+}
+
+std::uint32_t World::marks(Cell cell) const {
+    std::uint32_t bits = 0;
+    for (std::size_t i = 0; i < registry_->marks.size(); ++i) {
+        bits |= registry_->marks[i].second(cell) ? 1U << i : 0;
+    }
+    return bits;
+}
+
+Keys World::mark_names() const {
+    return {std::from_range, registry_->marks | std::views::keys};
+}
+
+Keys World::overlays() const {
+    return {std::from_range, registry_->overlays | std::views::keys};
+}
+
+void World::sketch(const std::string& overlay, Area area, Sketch& sketch) const {
+    if (const auto found = registry_->overlays.find(overlay); found != registry_->overlays.end()) {
+        area.clipped(size().area()).each([&](Cell cell) { found->second(cell, sketch); });
+    }
+}
+
+void World::sketch_thing(ThingId thing, Sketch& sketch) const {
+    for (const auto& draw : registry_->sketches) {
+        draw(thing, sketch);
+    }
+}
+
+Keys World::components(ThingId thing) const {
+    Keys lines;
+    for (const auto& [name, visit_value] : registry_->components) {
+        if (const std::string text = fields_as_text([&](Visitor& visit) { visit_value(thing, visit); });
+            !text.empty()) {
+            lines.push_back(concat(name, ": ", text));
+        }
+    }
+    return lines;
+}
+
+std::vector<OrderForm> World::forms() const {
+    std::vector<OrderForm> all;
+    for (const auto& [verb, entry] : registry_->verbs) {
+        all.push_back(entry.form(*content_));
+    }
+    return all;
+}
+
+Preview World::preview(const Command& command) const {
+    if (const auto checked = check(command); !checked) {
+        return {.objection = checked.error().cause};
+    }
+    const auto& preview = registry_->verbs.at(command.verb).preview;
+    return preview ? preview(command) : Preview{.cells = -1};
+}
+
+Preview Setup::preview_of(Area area, const std::function<std::string_view(Cell, std::vector<Amount>&)>& why_not) {
+    constexpr std::int64_t largest = 1 << 16;
+    if (area.cell_count() > largest) {
+        return {.cells = -1};
+    }
+    Preview preview;
+    std::vector<Amount> cost;
+    std::map<KindId, std::int64_t> total;
+    area.each([&](Cell cell) {
+        cost.clear();
+        const std::string_view reason = why_not(cell, cost);
+        preview.objection = preview.objection.empty() ? reason : preview.objection;
+        preview.passed.insert(preview.passed.end(), reason.empty() ? 0 : 1, cell);
+        for (const Amount amount : reason.empty() ? std::span(cost) : std::span<Amount>{}) {
+            total[amount.kind] += amount.count;
+        }
+    });
+    preview.cells = static_cast<int>(area.cell_count() - std::ssize(preview.passed));
+    for (const auto& [kind, units] : total) {
+        preview.cost.push_back({kind, static_cast<int>(std::min<std::int64_t>(units, max_ticks))});
+    }
+    return preview;
 }
 
 Violations World::audit() const {

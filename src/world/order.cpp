@@ -1,4 +1,4 @@
-#include <croft/world/order.hpp>
+#include <croft/world/order_form.hpp>
 
 namespace croft {
 
@@ -24,6 +24,16 @@ void OrderReader::convert(const Value& value, std::vector<KindId>& field) const 
 void OrderReader::convert(const Value& value, Keys& field) {
     for (const Value& name : value.one_or_more()) {
         field.push_back(name.name());
+    }
+}
+
+void FormMaker::try_kinds(OrderForm::Blank& blank, KindId& field) const {
+    for (std::size_t kind = 0; kind < content_.kinds().size(); ++kind) {
+        field = KindId::at(kind);
+        const auto objection = content_[field].form != Form::site ? objects_() : Objection{blank.name};
+        if (!objection || objection->key != blank.name) {
+            blank.choices.push_back(content_[field].name);
+        }
     }
 }
 

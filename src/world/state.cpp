@@ -18,12 +18,13 @@ std::uint64_t World::made_with() const {
 void World::fields(Visitor& visit) {
     visit("next_ticket", next_ticket_);
     visit("pending", pending_);
+    visit("senders", senders_);
     visit_present(visit);
 }
 
 void World::visit_present(Visitor& visit) const {
     World& self = const_cast<World&>(*this);
-    visit.bound_cells(size());
+    visit.bound_cells(size().area());
     visit.bound<KindId>(content_->kinds().size());
     visit.bound<Way>(all_ways.size());
     visit("tick", self.tick_);

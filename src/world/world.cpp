@@ -1,6 +1,8 @@
 // Making a world and running it. Looking at it is in inspection.cpp.
 #include <croft/world/setup.hpp>
 
+#include <chrono>
+
 namespace croft {
 namespace {
 
@@ -152,7 +154,18 @@ Result<Ticket> World::order(const Command& command, Tick tick) {
     });
 }
 
+std::int64_t World::last_order_of(std::uint64_t sender) const {
+    return senders_.contains(sender) ? senders_.at(sender).second : 0;
+}
+
 Result<> World::apply(const Command& command) {
+    constexpr std::size_t most_senders = 1024;
+    if (command.sender != 0) {
+        if (senders_.size() >= most_senders && !senders_.contains(command.sender)) {
+            senders_.erase(std::ranges::min_element(senders_, {}, [](const auto& entry) { return entry.second; }));
+        }
+        senders_[command.sender] = {tick_, command.number};
+    }
     Result<> result = check(command);
     if (result) {
         for (const auto& handler : registry_->verbs.at(command.verb).handlers) {
@@ -163,11 +176,33 @@ Result<> World::apply(const Command& command) {
     return result;
 }
 
+void World::timed(std::string_view part, auto&& work) {
+    using Clock = std::chrono::steady_clock;
+    const Clock::time_point start = timings_ ? Clock::now() : Clock::time_point{};
+    work();
+    settle();
+    if (timings_) {
+        (*timings_)[std::string(part)] += std::chrono::duration<double>(Clock::now() - start).count();
+    }
+}
+
+std::map<std::string, double> World::take_timings(bool go_on) {
+    auto taken = std::exchange(timings_, std::nullopt).value_or({});
+    if (go_on) {
+        timings_.emplace();
+    }
+    return taken;
+}
+
+void World::observe(const std::function<void(Cell, bool)>& observer) {
+    observer_ = observer;
+    things_.observe(observer);
+}
+
 void World::step() {
     const auto run = [&](Phase phase) {
-        for (const auto& system : registry_->systems[std::to_underlying(phase)]) {
-            system();
-            settle();
+        for (const auto& [rule, system] : registry_->systems[std::to_underlying(phase)]) {
+            timed(rule, system);
         }
     };
     settle();
@@ -179,17 +214,17 @@ void World::step() {
         }
     }
     run(Phase::early);
-    crowd_.step(threads_);
-    things_.follow_crowd();
-    clocks_.follow(crowd_);
-    work_.act();
-    settle();
+    timed("walking", [&] {
+        crowd_.step(threads_);
+        things_.follow_crowd();
+        clocks_.follow(crowd_);
+    });
+    timed("jobs", [&] { work_.act(); });
     run(Phase::late);
-    clocks_.advance([this] { settle(); });
-    work_.think(threads_, [this] { settle(); });
+    timed("clocks", [&] { clocks_.advance([this] { settle(); }); });
+    timed("finding work", [&] { work_.think(threads_, [this] { settle(); }); });
     ++tick_;
 }
-
 void World::announce(std::string kind, std::string text, std::optional<Cell> cell) {
     if (events_.size() == kept_events) {
         events_.pop_front();
@@ -209,6 +244,9 @@ void World::settle() {
             follow_changes();
         } else if (work_.has_touches()) {
             work_.refresh_touched([this](Cell cell) {
+                if (observer_) {
+                    observer_(cell, false);
+                }
                 for (const auto& react : registry_->on_touch) {
                     react(cell);
                 }
@@ -256,7 +294,11 @@ void World::follow_map() {
         }
     }
     if (!altered.empty()) {
-        clocks_.follow(rooms_.update(altered));
+        const auto reclimated = rooms_.update(altered);
+        clocks_.follow(reclimated);
+        for (const Cell cell : observer_ ? reclimated : std::span<const Cell>{}) {
+            observer_(cell, false);
+        }
         things_.clear_blocked(altered);
         work_.follow_zones();
     }

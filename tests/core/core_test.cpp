@@ -35,7 +35,7 @@ Visit visiting(Sample& sample) {
 }
 
 TEST(Visitor, ReadsBackWhatItWrote) {
-    for (const std::int64_t number : {INT64_MIN, -65L, 0L, 64L, INT64_MAX}) {
+    for (const std::int64_t number : {-(1L << 61), -65L, 0L, 64L, 1L << 61}) {
         Sample written{number, std::string("a\0b", 3), Cell{-1, 7}, {{3, {{{1, 2}, {3, 4}}}}, {-9, {}}}};
         Sample read{5, "old", {}, {{1, {}}}};
         read_state(write_state(visiting(written)), visiting(read));

@@ -3,7 +3,7 @@
 // The engine reads the keys that it needs itself. A rule declares its own keys, and reads them from `Kind::keys`.
 #pragma once
 
-#include <croft/content/value.hpp>
+#include <croft/content/shape.hpp>
 #include <croft/map/map.hpp>
 
 #include <map>
@@ -45,6 +45,7 @@ struct Named {
     std::uint32_t colour = 0xc080c0; ///< 0xRRGGBB
     int health = 0;                  ///< 0 if it cannot be damaged
     std::vector<Amount> drops;
+    std::vector<Shape> sprite;
 
     /// Null if it has no such key. `false` takes away a key that an earlier layer gave.
     const Value* key(std::string_view wanted) const {
@@ -140,6 +141,7 @@ public:
     /// All of it, as one layer that gives the same content.
     std::string as_toml() const;
     Numbering numbering() const;
+    const ContentKeys& keys() const { return keys_; }
     std::uint64_t hash() const { return hash_; }
 
 private:
@@ -149,6 +151,7 @@ private:
     void read_terrain(TerrainKind& terrain) const;
     void assign_letter(const Named& named, Lettered meaning);
 
+    ContentKeys keys_;
     std::vector<Value> sections_;
     Keys section_names_;
     std::vector<Kind> kinds_;

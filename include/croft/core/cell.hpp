@@ -43,6 +43,10 @@ struct Area {
     Cell max;
 
     static constexpr Area of(Cell cell) { return {cell, cell}; }
+    /// The least that holds both.
+    static constexpr Area between(Cell a, Cell b) {
+        return {{std::min(a.x, b.x), std::min(a.y, b.y)}, {std::max(a.x, b.x), std::max(a.y, b.y)}};
+    }
     friend constexpr bool operator==(Area, Area) = default;
 
     constexpr int width() const { return max.x - min.x + 1; }

@@ -29,6 +29,9 @@ struct GenerationalId {
     friend constexpr auto operator<=>(GenerationalId, GenerationalId) = default;
     /// One number that no other thing in the same world ever has. It is the place alone for its first owner.
     constexpr std::uint64_t number() const { return std::uint64_t{generation - 1} << 32 | index; }
+    static constexpr GenerationalId from_number(std::uint64_t number) {
+        return {static_cast<std::uint32_t>(number), static_cast<std::uint32_t>((number >> 32) + 1)};
+    }
 
     void fields(auto& visit) {
         visit("index", index);

@@ -17,6 +17,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -45,7 +46,7 @@ public:
             if (loading_) {
                 value = static_cast<T>(wide);
                 // With room to spare, so that sums of ticks do not overflow.
-                require(static_cast<std::int64_t>(value) == wide &&
+                require((std::is_same_v<T, bool> || static_cast<std::int64_t>(value) == wide) &&
                             (!std::is_same_v<T, std::int64_t> || (wide >= -most && wide <= most)),
                         "a saved number is out of range");
                 if constexpr (std::is_enum_v<T>) {
@@ -85,8 +86,8 @@ public:
     void bound(std::size_t limit) {
         bounds_.emplace_back(&tag<T>, limit);
     }
-    /// And a loaded cell must be on a map of this size.
-    void bound_cells(Size size) { cells_ = size; }
+    /// And a loaded cell must be in this area.
+    void bound_cells(Area area) { cells_ = area; }
 
 protected:
     explicit Visitor(bool loading) : loading_(loading) {}
@@ -113,7 +114,7 @@ private:
     template <class T>
     void check(const T& value) const {
         if constexpr (std::is_same_v<T, Cell>) {
-            require(!cells_.valid() || cells_.contains(value), "a saved cell is off the map");
+            require(!cells_ || cells_->contains(value), "a saved cell is off the map");
         } else if constexpr (requires {
                                  value.index + 1;
                                  static_cast<bool>(value);
@@ -193,7 +194,7 @@ private:
 
     bool loading_;
     std::vector<std::pair<const void*, std::size_t>> bounds_;
-    Size cells_;
+    std::optional<Area> cells_;
 };
 
 using Visit = std::function<void(Visitor&)>;

@@ -13,6 +13,7 @@ namespace croft {
 /// Lays a blueprint on each cell that can take one.
 struct Build {
     static constexpr std::string_view verb = "build";
+    static constexpr Button button{"Lay blueprints, which colonists supply and build", 'B'};
     KindId kind;
     Area area;
 
@@ -26,6 +27,7 @@ struct Build {
 /// Marks the building on each cell, or else its floor.
 struct Deconstruct {
     static constexpr std::string_view verb = "deconstruct";
+    static constexpr Button button{"Take buildings down, and get their materials back"};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }

@@ -24,6 +24,7 @@ struct Group {
 /// The group stands guard about a cell for some hours, and fights any enemy that comes near.
 struct Send : Group {
     static constexpr std::string_view verb = "send";
+    static constexpr Button button{"Send the selected colonists to stand guard at a place", 'G'};
     Cell to;
 
     void fields(auto& visit) {
@@ -35,6 +36,7 @@ struct Send : Group {
 /// The group goes after the creature or the building that is on a cell now, until it is gone.
 struct Attack : Group {
     static constexpr std::string_view verb = "attack";
+    static constexpr Button button{"Send the selected colonists against a creature or a building"};
     Cell aim;
 
     void fields(auto& visit) {
@@ -46,6 +48,7 @@ struct Attack : Group {
 /// The group goes back to work.
 struct Dismiss : Group {
     static constexpr std::string_view verb = "dismiss";
+    static constexpr Button button{"Send the selected colonists back to work"};
 };
 
 class Combat {

@@ -10,6 +10,7 @@ namespace croft {
 /// Makes sick whoever is there and can be, immune or not. A sandbox order.
 struct Infect {
     static constexpr std::string_view verb = "infect";
+    static constexpr Button button{.hint = "Make people sick", .sandbox = true};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }

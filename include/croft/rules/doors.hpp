@@ -8,6 +8,7 @@ namespace croft {
 
 struct Lock {
     static constexpr std::string_view verb = "lock";
+    static constexpr Button button{"Lock doors, against colonists too"};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }
@@ -15,6 +16,7 @@ struct Lock {
 
 struct Unlock {
     static constexpr std::string_view verb = "unlock";
+    static constexpr Button button{"Unlock doors"};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }

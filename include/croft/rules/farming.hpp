@@ -9,6 +9,7 @@ namespace croft {
 /// Makes plots of the fertile cells that have no building on them.
 struct Farm {
     static constexpr std::string_view verb = "farm";
+    static constexpr Button button{"Lay out plots, which are tilled, sown, watered and harvested", 'F'};
     KindId kind;
     Area area;
 

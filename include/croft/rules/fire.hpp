@@ -10,6 +10,7 @@ namespace croft {
 /// Sets alight whatever can burn there.
 struct Ignite {
     static constexpr std::string_view verb = "ignite";
+    static constexpr Button button{.hint = "Set things alight", .sandbox = true};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }

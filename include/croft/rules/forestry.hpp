@@ -9,6 +9,7 @@ namespace croft {
 
 struct Chop {
     static constexpr std::string_view verb = "chop";
+    static constexpr Button button{"Fell trees, for logs and sticks", 'C'};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }
@@ -16,6 +17,7 @@ struct Chop {
 
 struct Mine {
     static constexpr std::string_view verb = "mine";
+    static constexpr Button button{"Break boulders, rock and ore", 'M'};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }

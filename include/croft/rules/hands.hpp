@@ -8,6 +8,7 @@ namespace croft {
 /// The pawn walks to a cell and stays.
 struct Move {
     static constexpr std::string_view verb = "move";
+    static constexpr Button button{.hidden = true};
     std::string who;
     Cell to;
 
@@ -20,6 +21,7 @@ struct Move {
 /// Sends a pawn back to work.
 struct Release {
     static constexpr std::string_view verb = "release";
+    static constexpr Button button{.hidden = true};
     std::string who;
 
     void fields(auto& visit) { visit("who", who); }
@@ -28,6 +30,7 @@ struct Release {
 /// Sets where a kind of work comes for one pawn, or for all: 1 is first, 9 last and 0 never.
 struct Prioritise {
     static constexpr std::string_view verb = "prioritise";
+    static constexpr Button button{.hidden = true};
     std::optional<std::string> who;
     std::string work;
     int priority = 1;
@@ -46,6 +49,7 @@ inline constexpr int hand_reach = 3;
 /// Takes as much as it can carry of the stack within reach that is nearest the aim.
 struct Grab {
     static constexpr std::string_view verb = "grab";
+    static constexpr Button button{.hidden = true};
     std::string who;
     Cell aim;
 
@@ -58,6 +62,7 @@ struct Grab {
 /// Scatters its cargo around the aim, or else its feet. A site or a workshop at the aim takes what it needs instead.
 struct Drop {
     static constexpr std::string_view verb = "drop";
+    static constexpr Button button{.hidden = true};
     std::string who;
     std::optional<Cell> aim;
 
@@ -70,6 +75,7 @@ struct Drop {
 /// Goes to a cell and does by hand what it calls for.
 struct Use {
     static constexpr std::string_view verb = "use";
+    static constexpr Button button{.hidden = true};
     std::string who;
     Cell aim;
     std::optional<KindId> kind; ///< what to sow

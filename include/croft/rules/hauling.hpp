@@ -10,6 +10,7 @@ namespace croft {
 /// Makes cells a stockpile, in place of any that they were.
 struct Stockpile {
     static constexpr std::string_view verb = "stockpile";
+    static constexpr Button button{"Mark ground where items are stored. Drag over a stockpile to change it", 'Z'};
     static constexpr int max_priority = 1000;
     Area area;
     std::vector<KindId> accepts; ///< every item, if empty
@@ -26,6 +27,7 @@ struct Stockpile {
 /// What the cells stored is loose again.
 struct RemoveStockpile {
     static constexpr std::string_view verb = "remove_stockpile";
+    static constexpr Button button{"Stop storing items here"};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }

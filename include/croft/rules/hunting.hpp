@@ -10,6 +10,8 @@ namespace croft {
 /// whenever the colony has less meat than that.
 struct Hunt {
     static constexpr std::string_view verb = "hunt";
+    static constexpr Button button{"Hunt the animals that are here; or, with a stock to keep, whenever meat is short",
+                                   'H'};
     Area area;
     std::optional<int> keep;
 
@@ -25,6 +27,7 @@ struct Hunt {
 /// Colonists fish from the banks in an area, wherever there are fish, while the colony has less meat than `keep`.
 struct Fish {
     static constexpr std::string_view verb = "fish";
+    static constexpr Button button{"Fish from these banks while meat is short"};
     Area area;
     int keep = 30;
 
@@ -38,6 +41,7 @@ struct Fish {
 /// Has a pawn's details list the nearest things of a kind that it senses. A count of 0 ends that.
 struct Track {
     static constexpr std::string_view verb = "track";
+    static constexpr Button button{"Have the selected colonist sense the nearest things of a kind"};
     static constexpr int most = 100;
     std::string who;
     KindId kind;

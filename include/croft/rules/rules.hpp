@@ -10,6 +10,7 @@
 #include <croft/rules/farming.hpp>
 #include <croft/rules/fire.hpp>
 #include <croft/rules/forestry.hpp>
+#include <croft/rules/goals.hpp>
 #include <croft/rules/growth.hpp>
 #include <croft/rules/hands.hpp>
 #include <croft/rules/hauling.hpp>

@@ -10,6 +10,7 @@ namespace croft {
 /// where.
 struct Spawn {
     static constexpr std::string_view verb = "spawn";
+    static constexpr Button button{.hint = "Make things out of nothing", .sandbox = true};
     KindId kind;
     int count = 1;
     std::optional<Cell> at;            ///< items, as stacks, or else one thing
@@ -39,8 +40,11 @@ struct Spawn {
 /// Makes cells what a letter of a map's rows stands for. What stood there goes, without drops.
 struct SetCell {
     static constexpr std::string_view verb = "set_cell";
+    static constexpr Button button{.hint = "Change the ground, or wall it", .sandbox = true};
     Area area;
     std::string to;
+
+    static Keys choices(std::string_view field, const Content& content);
 
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {
@@ -52,8 +56,9 @@ struct SetCell {
 /// Harms everything there that has health.
 struct Damage {
     static constexpr std::string_view verb = "damage";
+    static constexpr Button button{.hint = "Harm everything here", .sandbox = true};
     Area area;
-    int amount = 0;
+    int amount = 10;
 
     std::optional<Objection> check(const Content& /*content*/) const { return outside("amount", amount, 1, max_ticks); }
     void fields(auto& visit) {

@@ -32,6 +32,7 @@ public:
     /// One that goes on from a world as it is, and expects nothing. `file` is where that came from.
     Scenario(std::unique_ptr<World> world, std::string file);
 
+    std::unique_ptr<World> take_world() { return std::move(world_); }
     World& world() { return *world_; }
     const World& world() const { return *world_; }
     /// How long it runs, unless told otherwise.

@@ -55,6 +55,19 @@ public:
         }
     }
 
+    /// Calls `use(cell, key)` for the first of a sort on each cell of an area, in no set order.
+    void each_in(Sort sort, Area area, auto&& use) const {
+        const Cell middle{(area.min.x + area.max.x) / 2, (area.min.y + area.max.y) / 2};
+        Distance bound = Crow::of(gap(middle, area.max));
+        if (has_any(sort) && !area.empty()) {
+            cells_[sort].search<Crow>(middle, bound, [&](Cell cell, Distance) {
+                if (area.contains(cell)) {
+                    use(cell, first_at(cell, sort));
+                }
+            });
+        }
+    }
+
     /// Hints that a key is about to be erased: first the one, and a while later the other.
     void prefetch(Key key) const {
         if (key < entries_.size()) {

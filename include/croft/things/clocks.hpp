@@ -45,7 +45,41 @@ struct TimerDef {
 
 class Timer {
 public:
-    Timer(TimerDef def, const Things& things, const Rooms& rooms, std::uint64_t seed);
+    /// One of its clocks, at some tick.
+    struct Reading {
+        Units reading = 0;
+        Units refills = 0;
+        Units refilled_at = 0;
+        int rate = 0; ///< on the last tick, which is not state
+
+        Reading after(Tick ticks) const { return {reading + ticks * rate, refills, refilled_at, rate}; }
+        friend bool operator==(Reading, Reading) = default;
+        void fields(auto& visit) {
+            visit("reading", reading);
+            visit("refills", refills);
+            visit("refilled_at", refilled_at);
+            visit("rate", rate);
+        }
+    };
+
+    /// With its clock's reading, this is all that it takes to tell what is left of a thing's time.
+    struct Stamp {
+        std::uint32_t clock = 0; ///< the timer's place, times two, plus the climate
+        Units deadline = 0;
+        Units span = 0;
+
+        Units left(const Reading& now) const {
+            const bool refilled = (deadline & refill_mask) != now.refills;
+            return std::max<Units>((refilled ? now.refilled_at + span : deadline >> refill_bits) - now.reading, 0);
+        }
+        void fields(auto& visit) {
+            visit("clock", clock);
+            visit("deadline", deadline);
+            visit("span", span);
+        }
+    };
+
+    Timer(TimerDef def, std::uint32_t place, const Things& things, const Rooms& rooms, std::uint64_t seed);
 
     const std::string& name() const { return def_.name; }
     bool applies(KindId kind) const { return def_.by_kind[kind.index].ticks > 0; }
@@ -58,9 +92,13 @@ public:
     int ticks_left(ThingId thing) const {
         return static_cast<int>((left(thing) + units_per_tick - 1) / units_per_tick);
     }
-    double percent_passed(ThingId thing) const {
-        return 100 - 100 * static_cast<double>(left(thing)) / static_cast<double>(span(thing));
+    static double percent_passed(Units left, Units span) {
+        return 100 - 100 * static_cast<double>(left) / static_cast<double>(span);
     }
+    double percent_passed(ThingId thing) const { return percent_passed(left(thing), span(thing)); }
+    /// None if it is not running.
+    std::optional<Stamp> stamp(ThingId thing) const;
+    const Reading& reading(Climate climate) const { return clocks_[std::to_underlying(climate)]; }
 
     /// It must apply to the thing's kind.
     void start(ThingId thing, Units left);
@@ -77,10 +115,7 @@ private:
     static constexpr int refill_bits = 22;
     static constexpr Units refill_mask = (Units{1} << refill_bits) - 1;
 
-    struct Clock {
-        Units reading = 0;
-        Units refills = 0;
-        Units refilled_at = 0;
+    struct Clock : Reading {
         Deadlines deadlines;
     };
 
@@ -90,6 +125,7 @@ private:
     const Clock* clock_of(std::uint32_t key) const;
 
     TimerDef def_;
+    std::uint32_t place_;
     const Things& things_;
     const Rooms& rooms_;
     std::uint64_t seed_;
@@ -107,6 +143,7 @@ public:
     /// Null if no rule has added it.
     Timer* find(std::string_view name);
     const Timer* find(std::string_view name) const { return const_cast<Clocks*>(this)->find(name); }
+    const std::deque<Timer>& timers() const { return timers_; }
     /// The timers that apply to a kind.
     std::span<Timer* const> of(KindId kind) const { return by_kind_[kind.index]; }
 

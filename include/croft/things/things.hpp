@@ -42,6 +42,16 @@ public:
     /// It must outlive this.
     void watch(Watcher& watcher) { watchers_.push_back(&watcher); }
 
+    /// `observer` is told of the cell of each thing that is noticed, for whoever shows the world. It is no part of the
+    /// state.
+    void observe(std::function<void(Cell, bool slight)> observer) { observer_ = std::move(observer); }
+    /// Says that a thing's details have changed, in a way that no `Change` shows. A slight change may be shown late.
+    void notice(ThingId thing, bool slight = false) const {
+        if (observer_ && kind(thing).form != Form::creature) {
+            observer_(cell(thing), slight);
+        }
+    }
+
     /// `add` may change what a thing drops, just before damage destroys it.
     void adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add) { drop_rules_.push_back(std::move(add)); }
 
@@ -70,7 +80,7 @@ public:
     int units_held(ThingId holder, KindId kind = {}) const;
     /// Empty if it has none.
     std::string_view name(ThingId thing) const;
-    /// Case and outer spaces do not matter.
+    /// Case and outer spaces do not matter. Any thing also answers to "#" and the number of its id.
     ThingId named(std::string_view name) const;
     /// Such as `Ann`, `the tree at [3, 4]` or `5 log at [3, 4]`.
     std::string describe(ThingId thing) const;
@@ -218,6 +228,7 @@ private:
     std::vector<ThingId> by_walker_;
     std::map<std::string, ThingId> by_name_;
     std::vector<Watcher*> watchers_;
+    std::function<void(Cell, bool)> observer_;
     std::vector<std::function<void(ThingId, std::vector<Amount>&)>> drop_rules_;
     std::vector<Change> changes_;
 };

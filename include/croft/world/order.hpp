@@ -24,6 +24,24 @@ struct Label {
     void fields(auto& visit) { visit("text", text); }
 };
 
+/// How an order appears to players. An order may have `static constexpr Button button`, and for a field that is a name,
+/// `static Keys choices(std::string_view field, const Content&)`.
+struct Button {
+    std::string_view hint;
+    char key = 0;
+    bool sandbox = false; ///< on a server, for admins only
+    bool hidden = false;  ///< from the toolbar
+};
+
+template <class Order>
+inline constexpr Button button_of = [] {
+    if constexpr (requires { Order::button; }) {
+        return Order::button;
+    } else {
+        return Button{};
+    }
+}();
+
 /// What is wrong with an order, whatever state the world is in.
 struct Objection {
     std::string key;
@@ -41,6 +59,9 @@ inline std::optional<Objection> outside(std::string_view key, int value, int low
 struct Command {
     std::string verb;
     Bytes arguments;
+    /// If not 0, the world remembers the last number that it has had from this sender.
+    std::uint64_t sender = 0;
+    std::int64_t number = 0;
 
     template <class Order>
     static Command of(Order order) {
@@ -57,6 +78,8 @@ struct Command {
     void fields(auto& visit) {
         visit("verb", verb);
         visit("arguments", arguments);
+        visit("sender", sender);
+        visit("number", number);
     }
 };
 

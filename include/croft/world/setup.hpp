@@ -1,6 +1,7 @@
 // What a rule is given to join a world with. The built-in rules have nothing more.
 #pragma once
 
+#include <croft/world/order_form.hpp>
 #include <croft/world/world.hpp>
 
 namespace croft {
@@ -28,6 +29,8 @@ struct Registry {
         std::function<Command(Visitor&)> load;
         std::function<std::optional<Objection>(OrderChecker, const Command&)> check;
         std::vector<std::function<Result<>(const Command&)>> handlers;
+        OrderForm (*form)(const Content&) = nullptr;
+        std::function<Preview(const Command&)> preview;
     };
 
     Keys rules;
@@ -35,7 +38,7 @@ struct Registry {
     std::vector<std::pair<std::string, Migration>> migrations;
     std::vector<State> states;
     std::map<std::string, Verb, std::less<>> verbs;
-    std::array<std::vector<std::function<void()>>, 2> systems;
+    std::array<std::vector<std::pair<std::string, std::function<void()>>>, 2> systems;
     std::vector<std::function<void(const Change&)>> on_change;
     std::vector<std::function<void(Map::Edit)>> on_edit;
     std::vector<std::function<void(Cell)>> on_touch;
@@ -44,6 +47,12 @@ struct Registry {
     std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;
     std::vector<std::function<void(Violations&)>> audits;
     std::map<std::string, std::function<std::string()>> conditions;
+    std::map<std::string, std::function<int()>> levels;
+    std::vector<std::pair<std::string, std::function<bool(Cell)>>> marks;
+    std::map<std::string, std::function<void(Cell, Sketch&)>> overlays;
+    std::vector<std::function<void(ThingId, Sketch&)>> sketches;
+    /// Each visits a thing's value, if it has one.
+    std::vector<std::pair<std::string, std::function<void(ThingId, Visitor&)>>> components;
     std::map<std::string, std::function<std::vector<std::int64_t>()>> tallies;
 };
 
@@ -84,6 +93,11 @@ public:
     Pool<T>& component(const std::string& name) {
         auto& pool = state<Pool<T>>(name);
         world_.things().watch(pool);
+        registry_.components.emplace_back(name, [&pool](ThingId thing, Visitor& visit) {
+            if (T* value = pool.find(thing)) {
+                visit("value", *value);
+            }
+        });
         return pool;
     }
 
@@ -101,8 +115,25 @@ public:
             return Command::of(order);
         };
         verb.check = [](OrderChecker checker, const Command& command) { return checker.check(command.as<Order>()); };
+        verb.form = FormMaker::of<Order>;
         verb.handlers.emplace_back(
             [handler = std::move(handler)](const Command& command) { return handler(command.as<Order>()); });
+    }
+
+    /// For an order that has an `area`: `why_not` says why it would pass over a cell, or else adds what that would
+    /// cost.
+    template <class Order>
+    void preview(std::function<std::string_view(const Order&, Cell, std::vector<Amount>& cost)> why_not) {
+        preview_whole<Order>([why_not = std::move(why_not)](const Order& order) {
+            return preview_of(order.area,
+                              [&](Cell cell, std::vector<Amount>& cost) { return why_not(order, cell, cost); });
+        });
+    }
+    template <class Order>
+    void preview_whole(std::function<Preview(const Order&)> foresee) {
+        registry_.verbs[std::string(Order::verb)].preview = [foresee = std::move(foresee)](const Command& command) {
+            return foresee(command.as<Order>());
+        };
     }
 
     /// Runs when a world from an earlier version of this rule has been loaded, with whatever fields still have their
@@ -111,7 +142,7 @@ public:
 
     /// Runs once a tick.
     void system(Phase phase, std::function<void()> run) {
-        registry_.systems.at(std::to_underlying(phase)).push_back(std::move(run));
+        registry_.systems.at(std::to_underlying(phase)).emplace_back(registry_.rules.back(), std::move(run));
     }
 
     // These three run while the world settles, and may change it further. What they are told of may be gone by then.
@@ -132,12 +163,25 @@ public:
     void condition(const std::string& name, std::function<std::string()> say) {
         registry_.conditions[name] = std::move(say);
     }
+    void level(const std::string& name, std::function<int()> say) { registry_.levels[name] = std::move(say); }
+    /// Something about a cell that front ends show. The rule touches the cell when that changes. There can be 32.
+    void mark(std::string name, std::function<bool(Cell)> has) {
+        require(registry_.marks.size() < 32, "there can be 32 marks");
+        registry_.marks.emplace_back(std::move(name), std::move(has));
+    }
+    /// `draw` is called for each cell in view.
+    void overlay(const std::string& name, std::function<void(Cell, Sketch&)> draw) {
+        registry_.overlays[name] = std::move(draw);
+    }
+    void sketch_thing(std::function<void(ThingId, Sketch&)> draw) { registry_.sketches.push_back(std::move(draw)); }
     /// `count` gives units by kind.
     void tally(const std::string& name, std::function<std::vector<std::int64_t>()> count) {
         registry_.tallies[name] = std::move(count);
     }
 
 private:
+    static Preview preview_of(Area area, const std::function<std::string_view(Cell, std::vector<Amount>&)>& why_not);
+
     World& world_;
     Registry& registry_;
 };

@@ -11,6 +11,7 @@
 #include <croft/work/workforce.hpp>
 #include <croft/world/order.hpp>
 #include <croft/world/rule.hpp>
+#include <croft/world/sketch.hpp>
 
 namespace croft {
 
@@ -50,6 +51,18 @@ struct Detail {
     bool is_flag = false;
     std::string text; ///< in place of the value, if it is not empty
 
+    /// If the value is the percentage of this timer that has passed, or that is left if it `falls`, front ends work it
+    /// out
+    /// for themselves. Otherwise the rule has `Things::notice` the thing when the value changes.
+    const Timer* timer = nullptr;
+    bool falls = false;
+
+    static Detail of(std::string_view name, const Timer& timer, ThingId thing, bool falls = false) {
+        return {.name = name,
+                .value = falls ? 100 - timer.percent_passed(thing) : timer.percent_passed(thing),
+                .timer = &timer,
+                .falls = falls};
+    }
     /// Such as "rot: 80", or "burning".
     std::string shown() const;
 };
@@ -60,8 +73,33 @@ struct Event {
     std::string text;
     std::optional<Cell> cell;
     Tick tick = 0;
+
+    void fields(auto& visit) {
+        visit("kind", kind);
+        visit("text", text);
+        visit("cell", cell);
+        visit("tick", tick);
+    }
 };
 
+/// What an order would do.
+struct Preview {
+    std::string objection;    ///< why not, of the whole order or else of the first cell that it would pass over
+    std::vector<Cell> passed; ///< the cells of its area that it would pass over
+    int cells = 0;            ///< and how many it would not; -1 if its rule does not say
+    std::vector<Amount> cost;
+    std::optional<Cell> target; ///< of an order that chooses one, as a grab does
+
+    void fields(auto& visit) {
+        visit("objection", objection);
+        visit("passed", passed);
+        visit("cells", cells);
+        visit("cost", cost);
+        visit("target", target);
+    }
+};
+
+struct OrderForm;
 struct Registry;
 struct Unarchived;
 
@@ -94,6 +132,10 @@ public:
     /// Whether a command, from anywhere, is well formed and makes sense on this map.
     Result<> check(const Command& command) const;
     Keys verbs() const;
+    std::vector<OrderForm> forms() const;
+    Preview preview(const Command& command) const;
+    /// 0 if it has had none, or not for a long time.
+    std::int64_t last_order_of(std::uint64_t sender) const;
     /// The queued orders that the last step could not carry out.
     std::span<const Refusal> refusals() const { return refusals_; }
 
@@ -123,6 +165,23 @@ public:
 
     /// What rules have to say of the world as a whole, such as the "weather".
     std::map<std::string, std::string> conditions() const;
+
+    /// The same, as numbers: the "light" out of 100, or the "rain".
+    std::map<std::string, int> levels() const;
+    /// A bit for each of the `mark_names` that a cell has, such as "stockpile".
+    std::uint32_t marks(Cell cell) const;
+    Keys mark_names() const;
+    /// The rules' overlays, and what they draw about a thing that is selected.
+    Keys overlays() const;
+    void sketch(const std::string& overlay, Area area, Sketch& sketch) const;
+    void sketch_thing(ThingId thing, Sketch& sketch) const;
+    /// Each component that a thing has, with its fields.
+    Keys components(ThingId thing) const;
+
+    /// `observer` is told of each cell that may look different, but for creatures. It must change nothing.
+    void observe(const std::function<void(Cell, bool slight)>& observer);
+    /// The seconds that each part of a tick has taken since the last call, if that said to go on timing.
+    std::map<std::string, double> take_timings(bool go_on);
 
     std::uint64_t hash() const;
     /// The whole state. `restore` takes it into a world of the same build, rules, content, size and seed.
@@ -167,6 +226,7 @@ private:
     World(const WorldDef& def, std::shared_ptr<const Content> content);
     void install(const Rules& rules);
     void furnish(const Layout& layout);
+    void timed(std::string_view part, auto&& work);
     void follow_map();
     void follow_changes();
     std::uint64_t made_with() const;
@@ -189,6 +249,10 @@ private:
     Ticket next_ticket_ = 0;
     std::map<std::pair<Tick, Ticket>, Command> pending_;
 
+    std::map<std::uint64_t, std::pair<Tick, std::int64_t>> senders_;
+
+    std::function<void(Cell, bool)> observer_;
+    std::optional<std::map<std::string, double>> timings_;
     std::vector<Refusal> refusals_;
     std::deque<Event> events_;
     std::int64_t event_count_ = 0;

@@ -45,6 +45,17 @@ public:
             {"step out", [](const Turn&) { return Outcome::done(); },
              [](const Step& step) { return concat("get out of the way of a wall, to ", step.place.cell); }});
         setup.order<Build>([this](const Build& order) { return lay_out(order); });
+        setup.preview<Build>([this](const Build& order, Cell cell, std::vector<Amount>& cost) {
+            cost = buildings_.design(order.kind)->items;
+            return can_stand(world_.content()[order.kind], cell) && things_.fits(blueprint_, cell)
+                       ? ""
+                       : "the cell is blocked, built on or planned";
+        });
+        setup.details([this](ThingId thing, std::vector<Detail>& details) {
+            if (sites_.find(thing) != nullptr) {
+                details.push_back({.name = "plan", .text = kind_of(thing).name});
+            }
+        });
         setup.order<Cancel>([this](const Cancel& order) {
             order.area.each([&](Cell cell) { remove(cell, "cancelled"); });
             return Result<>{};

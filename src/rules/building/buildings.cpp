@@ -31,6 +31,10 @@ Buildings::Buildings(Setup& setup)
         });
         return Result<>{};
     });
+    setup.mark("deconstruct", [this](Cell cell) { return marked_.contains(cell); });
+    setup.preview<Deconstruct>([this](const Deconstruct&, Cell cell, std::vector<Amount>&) {
+        return at(cell, Form::fixture) || at(cell, Form::floor) ? "" : "there is no building";
+    });
     setup.order<Cancel>([this](const Cancel& order) {
         order.area.each([&](Cell cell) {
             if (marked_.erase(cell) > 0) {

@@ -60,6 +60,7 @@ void Cooking::cook() {
     std::erase_if(by_fire_, [&](const auto& entry) { return !things_.alive(entry.first) || !is_by_fire(entry.first); });
     for (const auto& [food, present] : by_fire_) {
         const Becoming& becoming = *becomes(things_.kind_id(food));
+        things_.notice(food);
         if (++cooked_[food] >= becoming.ticks) {
             const int fresh = freshness(world_, food);
             things_.turn_into(food, becoming.into, "cooked",

@@ -345,11 +345,15 @@ private:
 
 } // namespace
 
+Keys Craft::choices(std::string_view /*field*/, const Content& content) {
+    Keys names;
+    std::ranges::transform(content.section("recipe").members(), std::back_inserter(names), &Value::key);
+    return names;
+}
+
 std::optional<Objection> Craft::check(const Content& content) const {
     if (content.section("recipe").find(recipe) == nullptr) {
-        Keys names;
-        std::ranges::transform(content.section("recipe").members(), std::back_inserter(names), &Value::key);
-        return Objection{"recipe", unknown_name("recipe", recipe, names)};
+        return Objection{"recipe", unknown_name("recipe", recipe, choices("recipe", content))};
     }
     if (count && keep) {
         return Objection{"keep", R"(give "count" or "keep", not both)"};

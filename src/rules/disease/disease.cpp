@@ -23,18 +23,6 @@ struct Illness {
     }
 };
 
-struct FoulAir {
-    Cell cell;
-    Tick next = 0;
-    int rounds = 0;
-
-    void fields(auto& visit) {
-        visit("cell", cell);
-        visit("next", next);
-        visit("rounds", rounds);
-    }
-};
-
 class Disease final : public Watcher {
 public:
     explicit Disease(Setup& setup)
@@ -69,7 +57,10 @@ public:
         add_effects(setup);
     }
 
-    void fields(Visitor& visit) { visit("air", air_); }
+    void fields(Visitor& visit) {
+        visit("air", air_);
+        visit("fouled", fouled_);
+    }
 
 private:
     void add_effects(Setup& setup) {
@@ -80,6 +71,18 @@ private:
         resting_.hinder_healing(is_sick);
         resting_.mend_wounds();
         Thought::condition(setup, "sick", is_sick);
+        setup.overlay("disease", [this, is_sick](Cell cell, Sketch& sketch) {
+            things_.each_near(cell, 0, [&](ThingId thing) {
+                if (is_sick(thing) || tainted_.find(thing) != nullptr || foul_.contains(thing)) {
+                    sketch.box(cell, is_sick(thing) ? 3 : 5);
+                }
+            });
+            if (fouled_.contains(cell)) {
+                Area::of(cell).grown(foul_range).clipped(world_.size().area()).each([&](Cell near) {
+                    sketch.tint(near, 3, 20);
+                });
+            }
+        });
         setup.details([this, is_sick](ThingId thing, std::vector<Detail>& details) {
             details.insert(details.end(), is_sick(thing) ? 1 : 0, {"sick", 1, true});
             details.insert(details.end(), tainted_.find(thing) != nullptr ? 1 : 0, {"tainted", 1, true});
@@ -97,21 +100,28 @@ private:
         if (change.what != Change::What::ended || change.cause != rotted || !foul_.contains(change.kind)) {
             return;
         }
-        air_.push_back({change.cell, world_.tick() + sick_round, foul_rounds});
+        // Air that is foul already stays so for longer.
+        if (const auto [entry, fresh] = fouled_.insert_or_assign(change.cell, foul_rounds); fresh) {
+            air_.emplace_back(world_.tick() + sick_round, change.cell);
+        }
         breathe(change.cell, foul_range, by_air_);
         for (const ThingId food : food_.nearest_few(change.cell, 1, SIZE_MAX)) {
             tainted_[food] = true;
+            things_.notice(food);
         }
     }
 
     void foul_the_air() {
-        for (; !air_.empty() && air_.front().next <= world_.tick(); air_.pop_front()) {
-            const FoulAir air = air_.front();
-            breathe(air.cell, foul_range, by_air_);
-            air_.insert(air_.end(), air.rounds > 1 ? 1 : 0, {air.cell, world_.tick() + sick_round, air.rounds - 1});
+        for (; !air_.empty() && air_.front().first <= world_.tick(); air_.pop_front()) {
+            const Cell cell = air_.front().second;
+            breathe(cell, foul_range, by_air_);
+            if (--fouled_[cell] > 0) {
+                air_.emplace_back(world_.tick() + sick_round, cell);
+            } else {
+                fouled_.erase(cell);
+            }
         }
     }
-
     /// Walls keep it out.
     void breathe(Cell source, int range, int percent) {
         for (const ThingId creature : prone_.nearest_few(source, range, SIZE_MAX)) {
@@ -170,7 +180,8 @@ private:
     int by_touch_ = 0;
     Timer* rounds_ = nullptr;
     Timer* immunity_ = nullptr;
-    std::deque<FoulAir> air_; ///< by `next`
+    std::deque<std::pair<Tick, Cell>> air_; ///< when each fouled cell next acts
+    std::map<Cell, int> fouled_;            ///< rounds left
 };
 
 void install_disease(Setup& setup) {

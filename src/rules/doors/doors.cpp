@@ -25,6 +25,12 @@ void install(Setup& setup) {
         [&](const Lock& order) { return turn_keys(world, order.area, Barrier::door, Barrier::locked_door); });
     setup.order<Unlock>(
         [&](const Unlock& order) { return turn_keys(world, order.area, Barrier::locked_door, Barrier::door); });
+    setup.preview<Lock>([&](const Lock&, Cell cell, std::vector<Amount>&) {
+        return world.map().cover(cell).barrier == Barrier::door ? "" : "there is no unlocked door";
+    });
+    setup.preview<Unlock>([&](const Unlock&, Cell cell, std::vector<Amount>&) {
+        return world.map().cover(cell).barrier == Barrier::locked_door ? "" : "there is no locked door";
+    });
     setup.explain_thing([&](ThingId thing) {
         const bool door = world.things().kind(thing).cover.barrier == Barrier::door;
         return door && world.map().cover(world.things().cell(thing)).barrier == Barrier::locked_door ? "locked" : "";

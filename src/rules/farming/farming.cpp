@@ -42,6 +42,11 @@ public:
             fertile_.push_back(terrain.keys.flag("fertile"));
         }
         setup.order<Farm>([this](const Farm& order) { return lay_out(order); });
+        setup.mark("plot", [this](Cell cell) { return static_cast<bool>(plots_[cell].crop); });
+        setup.mark("tilled", [this](Cell cell) { return plots_[cell].tilled; });
+        setup.preview<Farm>([this](const Farm&, Cell cell, std::vector<Amount>&) {
+            return is_arable(cell) ? "" : "the ground is not fertile, or is built on";
+        });
         setup.order<Cancel>([this](const Cancel& order) {
             order.area.each([&](Cell cell) { set(cell, {}); });
             return Result<>{};

@@ -44,6 +44,12 @@ public:
         setup.explain_thing([this](ThingId thing) {
             return timer_.running(thing) ? "burning: " + douse_.why(things_.cell(thing)) : "";
         });
+        setup.overlay("heat", [this](Cell cell, Sketch& sketch) {
+            const int heat = fires_.contains(cell) ? flame : 0;
+            if (const int degrees = heat == 0 && heat_.contains(cell) ? heat_.at(cell) : heat; degrees != 0) {
+                sketch.tint(cell, degrees > 0 ? 6 : 1, 20 + std::abs(degrees) * 70 / flame);
+            }
+        });
         setup.audit([this](Violations& violations) {
             things_.each([&](ThingId thing) {
                 if (timer_.running(thing) && (things_.holder(thing) || !fires_.contains(things_.cell(thing)))) {

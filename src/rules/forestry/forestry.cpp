@@ -26,6 +26,14 @@ Forestry::Forestry(Setup& setup)
     }
     setup.order<Chop>([this](const Chop& order) { return mark(order.area, Task::chop); });
     setup.order<Mine>([this](const Mine& order) { return mark(order.area, Task::mine); });
+    setup.mark("chop", [this](Cell cell) { return marks_[cell] == Task::chop; });
+    setup.mark("mine", [this](Cell cell) { return marks_[cell] == Task::mine; });
+    setup.preview<Chop>([this](const Chop&, Cell cell, std::vector<Amount>&) {
+        return task_at(cell) == Task::chop ? "" : "there is no tree";
+    });
+    setup.preview<Mine>([this](const Mine&, Cell cell, std::vector<Amount>&) {
+        return task_at(cell) == Task::mine ? "" : "there is no boulder or rock";
+    });
     setup.order<Cancel>([this](const Cancel& order) {
         order.area.each([&](Cell cell) {
             if (marks_[cell] != Task::none) {

@@ -59,6 +59,14 @@ Growth::Growth(Setup& setup)
                                              things_.destroy(plant, "withered");
                                          }});
     add_fruit(setup);
+    setup.overlay("wetness", [this](Cell cell, Sketch& sketch) {
+        things_.each_near(cell, 0, [&](ThingId thing) {
+            if (wetness_->running(thing)) {
+                const auto dry = static_cast<int>(wetness_->percent_passed(thing));
+                sketch.tint(cell, dry < 50 ? 1 : 2, 30 + std::abs(dry - 50));
+            }
+        });
+    });
 
     things_.adjust_drops([this](ThingId thing, std::vector<Amount>& drops) {
         if (is_ripe(thing)) {
@@ -67,10 +75,10 @@ Growth::Growth(Setup& setup)
     });
     setup.details([this](ThingId thing, std::vector<Detail>& details) {
         if (growth_->applies(things_.kind_id(thing))) {
-            details.push_back({"growth", growth_->percent_passed(thing)});
+            details.push_back(Detail::of("growth", *growth_, thing));
         }
         if (wetness_->running(thing)) {
-            details.push_back({"wetness", 100 - wetness_->percent_passed(thing)});
+            details.push_back(Detail::of("wetness", *wetness_, thing, true));
         }
     });
 }

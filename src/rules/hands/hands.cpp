@@ -79,6 +79,12 @@ void install(Setup& setup) {
             return grab(world, pawn, order.aim);
         });
     });
+    setup.preview_whole<Grab>([&](const Grab& order) {
+        const auto taken =
+            pawn_named(world.things(), order.who).and_then([&](ThingId pawn) { return grasp(world, pawn, order.aim); });
+        return taken ? Preview{.cells = 1, .target = world.things().cell(taken->item)}
+                     : Preview{.objection = taken.error().cause};
+    });
     setup.order<Drop>([&](const Drop& order) {
         return pawn_named(world.things(), order.who).and_then([&](ThingId pawn) {
             return drop(world, carrying, pawn, order.aim);

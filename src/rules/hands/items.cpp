@@ -26,8 +26,8 @@ bool within_reach(const World& world, ThingId pawn, Cell cell) {
     return steps_between(from, cell) <= hand_reach && in_the_open_between(world.map(), from, cell);
 }
 
-Result<> grab(World& world, ThingId pawn, Cell aim) {
-    Things& things = world.things();
+Result<Grasp> grasp(const World& world, ThingId pawn, Cell aim) {
+    const Things& things = world.things();
     const Cell feet = things.cell(pawn);
     // A pawn that is taken over puts down what it was carrying for its job.
     const Job* job = world.work().job(pawn);
@@ -48,9 +48,14 @@ Result<> grab(World& world, ThingId pawn, Cell aim) {
     if (!best) {
         return refuse(concat("there is no item within the reach of ", things.describe(pawn)));
     }
-    world.work().set_controlled(pawn, true);
-    things.hand_to(best, std::min(things.count(best), room), pawn);
-    return {};
+    return Grasp{best, std::min(things.count(best), room)};
+}
+
+Result<> grab(World& world, ThingId pawn, Cell aim) {
+    return grasp(world, pawn, aim).transform([&](Grasp taken) {
+        world.work().set_controlled(pawn, true);
+        world.things().hand_to(taken.item, taken.units, pawn);
+    });
 }
 
 Result<> drop(World& world, Carrying& carrying, ThingId pawn, std::optional<Cell> aim) {

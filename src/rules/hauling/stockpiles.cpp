@@ -19,6 +19,13 @@ Stockpiles::Stockpiles(Setup& setup)
                                       .dormant = [this] { return policies_[0].cells == 0; }})) {
     setup.order<Stockpile>([this](const Stockpile& order) { return lay_out(order.area, policy_for(order)); });
     setup.order<RemoveStockpile>([this](const RemoveStockpile& order) { return lay_out(order.area, 0); });
+    setup.mark("stockpile", [this](Cell cell) { return slots_[cell].policy != 0; });
+    setup.preview<Stockpile>([&map = setup.world().map()](const Stockpile&, Cell cell, std::vector<Amount>&) {
+        return map.open(cell, Way::colonist) ? "" : "nothing can be stored on a blocked cell";
+    });
+    setup.preview<RemoveStockpile>([this](const RemoveStockpile&, Cell cell, std::vector<Amount>&) {
+        return slots_[cell].policy != 0 ? "" : "there is no stockpile";
+    });
     setup.on_touch([this](Cell cell) { tidy(cell); });
     setup.explain_cell([this](Cell cell) { return explain(cell); });
     setup.tally("stocked", [this] {

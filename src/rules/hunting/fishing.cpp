@@ -41,6 +41,10 @@ public:
                 review();
             }
         });
+        setup.mark("fish", [this](Cell cell) { return spots_.contains(cell); });
+        setup.preview<Fish>([this](const Fish&, Cell cell, std::vector<Amount>&) {
+            return world_.map().open(cell, Way::swimmer) ? "" : "there is no water";
+        });
         setup.explain_cell([this](Cell cell) { return explain(cell); });
         Uses::add(setup, 6, [this](ThingId, const Use& order) {
             return fish_near(order.aim) ? chore_.job_at(order.aim) : std::nullopt;
@@ -88,6 +92,7 @@ private:
         }
         for (const auto& [square, cell] : by_square) {
             spots_[cell].keep = order.keep;
+            world_.work().touch(cell);
         }
         review();
         return {};

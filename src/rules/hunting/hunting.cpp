@@ -40,6 +40,10 @@ public:
                 },
         });
         setup.order<Hunt>([this](const Hunt& order) { return take(order); });
+        setup.mark("hunt", [this](Cell cell) { return static_cast<bool>(quarry_at(cell)); });
+        setup.preview<Hunt>([this](const Hunt& order, Cell cell, std::vector<Amount>&) {
+            return order.keep || game_.contains(things_.at(cell, Form::creature)) ? "" : "there is no animal";
+        });
         setup.order<Cancel>([this](const Cancel& order) {
             std::erase_if(standing_, [&](const Hunt& hunt) { return !hunt.area.clipped(order.area).empty(); });
             for (const auto& [quarry, spoor] : std::map(spoors_)) {

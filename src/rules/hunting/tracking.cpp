@@ -15,6 +15,11 @@ Tracking::Tracking(Setup& setup)
             wanted_[pawn] = {order.kind, order.count};
         });
     });
+    setup.sketch_thing([this](ThingId thing, Sketch& sketch) {
+        for (const ThingId found : tracked_by(thing)) {
+            sketch.line(things_.cell(thing), things_.cell(found), 2);
+        }
+    });
     setup.details([this](ThingId thing, std::vector<Detail>& details) {
         if (const Amount* wanted = wanted_.find(thing); wanted != nullptr && wanted->count > 0) {
             std::string text;

@@ -20,7 +20,7 @@ void install(Setup& setup) {
     const Timer& timer = world.clocks().add(std::move(def));
     setup.details([&](ThingId thing, std::vector<Detail>& details) {
         if (timer.running(thing)) {
-            details.push_back({"rot", timer.percent_passed(thing)});
+            details.push_back(Detail::of("rot", timer, thing));
         }
     });
 }

@@ -56,6 +56,14 @@ std::optional<Objection> SetCell::check(const Content& content) const {
     return std::nullopt;
 }
 
+Keys SetCell::choices(std::string_view /*field*/, const Content& content) {
+    Keys letters;
+    for (const char letter : content.letters()) {
+        letters.insert(letters.end(), letter != ' ' ? 1 : 0, std::string{letter});
+    }
+    return letters;
+}
+
 Rule sandbox_rule() {
     return {.name = "sandbox", .install = install};
 }

@@ -15,6 +15,15 @@ Weather::Weather(Setup& setup) : world_(setup.world()), random_(setup.random("we
     rain_percent_ = keys.at("rain").number(0, 100);
     update();
     setup.system(Phase::early, [this] { update(); });
+    setup.level("rain", [this] { return raining_ ? 1 : 0; });
+    setup.level("frost", [this] { return std::clamp(-temperature_ * 25, 0, 100); });
+    setup.level("dark", [this] {
+        // Dusk and dawn take two hours each.
+        const Tick from_one_at_night =
+            std::abs((world_.tick() + 17 * ticks_per_hour) % ticks_per_day - ticks_per_day / 2);
+        return static_cast<int>(
+            std::clamp<Tick>((5 * ticks_per_hour + ticks_per_hour / 2 - from_one_at_night) / 20, 0, 100));
+    });
     setup.condition("weather", [this] { return describe(); });
 }
 

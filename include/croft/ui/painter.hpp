@@ -1,0 +1,122 @@
+// Turns a scene into what the graphics card is given. It needs no window, and looks only at what is on the screen.
+#pragma once
+
+#include <croft/ui/atlas.hpp>
+#include <croft/view/scene.hpp>
+
+namespace croft {
+
+struct Point {
+    float x = 0;
+    float y = 0;
+
+    friend Point operator+(Point a, Point b) { return {a.x + b.x, a.y + b.y}; }
+    friend Point operator-(Point a, Point b) { return {a.x - b.x, a.y - b.y}; }
+    friend Point operator*(Point a, float by) { return {a.x * by, a.y * by}; }
+    /// Its middle.
+    static Point of(Cell cell) { return {static_cast<float>(cell.x) + 0.5F, static_cast<float>(cell.y) + 0.5F}; }
+    static Point of(const SeenCreature& creature) { return {creature.x + 0.5F, creature.y + 0.5F}; }
+    Cell cell() const { return {static_cast<int>(std::floor(x)), static_cast<int>(std::floor(y))}; }
+};
+
+struct Camera {
+    Point centre;    ///< in cells
+    float zoom = 32; ///< pixels to a cell
+    Point screen{1280, 720};
+
+    Point to_screen(Point place) const { return (place - centre) * zoom + screen * 0.5F; }
+    Point to_map(Point pixel) const { return (pixel - screen * 0.5F) * (1 / zoom) + centre; }
+    Area visible() const { return {to_map({}).cell(), to_map(screen).cell()}; }
+    /// What to ask the world for: a little more than is visible, or nothing if only the coarse map can be made out.
+    Area wanted(Size size) const;
+};
+
+/// Bytes in the order red, green, blue, alpha.
+struct Rgba {
+    std::uint8_t r = 255;
+    std::uint8_t g = 255;
+    std::uint8_t b = 255;
+    std::uint8_t a = 255;
+
+    static Rgba of(std::uint32_t rgb, float alpha = 1);
+    /// One of a `Sketch`'s.
+    static Rgba hue(int number, float alpha = 1);
+    Rgba mixed(Rgba other, float share) const;
+};
+
+struct Sprite {
+    Point centre;
+    Point size{1, 1}; ///< a width below 0 mirrors it
+    float angle = 0;
+    float slot = 0;
+    Rgba tint;
+};
+
+struct Drawing {
+    Area area;                ///< of the next two, which have a colour for each cell
+    std::vector<Rgba> ground; ///< its alpha is 0 where it is unknown, and a little under 255 for water
+    std::vector<Rgba> light;
+    Rgba ambient;
+    float frost = 0;
+    std::vector<Sprite> lit;   ///< under the night
+    std::vector<Sprite> signs; ///< over it
+};
+
+class Painter {
+public:
+    /// The scene must be ready, and outlive this.
+    explicit Painter(const Scene& scene);
+
+    const Atlas& atlas() const { return atlas_; }
+    /// `seconds` is for whatever flickers or swings.
+    const Drawing& paint(const Camera& camera, float seconds);
+    Rgba colour_of_pixel(std::uint16_t pixel) const;
+
+    // These add signs to the last drawing. Widths are in cells.
+
+    void fill(Area area, Rgba colour);
+    void frame(Point centre, Point size, float width, Rgba colour);
+    void frame(Area area, float width, Rgba colour);
+    void line(Point from, Point to, float width, Rgba colour);
+    void ghost(KindId kind, Cell cell, Rgba colour);
+    void draw(const Sketch& sketch, const Camera& camera);
+
+private:
+    static void put(std::vector<Sprite>& layer, Atlas::Slot slot, Point centre, float size, Rgba tint = {},
+                    float angle = 0) {
+        layer.push_back({centre, {size, std::abs(size)}, angle, static_cast<float>(slot), tint});
+    }
+    void put_kind(KindId kind, Point centre, float size, Rgba tint = {}, float angle = 0);
+    void paint_ground(Cell cell, const SeenCell& seen);
+    void paint_marks(Cell cell, const SeenCell& seen);
+    void paint_things(Cell cell, const SeenCell& seen);
+    void paint_fixture(Cell cell, const SeenCell& seen, const SeenThing& thing);
+    void paint_fire(Cell cell, float size);
+    void paint_creature(const SeenCreature& creature);
+    void paint_activity(const SeenCreature& creature, Point at);
+    void paint_health(Point at, KindId kind, int health);
+    void paint_rain(const Camera& camera);
+    unsigned joins_at(Cell cell) const;
+
+    const Scene& scene_;
+    Atlas atlas_;
+    struct {
+        Atlas::Slot square, disc, flame, tunic, head, hair, sprout, tool, lock;
+    } parts_;
+    std::vector<std::optional<Atlas::Slot>> mark_signs_;
+    std::vector<std::optional<Atlas::Slot>> action_signs_;
+    std::vector<bool> hearths_; ///< by kind
+    std::vector<bool> crops_;
+    std::uint32_t stockpile_;
+    std::uint32_t plot_;
+    std::uint32_t tilled_;
+    Drawing drawing_;
+    float seconds_ = 0;
+    int lights_ = 0;
+};
+
+/// Moves each creature's picture on toward its cell. `speed` is in ticks a second.
+void glide(Scene& scene, float seconds, float speed);
+void glide(SeenCreature& creature, Cell to, float cells);
+
+} // namespace croft

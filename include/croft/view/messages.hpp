@@ -1,0 +1,349 @@
+// All that passes between a front end and a world, in one process or over a network.
+//
+// The world sends causes and not values: a thing that rots comes once, with its deadline, and the front end works out
+// the percentage from the clocks. After the first update, only changes are sent.
+#pragma once
+
+#include <croft/world/order_form.hpp>
+#include <croft/world/world.hpp>
+
+namespace croft {
+
+/// What a front end wants to see.
+struct Look {
+    static constexpr std::int64_t most_cells = 1 << 16;
+    static constexpr int most_people = 64;
+
+    Area area{{0, 0}, {-1, -1}};
+    int overview_side = 0; ///< the most pixels a side of the coarse map; 0 for none
+    ThingId selected;
+    std::optional<Cell> cursor;
+    std::string overlay;
+    std::string preview; ///< an order that the player is about to give
+    int people_from = 0;
+    int people = 0;
+    bool timings = false;
+    /// At the first tick from this, an update comes in which nothing is held back.
+    std::optional<Tick> exact_at;
+
+    friend bool operator==(const Look&, const Look&) = default;
+    void fields(auto& visit) {
+        visit("area", area);
+        visit("overview_side", overview_side);
+        visit("selected", selected);
+        visit("cursor", cursor);
+        visit("overlay", overlay);
+        visit("preview", preview);
+        visit("people_from", people_from);
+        visit("people", people);
+        visit("timings", timings);
+        visit("exact_at", exact_at);
+    }
+};
+
+struct Request {
+    static constexpr std::size_t longest_order = 16'384;
+
+    std::optional<Look> look;
+    /// Each is its number, which rises, and a TOML table as in a scenario's `[[order]]`.
+    std::vector<std::pair<std::int64_t, std::string>> orders;
+
+    void fields(auto& visit) {
+        visit("look", look);
+        visit("orders", orders);
+    }
+};
+
+/// A `Detail`. If it has a timer, that and the clocks give its value at any tick.
+struct Gauge {
+    static constexpr int scale = 1'000'000;
+
+    std::string name;
+    std::int64_t value = 0; ///< times `scale`
+    bool is_flag = false;
+    std::string text;
+    std::optional<Timer::Stamp> stamp;
+    bool falls = false;
+
+    void fields(auto& visit) {
+        visit("name", name);
+        visit("value", value);
+        visit("is_flag", is_flag);
+        visit("text", text);
+        visit("stamp", stamp);
+        visit("falls", falls);
+    }
+};
+
+struct SeenThing {
+    ThingId id;
+    KindId kind;
+    int count = 1;
+    int health = 0;
+    ThingId holder;
+    std::string name;
+    std::vector<Gauge> gauges;
+
+    const Gauge* gauge(std::string_view wanted) const {
+        const auto found = std::ranges::find(gauges, wanted, &Gauge::name);
+        return found != gauges.end() ? &*found : nullptr;
+    }
+    void fields(auto& visit) {
+        visit("id", id);
+        visit("kind", kind);
+        visit("count", count);
+        visit("health", health);
+        visit("holder", holder);
+        visit("name", name);
+        visit("gauges", gauges);
+    }
+};
+
+struct SeenCell {
+    /// Of a larger pile, no more are sent.
+    static constexpr std::size_t most_things = 256;
+
+    TerrainId terrain; ///< none until the cell has come
+    Barrier barrier = Barrier::none;
+    bool indoors = false;
+    std::uint32_t marks = 0;       ///< a bit for each of `Welcome::marks`
+    std::vector<SeenThing> things; ///< and what they hold, but no creature
+
+    void fields(auto& visit) {
+        visit("terrain", terrain);
+        visit("barrier", barrier);
+        visit("indoors", indoors);
+        visit("marks", marks);
+        visit("things", things);
+    }
+};
+
+struct Doing {
+    ActionId action;         ///< none while it walks or is idle
+    std::uint8_t facing = 8; ///< the direction of its work, or 8
+    bool controlled = false;
+    int health = 0;
+
+    friend bool operator==(Doing, Doing) = default;
+    void fields(auto& visit) {
+        visit("action", action);
+        visit("facing", facing);
+        visit("controlled", controlled);
+        visit("health", health);
+    }
+};
+
+/// The creatures in view are kept in the order of their ids. Those that are `gone` go first; then `arrived` come; and
+/// the rest name creatures by their places in the list that makes.
+struct CreatureNews {
+    struct Arrival {
+        ThingId id;
+        KindId kind;
+        Cell cell;
+        std::string name;
+
+        void fields(auto& visit) {
+            visit("id", id);
+            visit("kind", kind);
+            visit("cell", cell);
+            visit("name", name);
+        }
+    };
+    /// A step is a byte: three bits of direction, under how many places on from the last its creature is. The byte
+    /// `skip` goes on by `longest_gap` places.
+    static constexpr int longest_gap = 30;
+    static constexpr std::uint8_t skip = 0xff;
+
+    std::vector<std::uint32_t> gone;
+    std::vector<Arrival> arrived;
+    std::vector<std::uint8_t> steps;
+    std::vector<std::pair<std::uint32_t, Doing>> doings;
+    std::vector<std::pair<std::uint32_t, std::vector<SeenThing>>> loads;
+
+    bool empty() const { return gone.empty() && arrived.empty() && steps.empty() && doings.empty() && loads.empty(); }
+    void fields(auto& visit) {
+        visit("gone", gone);
+        visit("arrived", arrived);
+        visit("steps", steps);
+        visit("doings", doings);
+        visit("loads", loads);
+    }
+};
+
+/// It comes first, and again after a reconnection. The front end then forgets what it has seen.
+struct Welcome {
+    Size size;
+    std::string content; ///< TOML
+    ContentKeys keys;
+    Numbering numbering;
+    std::vector<OrderForm> forms;
+    Keys actions;
+    Keys works;
+    Keys marks;
+    Keys overlays;
+    int timers = 0;
+    Cell home; ///< where a colonist is, or else the middle
+    int player = 0;
+    bool admin = false;
+
+    void fields(auto& visit) {
+        visit("width", size.width);
+        visit("height", size.height);
+        visit("content", content);
+        visit("sections", keys.sections);
+        visit("thing_keys", keys.thing);
+        visit("terrain_keys", keys.terrain);
+        visit("kinds", numbering.kinds);
+        visit("terrains", numbering.terrains);
+        visit("forms", forms);
+        visit("actions", actions);
+        visit("works", works);
+        visit("marks", marks);
+        visit("overlays", overlays);
+        visit("timers", timers);
+        visit("home", home);
+        visit("player", player);
+        visit("admin", admin);
+    }
+};
+
+/// A run of the coarse map. A pixel is a terrain's number, or `first_kind` plus a kind's.
+struct Patch {
+    static constexpr int first_kind = 256;
+
+    int stride = 1; ///< cells to a pixel's side
+    std::uint32_t first = 0;
+    std::vector<std::uint16_t> pixels;
+
+    void fields(auto& visit) {
+        visit("stride", stride);
+        visit("first", first);
+        visit("pixels", pixels);
+    }
+};
+
+struct Inspection {
+    ThingId id; ///< none if it has gone
+    Cell cell;
+    std::string title;
+    std::string why;
+    std::vector<SeenThing> things; ///< itself, and then what it holds
+    Keys steps;                    ///< of its job, with what each has claimed
+    Keys components;
+    Sketch sketch;
+
+    void fields(auto& visit) {
+        visit("id", id);
+        visit("cell", cell);
+        visit("title", title);
+        visit("why", why);
+        visit("things", things);
+        visit("steps", steps);
+        visit("components", components);
+        visit("sketch", sketch);
+    }
+};
+
+struct Person {
+    ThingId id;
+    std::string name;
+    std::string job;
+    Cell cell;
+    int health = 0;
+    std::vector<std::uint8_t> priorities; ///< by `Welcome::works`
+
+    void fields(auto& visit) {
+        visit("id", id);
+        visit("name", name);
+        visit("job", job);
+        visit("cell", cell);
+        visit("health", health);
+        visit("priorities", priorities);
+    }
+};
+
+struct Player {
+    int number = 0;
+    std::string name;
+    std::optional<Cell> cursor;
+
+    void fields(auto& visit) {
+        visit("number", number);
+        visit("name", name);
+        visit("cursor", cursor);
+    }
+};
+
+/// An order has been dealt with, and if it was carried out it is on disk.
+struct Receipt {
+    std::int64_t number = 0;
+    std::string refusal; ///< empty if it was carried out
+    bool malformed = false;
+
+    void fields(auto& visit) {
+        visit("number", number);
+        visit("refusal", refusal);
+        visit("malformed", malformed);
+    }
+};
+
+/// Whatever is absent or empty is as it was.
+struct Update {
+    Tick tick = 0;
+    bool exact = false;
+    std::optional<Welcome> welcome;
+    std::optional<Area> area;
+    std::vector<std::pair<std::uint32_t, Timer::Reading>> clocks; ///< by timer, times two, plus climate
+    std::vector<std::pair<std::uint32_t, SeenCell>> cells;        ///< by how many cells of the area on from the last
+    CreatureNews creatures;
+    std::vector<Patch> patches;
+    std::optional<std::vector<std::pair<Cell, KindId>>> dots; ///< some of the creatures that matter, for the coarse map
+    /// Tallies as "stocked log", levels as "level rain", and the "speed", where 0 is paused.
+    std::map<std::string, std::int64_t> figures;
+    /// The world's conditions, and "cursor": why, of the cell under it.
+    std::map<std::string, std::string> texts;
+    std::vector<Event> events; ///< chat among them
+    std::vector<Receipt> receipts;
+    std::optional<Inspection> inspection;
+    std::optional<Sketch> overlay;
+    std::optional<Preview> preview;
+    std::optional<std::vector<Person>> people;
+    std::optional<std::vector<Player>> players;
+    std::optional<std::vector<std::pair<std::string, int>>> timings; ///< nanoseconds a tick
+    std::string farewell;                                            ///< if not empty, why nothing more will come
+
+    void fields(auto& visit) {
+        visit("tick", tick);
+        visit("exact", exact);
+        visit("welcome", welcome);
+        visit("area", area);
+        visit("clocks", clocks);
+        visit("cells", cells);
+        visit("creatures", creatures);
+        visit("patches", patches);
+        visit("dots", dots);
+        visit("figures", figures);
+        visit("texts", texts);
+        visit("events", events);
+        visit("receipts", receipts);
+        visit("inspection", inspection);
+        visit("overlay", overlay);
+        visit("preview", preview);
+        visit("people", people);
+        visit("players", players);
+        visit("timings", timings);
+        visit("farewell", farewell);
+    }
+};
+
+/// A front end's end of the line. Neither call waits.
+class Link {
+public:
+    virtual ~Link() = default;
+    virtual void send(Request request) = 0;
+    virtual std::vector<Update> receive() = 0;
+    /// Empty while all is well.
+    virtual std::string trouble() const { return ""; }
+};
+
+} // namespace croft

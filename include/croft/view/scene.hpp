@@ -1,0 +1,111 @@
+// What a front end knows of a world: the sum of the updates that it has had. It trusts none of them.
+#pragma once
+
+#include <croft/view/messages.hpp>
+
+namespace croft {
+
+struct SeenCreature {
+    ThingId id;
+    KindId kind;
+    Cell cell;
+    std::string name;
+    Doing doing;
+    std::vector<SeenThing> load;
+    /// Where it is drawn, on its way to its cell. It is the front end's to move.
+    float x = 0;
+    float y = 0;
+    bool faces_left = false;
+};
+
+struct Overview {
+    int stride = 1;
+    Size size;
+    std::vector<std::uint16_t> pixels; ///< as in a `Patch`, or `unknown`
+    /// The rows that have changed, which whoever draws it takes.
+    std::vector<bool> fresh_rows;
+
+    static constexpr std::uint16_t unknown = 0xffff;
+};
+
+class Scene {
+public:
+    static constexpr std::size_t kept_events = 200;
+
+    /// An update that makes no sense is refused, and the scene is then of no use until the next welcome.
+    Result<> apply(Update update);
+
+    /// Nothing below may be asked until it is.
+    bool is_ready() const { return content_ != nullptr; }
+    const Content& content() const { return *content_; }
+    const Welcome& welcome() const { return welcome_; }
+    /// Counts the welcomes.
+    int generation() const { return generation_; }
+    Tick tick() const { return tick_; }
+    bool is_exact() const { return exact_; }
+
+    Area area() const { return area_; }
+    /// Null if it is out of view, or has yet to come.
+    const SeenCell* at(Cell cell) const {
+        const SeenCell* seen = area_.contains(cell) ? &cells_[place(cell)] : nullptr;
+        return seen != nullptr && seen->terrain ? seen : nullptr;
+    }
+    std::span<SeenCreature> creatures() { return creatures_; }
+    std::span<const SeenCreature> creatures() const { return creatures_; }
+    const SeenCreature* creature(ThingId id) const;
+    /// 0 if the world has no such mark.
+    std::uint32_t mark(std::string_view name) const;
+    /// Empty if it is walking or idle.
+    std::string_view action_of(const SeenCreature& creature) const;
+
+    /// At the scene's tick.
+    double value(const Gauge& gauge) const;
+    double value_or(const SeenThing& thing, std::string_view gauge, double absent) const {
+        return thing.gauge(gauge) != nullptr ? value(*thing.gauge(gauge)) : absent;
+    }
+    /// At its clock's present rate; none if it has no timer, or that stands still.
+    std::optional<Tick> ticks_left(const Gauge& gauge) const;
+
+    std::int64_t figure(const std::string& name) const { return figures.contains(name) ? figures.at(name) : 0; }
+    std::string text(const std::string& name) const { return texts.contains(name) ? texts.at(name) : ""; }
+
+    // These are as in an `Update`.
+    std::map<std::string, std::int64_t> figures;
+    std::map<std::string, std::string> texts;
+    std::deque<Event> events;
+    std::int64_t event_count = 0;
+    std::vector<Receipt> receipts; ///< for the front end to take
+    Overview overview;
+    std::vector<std::pair<Cell, KindId>> dots;
+    Inspection inspection;
+    Sketch overlay;
+    Preview preview;
+    std::vector<Person> people;
+    std::vector<Player> players;
+    std::vector<std::pair<std::string, int>> timings;
+    std::string farewell;
+
+private:
+    std::size_t place(Cell cell) const {
+        return static_cast<std::size_t>(cell.y - area_.min.y) * area_.width() + cell.x - area_.min.x;
+    }
+    Timer::Reading reading(const Timer::Stamp& stamp) const;
+    void take(Welcome welcome);
+    void take(Area area);
+    void take(CreatureNews news);
+    void take(const Patch& patch);
+    void take_panels(Update& update);
+    void check(const std::vector<SeenThing>& things) const;
+
+    std::shared_ptr<const Content> content_;
+    Welcome welcome_;
+    int generation_ = 0;
+    Tick tick_ = 0;
+    bool exact_ = false;
+    std::vector<std::pair<Tick, Timer::Reading>> clocks_;
+    Area area_{{0, 0}, {-1, -1}};
+    std::vector<SeenCell> cells_;
+    std::vector<SeenCreature> creatures_;
+};
+
+} // namespace croft

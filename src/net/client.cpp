@@ -1,0 +1,194 @@
+#include "channel.hpp"
+#include "keys.hpp"
+
+#include <croft/net/client.hpp>
+#include <croft/world/archive.hpp>
+
+#include <boost/asio/connect.hpp>
+
+#include <atomic>
+#include <mutex>
+#include <thread>
+
+namespace croft {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr auto time_to_connect = 10s;
+constexpr auto server_silence = 20s;
+constexpr auto keep_alive = 3s;
+constexpr auto between_messages = 20ms;
+constexpr auto between_tries = 500ms;
+/// These keep it well inside the server's limits.
+constexpr std::size_t most_unanswered = 100;
+constexpr std::size_t most_unread = 64;
+
+class Dialler final : public Client {
+public:
+    Dialler(Invite invite, std::string name) : invite_(std::move(invite)), name_(std::move(name)) {
+        asio::co_spawn(io_, keep_connected(), asio::detached);
+        thread_ = std::thread([this] { io_.run(); });
+    }
+    Dialler(const Dialler&) = delete;
+    Dialler& operator=(const Dialler&) = delete;
+    ~Dialler() override {
+        io_.stop();
+        thread_.join();
+    }
+
+    void send(Request request) override {
+        asio::post(io_, [this, request = std::move(request)] {
+            look_is_new_ = look_is_new_ || request.look;
+            look_ = request.look ? request.look : look_;
+            for (const auto& [number, text] : request.orders) {
+                // The server refuses it for its length, and need not be sent the whole of it.
+                unanswered_.emplace_back(number, text.substr(0, Request::longest_order + 1));
+            }
+            if (channel_) {
+                channel_->ring();
+            }
+        });
+    }
+
+    std::vector<Update> receive() override {
+        const std::scoped_lock lock(mutex_);
+        return std::exchange(updates_, {});
+    }
+
+    std::string trouble() const override {
+        const std::scoped_lock lock(mutex_);
+        return trouble_;
+    }
+
+    std::int64_t bytes_received() const override { return bytes_; }
+
+private:
+    void set_trouble(std::string trouble) {
+        const std::scoped_lock lock(mutex_);
+        trouble_ = std::move(trouble);
+    }
+
+    /// Gives how many the front end has yet to take.
+    std::size_t deliver(std::optional<Update> update) {
+        const std::scoped_lock lock(mutex_);
+        if (update) {
+            updates_.push_back(std::move(*update));
+        }
+        return updates_.size();
+    }
+
+    Task<> keep_connected() {
+        for (std::string farewell; farewell.empty();
+             co_await asio::steady_timer(io_, between_tries).async_wait(asio::use_awaitable)) {
+            channel_ = std::make_shared<Channel>(Tcp::socket(io_), tls_);
+            try {
+                co_await connect();
+                co_await hear();
+            } catch (const BadInput& bad) {
+                farewell = bad.error().cause;
+            } catch (const boost::system::system_error& fault) {
+                const std::string cause = channel_->is_open() ? fault.code().message() : "it does not answer";
+                farewell =
+                    ever_connected_ ? "" : concat("cannot reach ", invite_.host, ", port ", invite_.port, ": ", cause);
+                set_trouble("The connection is lost. Trying again...");
+            }
+            channel_->close();
+            if (!farewell.empty()) {
+                deliver(Update{.farewell = farewell});
+            }
+        }
+    }
+
+    Task<> connect() {
+        channel_->expect_within(time_to_connect);
+        const auto places =
+            co_await Tcp::resolver(io_).async_resolve(invite_.host, to_text(invite_.port), asio::use_awaitable);
+        co_await asio::async_connect(channel_->stream.next_layer(), places, asio::use_awaitable);
+        channel_->stream.next_layer().set_option(Tcp::no_delay(true));
+        co_await channel_->stream.async_handshake(asio::ssl::stream_base::client, asio::use_awaitable);
+        if (fingerprint_of(SSL_get0_peer_certificate(channel_->stream.native_handle())) != invite_.fingerprint) {
+            throw BadInput({"the server's certificate does not have the invite's fingerprint, so it is not the server "
+                            "that was meant"});
+        }
+        co_await channel_->write(encode(Hello{std::string(release()), invite_.secret, name_.substr(0, 100), token_}));
+        if (const Hello answer = or_throw(decode_hello(co_await channel_->read(longest_hello)));
+            !answer.refusal.empty()) {
+            throw BadInput({"the server refused: " + printable(answer.refusal)});
+        }
+        ever_connected_ = true;
+        set_trouble("");
+    }
+
+    Task<> hear() {
+        sent_ = 0;
+        look_is_new_ = true;
+        asio::co_spawn(io_, speak(channel_), asio::detached);
+        UpdateUnpacker unpacker;
+        const std::int64_t before = bytes_;
+        for (;;) {
+            channel_->expect_within(server_silence);
+            Update update = or_throw(unpacker.unpack(co_await channel_->read(longest_update)));
+            bytes_ =
+                before + static_cast<std::int64_t>(BIO_number_read(SSL_get_rbio(channel_->stream.native_handle())));
+            for (const Receipt& receipt : update.receipts) {
+                for (; sent_ > 0 && unanswered_.front().first <= receipt.number; --sent_) {
+                    unanswered_.pop_front();
+                }
+                channel_->ring();
+            }
+            if (!update.farewell.empty()) {
+                throw BadInput({"the server sent you away: " + printable(update.farewell)});
+            }
+            for (std::size_t unread = deliver(std::move(update)); unread >= most_unread;
+                 unread = deliver(std::nullopt)) {
+                channel_->expect_within(server_silence);
+                co_await asio::steady_timer(io_, between_messages).async_wait(asio::use_awaitable);
+            }
+        }
+    }
+
+    Task<> speak(std::shared_ptr<Channel> channel) {
+        RateLimit orders(40, 150);
+        for (auto spoke_at = Channel::Time::now(); channel->is_open();) {
+            Request request{std::exchange(look_is_new_, false) ? look_ : std::nullopt};
+            for (std::size_t bytes = 0;
+                 sent_ < std::min(unanswered_.size(), most_unanswered) && bytes < longest_request / 4 && orders.take(1);
+                 ++sent_) {
+                bytes += request.orders.emplace_back(unanswered_[sent_]).second.size() + 16;
+            }
+            if (request.look || !request.orders.empty() || Channel::Time::now() - spoke_at >= keep_alive) {
+                spoke_at = Channel::Time::now();
+                co_await channel->write(encode(std::move(request)));
+                co_await asio::steady_timer(io_, between_messages).async_wait(asio::use_awaitable);
+            }
+            co_await channel->wait(sent_ < unanswered_.size() ? Channel::Time::duration(between_messages) : keep_alive);
+        }
+    }
+
+    Invite invite_;
+    std::string name_;
+    std::uint64_t token_ = random_token();
+    asio::ssl::context tls_{asio::ssl::context::tlsv13_client};
+    asio::io_context io_{1};
+    std::shared_ptr<Channel> channel_;
+    bool ever_connected_ = false;
+    std::optional<Look> look_;
+    bool look_is_new_ = false;
+    std::deque<std::pair<std::int64_t, std::string>> unanswered_;
+    std::size_t sent_ = 0; ///< of those, on this connection
+
+    mutable std::mutex mutex_;
+    std::vector<Update> updates_;
+    std::string trouble_;
+    std::atomic<std::int64_t> bytes_ = 0;
+    std::thread thread_;
+};
+
+} // namespace
+
+std::unique_ptr<Client> Client::join(Invite invite, std::string name) {
+    return std::make_unique<Dialler>(std::move(invite), std::move(name));
+}
+
+} // namespace croft

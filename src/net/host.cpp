@@ -1,0 +1,183 @@
+#include "table.hpp"
+
+#include <atomic>
+#include <thread>
+
+namespace croft {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr Clock::duration tick_length = 50ms;
+/// A world that has fallen farther behind than this does not try to catch up.
+constexpr Clock::duration longest_lag = 250ms;
+/// The most that it runs without hearing its players, ticks allowing; and the most that it sleeps.
+constexpr Clock::duration longest_run = 8ms;
+constexpr Clock::duration longest_sleep = 25ms;
+
+class SeatLink final : public Link {
+public:
+    SeatLink(std::shared_ptr<Mailbox> mailbox, std::shared_ptr<Bell> bell)
+        : mailbox_(std::move(mailbox)), bell_(std::move(bell)) {}
+    SeatLink(const SeatLink&) = delete;
+    SeatLink& operator=(const SeatLink&) = delete;
+    ~SeatLink() override {
+        const std::scoped_lock lock(mailbox_->mutex);
+        mailbox_->left = true;
+        mailbox_->guest.wake = {};
+    }
+
+    void send(Request request) override {
+        {
+            const std::scoped_lock lock(mailbox_->mutex);
+            if (request.look) {
+                mailbox_->look = std::move(request.look);
+            }
+            mailbox_->flooded =
+                mailbox_->flooded ||
+                (mailbox_->guest.remote && mailbox_->orders.size() + request.orders.size() > Host::most_waiting);
+            if (!mailbox_->flooded) {
+                std::ranges::move(request.orders, std::back_inserter(mailbox_->orders));
+            }
+        }
+        bell_->ring();
+    }
+
+    std::vector<Update> receive() override {
+        const std::scoped_lock lock(mailbox_->mutex);
+        return std::exchange(mailbox_->updates, {});
+    }
+
+private:
+    std::shared_ptr<Mailbox> mailbox_;
+    std::shared_ptr<Bell> bell_;
+};
+
+} // namespace
+
+class Host::Running {
+public:
+    Running(std::unique_ptr<World> given, std::optional<WorldFile> kept_in, std::function<void(const std::string&)> log)
+        : world(std::move(given)), file(std::move(kept_in)), table(*world, file, std::move(log)) {
+        thread = std::thread([this] { run(); });
+    }
+
+    std::unique_ptr<World> world;
+    std::optional<WorldFile> file;
+    Table table;
+    std::shared_ptr<Bell> bell = std::make_shared<Bell>();
+    /// These three are under the bell's mutex.
+    std::vector<std::shared_ptr<Mailbox>> newcomers;
+    std::optional<std::function<std::string()>> new_replace_invite;
+    bool stopping = false;
+    std::atomic<bool> running = true;
+    std::string fault;
+    std::thread thread;
+
+private:
+    void run() {
+        try {
+            while (take_turn()) {
+            }
+            while (table.listen()) {
+            }
+            table.clear("");
+        } catch (const std::exception& broken) {
+            fault = concat("a fault in the program stopped the world: ", printable(broken.what()));
+            table.clear(fault);
+        }
+        running = false;
+    }
+
+    bool take_turn() {
+        std::unique_lock lock(bell->mutex);
+        bell->rung.wait_until(lock, wake_at_, [&] { return bell->ringing; });
+        bell->ringing = false;
+        const auto arrived = std::exchange(newcomers, {});
+        table.replace_invite = std::exchange(new_replace_invite, std::nullopt).value_or(table.replace_invite);
+        const bool goes_on = !stopping;
+        lock.unlock();
+        std::ranges::for_each(arrived, [&](const auto& mailbox) { table.seat(mailbox); });
+        const bool more = table.listen();
+        const Clock::time_point start = Clock::now();
+        next_tick_ = table.speed() > 0
+                         ? std::clamp(next_tick_, start - longest_lag, start + tick_length / table.speed())
+                         : start + longest_sleep;
+        for (Clock::time_point now = start;
+             goes_on && table.speed() > 0 && now >= next_tick_ && now - start < longest_run; now = Clock::now()) {
+            step();
+            next_tick_ += tick_length / table.speed();
+            if (table.is_awaited()) {
+                break;
+            }
+        }
+        table.tell(Clock::now());
+        wake_at_ = more ? start : std::min(next_tick_, start + longest_sleep);
+        return goes_on;
+    }
+
+    void step() {
+        world->step();
+        const auto saved = file ? file->autosave(*world) : Result<>{};
+        if (!saved && Clock::now() - warned_at_ > 30s) {
+            warned_at_ = Clock::now();
+            table.announce("warning", "The world is not being saved: " + saved.error().cause);
+        }
+    }
+
+    Clock::time_point next_tick_;
+    Clock::time_point wake_at_;
+    Clock::time_point warned_at_;
+};
+
+Host::Host(std::unique_ptr<World> world, std::optional<WorldFile> file, std::function<void(const std::string&)> log)
+    : running_(std::make_unique<Running>(std::move(world), std::move(file), std::move(log))) {}
+
+Host::~Host() {
+    if (running_->thread.joinable()) {
+        std::ignore = stop();
+    }
+}
+
+std::unique_ptr<Link> Host::join(Guest guest) {
+    auto mailbox = std::make_shared<Mailbox>();
+    mailbox->guest = std::move(guest);
+    {
+        const std::scoped_lock lock(running_->bell->mutex);
+        running_->newcomers.push_back(mailbox);
+    }
+    running_->bell->ring();
+    return std::make_unique<SeatLink>(std::move(mailbox), running_->bell);
+}
+
+void Host::on_replace_invite(std::function<std::string()> replace) {
+    const std::scoped_lock lock(running_->bell->mutex);
+    running_->new_replace_invite = std::move(replace);
+}
+
+bool Host::is_running() const {
+    return running_->running;
+}
+
+Result<> Host::stop() {
+    if (running_->thread.joinable()) {
+        {
+            const std::scoped_lock lock(running_->bell->mutex);
+            running_->stopping = true;
+        }
+        running_->bell->ring();
+        running_->thread.join();
+    }
+    // A world that a fault has left half way through a tick is not one to save. Its journal has all that went before.
+    if (!running_->fault.empty()) {
+        return refuse(running_->fault);
+    }
+    return running_->file ? running_->file->save(*running_->world) : Result<>{};
+}
+
+const World& Host::world() const {
+    require(!running_->thread.joinable(), "the host must have stopped");
+    return *running_->world;
+}
+
+} // namespace croft

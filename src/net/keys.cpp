@@ -1,0 +1,111 @@
+#include "keys.hpp"
+
+#include <croft/net/server.hpp>
+
+#include <openssl/pem.h>
+#include <openssl/rand.h>
+#include <openssl/x509.h>
+#include <unistd.h>
+
+#include <filesystem>
+
+namespace croft {
+namespace {
+
+std::string in_hex(std::span<const unsigned char> bytes) {
+    std::string text;
+    for (const unsigned char byte : bytes) {
+        text += {"0123456789abcdef"[byte / 16], "0123456789abcdef"[byte % 16]};
+    }
+    return text;
+}
+
+std::string pem_of(const std::function<int(BIO*)>& write) {
+    const std::unique_ptr<BIO, int (*)(BIO*)> memory(BIO_new(BIO_s_mem()), BIO_free);
+    require(write(memory.get()) == 1, "a key could not be written out");
+    char* first = nullptr;
+    const long length = BIO_get_mem_data(memory.get(), &first);
+    return {first, static_cast<std::size_t>(length)};
+}
+
+/// Clients know the certificate by its fingerprint, and look at neither its name nor its dates.
+ServerKeys make_keys() {
+    const std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "ED25519"),
+                                                             EVP_PKEY_free);
+    const std::unique_ptr<X509, void (*)(X509*)> certificate(X509_new(), X509_free);
+    X509* made = certificate.get();
+    require(key && made != nullptr, "a key could not be made");
+    X509_NAME_add_entry_by_txt(X509_get_subject_name(made), "CN", MBSTRING_ASC,
+                               reinterpret_cast<const unsigned char*>("croft"), -1, -1, 0);
+    X509_set_issuer_name(made, X509_get_subject_name(made));
+    ASN1_INTEGER_set(X509_get_serialNumber(made), 1);
+    X509_gmtime_adj(X509_getm_notBefore(made), 0);
+    ASN1_TIME_set_string_X509(X509_getm_notAfter(made), "99991231235959Z");
+    require(X509_set_pubkey(made, key.get()) == 1 && X509_sign(made, key.get(), nullptr) > 0,
+            "a certificate could not be made");
+    return {
+        pem_of([&](BIO* to) { return PEM_write_bio_PrivateKey(to, key.get(), nullptr, nullptr, 0, nullptr, nullptr); }),
+        pem_of([&](BIO* to) { return PEM_write_bio_X509(to, made); }), new_secret(), new_secret()};
+}
+
+} // namespace
+
+std::string new_secret() {
+    std::array<unsigned char, 16> bytes{};
+    require(RAND_bytes(bytes.data(), bytes.size()) == 1, "the system has no random numbers");
+    return in_hex(bytes);
+}
+
+std::uint64_t random_token() {
+    return std::stoull(new_secret().substr(0, 16), nullptr, 16);
+}
+
+bool is_same_secret(const std::string& a, const std::string& b) {
+    return a.size() == b.size() && CRYPTO_memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
+std::string fingerprint_of(const x509_st* certificate) {
+    std::array<unsigned char, 32> digest{};
+    return certificate != nullptr && X509_digest(certificate, EVP_sha256(), digest.data(), nullptr) == 1
+               ? in_hex(digest)
+               : "";
+}
+
+ServerKeys ServerKeys::read(const std::string& path) {
+    if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+        return make_keys();
+    }
+    const auto keys = catch_bad_input([&] {
+        const Value file = or_throw(Value::read(path));
+        return ServerKeys{file.at("key").text(), file.at("certificate").text(), file.at("player_secret").name(),
+                          file.at("admin_secret").name(), file.at("port").number(0, 65535)};
+    });
+    // The reader's own message might quote a secret.
+    if (!keys || keys->player_secret.size() != new_secret().size() ||
+        keys->admin_secret.size() != new_secret().size()) {
+        throw BadInput({"it cannot be read as a server's keys; if it is removed, new keys and invites are made", path});
+    }
+    return *keys;
+}
+
+void ServerKeys::write(const std::string& path) const {
+    write_private_file(path, concat("# Keep this to yourself: it is the server's identity, and its invites' secrets.\n",
+                                    "port = ", port, "\nplayer_secret = ", toml_text(player_secret),
+                                    "\nadmin_secret = ", toml_text(admin_secret), "\nkey = '''\n", key,
+                                    "'''\ncertificate = '''\n", certificate, "'''\n"));
+}
+
+void write_private_file(const std::string& path, std::string_view text) {
+    std::string draft = path + ".XXXXXX";
+    const int file = mkstemp(draft.data());
+    const bool written = file >= 0 && std::cmp_equal(::write(file, text.data(), text.size()), text.size()) &&
+                         fsync(file) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
+    const int fault = errno;
+    close(file);
+    if (!written) {
+        unlink(draft.c_str());
+        throw BadInput({"cannot write it: " + std::generic_category().message(fault), path});
+    }
+}
+
+} // namespace croft

@@ -1,0 +1,277 @@
+#include "channel.hpp"
+#include "keys.hpp"
+
+#include <croft/net/client.hpp>
+#include <croft/net/server.hpp>
+
+#include <boost/asio/ip/host_name.hpp>
+
+#include <list>
+#include <mutex>
+#include <thread>
+
+namespace croft {
+namespace {
+
+using namespace std::chrono_literals;
+
+constexpr std::size_t most_players = 128;
+/// Past this many that have yet to say hello, the one that has had longest is dropped.
+constexpr std::size_t most_strangers = 128;
+constexpr auto time_for_hello = 10s;
+constexpr auto longest_silence = 20s;
+
+/// What the host's thread may still hold when the server has gone.
+struct Identity {
+    ServerOptions options;
+    std::mutex mutex;
+    ServerKeys keys;
+    Invite address;
+
+    std::string invite(bool admin) {
+        const std::scoped_lock lock(mutex);
+        return Invite{address.host, address.port, address.fingerprint, admin ? keys.admin_secret : keys.player_secret}
+            .text();
+    }
+
+    std::string replace_invite() {
+        {
+            const std::scoped_lock lock(mutex);
+            ServerKeys changed = keys;
+            changed.player_secret = new_secret();
+            changed.write(options.keys_file);
+            keys = changed;
+        }
+        if (options.on_new_invite) {
+            options.on_new_invite(invite(false));
+        }
+        return invite(false);
+    }
+};
+
+struct Stay {
+    std::shared_ptr<Channel> channel;
+    std::unique_ptr<Link> seat;
+    std::string farewell;
+};
+
+class Listener final : public Server {
+public:
+    Listener(Host& host, ServerOptions options) : host_(host) {
+        identity_->options = std::move(options);
+        ServerKeys& keys = identity_->keys = ServerKeys::read(identity_->options.keys_file);
+        tls_.use_certificate(asio::buffer(keys.certificate), asio::ssl::context::pem);
+        tls_.use_private_key(asio::buffer(keys.key), asio::ssl::context::pem);
+        SSL_CTX_set_num_tickets(tls_.native_handle(), 0);
+        const Tcp::endpoint bound = listen(keys.port);
+        identity_->address = advertised(bound);
+        keys.port = bound.port();
+        keys.write(identity_->options.keys_file);
+        host.on_replace_invite([identity = identity_] { return identity->replace_invite(); });
+        log(concat("Listening on ", bound.address().to_string(), ", port ", bound.port()));
+        asio::co_spawn(io_, accept(), asio::detached);
+        thread_ = std::thread([this] { io_.run(); });
+    }
+    Listener(const Listener&) = delete;
+    Listener& operator=(const Listener&) = delete;
+
+    ~Listener() override {
+        host_.on_replace_invite({});
+        asio::post(io_, [this] {
+            acceptor_.close();
+            std::ranges::for_each(strangers_, &Channel::close);
+            std::ranges::for_each(players_, &Channel::close);
+        });
+        thread_.join();
+    }
+
+    std::string invite() const override { return identity_->invite(false); }
+    std::string admin_invite() const override { return identity_->invite(true); }
+
+private:
+    void log(const std::string& line) const {
+        if (identity_->options.log) {
+            identity_->options.log(line);
+        }
+    }
+
+    Tcp::endpoint listen(int last_port) {
+        const ServerOptions& options = identity_->options;
+        boost::system::error_code fault;
+        const auto address =
+            asio::ip::make_address(folded(options.listen) == "localhost" ? "127.0.0.1" : folded(options.listen), fault);
+        if (fault) {
+            throw BadInput({concat("cannot listen on ", in_quotes(options.listen), ": it is not an IP address")});
+        }
+        acceptor_.open(Tcp::endpoint(address, 0).protocol());
+        acceptor_.set_option(Tcp::acceptor::reuse_address(true));
+        if (acceptor_.bind({address, static_cast<std::uint16_t>(options.port != 0 ? options.port : last_port)},
+                           fault) &&
+            options.port == 0) {
+            fault = acceptor_.bind({address, 0}, fault);
+        }
+        if (fault) {
+            throw BadInput(
+                {concat("cannot listen on ", address.to_string(), ", port ", options.port, ": ", fault.message())});
+        }
+        acceptor_.listen();
+        return acceptor_.local_endpoint();
+    }
+
+    Invite advertised(const Tcp::endpoint& bound) {
+        std::string place = identity_->options.advertise;
+        std::erase_if(place, [](char letter) { return letter == '[' || letter == ']'; });
+        if (place.empty()) {
+            place = concat(bound.address().is_unspecified() ? asio::ip::host_name() : bound.address().to_string(), ":",
+                           bound.port());
+        }
+        const auto invite =
+            Invite::parse(concat("croft1:", trimmed(place), ":",
+                                 fingerprint_of(SSL_CTX_get0_certificate(tls_.native_handle())), ":", new_secret()));
+        if (!invite) {
+            throw BadInput({concat("the address to advertise must be HOST:PORT, not ", in_quotes(place))});
+        }
+        return *invite;
+    }
+
+    Task<> accept() {
+        while (acceptor_.is_open()) {
+            boost::system::error_code fault;
+            Tcp::socket socket = co_await acceptor_.async_accept(asio::redirect_error(asio::use_awaitable, fault));
+            if (!fault && acceptor_.is_open()) {
+                std::ignore = socket.set_option(Tcp::no_delay(true), fault);
+                asio::co_spawn(io_, attend(strangers_.emplace_back(std::make_shared<Channel>(std::move(socket), tls_))),
+                               asio::detached);
+            } else if (acceptor_.is_open()) {
+                // As when there are no file descriptors left.
+                co_await asio::steady_timer(io_, 100ms).async_wait(asio::use_awaitable);
+            }
+            if (strangers_.size() > most_strangers) {
+                strangers_.front()->close();
+                strangers_.pop_front();
+            }
+        }
+    }
+
+    Task<> attend(std::shared_ptr<Channel> channel) {
+        try {
+            channel->expect_within(time_for_hello);
+            co_await channel->stream.async_handshake(asio::ssl::stream_base::server, asio::use_awaitable);
+            const Result<Guest> guest = admit(or_throw(decode_hello(co_await channel->read(longest_hello))));
+            if (guest) {
+                strangers_.remove(channel);
+                players_.push_back(channel);
+            } else {
+                complain("A connection was refused: " + guest.error().cause);
+            }
+            co_await channel->write(
+                encode(Hello{.release = std::string(release()), .refusal = guest ? "" : guest.error().cause}));
+            if (guest) {
+                co_await serve(channel, *guest);
+            }
+        } catch (const BadInput& bad) {
+            complain("A connection was dropped: " + bad.error().cause);
+        } catch (const boost::system::system_error&) {
+            channel->close();
+        }
+        channel->close();
+        strangers_.remove(channel);
+        players_.remove(channel);
+    }
+
+    void complain(const std::string& line) {
+        if (complaints_.take(1)) {
+            log(line);
+        }
+    }
+
+    Result<Guest> admit(const Hello& hello) {
+        const std::scoped_lock lock(identity_->mutex);
+        const bool admin = is_same_secret(hello.secret, identity_->keys.admin_secret);
+        if (!admin && !is_same_secret(hello.secret, identity_->keys.player_secret)) {
+            return refuse("the invite's secret is wrong; it may have been replaced");
+        }
+        if (hello.release != release()) {
+            return refuse(
+                concat("the server is of release ", release(), ", and the client of ", in_quotes(hello.release)));
+        }
+        if (players_.size() >= most_players + (admin ? 2 : 0)) {
+            return refuse(concat("the server is full, with ", most_players, " players"));
+        }
+        // The world's file holds the sender, from which the token cannot be told.
+        std::array<std::uint64_t, 4> digest{};
+        EVP_Digest(&hello.token, sizeof hello.token, reinterpret_cast<unsigned char*>(digest.data()), nullptr,
+                   EVP_sha256(), nullptr);
+        return Guest{hello.name, digest[0] | 1, admin, true};
+    }
+
+    Task<> serve(std::shared_ptr<Channel> channel, Guest guest) {
+        guest.wake = [this, weak = std::weak_ptr(channel)] {
+            asio::post(io_, [weak] {
+                if (const auto alive = weak.lock()) {
+                    alive->ring();
+                }
+            });
+        };
+        const auto stay = std::make_shared<Stay>(channel, host_.join(std::move(guest)));
+        asio::co_spawn(io_, hear(stay), asio::detached);
+        UpdatePacker packer;
+        for (bool over = false; !over && channel->is_open(); co_await channel->wait(over ? 0s : 1s)) {
+            std::vector<Update> updates = stay->seat->receive();
+            if (!stay->farewell.empty()) {
+                updates.push_back({.farewell = stay->farewell});
+            }
+            for (Update& update : updates) {
+                over = over || !update.farewell.empty();
+                co_await channel->write(packer.pack(std::move(update)));
+            }
+        }
+        // Closing with its bytes unread could lose it the farewell.
+        stay->seat.reset();
+        co_await channel->wait(1s);
+    }
+
+    Task<> hear(std::shared_ptr<Stay> stay) {
+        RateLimit messages(100, 400);
+        RateLimit orders(50, 200);
+        try {
+            for (;;) {
+                stay->channel->expect_within(longest_silence);
+                Request request = or_throw(decode_request(co_await stay->channel->read(longest_request)));
+                if (!messages.take(1) || !orders.take(request.orders.size())) {
+                    throw BadInput({"it sent more than 100 messages or 50 orders a second"});
+                }
+                if (stay->seat) {
+                    stay->seat->send(std::move(request));
+                }
+            }
+        } catch (const BadInput& bad) {
+            stay->farewell = bad.error().cause;
+            complain("A player was dropped: " + stay->farewell);
+            stay->channel->ring();
+        } catch (const boost::system::system_error&) {
+            stay->channel->close();
+        }
+    }
+
+    Host& host_;
+    std::shared_ptr<Identity> identity_ = std::make_shared<Identity>();
+    asio::ssl::context tls_{asio::ssl::context::tlsv13_server};
+    asio::io_context io_{1};
+    Tcp::acceptor acceptor_{io_};
+    std::list<std::shared_ptr<Channel>> strangers_;
+    std::list<std::shared_ptr<Channel>> players_;
+    RateLimit complaints_{1, 20};
+    std::thread thread_;
+};
+
+} // namespace
+
+Result<std::unique_ptr<Server>> Server::start(Host& host, ServerOptions options) try {
+    return catch_bad_input(
+        [&]() -> std::unique_ptr<Server> { return std::make_unique<Listener>(host, std::move(options)); });
+} catch (const boost::system::system_error& fault) {
+    return refuse(concat("the server cannot start: ", fault.what()));
+}
+
+} // namespace croft

@@ -1,0 +1,148 @@
+#include "menu.hpp"
+
+namespace croft {
+namespace {
+
+template <class T>
+bool has_finished(const std::future<T>& future) {
+    return future.valid() && future.wait_for(std::chrono::seconds(0)) == std::future_status::ready;
+}
+
+} // namespace
+
+std::unique_ptr<Session> Menu::open(const std::string& name, const Rules& rules, const std::string& player) {
+    if (!std::ranges::contains(built_in_scenarios(), folded(name), &BuiltInScenario::name) &&
+        WorldFile::looks_like_one(name)) {
+        WorldFile file = or_throw(WorldFile::open(name, WorldFile::Access::write));
+        auto world = or_throw(file.load(rules, 0));
+        return std::make_unique<Session>(std::move(world), std::move(file), player);
+    }
+    return begin(or_throw(Scenario::open(name, rules, {.threads = 0})),
+                 in_words(std::filesystem::path(name).stem().string(), true), player);
+}
+
+std::unique_ptr<Session> Menu::begin(Scenario scenario, const std::string& name, const std::string& player) {
+    WorldFile file = or_throw(WorldFile::create(new_world_path(name), scenario.world()));
+    return std::make_unique<Session>(scenario.take_world(), std::move(file), player);
+}
+
+void Menu::start(std::string doing, std::function<std::unique_ptr<Session>()> make) {
+    doing_ = std::move(doing);
+    since_ = ImGui::GetTime();
+    message_.clear();
+    opening_ = std::async(std::launch::async, [make = std::move(make)]() -> Result<std::unique_ptr<Session>> {
+        try {
+            return catch_bad_input(make);
+        } catch (const std::bad_alloc&) {
+            return refuse("there is not enough memory");
+        }
+    });
+}
+
+void Menu::leave() {
+    playing_.reset();
+    doing_ = "Saving";
+    since_ = ImGui::GetTime();
+    closing_ = std::async(std::launch::async, [this] { return session_->close(); });
+}
+
+void Menu::quit() {
+    quitting_ = true;
+}
+
+std::string Menu::title() const {
+    if (!playing_) {
+        return "Croft";
+    }
+    return concat("Croft: ", printable(session_->title()), playing_->game().peasant ? ", in person" : "",
+                  playing_->game().is_paused() ? " (paused)" : "");
+}
+
+/// Says whether there is still something to wait for.
+bool Menu::follow_waits() {
+    if (has_finished(opening_)) {
+        auto opened = opening_.get();
+        opened ? enter(std::move(*opened)) : tell(opened.error().text());
+    }
+    if (has_finished(closing_)) {
+        const Result<> closed = closing_.get();
+        page_ = closed ? Page::main : Page::unsaved;
+        closed ? session_.reset() : tell(closed.error().text());
+    }
+    if (opening_.valid() || closing_.valid()) {
+        return true;
+    }
+    if (quitting_ && page_ != Page::unsaved) {
+        ended_ = !session_;
+        session_ ? leave() : void();
+        return true;
+    }
+    if (session_ && page_ != Page::unsaved) {
+        follow_session();
+    }
+    return closing_.valid() || (session_ && !playing_ && page_ != Page::unsaved);
+}
+
+void Menu::follow_session() {
+    if (const auto well = session_->exchange(); !well) {
+        tell(in_words(well.error().cause, true));
+        leave();
+        return;
+    }
+    const Scene& scene = session_->scene;
+    if (!scene.is_ready()) {
+        doing_ = session_->is_local() ? doing_ : "Connecting";
+        return;
+    }
+    // After a reconnection the world may have other content, so all is made afresh but the view.
+    if (!playing_ || generation_ != scene.generation()) {
+        const std::optional camera = playing_ ? std::optional(playing_->game().camera) : std::nullopt;
+        page_ = playing_ ? page_ : Page::none;
+        mourned_ = paused_by_menu_ = false;
+        playing_.emplace(*session_, settings_);
+        playing_->game().camera = camera.value_or(playing_->game().camera);
+        generation_ = scene.generation();
+    }
+    if (scene.figure("level lost") != 0 && !std::exchange(mourned_, true)) {
+        page_ = Page::lost;
+    }
+}
+
+void Menu::update() {
+    drawn_ = false;
+    if (follow_waits()) {
+        begin_panel("waiting", {0.5F, 0.5F}, {}, 22);
+        heading(doing_ + "...");
+        ImGui::ProgressBar(-static_cast<float>(ImGui::GetTime()), {-1, 0},
+                           concat(static_cast<int>(ImGui::GetTime() - since_), " s").c_str());
+        ImGui::End();
+        return;
+    }
+    if (playing_) {
+        drawn_ = true;
+        playing_->update(page_ == Page::none);
+        if (playing_->wants_menu()) {
+            page_ = Page::paused;
+            return;
+        }
+        // Alone, the world waits for the menu.
+        const bool waits = page_ != Page::none && session_->is_local() && session_->server() == nullptr;
+        if (waits != paused_by_menu_ && (!waits || !playing_->game().is_paused())) {
+            paused_by_menu_ = waits;
+            session_->order(waits ? R"(do = "pause")" : R"(do = "resume")");
+        }
+    }
+    if (page_ != Page::none) {
+        show_page();
+    } else {
+        shown_ = page_;
+    }
+}
+
+void Menu::draw() {
+    if (playing_ && drawn_) {
+        playing_->draw();
+    }
+}
+
+} // namespace croft

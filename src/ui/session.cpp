@@ -1,0 +1,49 @@
+#include "session.hpp"
+
+#include <filesystem>
+
+namespace croft {
+
+Session::Session(std::unique_ptr<World> world, WorldFile file, const std::string& player)
+    : messages(file.notes()), title_(std::filesystem::path(file.path()).stem().string()), path_(file.path()),
+      host_(std::make_unique<Host>(std::move(world), std::move(file))),
+      link_(host_->join({.name = player, .admin = true})) {
+    look.overview_side = 1024;
+}
+
+Session::Session(const Invite& invite, const std::string& player)
+    : title_(invite.host), link_(Client::join(invite, player)) {
+    look.overview_side = 1024;
+}
+
+Result<> Session::exchange() {
+    if (sent_ != look) {
+        link_->send({sent_ = look});
+    }
+    for (Update& update : link_->receive()) {
+        if (auto applied = scene.apply(std::move(update)); !applied || !scene.farewell.empty()) {
+            return applied ? refuse(scene.farewell) : applied;
+        }
+    }
+    for (const Receipt& receipt : std::exchange(scene.receipts, {})) {
+        messages.insert(messages.end(), receipt.refusal.empty() ? 0 : 1, receipt.refusal);
+    }
+    return {};
+}
+
+void Session::order(const std::string& keys) {
+    link_->send({.orders = {{++orders_, concat("{ ", keys, " }")}}});
+}
+
+Result<> Session::serve(ServerOptions options) {
+    options.keys_file = path_ + ".keys";
+    return Server::start(*host_, std::move(options)).transform([&](auto started) { server_ = std::move(started); });
+}
+
+Result<> Session::close() {
+    server_.reset();
+    link_.reset();
+    return host_ ? host_->stop() : Result<>{};
+}
+
+} // namespace croft

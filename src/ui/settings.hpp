@@ -1,0 +1,27 @@
+// What the game keeps in the user's data folder: settings, and worlds.
+#pragma once
+
+#include <croft/core/error.hpp>
+
+#include <filesystem>
+
+namespace croft {
+
+struct Settings {
+    std::string name = "Player";
+    int scale = 100; ///< a percentage, on top of the screen's own
+    bool full_screen = false;
+    bool pause_for_raids = true;
+
+    /// The usual ones, if there is no file.
+    static Result<Settings> read();
+    Result<> write() const;
+};
+
+std::filesystem::path worlds_folder();
+/// The most recently played first.
+std::vector<std::filesystem::path> saved_worlds();
+/// A file in that folder, named after `name`, that does not exist yet.
+std::string new_world_path(const std::string& name);
+
+} // namespace croft

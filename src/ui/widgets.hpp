@@ -1,0 +1,42 @@
+// The look of the interface. Whatever text these are given stays text: it is never a format or an id.
+#pragma once
+
+#include <croft/ui/painter.hpp>
+
+#include <imgui.h>
+
+namespace croft {
+
+inline constexpr ImVec4 gold{0.96F, 0.79F, 0.36F, 1};
+inline constexpr ImVec4 amber{1, 0.62F, 0.25F, 1};
+inline constexpr ImVec4 muted{0.68F, 0.68F, 0.62F, 1};
+
+void load_font();
+void set_theme(float scale);
+/// In heights of the font.
+float em(float count);
+
+/// Begins a panel whose `pivot` is at a place on the screen, both as shares, moved in by `inset` ems. Call ImGui::End.
+void begin_panel(const char* id, ImVec2 anchor, ImVec2 inset = {0.5F, 0.5F}, float width = 0, float tallest = 0);
+void say(std::string_view text);
+void say(ImVec4 colour, std::string_view text);
+void heading(std::string_view text, float size = 1.2F);
+/// For the last item.
+void tooltip(std::string_view text);
+/// `lit` shows it as the one in use.
+bool button(std::string_view label, bool lit = false, float width = 0);
+/// A row of a list.
+bool choice(std::string_view label, bool chosen = false);
+bool choose(const char* label, std::string& chosen, const Keys& choices);
+void bar(float share, std::string_view label, ImVec4 colour);
+/// Stays on the line if something this wide fits there.
+void flow(float width);
+/// On the map, with a dark edge, centred on a pixel.
+void label_at(Point pixel, std::string_view text, Rgba colour = {}, float size = 0.8F);
+
+/// "chipped_rock" as "chipped rock", and with `capital` as "Chipped rock".
+std::string in_words(std::string_view name, bool capital = false);
+std::string in_game_time(Tick ticks);
+ImU32 packed(Rgba colour);
+
+} // namespace croft

@@ -1,0 +1,132 @@
+#include "menu.hpp"
+
+#define GLFW_INCLUDE_NONE
+#include <GLFW/glfw3.h>
+#include <imgui_impl_glfw.h>
+#include <imgui_impl_opengl3.h>
+#include <implot.h>
+
+#include <thread>
+
+namespace croft {
+namespace {
+
+constexpr double shortest_frame = 1.0 / 144;
+
+class Window {
+public:
+    Window(const Window&) = delete;
+    Window& operator=(const Window&) = delete;
+
+    /// It throws BadInput.
+    Window() {
+        const auto fail = [](std::string_view what) {
+            const char* cause = nullptr;
+            glfwGetError(&cause);
+            const std::string text = concat(what, cause != nullptr ? concat(" (", cause, ")") : "");
+            glfwTerminate();
+            throw BadInput({text});
+        };
+        if (glfwInit() == GLFW_FALSE) {
+            fail("there is no display to open a window on");
+        }
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
+        glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
+        glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
+        glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
+        glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
+        window_ = glfwCreateWindow(1280, 720, "Croft", nullptr, nullptr);
+        if (window_ == nullptr) {
+            fail("the window needs OpenGL 3.3, which this display does not have");
+        }
+        glfwMakeContextCurrent(window_);
+        glfwSwapInterval(1);
+        ImGui::CreateContext();
+        ImPlot::CreateContext();
+        ImGui::GetIO().IniFilename = nullptr;
+        load_font();
+        ImGui_ImplGlfw_InitForOpenGL(window_, true);
+        ImGui_ImplOpenGL3_Init("#version 330 core");
+    }
+
+    ~Window() {
+        ImGui_ImplOpenGL3_Shutdown();
+        ImGui_ImplGlfw_Shutdown();
+        ImPlot::DestroyContext();
+        ImGui::DestroyContext();
+        glfwTerminate();
+    }
+
+    void frame(Menu& menu, const Settings& settings) {
+        const double start = glfwGetTime();
+        glfwPollEvents();
+        follow(settings);
+        if (glfwWindowShouldClose(window_) == GLFW_TRUE) {
+            menu.quit();
+        }
+        ImGui_ImplOpenGL3_NewFrame();
+        ImGui_ImplGlfw_NewFrame();
+        ImGui::NewFrame();
+        menu.update();
+        ImGui::Render();
+        Size size;
+        glfwGetFramebufferSize(window_, &size.width, &size.height);
+        clear_window(size.width, size.height);
+        menu.draw();
+        ImGui_ImplOpenGL3_RenderDrawData(ImGui::GetDrawData());
+        glfwSwapBuffers(window_);
+        if (std::exchange(title_, menu.title()) != menu.title()) {
+            glfwSetWindowTitle(window_, title_.c_str());
+        }
+        // For a driver that does not wait for the screen.
+        std::this_thread::sleep_for(std::chrono::duration<double>(start + shortest_frame - glfwGetTime()));
+    }
+
+private:
+    void follow(const Settings& settings) {
+        const float scale = ImGui_ImplGlfw_GetContentScaleForWindow(window_) * static_cast<float>(settings.scale) / 100;
+        if (std::exchange(scale_, scale) != scale) {
+            set_theme(scale);
+        }
+        GLFWmonitor* monitor = glfwGetPrimaryMonitor();
+        if (monitor != nullptr && std::exchange(full_screen_, settings.full_screen) != settings.full_screen) {
+            const GLFWvidmode& mode = *glfwGetVideoMode(monitor);
+            const int inset = full_screen_ ? 0 : mode.height / 8;
+            glfwSetWindowMonitor(window_, full_screen_ ? monitor : nullptr, inset, inset, mode.width - 2 * inset,
+                                 mode.height - 2 * inset, GLFW_DONT_CARE);
+        }
+    }
+
+    GLFWwindow* window_ = nullptr;
+    std::string title_;
+    float scale_ = 0;
+    bool full_screen_ = false;
+};
+
+} // namespace
+
+Result<> play(const WindowOptions& options, const Rules& rules) {
+    std::optional<Window> window;
+    if (auto opened = catch_bad_input([&] { window.emplace(); }); !opened) {
+        return opened;
+    }
+    const auto read = Settings::read();
+    Settings settings = read.value_or(Settings{});
+    settings.name = options.name.empty() ? settings.name : options.name;
+    Menu menu(rules, settings);
+    if (options.invite) {
+        menu.enter(std::make_unique<Session>(*options.invite, settings.name));
+    } else if (!options.world.empty()) {
+        menu.start("Opening", [&] { return Menu::open(options.world, rules, settings.name); });
+    }
+    menu.tell(read ? "" : read.error().text() + "; the usual settings are in use");
+    while (!menu.has_ended()) {
+        window->frame(menu, settings);
+        if (options.should_quit && options.should_quit()) {
+            menu.quit();
+        }
+    }
+    return {};
+}
+
+} // namespace croft

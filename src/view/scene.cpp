@@ -1,0 +1,220 @@
+#include <croft/view/scene.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int most_timers = 4096;
+constexpr std::size_t most_entries = 200'000;
+constexpr Units latest = Units{1} << 48;
+
+template <class T>
+void replace(T& kept, std::optional<T>& news) {
+    if (news) {
+        kept = std::move(*news);
+    }
+}
+
+} // namespace
+
+Result<> Scene::apply(Update update) try {
+    farewell = printable(update.farewell);
+    if (!farewell.empty()) {
+        return {};
+    }
+    if (update.welcome) {
+        take(std::move(*update.welcome));
+    }
+    require(is_ready() && update.tick >= 0 && update.tick < Tick{1} << 40, "it has no welcome, or no tick");
+    tick_ = update.tick;
+    exact_ = update.exact;
+    for (const auto& [clock, now] : update.clocks) {
+        require(now.rate >= 0 && now.rate <= 4 * units_per_tick &&
+                    std::max(std::abs(now.reading), std::abs(now.refilled_at)) < latest,
+                "a clock runs wild");
+        clocks_.at(clock) = {tick_, now};
+    }
+    if (update.area) {
+        take(*update.area);
+    }
+    std::size_t next = 0;
+    for (auto& [gap, cell] : update.cells) {
+        require(cell.terrain.index < content_->terrains().size(), "a cell is of no kind");
+        check(cell.things);
+        cells_.at(next += gap) = std::move(cell);
+    }
+    take(std::move(update.creatures));
+    std::ranges::for_each(update.patches, [this](const Patch& patch) { take(patch); });
+    take_panels(update);
+    return {};
+} catch (const std::exception& fault) {
+    content_ = nullptr;
+    return refuse(concat("the server sent an update that makes no sense: ", printable(fault.what())));
+}
+
+void Scene::take(Welcome welcome) {
+    require(welcome.size.valid() && welcome.size.contains(welcome.home) && welcome.timers >= 0 &&
+                welcome.timers <= most_timers,
+            "its world is past the limits");
+    const Value layer = or_throw(Value::parse(welcome.content, "the server's content"));
+    Scene fresh;
+    fresh.content_ =
+        std::make_shared<const Content>(or_throw(Content::from({&layer, 1}, welcome.keys, welcome.numbering)));
+    fresh.generation_ = generation_ + 1;
+    fresh.clocks_.resize(std::size_t{2} * welcome.timers);
+    fresh.welcome_ = std::move(welcome);
+    fresh.events = std::move(events);
+    fresh.event_count = event_count;
+    fresh.receipts = std::move(receipts);
+
+    *this = std::move(fresh);
+}
+
+void Scene::take(Area area) {
+    require(area == Look{}.area ||
+                (!area.empty() && area == area.clipped(welcome_.size.area()) && area.cell_count() <= Look::most_cells),
+            "its area is past the limits");
+    std::vector<SeenCell> cells(area.cell_count());
+    area.clipped(area_).each([&](Cell cell) {
+        cells[static_cast<std::size_t>(cell.y - area.min.y) * area.width() + cell.x - area.min.x] =
+            std::move(cells_[place(cell)]);
+    });
+    cells_ = std::move(cells);
+    area_ = area;
+}
+
+void Scene::check(const std::vector<SeenThing>& things) const {
+    require(things.size() <= SeenCell::most_things + 1, "a pile is past the limit");
+    for (const SeenThing& thing : things) {
+        require(thing.kind.index < content_->kinds().size(), "a thing is of no kind");
+        for (const Gauge& gauge : thing.gauges) {
+            require(!gauge.stamp ||
+                        (gauge.stamp->clock < clocks_.size() && gauge.stamp->span > 0 && gauge.stamp->span < latest),
+                    "a thing is on no clock");
+        }
+    }
+}
+
+void Scene::take(CreatureNews news) {
+    for (const std::uint32_t gone : news.gone) {
+        creatures_.at(gone).id = {};
+    }
+    std::erase_if(creatures_, [](const SeenCreature& each) { return !each.id; });
+    for (CreatureNews::Arrival& each : news.arrived) {
+        require((*content_)[each.kind].form == Form::creature && welcome_.size.contains(each.cell) &&
+                    std::ssize(creatures_) < Look::most_cells,
+                "a creature is none");
+        creatures_.push_back({.id = each.id,
+                              .kind = each.kind,
+                              .cell = each.cell,
+                              .name = std::move(each.name),
+                              .x = static_cast<float>(each.cell.x),
+                              .y = static_cast<float>(each.cell.y)});
+    }
+    if (!news.arrived.empty()) {
+        std::ranges::sort(creatures_, {}, &SeenCreature::id);
+    }
+    std::size_t next = 0;
+    for (const std::uint8_t step : news.steps) {
+        next += step == CreatureNews::skip ? CreatureNews::longest_gap : step >> 3;
+        if (step != CreatureNews::skip) {
+            Cell& cell = creatures_.at(next).cell;
+            cell = cell + offsets[step & 7];
+            require(welcome_.size.contains(cell), "a creature walks off the map");
+        }
+    }
+    for (const auto& [place, doing] : news.doings) {
+        require(doing.facing <= offsets.size() && (!doing.action || doing.action.index < welcome_.actions.size()),
+                "a creature does nothing known");
+        creatures_.at(place).doing = doing;
+    }
+    for (auto& [place, load] : news.loads) {
+        check(load);
+        creatures_.at(place).load = std::move(load);
+    }
+}
+
+void Scene::take(const Patch& patch) {
+    require(patch.stride >= 1 && patch.stride <= max_map_side, "the coarse map has no scale");
+    const Size size{(welcome_.size.width - 1) / patch.stride + 1, (welcome_.size.height - 1) / patch.stride + 1};
+    require(size.cell_count() <= 1U << 22 && patch.first + patch.pixels.size() <= size.cell_count(),
+            "the coarse map is past the limits");
+    if (overview.pixels.empty() || overview.stride != patch.stride) {
+        overview = {patch.stride, size, std::vector(size.cell_count(), Overview::unknown),
+                    std::vector(size.height, true)};
+    }
+    for (std::size_t i = patch.first; const std::uint16_t pixel : patch.pixels) {
+        require(pixel < content_->terrains().size() ||
+                    (pixel >= Patch::first_kind && pixel < Patch::first_kind + content_->kinds().size()),
+                "a pixel is of no kind");
+        overview.fresh_rows[i / size.width] = true;
+        overview.pixels[i++] = pixel;
+    }
+}
+
+void Scene::take_panels(Update& update) {
+    for (auto& [name, number] : update.figures) {
+        figures[name] = number;
+    }
+    for (auto& [name, words] : update.texts) {
+        texts[name] = printable(words);
+    }
+    require(figures.size() + texts.size() + receipts.size() <= most_entries, "it has too many figures");
+    for (Event& event : update.events) {
+        event.text = printable(event.text);
+        events.push_back(std::move(event));
+        events.erase(events.begin(), events.end() - std::min<std::ptrdiff_t>(std::ssize(events), kept_events));
+        ++event_count;
+    }
+    for (Receipt& receipt : update.receipts) {
+        receipt.refusal = printable(receipt.refusal);
+        receipts.push_back(std::move(receipt));
+    }
+    if (update.inspection) {
+        check(update.inspection->things);
+        require(!update.inspection->id || !update.inspection->things.empty(), "an inspection is of nothing");
+    }
+    for (const auto& [cell, kind] : update.dots.value_or({})) {
+        require(kind.index < content_->kinds().size(), "a dot is of no kind");
+    }
+    replace(dots, update.dots);
+    replace(inspection, update.inspection);
+    replace(overlay, update.overlay);
+    replace(preview, update.preview);
+    replace(people, update.people);
+    replace(players, update.players);
+    replace(timings, update.timings);
+}
+
+const SeenCreature* Scene::creature(ThingId id) const {
+    const auto found = std::ranges::lower_bound(creatures_, id, {}, &SeenCreature::id);
+    return found != creatures_.end() && found->id == id ? &*found : nullptr;
+}
+
+std::uint32_t Scene::mark(std::string_view name) const {
+    const auto place = std::ranges::find(welcome_.marks, name) - welcome_.marks.begin();
+    return place < std::min<std::ptrdiff_t>(std::ssize(welcome_.marks), 32) ? 1U << place : 0;
+}
+
+std::string_view Scene::action_of(const SeenCreature& creature) const {
+    return creature.doing.action ? welcome_.actions[creature.doing.action.index] : std::string_view{};
+}
+
+Timer::Reading Scene::reading(const Timer::Stamp& stamp) const {
+    const auto& [read_at, then] = clocks_[stamp.clock];
+    return then.after(tick_ - read_at);
+}
+
+double Scene::value(const Gauge& gauge) const {
+    if (!gauge.stamp) {
+        return static_cast<double>(gauge.value) / Gauge::scale;
+    }
+    const double passed = Timer::percent_passed(gauge.stamp->left(reading(*gauge.stamp)), gauge.stamp->span);
+    return gauge.falls ? 100 - passed : passed;
+}
+
+std::optional<Tick> Scene::ticks_left(const Gauge& gauge) const {
+    const Timer::Reading now = gauge.stamp ? reading(*gauge.stamp) : Timer::Reading{};
+    return now.rate > 0 ? std::optional(gauge.stamp->left(now) / now.rate) : std::nullopt;
+}
+
+} // namespace croft

@@ -1,0 +1,46 @@
+#include "field_text.hpp"
+
+#include <croft/core/text.hpp>
+
+namespace croft {
+namespace {
+
+class FieldLister final : public Visitor {
+public:
+    FieldLister() : Visitor(false) {}
+    std::string text;
+
+private:
+    static constexpr std::size_t longest = 300;
+
+    void add(std::string_view name, const std::string& value) {
+        std::string label;
+        for (const std::string_view part : path_) {
+            label += part == "value" || part == "item" ? "" : concat(part, ".");
+        }
+        label += name == "value" || name == "item" ? "" : concat(name, " ");
+        text += text.size() < longest ? concat(text.empty() ? "" : ", ", label, value) : "";
+    }
+    void number(std::string_view name, std::int64_t& value) override {
+        if (name != "length" && name != "present") {
+            add(name, to_text(value));
+        }
+    }
+    void block(std::span<std::byte> bytes) override {
+        add("value", in_quotes({reinterpret_cast<const char*>(bytes.data()), bytes.size()}));
+    }
+    void open(std::string_view name) override { path_.push_back(name); }
+    void close() override { path_.pop_back(); }
+
+    std::vector<std::string_view> path_;
+};
+
+} // namespace
+
+std::string fields_as_text(const Visit& visit) {
+    FieldLister lister;
+    visit(lister);
+    return lister.text;
+}
+
+} // namespace croft
