@@ -22,22 +22,29 @@ void clocks();
 void fire();
 void great_wall();
 void saves();
+void frames();
+void watchers();
+void bandwidth();
 void wilderness();
 void siege();
 void village();
 void ten_villages();
 
-/// Of the whole process.
-inline double cpu_seconds() {
+/// Of the whole process, unless another clock is given.
+inline double cpu_seconds(clockid_t clock = CLOCK_PROCESS_CPUTIME_ID) {
     timespec now{};
-    clock_gettime(CLOCK_PROCESS_CPUTIME_ID, &now);
+    clock_gettime(clock, &now);
     return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
 }
 
-double cpu_seconds_of(auto&& work) {
-    const double start = cpu_seconds();
+double cpu_seconds_of(auto&& work, clockid_t clock = CLOCK_PROCESS_CPUTIME_ID) {
+    const double start = cpu_seconds(clock);
     work();
-    return cpu_seconds() - start;
+    return cpu_seconds(clock) - start;
+}
+
+double wall_seconds_of(auto&& work) {
+    return cpu_seconds_of(work, CLOCK_MONOTONIC);
 }
 
 /// The peak memory of a new process that does only this.

@@ -35,7 +35,10 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
                                                       {"paths", paths},
                                                       {"edits", edits},
                                                       {"walls", walls},
-                                                      {"door", door}});
+                                                      {"door", door},
+                                                      {"frames", frames},
+                                                      {"watchers", watchers},
+                                                      {"bandwidth", bandwidth}});
 
 void judge(const std::string& what, double value, bool met, const std::string& target, const std::string& unit) {
     note(what, concat(figure(value), unit, "   (target: ", target, unit, met ? "; met)" : "; MISSED)"));

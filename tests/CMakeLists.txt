@@ -10,7 +10,7 @@ add_dependencies(croft_tests croft)
 # The time goes in the libraries, so optimising the tests themselves would only slow the build.
 target_compile_options(croft_tests PRIVATE -O0)
 target_link_libraries(croft_tests PRIVATE croft::rules croft::cli GTest::gtest_main nlohmann_json::nlohmann_json PNG::PNG
-  SQLite3::SQLite3)
+  SQLite3::SQLite3 OpenSSL::SSL)
 gtest_discover_tests(croft_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
 
 # Each example ends with a comment that says what it prints.

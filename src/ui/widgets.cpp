@@ -40,8 +40,7 @@ void set_theme(float scale) {
           {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive, ImGuiCol_TabHovered,
            ImGuiCol_TabSelected});
     paint(0x9a7428, 1,
-          {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg,
-           ImGuiCol_CheckboxSelectedBg});
+          {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
     paint(0xf5c95c, 1, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_NavCursor});
     style.ScaleAllSizes(scale);
     style.FontSizeBase = font_pixels;
