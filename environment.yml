@@ -20,6 +20,7 @@ dependencies:
   - libsqlite=3.54
   - zstd=1.5
   # network
+  - libboost-headers=1.91
   - openssl=3.5
   # window
   - glfw=3.5
@@ -36,4 +37,8 @@ dependencies:
   - zlib=1.3
   # tests and benchmarks
   - gtest=1.18
-  - libboost-headers=1.91
+  - python=3
+  - ruff=0.16
+  - mypy=2.3
+  - parallel=20260922
+  - patchelf=0.17

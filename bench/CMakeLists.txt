@@ -1,4 +1,3 @@
-find_path(BOOST_INCLUDE_DIR boost/version.hpp REQUIRED)
 file(GLOB sources CONFIGURE_DEPENDS *.cpp peers/*.cpp)
 add_executable(croft_bench ${sources})
 croft_target(croft_bench)

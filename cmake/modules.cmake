@@ -1,6 +1,9 @@
-# croft_target(TARGET): the language level and warnings of all our code. Only the level reaches those who link to it.
+# croft_target(TARGET [PUBLIC]): the language level and warnings of all our code. Only the level, and that only if
+# PUBLIC, reaches those who link to it.
 function(croft_target target)
-  target_compile_features(${target} PUBLIC cxx_std_23)
+  list(APPEND ARGN PRIVATE)
+  list(GET ARGN 0 reach)
+  target_compile_features(${target} ${reach} cxx_std_23)
   if(NOT MSVC)
     target_compile_options(${target} PRIVATE
       -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wno-sign-conversion -Wno-missing-field-initializers)
@@ -20,11 +23,23 @@ function(croft_target target)
   endforeach()
 endfunction()
 
-# croft_module(NAME [USES OTHER...]): the library croft::NAME, from src/NAME and include/croft/NAME.
-# Its build fails if it includes a header of a module that it does not use, directly or through another.
+# croft_publish(NAME PART): croft_NAME is croft::NAME, here and in the installed package, where it comes with PART.
+function(croft_publish name part)
+  add_library(croft::${name} ALIAS croft_${name})
+  set_target_properties(croft_${name} PROPERTIES EXPORT_NAME ${name})
+  if(PROJECT_IS_TOP_LEVEL)
+    install(TARGETS croft_${name} EXPORT croft-${part} DESTINATION lib COMPONENT package)
+  else()
+    set_target_properties(croft_${name} PROPERTIES EXCLUDE_FROM_ALL ON)
+  endif()
+endfunction()
+
+# croft_module(NAME [SHARED] [PART PART] [USES MODULE...] [LINKS LIBRARY...] [HEADERS_FROM FOLDER...]): the library
+# croft::NAME, from src/NAME and include/croft/NAME. Its build fails if it includes a private header of another folder,
+# or a header of a module that it does not use, directly or through another.
 function(croft_module name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" USES)
-  file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${name}/*pp include/croft/${name}/*pp)
+  cmake_parse_arguments(PARSE_ARGV 1 arg SHARED PART "USES;LINKS;HEADERS_FROM")
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS src/${name}/*pp include/croft/${name}/*)
   set(allowed ${name})
   foreach(other IN LISTS arg_USES)
     get_target_property(inherited croft_${other} CROFT_ALLOWED)
@@ -39,13 +54,25 @@ function(croft_module name)
     COMMENT "Checking the includes of ${name}"
     VERBATIM)
 
-  add_library(croft_${name} STATIC ${files} ${stamp})
-  add_library(croft::${name} ALIAS croft_${name})
-  croft_target(croft_${name})
-  set_target_properties(croft_${name} PROPERTIES CROFT_ALLOWED "${allowed}")
-  target_include_directories(croft_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include)
   list(TRANSFORM arg_USES PREPEND croft::)
-  target_link_libraries(croft_${name} PUBLIC ${arg_USES})
+  if(arg_SHARED)
+    add_library(croft_${name} SHARED ${files} ${stamp})
+    target_link_libraries(croft_${name} PRIVATE ${arg_USES})
+    set_target_properties(croft_${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+    croft_target(croft_${name} PRIVATE)
+  else()
+    add_library(croft_${name} STATIC ${files} ${stamp})
+    target_link_libraries(croft_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
+    croft_target(croft_${name} PUBLIC)
+  endif()
+  # Any of them can go into someone's shared library, as an engine's plug-in is.
+  set_target_properties(croft_${name} PROPERTIES CROFT_ALLOWED "${allowed}" POSITION_INDEPENDENT_CODE ON
+    CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
+  target_include_directories(croft_${name} PUBLIC $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
+  target_include_directories(croft_${name} SYSTEM PRIVATE ${arg_HEADERS_FROM})
+  list(APPEND arg_PART ${name})
+  list(GET arg_PART 0 part)
+  croft_publish(${name} ${part})
 endfunction()
 
 # croft_embed(TARGET FOLDER): gives TARGET the file FOLDER.inc, which holds {"name", "text"}, for each FOLDER/name.toml.

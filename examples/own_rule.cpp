@@ -31,19 +31,19 @@ void install_sweeping(Setup& setup) {
         dirty.edit(turn.cell()) = false;
         return Outcome::done();
     };
-    setup.state<Chore>("sweeping", work, setup.world().map(),
-                       ChoreDef{.name = "sweep",
-                                .ordered = is_dirty,
-                                .possible = is_dirty,
-                                .perform = sweep,
-                                .describe = [](Cell cell) { return concat("sweep ", cell); }});
+    setup.part<Chore>(work, setup.world().map(),
+                      ChoreDef{.name = "sweep",
+                               .ordered = is_dirty,
+                               .possible = is_dirty,
+                               .perform = sweep,
+                               .describe = [](Cell cell) { return concat("sweep ", cell); }});
 }
 
 int main() {
     Rules rules = builtin_rules();
     rules.push_back({.name = "sweeping", .install = install_sweeping});
     const auto world = World::create({.rules = rules, .layout = {{16, 16}}}).value();
-    world->apply(Spawn{.kind = world->content().find("colonist"), .at = Cell{0, 0}, .name = Label{"Ann"}}).value();
+    world->apply(Spawn{.kind = world->kind("colonist"), .at = Cell{0, 0}, .name = Label{"Ann"}}).value();
     world->apply(Sweep{{{5, 5}, {7, 7}}}).value();
     for (const Tick until : {2, 400}) {
         while (world->tick() < until) {

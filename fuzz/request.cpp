@@ -34,10 +34,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::byte* bytes, std::size_t size) 
         viewer.update(Viewer::Depth::exact, update);
     }
     for (const auto& [number, text] : request.orders) {
-        std::ignore = catch_bad_input([&] {
-            const Value order = parse_order(text);
-            return world->preview(world->read_order(order.at("do").name(), order, {"do"}));
-        });
+        std::ignore = catch_bad_input([&] { return world->preview(world->read_order(parse_order(text))); });
     }
     return 0;
 }

@@ -56,6 +56,6 @@ build() {
 }
 
 one_at_a_time install_tools
-export PATH="$tools/bin:$PATH" CXX=g++ CMAKE_PREFIX_PATH="$tools" CMAKE_CXX_COMPILER_LAUNCHER=ccache
+export PATH="$tools/bin:$PATH" CC=gcc CXX=g++ CMAKE_PREFIX_PATH="$tools" CMAKE_CXX_COMPILER_LAUNCHER=ccache
 export CCACHE_DIR="${CCACHE_DIR:-$root/.cache/ccache}" CCACHE_BASEDIR="$root"
 unset CXXFLAGS CPPFLAGS LDFLAGS

@@ -35,7 +35,7 @@ std::string check_file(const std::string& path, const Rules& rules) {
         or_throw(read_moving_ai_queries(path, std::nullopt));
         return "Moving AI queries";
     }
-    if (!std::ranges::contains(built_in_scenarios(), name, &BuiltInScenario::name)) {
+    if (!is_built_in(name)) {
         const Value file = or_throw(Value::read(path));
         const Keys sections = Content::section_names(content_keys(rules));
         const auto is_content = [&](const Value& member) { return std::ranges::contains(sections, member.key()); };

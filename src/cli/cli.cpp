@@ -6,7 +6,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include <charconv>
 #include <format>
 #include <iostream>
 
@@ -34,14 +33,12 @@ std::string examples() {
 void add_number(CLI::App& command, const std::string& name, std::int64_t low, std::int64_t high,
                 const std::string& help, const std::function<void(std::int64_t)>& take) {
     const auto read = [=](const std::string& given) {
-        const std::string_view text = trimmed(given);
-        std::int64_t number = 0;
-        const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-        if (error != std::errc{} || end != text.end() || number < low || number > high) {
+        const auto number = whole_number(given);
+        if (!number || std::cmp_less(*number, low) || std::cmp_greater(*number, high)) {
             throw BadInput(
                 {concat(name, " must be a whole number from ", low, " to ", high, ", not ", in_quotes(given))});
         }
-        take(number);
+        take(static_cast<std::int64_t>(*number));
     };
     command.add_option_function<std::string>(name, read, help)->type_name("N");
 }
@@ -93,6 +90,13 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
     add_output(run, "--save", options.save, "Keep the world in a .croft file, as it runs and at the end");
     run.add_flag("--force", options.force, "Let --save replace a file that the run did not start from")
         ->needs("--save");
+    run.add_option("--set", options.scenario.settings,
+                   "Override a value of the scenario or its content, such as thing.tree.health=20")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    add_output(run, "--csv", options.csv, "Write the counts, stocks and jobs over time");
+    add_number(run, "--csv-every", 1, max_ticks, "The ticks between its rows (default: 1000)",
+               [&](Tick ticks) { options.csv_every = ticks; });
     add_output(run, "--png", options.png, "Draw the map as it is at the end");
     run.add_option("--overlay", options.overlays, "Draw any of zones,claims,paths over it")
         ->delimiter(',')

@@ -34,6 +34,8 @@ struct RunOptions {
     Keys overlays;
     std::string save;
     bool force = false;
+    std::string csv;
+    Tick csv_every = 1000;
 };
 
 struct WhyOptions {

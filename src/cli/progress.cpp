@@ -1,6 +1,6 @@
 #include "progress.hpp"
 
-#include <unistd.h>
+#include <croft/core/system.hpp>
 
 #include <format>
 #include <iostream>
@@ -8,7 +8,7 @@
 namespace croft {
 
 Progress::Progress(std::ostream& err, std::string unit, std::int64_t total, bool quiet)
-    : err_(err), unit_(std::move(unit)), total_(total), terminal_(&err == &std::cerr && isatty(STDERR_FILENO) != 0),
+    : err_(err), unit_(std::move(unit)), total_(total), terminal_(&err == &std::cerr && errors_go_to_a_terminal()),
       quiet_(quiet) {}
 
 Progress::~Progress() {

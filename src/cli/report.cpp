@@ -2,8 +2,9 @@
 
 #include "commands.hpp"
 
+#include <croft/core/system.hpp>
+
 #include <nlohmann/json.hpp>
-#include <sys/resource.h>
 
 #include <format>
 #include <fstream>
@@ -18,15 +19,8 @@ std::string text_of(const Json& json) {
 }
 
 std::int64_t peak_mb() {
-    rusage usage{};
-    getrusage(RUSAGE_SELF, &usage);
-#ifdef __APPLE__
-    return usage.ru_maxrss >> 20;
-#else
-    return usage.ru_maxrss >> 10;
-#endif
+    return peak_memory_bytes() >> 20;
 }
-
 std::string with_commas(std::int64_t number) {
     return number < 1000 ? to_text(number) : std::format("{},{:03}", with_commas(number / 1000), number % 1000);
 }

@@ -1,6 +1,7 @@
 #include "picture.hpp"
 #include "progress.hpp"
 #include "report.hpp"
+#include "series.hpp"
 #include "worlds.hpp"
 
 namespace croft {
@@ -47,7 +48,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     OpenWorld opened = OpenWorld::open(options.world, options.save, rules, options.scenario, console);
     Scenario& scenario = opened.scenario;
     const bool saves = !options.save.empty();
-    check_outputs(std::array{options.dump, options.png,
+    check_outputs(std::array{options.dump, options.png, options.csv,
                              opened.file && is_same_file(options.world, options.save) ? "" : options.save},
                   scenario.files());
     std::optional<Interruptions> interruptions;
@@ -60,11 +61,16 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     const Tick ticks = options.ticks.value_or(scenario.ticks());
     Timings timings;
     Violations violations;
+    Series series(scenario.world(), options.csv);
     for (Progress progress(console.err, "tick", ticks, options.json);; progress.show(scenario.world().tick() - start)) {
         if (options.audit) {
             audit(scenario.world(), violations);
         }
-        if (scenario.world().tick() == start + ticks || (saves && Interruptions::came())) {
+        const bool ends = scenario.world().tick() == start + ticks || (saves && Interruptions::came());
+        if (ends || (scenario.world().tick() - start) % options.csv_every == 0) {
+            series.add_row();
+        }
+        if (ends) {
             break;
         }
         timings.time([&] {

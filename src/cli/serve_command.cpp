@@ -1,5 +1,6 @@
 #include "worlds.hpp"
 
+#include <croft/core/system.hpp>
 #include <croft/net/server.hpp>
 
 #include <filesystem>

@@ -1,29 +1,19 @@
 #include "worlds.hpp"
 
-#include <charconv>
-
 namespace croft {
 namespace {
-
-std::optional<std::uint64_t> number_in(std::string_view text) {
-    text = trimmed(text);
-    std::uint64_t number = 0;
-    const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
-    return error == std::errc{} && end == text.end() ? std::optional(number) : std::nullopt;
-}
-
 /// "3,4" or "[3, 4]".
 std::optional<Cell> cell_in(std::string text) {
     std::erase_if(text, [](char letter) { return letter == '[' || letter == ']'; });
     const std::size_t comma = text.find(',');
-    const auto x = comma != std::string::npos ? number_in(text.substr(0, comma)) : std::nullopt;
-    const auto y = x ? number_in(text.substr(comma + 1)) : std::nullopt;
+    const auto x = comma != std::string::npos ? whole_number(text.substr(0, comma)) : std::nullopt;
+    const auto y = x ? whole_number(text.substr(comma + 1)) : std::nullopt;
     return y && std::max(*x, *y) <= INT32_MAX ? std::optional(Cell{static_cast<int>(*x), static_cast<int>(*y)})
                                               : std::nullopt;
 }
 
 ThingId thing_called(const Things& things, const std::string& subject) {
-    const auto number = things.named(subject) ? std::nullopt : number_in(subject);
+    const auto number = things.named(subject) ? std::nullopt : whole_number(subject);
     const ThingId thing = number ? ThingId::from_number(*number) : things.named(subject);
     if (things.alive(thing)) {
         return thing;

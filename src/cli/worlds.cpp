@@ -30,12 +30,11 @@ void or_write_failure(const Result<>& result) {
 
 OpenWorld OpenWorld::open(const std::string& name, const std::string& save, const Rules& rules,
                           const ScenarioOptions& options, Console console) {
-    if (std::ranges::contains(built_in_scenarios(), folded(name), &BuiltInScenario::name) ||
-        !WorldFile::looks_like_one(name)) {
+    if (is_built_in(name) || !WorldFile::looks_like_one(name)) {
         return {std::nullopt, or_throw(Scenario::open(name, rules, options))};
     }
-    if (options.seed) {
-        throw BadInput({"--seed is for scenarios: a saved world keeps the seed that it has", name});
+    if (options.seed || !options.settings.empty()) {
+        throw BadInput({"--seed and --set are for scenarios: a saved world keeps what it has", name});
     }
     WorldFile file =
         or_throw(WorldFile::open(name, is_same_file(name, save) ? WorldFile::Access::write : WorldFile::Access::read));
@@ -67,8 +66,10 @@ Interruptions::Interruptions() {
     interrupted = false;
     std::signal(SIGINT, note_interruption);
     std::signal(SIGTERM, note_interruption);
+#ifdef SIGXFSZ
     // A limit on the size of files is then a failed write, like a full disk.
     std::signal(SIGXFSZ, SIG_IGN);
+#endif
 }
 
 Interruptions::~Interruptions() {

@@ -1,18 +1,17 @@
 #include <croft/content/shape.hpp>
 #include <croft/core/text.hpp>
 
-#include <charconv>
 #include <sstream>
 
 namespace croft {
 
 std::uint32_t read_colour(std::string_view text, const Value& where) {
-    std::uint32_t colour = 0;
-    if (text.size() != 7 || text[0] != '#' ||
-        std::from_chars(text.begin() + 1, text.end(), colour, 16).ptr != text.end()) {
+    const auto colour =
+        text.size() == 7 && text[0] == '#' && !text.contains(' ') ? whole_number(text.substr(1), 16) : std::nullopt;
+    if (!colour) {
         where.fail(concat("a colour is written \"#rrggbb\", not ", in_quotes(text)));
     }
-    return colour;
+    return static_cast<std::uint32_t>(*colour);
 }
 
 std::vector<Shape> Shape::read(const Value& list) {

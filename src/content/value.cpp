@@ -198,6 +198,29 @@ void Value::overlay(const Value& top, int depth) {
     line_ = top.line_;
 }
 
+void Value::set(const Value& top) {
+    if (!top.is_table() || !(is_table() || is_list())) {
+        const std::string key = key_;
+        *this = top;
+        key_ = key;
+        return;
+    }
+    for (const Value& member : top.parts_) {
+        auto part = std::ranges::lower_bound(parts_, member.key_, {}, &Value::key_);
+        if (is_list()) {
+            const auto place = whole_number(member.key_);
+            if (!place || *place >= parts_.size()) {
+                member.fail(concat(in_quotes(key_), " is a list of ", parts_.size(), ", numbered from 0, and has no ",
+                                   in_quotes(member.key_)));
+            }
+            part = parts_.begin() + static_cast<std::ptrdiff_t>(*place);
+        } else if (part == parts_.end() || part->key_ != member.key_) {
+            part = parts_.insert(part, member);
+        }
+        part->set(member);
+    }
+}
+
 void Value::visit_meaning(Visitor& visit) const {
     auto type = type_;
     auto key = key_;

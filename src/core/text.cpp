@@ -1,5 +1,7 @@
 #include <croft/core/text.hpp>
 
+#include <charconv>
+#include <memory>
 #include <numeric>
 #include <utility>
 #include <vector>
@@ -72,6 +74,13 @@ std::string folded(std::string_view text) {
         letter = letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
     }
     return lower;
+}
+
+std::optional<std::uint64_t> whole_number(std::string_view text, int base) {
+    text = trimmed(text);
+    std::uint64_t number = 0;
+    const auto [end, error] = std::from_chars(std::to_address(text.begin()), std::to_address(text.end()), number, base);
+    return error == std::errc{} && end == std::to_address(text.end()) ? std::optional(number) : std::nullopt;
 }
 
 std::string counted(std::int64_t count, std::string_view noun) {

@@ -1,11 +1,12 @@
 #include "keys.hpp"
 
-#include <croft/net/server.hpp>
+#include <croft/content/value.hpp>
+#include <croft/core/system.hpp>
+#include <croft/core/text.hpp>
 
 #include <openssl/pem.h>
 #include <openssl/rand.h>
 #include <openssl/x509.h>
-#include <unistd.h>
 
 #include <filesystem>
 
@@ -93,19 +94,6 @@ void ServerKeys::write(const std::string& path) const {
                                     "port = ", port, "\nplayer_secret = ", toml_text(player_secret),
                                     "\nadmin_secret = ", toml_text(admin_secret), "\nkey = '''\n", key,
                                     "'''\ncertificate = '''\n", certificate, "'''\n"));
-}
-
-void write_private_file(const std::string& path, std::string_view text) {
-    std::string draft = path + ".XXXXXX";
-    const int file = mkstemp(draft.data());
-    const bool written = file >= 0 && std::cmp_equal(::write(file, text.data(), text.size()), text.size()) &&
-                         fsync(file) == 0 && std::rename(draft.c_str(), path.c_str()) == 0;
-    const int fault = errno;
-    close(file);
-    if (!written) {
-        unlink(draft.c_str());
-        throw BadInput({"cannot write it: " + std::generic_category().message(fault), path});
-    }
 }
 
 } // namespace croft

@@ -86,7 +86,7 @@ private:
     // In table_orders.cpp.
     Receipt obey(Seat& seat, std::int64_t number, const std::string& text);
     std::optional<Result<>> obey_at_table(Seat& seat, const std::string& verb, const Value& order);
-    Result<> obey_in_world(Seat& seat, Command command, const Value& order);
+    Result<> obey_in_world(Seat& seat, const Command& command, const Value& order);
     Result<> carry_out(const Command& command);
 
     World& world_;

@@ -20,10 +20,10 @@ Receipt Table::obey(Seat& seat, std::int64_t number, const std::string& text) {
         if (auto done = obey_at_table(seat, verb, order)) {
             return *done;
         }
-        Command command = world_.read_order(verb, order, {"do", "tick"});
+        Command command = world_.read_order(order);
         command.sender = guest.sender;
         command.number = guest.sender != 0 ? number : 0;
-        return obey_in_world(seat, std::move(command), order);
+        return obey_in_world(seat, command, order);
     });
     for (Seat& each : seats_) {
         each.settled = false;
@@ -78,7 +78,7 @@ std::optional<Result<>> Table::obey_at_table(Seat& seat, const std::string& verb
     return Result<>{};
 }
 
-Result<> Table::obey_in_world(Seat& seat, Command command, const Value& order) {
+Result<> Table::obey_in_world(Seat& seat, const Command& command, const Value& order) {
     const OrderForm& form = *std::ranges::find(forms_, command.verb, &OrderForm::verb);
     const bool admin = seat.mailbox->guest.admin;
     if (form.sandbox && !admin) {

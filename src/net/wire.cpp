@@ -3,8 +3,6 @@
 
 #include <zstd.h>
 
-#include <charconv>
-
 namespace croft {
 namespace {
 
@@ -102,7 +100,7 @@ Result<Invite> Invite::parse(std::string_view text) {
     invite.secret = take_last();
     invite.fingerprint = take_last();
     const std::string port = take_last();
-    std::from_chars(port.data(), port.data() + port.size(), invite.port);
+    invite.port = static_cast<int>(whole_number(port).value_or(0));
     invite.host = rest.substr(std::min(rest.size(), invite_prefix.size()));
     if (!known || !is_hex(invite.secret, 32) || !is_hex(invite.fingerprint, 64) || to_text(invite.port) != port ||
         invite.port < 1 || invite.port > 65535 || invite.host.empty() ||

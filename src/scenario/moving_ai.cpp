@@ -16,8 +16,8 @@ public:
     template <class Number>
     Number number(std::string_view word, std::string_view what) const {
         Number value{};
-        const auto [end, error] = std::from_chars(word.begin(), word.end(), value);
-        if (error != std::errc{} || end != word.end() || !(value >= 0)) {
+        const auto [end, error] = std::from_chars(std::to_address(word.begin()), std::to_address(word.end()), value);
+        if (error != std::errc{} || end != std::to_address(word.end()) || !(value >= 0)) {
             fail(what, " must be a ", std::is_integral_v<Number> ? "whole " : "", "number from 0, not ",
                  in_quotes(word));
         }

@@ -34,6 +34,18 @@ T or_fail_at(const Value& value, Result<T> result) {
     return *std::move(result);
 }
 
+/// A value that is not TOML is taken as text, as the shell will have eaten its quotes.
+Value read_setting(const std::string& text) {
+    const std::size_t equals = text.find('=');
+    const std::string source = concat("--set ", text);
+    if (equals == std::string::npos || text.contains('\n')) {
+        throw BadInput({"a setting is KEY=VALUE, on one line", source});
+    }
+    return or_throw(Value::parse(text, source).or_else([&](const Error&) {
+        return Value::parse(concat(text.substr(0, equals), "=", toml_text(trimmed(text.substr(equals + 1)))), source);
+    }));
+}
+
 struct Entry {
     const Value* table = nullptr;
     bool is_spawn = false;
@@ -86,6 +98,10 @@ std::span<const BuiltInScenario> built_in_scenarios() {
     return all;
 }
 
+bool is_built_in(std::string_view name) {
+    return std::ranges::contains(built_in_scenarios(), folded(name), &BuiltInScenario::name);
+}
+
 Result<Scenario> Scenario::open(const std::string& name, const Rules& rules, const ScenarioOptions& options) {
     const auto make = [&](const Value& file) { return from(file, rules, options); };
     Keys names;
@@ -106,16 +122,22 @@ Result<Scenario> Scenario::from(const Value& file, const Rules& rules, const Sce
     return catch_bad_input([&] { return Scenario(file, rules, options); });
 }
 
-Scenario::Scenario(const Value& file, const Rules& rules, const ScenarioOptions& options)
-    : files_{file.error("").file} {
+Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& options) : files_{file.error("").file} {
     Keys keys{"seed", "ticks", "disable", "content", "map", "spawn", "order", "expect"};
-    keys.append_range(Content::section_names(content_keys(rules)));
+    const Keys sections = Content::section_names(content_keys(rules));
+    keys.append_range(sections);
+    std::vector<Value> content_settings;
+    for (const std::string& text : options.settings) {
+        const Value setting = read_setting(text);
+        std::ranges::contains(sections, setting.allow(keys).members()[0].key()) ? content_settings.push_back(setting)
+                                                                                : file.set(setting);
+    }
     const Value* seed = file.allow(keys).find("seed");
     const std::uint64_t own_seed = seed != nullptr ? seed->integer(0, INT64_MAX) : 1;
     ticks_ = file.number_or("ticks", default_ticks, 0, max_ticks);
 
     WorldDef def{.rules = enabled_rules(file, rules),
-                 .content = read_content(file, rules),
+                 .content = read_content(file, rules, content_settings),
                  .seed = options.seed.value_or(own_seed),
                  .threads = options.threads};
     for (const Rule& rule : rules) {
@@ -128,7 +150,7 @@ Scenario::Scenario(const Value& file, const Rules& rules, const ScenarioOptions&
 
     for (const Value& table : each_of(file, "expect")) {
         for (const Expectation& expectation : Expectation::read(table, ticks_, *world_)) {
-            if (def.seed == own_seed) {
+            if (def.seed == own_seed && options.settings.empty()) {
                 expected_.emplace(expectation.tick, expectation);
             }
         }
@@ -148,13 +170,29 @@ std::string Scenario::locate(const Value& name) {
     return files_.emplace_back(path.string());
 }
 
-std::shared_ptr<const Content> Scenario::read_content(const Value& file, const Rules& rules) {
+std::shared_ptr<const Content> Scenario::read_content(const Value& file, const Rules& rules,
+                                                      std::span<const Value> settings) {
     std::vector<Value> layers;
     for (const Value& name : each_of(file, "content")) {
         layers.push_back(or_throw(Value::read(locate(name))));
         layers.back().allow(Content::section_names(content_keys(rules)));
     }
     layers.push_back(file);
+    if (!settings.empty()) {
+        // A layer replaces each key whole, and a setting may be of a part of one.
+        layers = {or_throw(
+            Value::parse(or_fail_at(file, content_for(rules, layers)).as_toml(), "(the content, with --set)"))};
+        for (const Value& setting : settings) {
+            // A slip of the pen must not make a new kind, and leave the sweep as it was.
+            const Value& section = setting.members()[0];
+            Keys known;
+            std::ranges::transform(layers[0].find(section.key()) != nullptr ? layers[0].at(section.key()).members()
+                                                                            : std::span<const Value>{},
+                                   std::back_inserter(known), &Value::key);
+            section.allow(known);
+            layers[0].set(setting);
+        }
+    }
     return std::make_shared<const Content>(or_fail_at(file, content_for(rules, layers)));
 }
 

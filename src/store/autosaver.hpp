@@ -1,7 +1,4 @@
 // Saving while the world runs on.
-//
-// A snapshot is taken by a forked copy of the process. The system then copies only those pages of memory that the world
-// changes meanwhile, whichever rule owns them, and the world waits for nothing but the fork.
 #pragma once
 
 #include "database.hpp"
@@ -10,6 +7,10 @@
 #include <future>
 
 namespace croft {
+
+/// Fixes the world as it is now. What it gives must be called once, on any thread, and throws BadInput if it has
+/// failed.
+std::function<Snapshot()> begin_snapshot(const World& world);
 
 class Autosaver {
 public:

@@ -1,7 +1,7 @@
 #include "database.hpp"
 
-#include <fcntl.h>
-#include <unistd.h>
+#include <croft/core/system.hpp>
+
 #include <zstd.h>
 
 #include <filesystem>
@@ -26,12 +26,6 @@ constexpr std::size_t part_bytes = std::size_t{2} << 20;
 
 std::int64_t checksum(std::span<const std::byte> bytes, Position position) {
     return static_cast<std::int64_t>(hash_bytes(bytes, scramble(position.tick) + position.commands));
-}
-
-void make_durable(const std::filesystem::path& folder) {
-    const int handle = open(folder.c_str(), O_RDONLY | O_CLOEXEC);
-    fsync(handle);
-    close(handle);
 }
 
 } // namespace
@@ -123,7 +117,7 @@ void Database::publish(const std::string& path, const Database* source, const st
     }
     fs::remove(target.string() + "-journal");
     fs::rename(draft, target);
-    make_durable(target.parent_path());
+    sync_folder(target.parent_path().string());
 }
 
 std::vector<Position> Database::snapshots() const {

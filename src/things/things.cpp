@@ -3,8 +3,6 @@
 #include <croft/core/visitor.hpp>
 #include <croft/things/things.hpp>
 
-#include <charconv>
-
 namespace croft {
 
 Things::Things(const Content& content, Map& map, Crowd& crowd)
@@ -54,13 +52,9 @@ ThingId Things::named(std::string_view name) const {
     if (found != by_name_.end()) {
         return found->second;
     }
-    name = trimmed(name);
-    std::uint64_t number = 0;
-    const bool is_id = name.starts_with('#') && name.size() > 1 &&
-                       std::from_chars(name.begin() + 1, name.end(), number).ptr == name.end();
-    return is_id && alive(ThingId::from_number(number)) ? ThingId::from_number(number) : ThingId{};
+    const auto number = trimmed(name).starts_with('#') ? whole_number(trimmed(name).substr(1)) : std::nullopt;
+    return number && alive(ThingId::from_number(*number)) ? ThingId::from_number(*number) : ThingId{};
 }
-
 std::string Things::describe(ThingId thing) const {
     if (!name(thing).empty()) {
         return printable(name(thing));

@@ -29,6 +29,7 @@ struct Game {
     Renderer renderer;
     Camera camera;
     float seconds = 0;
+    int panel_draw_calls = 0;
 
     /// The first of `group`, or any other one thing, is `session.look.selected`.
     std::vector<ThingId> group;

@@ -88,7 +88,7 @@ void Hud::show_stocks() {
             const std::int64_t stocked = scene.figure("stocked " + kind.name);
             game_.icon(KindId::at(i), em(1.1F));
             ImGui::SameLine();
-            ImGui::TextUnformatted(concat(units, " ", in_words(kind.name)).c_str());
+            ImGui::TextUnformatted(concat(in_words(kind.name, true), "  ", units).c_str());
             tooltip(kind.works ? ""
                                : concat(stocked, " in stockpiles, and ", units - stocked, " elsewhere on the map"));
         }

@@ -11,8 +11,7 @@ bool has_finished(const std::future<T>& future) {
 } // namespace
 
 std::unique_ptr<Session> Menu::open(const std::string& name, const Rules& rules, const std::string& player) {
-    if (!std::ranges::contains(built_in_scenarios(), folded(name), &BuiltInScenario::name) &&
-        WorldFile::looks_like_one(name)) {
+    if (!is_built_in(name) && WorldFile::looks_like_one(name)) {
         WorldFile file = or_throw(WorldFile::open(name, WorldFile::Access::write));
         auto world = or_throw(file.load(rules, 0));
         return std::make_unique<Session>(std::move(world), std::move(file), player);

@@ -9,6 +9,7 @@ constexpr float least_detailed_zoom = 5;
 constexpr int most_lights = 256;
 constexpr int light_radius = 7;
 constexpr std::size_t items_shown = 3;
+constexpr std::array three{0.F, 1.F, 2.F};
 
 /// From 0 to 1, and always the same.
 float chance_of(Cell cell, std::uint64_t purpose) {
@@ -151,7 +152,7 @@ void Painter::paint_things(Cell cell, const SeenCell& seen) {
             put_kind(thing.kind, at, thing.holder ? 0.5F : 0.78F,
                      rot > 0.3F ? Rgba{}.mixed(Rgba::of(0x66702e), rot) : Rgba{});
             // Flies.
-            for (float fly = 0; rot > 0.8F && fly < 3; ++fly) {
+            for (const float fly : std::span(three).first(rot > 0.8F ? three.size() : 0)) {
                 const float turn = seconds_ * (3 + fly) + fly * 2 + 6 * chance_of(cell, 3);
                 put(drawing_.lit, parts_.disc, at + Point{std::cos(turn) * 0.25F, std::sin(turn * 1.3F) * 0.12F - 0.3F},
                     0.07F, Rgba::of(0x181410));
@@ -205,7 +206,7 @@ void Painter::paint_fire(Cell cell, float size) {
                               {size * (1 + 0.08F * std::sin(phase * 1.3F)), size * (1 + 0.14F * std::sin(phase))},
                               0.1F * std::sin(phase * 0.7F),
                               static_cast<float>(parts_.flame)});
-    for (float puff = 0; puff < 3; ++puff) {
+    for (const float puff : three) {
         const float age = std::fmod(seconds_ * 0.4F + puff / 3 + chance_of(cell, 8), 1.F);
         put(drawing_.signs, parts_.disc, at + Point{age * 0.7F, -0.4F - age * 1.8F} * size, size * (0.25F + 0.6F * age),
             Rgba::of(0x77767c, 0.4F * (1 - age)));

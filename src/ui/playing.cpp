@@ -87,6 +87,9 @@ void Playing::update(bool in_hand) {
 }
 
 void Playing::draw() {
+    game_.panel_draw_calls =
+        std::ranges::fold_left(ImGui::GetDrawData()->CmdLists, 0,
+                               [](int calls, const ImDrawList* list) { return calls + list->CmdBuffer.Size; });
     game_.renderer.draw(*drawing_, game_.camera, game_.scene.welcome().size, game_.seconds);
 }
 

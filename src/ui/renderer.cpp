@@ -44,7 +44,7 @@ void main() {
     // The edges between cells wander, and are blended over a short way.
     float fine = noise(place * 2.7), broad = noise(place * 0.45);
     vec2 at = place - sheet.xy + 0.3 * vec2(fine - 0.5, noise(place.yx * 2.3) - 0.5) - 0.5;
-    vec4 ground = texture(cells, (floor(at) + smoothstep(0.22, 0.78, fract(at)) + 0.5) / sheet.zw);
+    vec4 ground = texture(cells, (floor(at) + smoothstep(0.32, 0.68, fract(at)) + 0.5) / sheet.zw);
     float water = clamp((1.0 - ground.a) * 4.7, 0.0, 1.0);
     float ripple = smoothstep(0.75, 1.0, sin(place.y * 7.0 + fine * 5.0 + weather.x * 1.3)) * broad;
     vec3 land = mix(ground.rgb * (0.9 + 0.13 * broad + 0.06 * fine), vec3(0.9, 0.93, 0.97), weather.y * (0.45 + 0.3 * broad));

@@ -1,6 +1,7 @@
 #include "settings.hpp"
 
-#include <croft/net/server.hpp>
+#include <croft/core/system.hpp>
+#include <croft/store/world_file.hpp>
 
 #include <cstdlib>
 
@@ -13,8 +14,12 @@ fs::path data_folder() {
     const auto variable = [](const char* name) {
         return fs::path(std::getenv(name) != nullptr ? std::getenv(name) : "");
     };
+#ifdef _WIN32
+    return variable("APPDATA") / "croft";
+#else
     return (variable("XDG_DATA_HOME").is_absolute() ? variable("XDG_DATA_HOME") : variable("HOME") / ".local/share") /
            "croft";
+#endif
 }
 
 } // namespace
@@ -23,7 +28,7 @@ Result<Settings> Settings::read() {
     return catch_bad_input([] {
         Settings settings;
         if (std::error_code ignored; fs::exists(data_folder() / "settings.toml", ignored)) {
-            const Value file = or_throw(Value::read(data_folder() / "settings.toml"));
+            const Value file = or_throw(Value::read((data_folder() / "settings.toml").string()));
             settings.name = file.find("name") != nullptr ? file.at("name").text() : settings.name;
             settings.scale = file.number_or("scale", settings.scale, 50, 300);
             settings.full_screen = file.flag("full_screen");
@@ -38,7 +43,7 @@ Result<> Settings::write() const {
     std::error_code ignored;
     fs::create_directories(data_folder(), ignored);
     return catch_bad_input([&] {
-        write_private_file(data_folder() / "settings.toml",
+        write_private_file((data_folder() / "settings.toml").string(),
                            concat("name = ", toml_text(name), "\nscale = ", scale,
                                   "\nfull_screen = ", flag(full_screen), "pause_for_raids = ", flag(pause_for_raids)));
     });
@@ -70,7 +75,7 @@ std::string new_world_path(const std::string& name) {
     for (int number = 2; fs::exists(path, ignored); ++number) {
         path = worlds_folder() / concat(stem, " ", number, WorldFile::extension);
     }
-    return path;
+    return path.string();
 }
 
 } // namespace croft

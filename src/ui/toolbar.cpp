@@ -253,7 +253,7 @@ void Toolbar::preview(const Tool& tool, Area area) {
         const std::int64_t had = game_.scene.figure("counts " + name);
         ImGui::TextColored(
             had < needed ? amber : muted, "%s",
-            concat("Takes ", needed, " ", in_words(name), had < needed ? concat(", and there are only ", had) : "")
+            concat("Takes ", needed, " ", in_words(name), had < needed ? concat("; the colony has ", had) : "")
                 .c_str());
     }
     if (answer.cells == 0 && !answer.objection.empty()) {

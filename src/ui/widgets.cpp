@@ -39,8 +39,7 @@ void set_theme(float scale) {
     paint(0x6e5d42, 1,
           {ImGuiCol_ButtonHovered, ImGuiCol_HeaderHovered, ImGuiCol_FrameBgActive, ImGuiCol_TabHovered,
            ImGuiCol_TabSelected});
-    paint(0x9a7428, 1,
-          {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
+    paint(0x9a7428, 1, {ImGuiCol_ButtonActive, ImGuiCol_HeaderActive, ImGuiCol_PlotHistogram, ImGuiCol_TextSelectedBg});
     paint(0xf5c95c, 1, {ImGuiCol_CheckMark, ImGuiCol_SliderGrab, ImGuiCol_SliderGrabActive, ImGuiCol_NavCursor});
     style.ScaleAllSizes(scale);
     style.FontSizeBase = font_pixels;
@@ -86,7 +85,7 @@ void heading(std::string_view text, float size) {
 void tooltip(std::string_view text) {
     if (!text.empty() && ImGui::IsItemHovered(ImGuiHoveredFlags_AllowWhenDisabled) && ImGui::BeginTooltip()) {
         ImGui::PushTextWrapPos(em(22));
-        ImGui::TextUnformatted(text.begin(), text.end());
+        ImGui::TextUnformatted(std::string(text).c_str());
         ImGui::PopTextWrapPos();
         ImGui::EndTooltip();
     }
@@ -120,8 +119,11 @@ bool choice(std::string_view label, bool chosen) {
 
 bool choose(const char* label, std::string& chosen, const Keys& choices) {
     bool changed = false;
+    ImGui::AlignTextToFramePadding();
+    ImGui::TextUnformatted(label);
+    ImGui::SameLine();
     ImGui::SetNextItemWidth(em(10));
-    if (ImGui::BeginCombo(label, in_words(chosen).c_str(), ImGuiComboFlags_HeightLarge)) {
+    if (ImGui::BeginCombo(concat("##", label).c_str(), in_words(chosen).c_str(), ImGuiComboFlags_HeightLarge)) {
         for (const std::string& each : choices) {
             if (choice(in_words(each), each == chosen)) {
                 chosen = each;

@@ -27,6 +27,10 @@ public:
             glfwTerminate();
             throw BadInput({text});
         };
+        // Or else GLFW tries Wayland first, which complains.
+        if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
+            glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+        }
         if (glfwInit() == GLFW_FALSE) {
             fail("there is no display to open a window on");
         }

@@ -157,7 +157,8 @@ void Hud::show_developer() {
         choose("Overlay", game_.session.look.overlay, overlays);
         say(concat(std::lround(ImGui::GetIO().Framerate), " frames and ", game_.scene.figure("pace"),
                    " ticks a second"));
-        say(muted, concat("Tick ", game_.scene.tick(), "; ", game_.renderer.draw_calls(), " draw calls for the map"));
+        say(muted, concat("Tick ", game_.scene.tick(), "; ", game_.renderer.draw_calls(), " draw calls, and ",
+                          game_.panel_draw_calls, " for panels"));
         for (const auto& [part, nanoseconds] : game_.scene.timings) {
             ImGui::TextUnformatted(printable(part).c_str());
             ImGui::SameLine(em(9));

@@ -294,8 +294,7 @@ void Viewer::add_panels(Update& update) {
         if (look_.preview.empty()) {
             return Preview{};
         }
-        const Value table = parse_order(look_.preview);
-        return world_.preview(world_.read_order(table.at("do").name(), table, {"do"}));
+        return world_.preview(world_.read_order(parse_order(look_.preview)));
     });
     add_if_new(3, preview ? *preview : Preview{.objection = preview.error().cause}, update.preview);
     add_changes({{"cursor", look_.cursor ? world_.why(*look_.cursor) : ""}}, texts_, update.texts);

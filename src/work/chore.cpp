@@ -4,7 +4,7 @@
 namespace croft {
 namespace {
 
-constexpr std::string_view needless = "the work was no longer there to do";
+constexpr std::string_view work_gone = "the work was no longer there to do";
 
 } // namespace
 
@@ -16,7 +16,7 @@ Chore::Chore(Workforce& work, const Map& map, ChoreDef def)
         .name = def_.name,
         .perform =
             [this](const Turn& turn) {
-                return def_.possible(turn.cell()) ? def_.perform(turn) : Outcome::failed(needless);
+                return def_.possible(turn.cell()) ? def_.perform(turn) : Outcome::failed(work_gone);
             },
         .describe = [this](const Step& step) { return def_.describe(step.place.cell); },
         .skill = def_.skill,
@@ -63,7 +63,7 @@ std::optional<Job> Chore::job_at(Cell cell) const {
 void Chore::review(Cell cell) {
     const Claims::Held* held = wanted(cell) ? nullptr : work_.claims().find(space_, cell);
     if (held != nullptr && work_.job(held->pawns.front())->work == id_) {
-        abort(cell, needless);
+        abort(cell, work_gone);
     }
 }
 

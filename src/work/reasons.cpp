@@ -59,13 +59,15 @@ std::string Workforce::why_idle(const Worker& worker) const {
             continue;
         }
         int shelves = 0;
+        int named = 0;
         work_boards_[work]->each_shelf(zone, [&](const Shelf& shelf) {
             const std::string_view reason = obstacle(work, shelf);
             if (reason.empty()) {
                 add("it waits its turn to ", what.name);
-            } else if (shelves < 4) {
-                add("it cannot ", what.name, what.topic_name ? " " + what.topic_name(shelf.topic) : "", ", as ",
-                    reason);
+            } else if (!what.topic_name) {
+                add("it cannot ", what.name, ", as ", reason);
+            } else if (const std::string topic = what.topic_name(shelf.topic); !topic.empty() && ++named <= 3) {
+                add("it cannot ", what.name, " ", topic, ", as ", reason);
             }
             ++shelves;
         });

@@ -249,8 +249,8 @@ bool Workforce::has_work_at(Cell cell) const {
             found = found || obstacle(work, *shelf).empty();
         }
     }
-    for (std::uint8_t space = 1; space < spaces_.size(); ++space) {
-        found = found || claims_.find({space}, cell) != nullptr;
+    for (std::size_t space = 1; space < spaces_.size(); ++space) {
+        found = found || claims_.find(SpaceId::at(space), cell) != nullptr;
     }
     things_.each_near(cell, 0,
                       [&](ThingId thing) { found = found || claims_.find(thing_space, thing.index) != nullptr; });

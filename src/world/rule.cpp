@@ -31,4 +31,11 @@ Result<Content> content_for(const Rules& rules, std::span<const Value> layers, c
     });
 }
 
+Result<std::shared_ptr<const Content>> content_from(const Rules& rules, std::string_view toml) {
+    return catch_bad_input([&] {
+        const Value layer = or_throw(Value::parse(toml, "content")).allow(Content::section_names(content_keys(rules)));
+        return std::make_shared<const Content>(or_throw(content_for(rules, {&layer, 1})));
+    });
+}
+
 } // namespace croft

@@ -35,7 +35,9 @@ void World::visit_present(Visitor& visit) const {
     visit("work", self.work_);
     visit.group("rules", [&] {
         for (const Registry::State& state : registry_->states) {
-            state.visit(visit);
+            if (state.visit) {
+                state.visit(visit);
+            }
         }
     });
 }

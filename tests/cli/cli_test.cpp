@@ -55,6 +55,26 @@ protected:
     std::string err;
 };
 
+TEST_F(Cli, SetOverridesAnyValueAndCsvFollowsTheRun) {
+    ASSERT_EQ(croft({"run", wood(), "--json", "--set", "thing.tree.drops.log=3", "--set", "spawn.1.kind=iron", "--set",
+                     "ticks = 250", "--csv", scratch.path("a.csv"), "--csv-every", "100"}),
+              0)
+        << err;
+    const json counts = json::parse(out)["counts"];
+    EXPECT_EQ((std::array{counts["log"], counts["stick"], counts["iron"]}), (std::array<json, 3>{3, 2, 1}));
+    const std::string csv = or_throw(read_text(scratch.path("a.csv")));
+    EXPECT_TRUE(csv.starts_with("tick,jobs.done,jobs.aborted,counts.ash,") && csv.contains("\n0,0,0,") &&
+                csv.contains("\n250,"));
+    EXPECT_EQ(std::ranges::count(csv, '\n'), 5);
+    for (const auto& [setting, cause] : {std::pair{"thing.tree.helth=3", "did you mean \"health\""},
+                                         {"spawn.2.count=1", "a list of 2"},
+                                         {"ticks", "KEY=VALUE"},
+                                         {"thing.tre.health=3", "did you mean \"tree\""}}) {
+        EXPECT_EQ(croft({"run", wood(), "--set", setting}), 2);
+        EXPECT_TRUE(mentions(err, cause));
+    }
+}
+
 TEST_F(Cli, HelpListsTheScenarios) {
     EXPECT_EQ(croft({"--help"}), 0);
     EXPECT_TRUE(mentions(out, "great_forest"));

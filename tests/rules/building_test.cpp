@@ -142,5 +142,13 @@ TEST(Building, NoOrderingOfOrdersMakesOrLosesMaterial) {
     }
 }
 
+TEST(Building, ADoorTakesThePlaceOfAWall) {
+    Colony colony(quiet(R"(map.rows = ["..#..", "....."]
+        spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "log", count = 2, at = [0, 1] }]
+        order = [{ do = "build", kind = "wall", at = [3, 0] }, { do = "build", kind = "door", area = [2, 0, 3, 0] }])"));
+    EXPECT_TRUE(colony.run_until([&] { return colony.count("door") == 2; }, 600));
+    EXPECT_EQ(colony.count("wall") + colony.count("log") + colony.count("blueprint"), 0);
+}
+
 } // namespace
 } // namespace croft

@@ -139,12 +139,12 @@ protected:
         const auto install = [](croft::Setup& setup) {
             New& inn = setup.state<New>("inn");
             const auto never = [](Cell) { return false; };
-            setup.state<Chore>("pouring", setup.world().work(), setup.world().map(),
-                               ChoreDef{.name = "pour",
-                                        .ordered = never,
-                                        .possible = never,
-                                        .perform = [](const Turn&) { return Outcome::done(); },
-                                        .describe = [](Cell) { return ""; }});
+            setup.part<Chore>(setup.world().work(), setup.world().map(),
+                              ChoreDef{.name = "pour",
+                                       .ordered = never,
+                                       .possible = never,
+                                       .perform = [](const Turn&) { return Outcome::done(); },
+                                       .describe = [](Cell) { return ""; }});
             setup.world().clocks().add({.name = "thirst for ale",
                                         .by_kind = KindSet::workers(setup.world().things()).durations({9000}),
                                         .expire = [](ThingId) {}});

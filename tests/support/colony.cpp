@@ -63,8 +63,7 @@ double Colony::detail(ThingId thing, std::string_view name) {
 
 Result<> Colony::attempt(const std::string& order) {
     const Value file = or_throw(Value::parse("order = { " + order + " }", "order"));
-    const Value& table = file.at("order");
-    return world().apply(world().read_order(table.at("do").name(), table, {"do"}));
+    return world().apply(world().read_order(file.at("order")));
 }
 
 void Colony::run(Tick ticks) {

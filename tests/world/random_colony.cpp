@@ -113,13 +113,12 @@ private:
 
 std::unique_ptr<World> small_world(std::uint64_t seed, int threads) {
     const Rules rules = builtin_rules();
-    const Value layer = or_throw(Value::parse(quick_content, "quick content"));
-    return or_throw(
-        World::create({.rules = rules,
-                       .content = std::make_shared<const Content>(or_throw(content_for(rules, {&layer, 1}))),
-                       .layout = generate({.size = {52, 24}, .rivers = static_cast<int>(seed % 2)}, seed),
-                       .seed = seed,
-                       .threads = threads}));
+
+    return or_throw(World::create({.rules = rules,
+                                   .content = or_throw(content_from(rules, quick_content)),
+                                   .layout = generate({.size = {52, 24}, .rivers = static_cast<int>(seed % 2)}, seed),
+                                   .seed = seed,
+                                   .threads = threads}));
 }
 
 void populate(World& world) {

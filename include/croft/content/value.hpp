@@ -76,6 +76,8 @@ public:
 
     /// Lays a table over this one. Down to `depth` levels tables are merged; below that, members are replaced whole.
     void overlay(const Value& top, int depth);
+    /// The same, to any depth. A key that is a number names a place in a list, from 0.
+    void set(const Value& top);
     /// Visits what it means, and nothing of how or where it was written. It cannot be loaded.
     void visit_meaning(Visitor& visit) const;
 

@@ -4,6 +4,7 @@
 #include <croft/core/cell.hpp>
 
 #include <concepts>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -32,6 +33,8 @@ std::string in_quotes(std::string_view text);
 std::string_view trimmed(std::string_view text);
 /// Trimmed and in lower case: the form in which names are compared.
 std::string folded(std::string_view text);
+/// None unless the whole text, but for outer spaces, is one.
+std::optional<std::uint64_t> whole_number(std::string_view text, int base = 10);
 /// "1 tree", "2 trees".
 std::string counted(std::int64_t count, std::string_view noun);
 /// `unknown WHAT "NAME"`, followed by the near match among `known` or else by a list of them.

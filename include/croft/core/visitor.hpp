@@ -41,7 +41,7 @@ public:
     template <class T>
     void operator()(std::string_view name, T& value) {
         if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
-            auto wide = static_cast<std::int64_t>(value);
+            auto wide = static_cast<std::int64_t>(value); // NOLINT(bugprone-signed-char-misuse): the sign is wanted
             number(name, wide);
             if (loading_) {
                 value = static_cast<T>(wide);

@@ -30,7 +30,4 @@ public:
     virtual std::string admin_invite() const = 0;
 };
 
-/// Replaces a file, all at once, with one that only its owner can read. It throws BadInput.
-void write_private_file(const std::string& path, std::string_view text);
-
 } // namespace croft

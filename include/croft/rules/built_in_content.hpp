@@ -1,3 +1,4 @@
+// The built-in content is compiled into the library, so that a program needs no files beside it.
 #pragma once
 
 #include <string_view>

@@ -1,3 +1,4 @@
+// One order that many rules handle. It never refuses, and withdrawing work loses no material.
 #pragma once
 
 #include <croft/world/order.hpp>

@@ -82,8 +82,6 @@ public:
     /// One turn of chasing and striking. It is done when the target is gone, and fails if that cannot be reached.
     Outcome engage(const Turn& turn, ThingId target);
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     Outcome strike(ThingId pawn, ThingId target);
     std::string describe(std::string_view verb, const Step& step) const;

@@ -53,7 +53,6 @@ public:
     bool is_adult(ThingId creature) const {
         return !timer_->running(creature) || age(creature) >= adult_[things_.kind_id(creature).index];
     }
-    void fields(Visitor& /*visit*/) {}
 
 private:
     const Things& things_;

@@ -26,8 +26,6 @@ public:
     /// `wet.dries_in`, by kind.
     const std::vector<Duration>& drying() const { return drying_; }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     void add_fruit(Setup& setup);
     std::function<int(Climate)> rate_by(int (*rate)(const Weather&, Climate)) const;

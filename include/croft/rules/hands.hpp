@@ -98,7 +98,6 @@ public:
     /// The lowest rank is asked first: 1 is for fire, and 9 for tilling bare ground. Does nothing without `hands`.
     static void add(Setup& setup, int rank, Plan plan);
     std::optional<Job> plan(ThingId pawn, const Use& order) const;
-    void fields(Visitor& /*visit*/) {}
 
 private:
     std::multimap<int, Plan> plans_;

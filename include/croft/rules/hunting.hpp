@@ -67,7 +67,6 @@ public:
     std::vector<ThingId> sense(ThingId pawn, Amount wanted) const;
     /// What it senses of whatever it was told to track.
     std::vector<ThingId> tracked_by(ThingId pawn) const;
-    void fields(Visitor& /*visit*/) {}
 
 private:
     const Things& things_;

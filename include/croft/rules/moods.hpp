@@ -35,7 +35,6 @@ public:
     bool is_miserable(ThingId pawn) const { return mood(pawn) < miserable_; }
     /// Such as "hungry -10, had a chat +5".
     std::string causes(ThingId pawn) const;
-    void fields(Visitor& /*visit*/) {}
 
 private:
     friend class Thought;

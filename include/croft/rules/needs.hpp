@@ -65,7 +65,6 @@ public:
 
     /// 0 for a skill that content does not have.
     int level(ThingId pawn, std::string_view skill) const;
-    void fields(Visitor& /*visit*/) {}
 
 private:
     struct Skill {

@@ -35,7 +35,6 @@ public:
 
     Posture posture(ThingId pawn) const;
     const KindSet& beds() const { return beds_; }
-    void fields(Visitor& /*visit*/) {}
 
 private:
     bool should_heal(ThingId pawn) const;

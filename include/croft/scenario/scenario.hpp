@@ -14,12 +14,16 @@ struct BuiltInScenario {
 };
 
 std::span<const BuiltInScenario> built_in_scenarios();
+bool is_built_in(std::string_view name);
 
 struct ScenarioOptions {
     /// In place of the file's own. Its expectations are then not checked.
     std::optional<std::uint64_t> seed;
     /// 0 means one for each core.
     int threads = 1;
+    /// Each is KEY=VALUE, where the key is a path such as `thing.tree.health` or `spawn.0.count`. They too end the
+    /// checking of expectations.
+    Keys settings;
 };
 
 class Scenario {
@@ -53,9 +57,9 @@ private:
         bool is_spawn = false;
     };
 
-    Scenario(const Value& file, const Rules& rules, const ScenarioOptions& options);
+    Scenario(Value file, const Rules& rules, const ScenarioOptions& options);
     std::string locate(const Value& name);
-    std::shared_ptr<const Content> read_content(const Value& file, const Rules& rules);
+    std::shared_ptr<const Content> read_content(const Value& file, const Rules& rules, std::span<const Value> settings);
     void queue_orders(const Value& file, const Rules& rules);
     void check_expectations();
 

@@ -41,9 +41,6 @@ public:
     std::string why(Cell cell) const;
     void abort(Cell cell, std::string_view reason) { work_.abort_claimants(space_, pack(cell), reason); }
 
-    /// It has no state of its own: its claims are those of its jobs.
-    void fields(Visitor& /*visit*/) {}
-
 private:
     bool wanted(Cell cell) const { return def_.ordered(cell) && def_.possible(cell); }
     std::optional<Cell> target_from(Cell cell) const;

@@ -29,7 +29,7 @@ struct Work {
     Offers offers;
     /// Why a topic cannot be worked on in a zone, or empty if it can. Optional.
     std::function<std::string_view(Topic, ZoneId)> obstacle;
-    /// What to call a topic when giving that reason. Optional.
+    /// What to call a topic when giving that reason, or empty if it is as good as done and not worth naming. Optional.
     std::function<std::string(Topic)> topic_name;
     /// Which kinds of worker can do it. Optional.
     std::function<bool(const Kind&)> able;

@@ -28,5 +28,7 @@ using Rules = std::vector<Rule>;
 ContentKeys content_keys(const Rules& rules);
 /// The rules' own content, with `layers` over it.
 Result<Content> content_for(const Rules& rules, std::span<const Value> layers = {}, const Numbering& first = {});
+/// The same, with one layer of TOML, as a `WorldDef` takes it.
+Result<std::shared_ptr<const Content>> content_from(const Rules& rules, std::string_view toml);
 
 } // namespace croft

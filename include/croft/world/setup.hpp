@@ -74,7 +74,15 @@ public:
         return *object;
     }
 
-    /// The state of this type that an earlier rule made, or null if that rule is left out.
+    /// An object that lives as long as the world, and has no state of its own.
+    template <class T>
+    T& part(auto&&... arguments) {
+        const auto object = std::make_shared<T>(std::forward<decltype(arguments)>(arguments)...);
+        registry_.states.push_back({.object = object, .type = &World::type_tag<T>});
+        return *object;
+    }
+
+    /// The state or part of this type that an earlier rule made, or null if that rule is left out.
     template <class T>
     T* find_state() const {
         return static_cast<T*>(world_.find_state(&World::type_tag<T>));

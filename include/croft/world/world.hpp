@@ -19,6 +19,15 @@ struct Layout {
     Size size;
     /// A content letter for each cell, in reading order. If it is empty, all is bare ground.
     std::string letters;
+
+    /// From a host's own grid, in reading order, each of whose numbers is a place in `legend`.
+    static Layout of(Size size, const auto& numbers, std::string_view legend) {
+        Layout layout{size};
+        for (const auto number : numbers) {
+            layout.letters += legend.at(static_cast<std::size_t>(number));
+        }
+        return layout;
+    }
 };
 
 struct WorldDef {
@@ -127,6 +136,8 @@ public:
     }
     /// The order that a table describes. `others` are its keys that the caller has read. It throws BadInput.
     Command read_order(const std::string& verb, const Value& table, const Keys& others) const;
+    /// The same, of one that has its verb as "do", and may have a "tick".
+    Command read_order(const Value& table) const { return read_order(table.at("do").name(), table, {"do", "tick"}); }
     /// The order whose fields a loading visitor gives. The verb must be one of `verbs`.
     Command load_order(const std::string& verb, Visitor& source) const;
     /// Whether a command, from anywhere, is well formed and makes sense on this map.
@@ -146,6 +157,8 @@ public:
     static constexpr std::size_t kept_events = 1000;
 
     const Content& content() const { return *content_; }
+    /// None if there is no such kind, and an order then says so.
+    KindId kind(std::string_view name) const { return content_->find(name); }
     Size size() const { return map().size(); }
     const Map& map() const { return navigator_.map(); }
     const Navigator& navigator() const { return navigator_; }

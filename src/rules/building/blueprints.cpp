@@ -47,7 +47,8 @@ public:
         setup.order<Build>([this](const Build& order) { return lay_out(order); });
         setup.preview<Build>([this](const Build& order, Cell cell, std::vector<Amount>& cost) {
             cost = buildings_.design(order.kind)->items;
-            return can_stand(world_.content()[order.kind], cell) && things_.fits(blueprint_, cell)
+            return (can_stand(world_.content()[order.kind], cell) && things_.fits(blueprint_, cell)) ||
+                           replaces_wall(order.kind, cell)
                        ? ""
                        : "the cell is blocked, built on or planned";
         });
@@ -57,13 +58,20 @@ public:
             }
         });
         setup.order<Cancel>([this](const Cancel& order) {
-            order.area.each([&](Cell cell) { remove(cell, "cancelled"); });
+            order.area.each([&](Cell cell) {
+                remove(cell, "cancelled");
+                doors_to_come_.erase(cell);
+            });
             return Result<>{};
         });
         setup.on_change([this](const Change& change) {
             if (change.kind == blueprint_ && change.what == Change::What::ended && !blueprint_at(change.cell)) {
                 clearing_.set(user_, change.cell, Clearing::Ground::free);
                 planned_walls_.edit(change.cell) = false;
+            }
+            if (change.what == Change::What::ended && doors_to_come_.contains(change.cell) &&
+                !things_.at(change.cell, Form::fixture)) {
+                std::ignore = lay_out({doors_to_come_.extract(change.cell).mapped(), Area::of(change.cell)});
             }
         });
         setup.on_touch([this](Cell cell) { tidy(cell); });
@@ -77,7 +85,11 @@ public:
     void fields(Visitor& visit) {
         visit("looks", looks_);
         visit("planned_walls", planned_walls_);
+        visit("doors_to_come", doors_to_come_);
         if (visit.loading()) {
+            for (const auto& [cell, door] : doors_to_come_) {
+                require(door && buildings_.design(door) != nullptr, "a door is no building");
+            }
             require(std::cmp_equal(sites_.size(), things_.ledger().balance(blueprint_)), "a blueprint has no site");
             sites_.each([&](ThingId thing, const Site& site) {
                 require(things_.kind_id(thing) == blueprint_ && site.kind && buildings_.design(site.kind) != nullptr,
@@ -97,6 +109,12 @@ private:
     const Kind& kind_of(ThingId blueprint) const { return world_.content()[sites_.find(blueprint)->kind]; }
     bool can_stand(const Kind& kind, Cell cell) const {
         return world_.map().open(cell, Way::colonist) && !buildings_.at(cell, kind.form);
+    }
+
+    /// A door takes the place of a wall, planned or built.
+    bool replaces_wall(KindId kind, Cell cell) const {
+        const bool built = buildings_.at(cell, Form::fixture) && world_.map().cover(cell).barrier == Barrier::wall;
+        return world_.content()[kind].cover.barrier == Barrier::door && (built || planned_walls_[cell]);
     }
 
     Demand demand_at(Cell cell) const {
@@ -140,6 +158,14 @@ private:
         }
         bool any = false;
         order.area.each([&](Cell cell) {
+            if (replaces_wall(order.kind, cell)) {
+                remove(cell, "cancelled");
+                if (!can_stand(kind, cell) && world_.map().cover(cell).barrier == Barrier::wall) {
+                    or_throw(world_.apply(Deconstruct{Area::of(cell)}));
+                    doors_to_come_[cell] = order.kind;
+                    any = true;
+                }
+            }
             if (can_stand(kind, cell) && things_.fits(blueprint_, cell)) {
                 sites_[things_.create(blueprint_, cell, 1, "planned")].kind = order.kind;
                 clearing_.set(user_, cell,
@@ -241,7 +267,9 @@ private:
     std::string explain(Cell cell) const {
         const ThingId blueprint = blueprint_at(cell);
         if (!blueprint) {
-            return "";
+            return doors_to_come_.contains(cell)
+                       ? concat("a ", world_.content()[doors_to_come_.at(cell)].name, " is to take the wall's place")
+                       : "";
         }
         std::string state = deliveries_.why(cell) + build_.why(cell);
         if (state.empty()) {
@@ -263,6 +291,7 @@ private:
     Pool<Site>& sites_;
     std::map<std::pair<Tick, ThingId>, bool> looks_;
     CellGrid<bool> planned_walls_{world_.size()};
+    std::map<Cell, KindId> doors_to_come_; ///< once the walls there are down
     Deliveries deliveries_;
     Chore build_;
     ActionId step_out_;

@@ -28,8 +28,6 @@ public:
         });
     }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     void ending(ThingId thing) override {
         if (things_.kind(thing).works) {
@@ -156,8 +154,8 @@ Rule combat_rule() {
             .keys = {.thing = {"weapon"}},
             .content = built_in_content("combat"),
             .install = [](Setup& setup) {
-                install_groups(setup, setup.state<Combat>("combat", setup));
-                setup.state<Obituaries>("obituaries", setup);
+                install_groups(setup, setup.part<Combat>(setup));
+                setup.part<Obituaries>(setup);
             }};
 }
 

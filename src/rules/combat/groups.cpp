@@ -50,8 +50,6 @@ public:
         });
     }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     Result<std::vector<ThingId>> members(const Group& group) const {
         std::vector<ThingId> pawns;
@@ -145,7 +143,7 @@ std::optional<Objection> Group::check(const Content& /*content*/) const {
 }
 
 void install_groups(Setup& setup, Combat& combat) {
-    setup.state<Groups>("groups", setup, combat);
+    setup.part<Groups>(setup, combat);
 }
 
 } // namespace croft

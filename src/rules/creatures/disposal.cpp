@@ -37,7 +37,6 @@ public:
         step.action = action_;
         return Job{.steps = {step}};
     }
-    void fields(Visitor& /*visit*/) {}
 
 private:
     ThingId spare_at(Cell cell) const {
@@ -70,7 +69,7 @@ private:
 } // namespace
 
 void add_disposal(Setup& setup, const std::string& name, int priority, const std::string& skill) {
-    const Disposal& disposal = setup.state<Disposal>(name, setup, name, priority, skill);
+    const Disposal& disposal = setup.part<Disposal>(setup, name, priority, skill);
     Uses::add(setup, 6, [&disposal](ThingId, const Use& order) { return disposal.plan(order.aim); });
 }
 

@@ -156,7 +156,8 @@ private:
         if (things_.damage(sick, random_.between(0, illnesses_[sick].harm), "sickness")) {
             return;
         }
-        if ((illnesses_[sick].course -= 1 + std::to_underlying(resting_.posture(sick))) > 0) {
+        illnesses_[sick].course -= 1 + std::to_underlying(resting_.posture(sick));
+        if (illnesses_[sick].course > 0) {
             rounds_->start(sick);
             return;
         }

@@ -137,7 +137,7 @@ Rule growth_rule() {
     return {.name = "growth",
             .keys = {.thing = {"grow", "wet", "bears", "comes_grown"}},
             .content = built_in_content("growth"),
-            .install = [](Setup& setup) { setup.state<Growth>("growth", setup); }};
+            .install = [](Setup& setup) { setup.part<Growth>(setup); }};
 }
 
 } // namespace croft

@@ -72,7 +72,7 @@ Result<> use(World& world, Carrying& carrying, const Uses& uses, ThingId pawn, c
 void install(Setup& setup) {
     World& world = setup.world();
     Carrying& carrying = setup.needed<Carrying>();
-    const Uses& uses = setup.state<Uses>("uses");
+    const Uses& uses = setup.part<Uses>();
 
     setup.order<Grab>([&](const Grab& order) {
         return pawn_named(world.things(), order.who).and_then([&](ThingId pawn) {

@@ -23,14 +23,17 @@ public:
             .priority = 6,
             .offers = {.at = [this](Cell cell, std::vector<Topic>& topics) { offer(cell, topics); }},
             .obstacle = [this](Topic topic, ZoneId zone) { return obstacle(topic, zone); },
-            .topic_name = [this](Topic topic) { return things_.content()[Stockpiles::kind_of(topic)].name; },
+            .topic_name =
+                [this](Topic topic) {
+                    return Stockpiles::priority_of(topic) == Stockpiles::loose
+                               ? things_.content()[Stockpiles::kind_of(topic)].name
+                               : "";
+                },
             .able = [](const Kind& kind) { return kind.carries > 0; },
             .plan = [this](const Offer& offer) { return plan(offer); },
         });
         setup.explain_thing([this](ThingId thing) { return explain(thing); });
     }
-
-    void fields(Visitor& /*visit*/) {}
 
 private:
     Topic topic_of(ThingId item, Cell cell) const {
@@ -151,7 +154,7 @@ private:
 
 Rule hauling_rule() {
     return {.name = "hauling", .needs = {"carrying"}, .install = [](Setup& setup) {
-                setup.state<Hauling>("hauling", setup, setup.state<Stockpiles>("stockpiles", setup));
+                setup.part<Hauling>(setup, setup.state<Stockpiles>("stockpiles", setup));
             }};
 }
 

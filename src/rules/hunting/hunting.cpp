@@ -178,7 +178,7 @@ private:
 void install_hunting(Setup& setup) {
     const Content& content = setup.world().content();
     content.kind_of(content.section("hunting").allow({"keeps", "tracks", "tracks_per_level", "fishing"}).at("keeps"));
-    setup.state<Tracking>("tracking", setup);
+    setup.part<Tracking>(setup);
     setup.state<Hunting>("hunting", setup);
     install_fishing(setup);
     add_disposal(setup, "butcher", 3, "hunting");

@@ -38,8 +38,6 @@ public:
         });
     }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     void review(ThingId pawn) {
         reviews_->start(pawn);
@@ -106,7 +104,7 @@ private:
 } // namespace
 
 void install_breakdowns(Setup& setup, const Moods& moods) {
-    setup.state<Breakdowns>("breakdowns", setup, moods);
+    setup.part<Breakdowns>(setup, moods);
 }
 
 } // namespace croft

@@ -12,7 +12,7 @@ constexpr int mourning_range = 100;
 
 void install_moods(Setup& setup) {
     const Things& things = setup.world().things();
-    install_breakdowns(setup, setup.state<Moods>("moods", setup));
+    install_breakdowns(setup, setup.part<Moods>(setup));
     Thought::condition(setup, "in_pain", [&things](ThingId pawn) {
         return things.health(pawn) < things.kind(pawn).health * std::int64_t{3} / 4;
     });

@@ -50,8 +50,6 @@ public:
         });
     }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     void rouse_if_lonely(ThingId pawn) {
         if (loneliness_.wants(pawn)) {
@@ -122,7 +120,7 @@ private:
 } // namespace
 
 void install_chatting(Setup& setup) {
-    setup.state<Chatting>("chatting", setup);
+    setup.part<Chatting>(setup);
 }
 
 } // namespace croft

@@ -23,8 +23,6 @@ public:
         Thought::condition(setup, "exhausted", [this](ThingId pawn) { return tiredness_.has_run_out(pawn); });
     }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     Resting::Depth sleep(ThingId pawn, Resting::Posture posture) {
         if (!tiredness_.applies(world_.things().kind_id(pawn))) {
@@ -55,9 +53,9 @@ private:
 
 void install_needs(Setup& setup) {
     install_names(setup);
-    setup.state<Ageing>("ageing", setup, true);
-    setup.state<Skills>("skills", setup);
-    setup.state<Sleeping>("sleeping", setup, setup.state<Eating>("eating", setup).hunger());
+    setup.part<Ageing>(setup, true);
+    setup.part<Skills>(setup);
+    setup.part<Sleeping>(setup, setup.state<Eating>("eating", setup).hunger());
     install_chatting(setup);
 }
 

@@ -78,8 +78,6 @@ public:
         setup.explain_thing([this](ThingId thing) { return explain(thing); });
     }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     void follow(const Change& change) {
         if (!kinds_.contains(change.kind) || kinds_.any_on_map() == weapons_.is_called_for()) {
@@ -297,7 +295,7 @@ private:
 } // namespace
 
 void install_raiders(Setup& setup) {
-    setup.state<Raiders>("raiding", setup);
+    setup.part<Raiders>(setup);
 }
 
 } // namespace croft

@@ -110,7 +110,7 @@ Rule resting_rule() {
     return {.name = "resting",
             .keys = {.thing = {"bed"}},
             .content = built_in_content("resting"),
-            .install = [](Setup& setup) { setup.state<Resting>("resting", setup); }};
+            .install = [](Setup& setup) { setup.part<Resting>(setup); }};
 }
 
 } // namespace croft

@@ -31,7 +31,7 @@ class Animals {
 public:
     explicit Animals(Setup& setup)
         : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
-          growth_(setup.needed<Growth>()), ageing_(setup.state<Ageing>("wild ageing", setup, false)),
+          growth_(setup.needed<Growth>()), ageing_(setup.part<Ageing>(setup, false)),
           appetite_(setup, "appetite", [this](ThingId animal) { follow_appetite(animal); }),
           roaming_(world_, "roam", "roam to"), fleeing_(world_, "flee", "flee to"),
           rested_at_(setup.component<Tick>("winded")) {
@@ -57,8 +57,6 @@ public:
         install_offspring(setup,
                           [this](ThingId animal) { return ageing_.is_adult(animal) && !appetite_.wants(animal); });
     }
-
-    void fields(Visitor& /*visit*/) {}
 
 private:
     Habits read_habits(const Value& keys, const Kind& kind) const {
@@ -159,7 +157,7 @@ private:
     Outcome feed(const Turn& turn) {
         const ThingId food = turn.step.thing;
         if (!things_.alive(food) || things_.holder(food) || things_.cell(food) != turn.cell() ||
-            !(things_.kind(food).form == Form::item || is_edible(food)) || is_barred(world_, turn.pawn)) {
+            (things_.kind(food).form != Form::item && !is_edible(food)) || is_barred(world_, turn.pawn)) {
             return Outcome::done();
         }
         if (!turn.there || turn.progress++ == 0) {
@@ -221,7 +219,7 @@ Rule wildlife_rule() {
             .needs = {"growth", "combat"},
             .keys = {.thing = {"animal", "appetite", "life", "breeds", "seeds"}, .terrain = {"fertile"}},
             .content = built_in_content("wildlife"),
-            .install = [](Setup& setup) { setup.state<Animals>("animals", setup); }};
+            .install = [](Setup& setup) { setup.part<Animals>(setup); }};
 }
 
 } // namespace croft

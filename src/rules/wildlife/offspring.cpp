@@ -37,8 +37,6 @@ public:
         timer_ = &world_.clocks().add(std::move(def));
     }
 
-    void fields(Visitor& /*visit*/) {}
-
 private:
     std::size_t kin_near(KindId kind, Cell cell) const {
         const Fertility& fertility = *fertility_[kind.index];
@@ -94,7 +92,7 @@ private:
 } // namespace
 
 void install_offspring(Setup& setup, std::function<bool(ThingId)> is_fit) {
-    setup.state<Offspring>("offspring", setup, std::move(is_fit));
+    setup.part<Offspring>(setup, std::move(is_fit));
 }
 
 } // namespace croft

@@ -1,0 +1,53 @@
+# Installs `program` with every library that it takes from the conda environment, and their licences. It leaves the C
+# library and the OpenGL driver to the player's system.
+cmake_policy(VERSION 3.25)
+set(root $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
+cmake_path(GET font PARENT_PATH tools)
+cmake_path(GET tools PARENT_PATH tools)
+if(NOT EXISTS ${tools}/conda-meta OR NOT CMAKE_HOST_LINUX)
+  message(FATAL_ERROR "The player's archive is made on Linux, from the environment that ./croft installs.")
+endif()
+
+file(GET_RUNTIME_DEPENDENCIES EXECUTABLES ${program} RESOLVED_DEPENDENCIES_VAR libraries CONFLICTING_DEPENDENCIES_PREFIX clash
+  PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|resolv)\\.so)")
+# One library loads this by name.
+list(APPEND libraries ${tools}/lib/libSDL3.so.0)
+file(GET_RUNTIME_DEPENDENCIES LIBRARIES ${tools}/lib/libSDL3.so.0 RESOLVED_DEPENDENCIES_VAR more CONFLICTING_DEPENDENCIES_PREFIX clash
+  PRE_EXCLUDE_REGEXES "^(ld-linux|lib(c|m|dl|rt|pthread|resolv)\\.so)")
+list(APPEND libraries ${more})
+
+file(INSTALL ${program} DESTINATION ${root}/bin USE_SOURCE_PERMISSIONS)
+execute_process(COMMAND ${tools}/bin/patchelf --force-rpath --set-rpath $ORIGIN/../lib ${root}/bin/croft COMMAND_ERROR_IS_FATAL ANY)
+set(names "")
+foreach(library IN LISTS libraries)
+  cmake_path(GET library FILENAME name)
+  file(MAKE_DIRECTORY ${root}/lib)
+  file(COPY_FILE ${library} ${root}/lib/${name})
+  file(REAL_PATH ${library} real)
+  cmake_path(GET real FILENAME real)
+  list(APPEND names "lib/${real}")
+endforeach()
+
+# What is compiled into the program comes with a licence too.
+cmake_path(GET font FILENAME font)
+list(APPEND names fonts/${font} include/toml++/toml.h include/xxhash.h include/CLI/CLI.hpp include/nlohmann/json.hpp include/boost/version.hpp)
+file(GLOB records ${tools}/conda-meta/*.json)
+foreach(record IN LISTS records)
+  file(READ ${record} json)
+  foreach(name IN LISTS names)
+    string(FIND "${json}" "\"${name}\"" place)
+    if(place GREATER -1)
+      string(JSON package GET "${json}" name)
+      string(JSON licence GET "${json}" license)
+      string(JSON version GET "${json}" version)
+      string(JSON unpacked GET "${json}" extracted_package_dir)
+      file(APPEND ${root}/licences/README.txt "${package} ${version}: ${licence}\n")
+      if(NOT EXISTS ${unpacked}/info)
+        message(FATAL_ERROR "The licence of ${package} is no longer in the package cache. Remove .env/ and build again.")
+      elseif(EXISTS ${unpacked}/info/licenses)
+        file(COPY ${unpacked}/info/licenses/ DESTINATION ${root}/licences/${package})
+      endif()
+      break()
+    endif()
+  endforeach()
+endforeach()

@@ -1,0 +1,18 @@
+// All that the libraries ask of the operating system beyond standard C++, but for the fork that autosave uses on Linux.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+namespace croft {
+
+bool errors_go_to_a_terminal();
+/// The most memory that this process has held.
+std::int64_t peak_memory_bytes();
+/// Makes the names in a folder outlast a power cut, where the system has a way to.
+void sync_folder(const std::string& path);
+/// Replaces a file, all at once, with one that only its owner can read. It throws BadInput.
+void write_private_file(const std::string& path, std::string_view text);
+
+} // namespace croft
