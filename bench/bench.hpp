@@ -9,6 +9,8 @@
 
 namespace croft::bench {
 
+void metropolis();
+void cores();
 void forest();
 void forest_and_naive();
 void sealed();

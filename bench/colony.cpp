@@ -83,7 +83,7 @@ void forest_and_naive() {
     std::int64_t logs = 0;
     const double seconds = cpu_seconds_of([&] { logs = naive.run(); });
     note("the naive colony", concat(duration(seconds), "; ", duration(seconds / static_cast<double>(logs)), " a log"));
-    at_least("faster than the naive colony by", seconds / static_cast<double>(logs) / ours, 30, "x");
+    at_least("faster than the naive colony by", seconds / static_cast<double>(logs) / ours, 100, "x");
 }
 
 void sealed() {

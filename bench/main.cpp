@@ -20,6 +20,7 @@ struct Benchmark {
 
 // Those that measure memory come first, while this process is still small.
 constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
+                                                      {"metropolis", metropolis, false},
                                                       {"saves", saves},
                                                       {"clocks", clocks},
                                                       {"fire", fire},
@@ -30,6 +31,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
                                                       {"ten_villages", ten_villages, false},
                                                       {"forest", forest, false},
                                                       {"naive", forest_and_naive},
+                                                      {"cores", cores, false},
                                                       {"sealed", sealed},
                                                       {"nearest", nearest},
                                                       {"paths", paths},

@@ -216,6 +216,37 @@ void toggle_walls(int side, double target) {
              target, "x");
 }
 
+/// The last cell of a wall from edge to edge goes up, and comes down again.
+void halve_the_map() {
+    constexpr int side = 4096;
+    Navigator navigator(map_of(generate({.size = {side, side}, .clearing = 8}, 1)));
+    const Cell gap{side / 2, side / 2};
+    for (int y = 0; y < side; ++y) {
+        navigator.map().set_cover({gap.x, y}, y == gap.y ? Cover{} : wall);
+    }
+    navigator.update();
+    FloodFill flood(navigator.map());
+    double ours = 0;
+    double theirs = 0;
+    constexpr int rounds = 10;
+    for (int round = 0; round < rounds; ++round) {
+        theirs += cpu_seconds_of([&] { require(flood.run() > 0, "the map has no open ground"); }) / rounds;
+        ours += cpu_seconds_of([&] {
+                    navigator.map().set_cover(gap, wall);
+                    navigator.update();
+                }) /
+                rounds;
+        for (const Cell half : {gap + sides[0], gap + sides[2]}) {
+            const std::uint32_t cells = navigator.zones().cells_in(navigator.zones().zone(half, Way::colonist));
+            require(cells > side * side / 4 && cells < side * side / 2, "the map was not cut in two");
+        }
+        navigator.map().set_cover(gap, {});
+        navigator.update();
+    }
+    at_least(concat("one that halves 4096 a side: ", duration(ours), " against ", duration(theirs)), theirs / ours, 200,
+             "x");
+}
+
 /// Gives the rate through the door, as a percentage of one walker every step.
 double through_door(int from_west, int from_east) {
     constexpr Size size{81, 41};
@@ -240,7 +271,8 @@ double through_door(int from_west, int from_east) {
     std::vector<Tick> crossings;
     for (Tick tick = 0; crossings.size() < through.size(); ++tick) {
         crowd.step(threads);
-        for (const WalkerId who : crowd.moved()) {
+        for (const Crowd::Move& move : crowd.moved()) {
+            const WalkerId who = move.who;
             if (!through[who.index] && (eastward[who.index] ? crowd[who].cell.x > 41 : crowd[who].cell.x < 39)) {
                 through[who.index] = true;
                 crossings.push_back(tick);
@@ -281,11 +313,11 @@ void paths() {
     if (maps.empty()) {
         note("skipped the public maps", "set CROFT_MAPS to a folder of Moving AI .map and .map.scen files");
     } else {
-        at_least("faster than Boost.Graph, geometric mean", std::exp(logarithms / static_cast<double>(maps.size())), 25,
+        at_least("faster than Boost.Graph, geometric mean", std::exp(logarithms / static_cast<double>(maps.size())), 70,
                  "x");
     }
     const Navigator land(map_of(generate({{1024, 1024}}, 1)));
-    race("generated land with mixed costs, long queries", land, long_queries(land, 200));
+    at_least("with mixed costs", race("generated land, long queries", land, long_queries(land, 200)), 20, "x");
 }
 
 void edits() {
@@ -298,6 +330,7 @@ void walls() {
     note("a wall built or removed, against a flood fill:", "");
     toggle_walls(200, 50);
     toggle_walls(1024, 1000);
+    halve_the_map();
 }
 
 void door() {

@@ -25,8 +25,8 @@ void install_sweeping(Setup& setup) {
     });
     const auto is_dirty = [&](Cell cell) { return dirty[cell]; };
     const auto sweep = [&](const Turn& turn) {
-        if (!turn.has_laboured(10)) {
-            return Outcome::working();
+        if (const Outcome going_on = turn.labour_for(10); !going_on.is_done()) {
+            return going_on;
         }
         dirty.edit(turn.cell()) = false;
         return Outcome::done();

@@ -12,6 +12,6 @@ int main(int argc, char** argv) {
 
 // `tavern why evening.toml Ann --ticks 330`
 // Output:
-// Ann, colonist at [6, 1] (id 1): waiting for its turn, to have a pint at [7, 2]
+// Ann, colonist at [6, 3] (id 1): waiting for its turn, to have a pint at [7, 2]
 //   mood: 50
 //   company: 1

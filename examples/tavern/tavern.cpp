@@ -93,8 +93,8 @@ private:
         if (pints_ready(turn.cell()) == 0) {
             return Outcome::failed("the ale was gone");
         }
-        if (!turn.has_laboured(40)) {
-            return Outcome::working();
+        if (const Outcome going_on = turn.labour_for(40); !going_on.is_done()) {
+            return going_on;
         }
         --ale_[cask_at(turn.cell())].pints;
         company_.add(turn.pawn, company_.lacks(turn.pawn));

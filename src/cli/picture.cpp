@@ -46,7 +46,8 @@ void Picture::tint_zones() {
     std::map<ZoneId, std::size_t> numbers;
     world_.size().area().each([&](Cell cell) {
         if (const Region* region = world_.navigator().zones().region(cell, Way::colonist)) {
-            const std::size_t number = numbers.try_emplace(region->zone, numbers.size()).first->second;
+            const std::size_t number =
+                numbers.try_emplace(world_.navigator().zones().zone_of(*region), numbers.size()).first->second;
             const Cell first = chunk_corner(cell) + chunk_offset(region->cells.first());
             const int chequer = (cell.x / chunk_side + cell.y / chunk_side) % 2;
             paint(pixels_of(cell, 0), zone_hues[number % zone_hues.size()],

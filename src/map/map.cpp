@@ -68,7 +68,7 @@ void Map::edit(Cell cell, TerrainId terrain, Cover cover) {
     const Ways before = ways(cell);
     lay(cell, terrain, cover);
     find_cost_range();
-    edits_.push_back({cell, ways(cell) != before});
+    edits_.push_back({cell, ways(cell) != before, (before & ~ways(cell)) != 0});
 }
 
 void Map::find_cost_range() {

@@ -18,11 +18,6 @@ std::int64_t routing_budget(std::size_t walkers) {
 Crowd::Crowd(const Navigator& navigator)
     : navigator_(navigator), map_(navigator.map()), routes_(navigator), occupant_(map_.size()) {}
 
-const Walker& Crowd::operator[](WalkerId who) const {
-    require(who.index < walkers_.size() && walkers_[who.index].phase != Phase::gone, "no such walker");
-    return walkers_[who.index];
-}
-
 WalkerId Crowd::add(Cell cell, Gait gait) {
     require(map_.size().contains(cell) && map_.open(cell, gait.way) && !at(cell),
             "a walker needs an open, vacant cell");
@@ -99,7 +94,7 @@ void Crowd::end_trip(Walker& walker, bool arrived) {
 }
 
 void Crowd::schedule(const Walker& walker, Tick earliest) {
-    agenda_.add(id_of(walker).index, std::max(earliest, walker.ready / cell_cost));
+    (walker.held_since >= 0 ? held_agenda_ : agenda_).add(id_of(walker).index, next_step_of(walker, earliest));
 }
 
 void Crowd::step(Threads& threads) {
@@ -107,7 +102,7 @@ void Crowd::step(Threads& threads) {
     moved_.clear();
     endings_.clear();
     serve_routes(threads);
-    take_steps();
+    take_steps(threads);
     ++now_;
 }
 

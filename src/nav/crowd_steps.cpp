@@ -13,10 +13,6 @@ constexpr std::size_t check_every = 8;
 /// A detour may add 8 cells at first, and twice as many with each try up to this one.
 constexpr int last_detour = 6;
 
-Cell next_cell(const Walker& walker) {
-    return walker.cell + offsets[walker.ahead.back()];
-}
-
 /// The cell that is `steps` along a route.
 Cell cell_ahead(const Walker& walker, std::size_t steps) {
     Cell cell = walker.cell;
@@ -32,46 +28,18 @@ bool may_move(const Walker& mover, const Walker& other) {
 
 } // namespace
 
-void Crowd::take_steps() {
-    agenda_.take(now_, due_);
-    // In a great crowd the time goes in waiting for memory, so each is asked for well before its use.
+void Crowd::take_steps(Threads& threads) {
+    held_agenda_.take(now_, due_);
     for (const std::uint32_t index : due_) {
-        __builtin_prefetch(&walkers_[index].cell);
-        __builtin_prefetch(&walkers_[index].held_since);
+        if (const Walker& walker = walkers_[index]; walker.held_since >= 0) {
+            can_step(walker) ? void(turns_.emplace_back(walker.since, index)) : schedule(walker, now_ + 1);
+        }
     }
-    std::erase_if(due_, [&](std::uint32_t index) {
-        const Walker& walker = walkers_[index];
-        if (walker.phase != Phase::walking) {
-            return true;
-        }
-        if (!can_step(walker)) {
-            schedule(walker, now_ + 1);
-        } else if (walker.held_since >= 0) {
-            turns_.emplace_back(walker.since, index);
-        } else {
-            __builtin_prefetch(&walker.ahead.back());
-            __builtin_prefetch(&occupant_[walker.cell]);
-            map_.prefetch(walker.cell);
-            return false;
-        }
-        return true;
-    });
     take_turns();
-    // Most find their cell free, and need no sorting.
-    for (const std::uint32_t index : due_) {
-        Walker& walker = walkers_[index];
-        if (walker.moved == now_ || walker.tried == now_ || !keeps_route(walker)) {
-            continue;
-        }
-        if (occupant_[next_cell(walker)]) {
-            turns_.emplace_back(walker.since, index);
-        } else {
-            step_to(walker, walker.ahead.back());
-        }
-    }
+    agenda_.take(now_, due_);
+    take_free_steps(threads);
     take_turns();
 }
-
 void Crowd::take_turns() {
     std::ranges::sort(turns_);
     for (const auto& [since, index] : turns_) {
@@ -80,26 +48,25 @@ void Crowd::take_turns() {
     turns_.clear();
 }
 
-/// Whether it is walking and its next step is still open. If not, it asks for another route.
-bool Crowd::keeps_route(Walker& walker) {
-    if (walker.phase != Phase::walking) {
-        return false;
-    }
-    if (walker.checked == navigator_.barrier_revision()) [[likely]] {
+/// False if the ground has changed so as to end its trip, or to block its route.
+bool Crowd::check_route(Walker& walker) const {
+    if (walker.checked == navigator_.barrier_revision()) {
         return true;
     }
-    if (walker.goal.met_at(walker.cell, map_, walker.gait.way)) {
-        end_trip(walker, true);
+    if (has_arrived(walker)) {
         return false;
     }
-    const bool whole = walker.ahead.size() % check_every == 0 || walker.held_since >= 0;
+    const std::size_t length = walker.ahead.size();
+    const bool whole = length % check_every == 0 || walker.held_since >= 0;
+    const Cell middle{(walker.cell.x + walker.goal.cell.x) / 2, (walker.cell.y + walker.goal.cell.y) / 2};
+    const bool scans =
+        whole && navigator_.may_have_closed(Area::of(middle).grown(static_cast<int>(length / 2) + 2), walker.checked);
     Cell cell = walker.cell;
-    for (std::size_t left = walker.ahead.size(); left > (whole ? 0 : walker.ahead.size() - 1); --left) {
+    for (std::size_t left = length; left > (scans ? 0 : length - 1); --left) {
         const Direction step = walker.ahead[left - 1];
         const bool touch = left == 1 && walker.goal.touch;
-        if (touch ? !map_.clears_corners(cell, step, walker.gait.way)
-                  : map_.step_cost(cell, step, walker.gait.way) == 0) {
-            ask_for_route(walker);
+        if (!map_.clears_corners(cell, step, walker.gait.way) ||
+            (!touch && !map_.open(cell + offsets[step], walker.gait.way))) {
             return false;
         }
         cell = cell + offsets[step];
@@ -108,6 +75,13 @@ bool Crowd::keeps_route(Walker& walker) {
     return true;
 }
 
+/// Whether it is walking and its next step is still open. If not, it asks for another route.
+bool Crowd::keeps_route(Walker& walker) {
+    if (walker.phase == Phase::walking && !check_route(walker)) {
+        has_arrived(walker) ? end_trip(walker, true) : ask_for_route(walker);
+    }
+    return walker.phase == Phase::walking;
+}
 /// The one step, if there is one, from a cell to where the walker would be after `steps` steps.
 std::optional<Direction> Crowd::link(const Walker& walker, Cell from, std::size_t steps) const {
     if (steps > walker.ahead.size()) {
@@ -125,7 +99,7 @@ void Crowd::advance(Walker& walker, int depth) {
     if (!can_step(walker) || std::exchange(walker.tried, now_) == now_ || !keeps_route(walker)) {
         return;
     }
-    const WalkerId other = occupant_[next_cell(walker)];
+    const WalkerId other = occupant_[walker.next_cell()];
     if (!other) {
         step_to(walker, walker.ahead.back());
         return;
@@ -135,7 +109,7 @@ void Crowd::advance(Walker& walker, int depth) {
     }
     walker.held_since = walker.held_since < 0 ? now_ : walker.held_since;
     schedule(walker, now_ + 1);
-    const Walker& obstacle = walkers_[occupant_[next_cell(walker)].index];
+    const Walker& obstacle = walkers_[occupant_[walker.next_cell()].index];
     walker.barred = !may_move(walker, obstacle) ||
                     map_.step_cost(obstacle.cell, opposite(walker.ahead.back()), obstacle.gait.way) == 0;
     if (walker.barred && now_ > walker.held_since && now_ >= walker.next_detour) {
@@ -146,7 +120,7 @@ void Crowd::advance(Walker& walker, int depth) {
 bool Crowd::get_past(Walker& walker, Walker& other, int depth) {
     const bool friends = other.gait.team == walker.gait.team;
     const bool walking = other.phase == Phase::walking;
-    if (friends && walking && can_step(other) && next_cell(other) == walker.cell && swap(walker, other)) {
+    if (friends && walking && can_step(other) && other.next_cell() == walker.cell && swap(walker, other)) {
         return true;
     }
     if (friends && walking && depth < longest_chain) {
@@ -189,7 +163,7 @@ bool Crowd::may_swap(const Walker& walker, const Walker& other) const {
 /// takes one side of the diagonal instead, which opens a second lane.
 bool Crowd::step_round(Walker& walker, bool through_idlers) {
     const Way way = walker.gait.way;
-    const int dearest = 2 * map_.cost(next_cell(walker), way);
+    const int dearest = 2 * map_.cost(walker.next_cell(), way);
     const auto try_turn = [&](int turn, std::size_t steps) {
         const Direction d = turned(walker.ahead.back(), turn);
         const Cell cell = walker.cell + offsets[d];
@@ -256,6 +230,15 @@ void Crowd::step_to(Walker& walker, Direction d) {
 
 /// Takes a step, leaving the cell behind for the caller to see to.
 void Crowd::shift(Walker& walker, Direction d) {
+    moved_.push_back(move_on(walker, d));
+    occupant_.edit(walker.cell) = id_of(walker);
+    if (walker.phase == Phase::walking) {
+        has_arrived(walker) ? end_trip(walker, true) : schedule(walker, now_ + 1);
+    }
+}
+
+/// Changes only the walker itself.
+Crowd::Move Crowd::move_on(Walker& walker, Direction d) const {
     const Cell to = walker.cell + offsets[d];
     const Cost pace =
         Cost{walker.gait.ticks_per_cell} * (map_.cost(walker.cell, walker.gait.way) + map_.cost(to, walker.gait.way));
@@ -275,18 +258,9 @@ void Crowd::shift(Walker& walker, Direction d) {
     walker.last_cell = std::exchange(walker.cell, to);
     walker.moved = now_;
     walker.barred = false;
-    occupant_.edit(to) = id_of(walker);
-    moved_.push_back(id_of(walker));
-    if (walker.phase != Phase::walking) {
-        return;
-    }
-    if (steps_between(to, walker.goal.cell) <= 1 && walker.goal.met_at(to, map_, walker.gait.way)) {
-        end_trip(walker, true);
-    } else {
-        schedule(walker, now_ + 1);
-    }
+    return {id_of(walker), walker.last_cell, to, walker.phase != Phase::walking,
+            map_.has_barrier(walker.last_cell) || map_.has_barrier(to)};
 }
-
 /// Makes the route begin after the step `d`. It grows by one step at most.
 void Crowd::mend_route(Walker& walker, Direction d) const {
     if (d == walker.ahead.back()) [[likely]] {
@@ -312,7 +286,7 @@ void Crowd::look_for_detour(Walker& walker) {
     const std::size_t steps = std::min<std::size_t>(reach, walked);
     const auto fixed = [&](Cell cell) {
         const WalkerId there = occupant_[cell];
-        return there && (!may_move(walker, walkers_[there.index]) || cell == next_cell(walker));
+        return there && (!may_move(walker, walkers_[there.index]) || cell == walker.next_cell());
     };
     const Cell rejoin = cell_ahead(walker, steps);
     Route detour;

@@ -38,7 +38,8 @@ public:
     explicit PortalSearch(const Navigator& navigator);
 
     /// `estimate` gives what is left from the middle of a crossing, which it gets in half cells.
-    void begin(Cell origin, Way way, auto estimate) {
+    void begin(Cell origin, Way way, Relief relief, auto estimate) {
+        relief_ = relief;
         const Region& region = reset(origin, way);
         const Visit here = visit(chunk_corner(origin));
         for (int i = 0; i < std::ssize(here.tile->portals()); ++i) {
@@ -123,6 +124,7 @@ private:
     const Navigator& navigator_;
     Size size_;
     Way way_ = Way::colonist;
+    Relief relief_ = Relief::real;
     Cell origin_;
     std::vector<std::uint32_t> visit_of_; ///< by chunk, from 1
     std::vector<Visit> visits_;

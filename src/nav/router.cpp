@@ -2,8 +2,6 @@
 
 #include <croft/nav/router.hpp>
 
-#include <unordered_map>
-
 namespace croft {
 namespace {
 
@@ -25,6 +23,17 @@ constexpr std::size_t stretch = 20;
 constexpr int near_weight = 66;
 constexpr int far_weight = 68;
 constexpr int far_trip = 128;
+/// On uneven ground the estimate falls further short, and a very long trip would search much of the map.
+constexpr int rough_weight = 73;
+constexpr int rough_trip = 320;
+/// On uneven ground, a trip of up to this many steps that nothing blocks first tries A*, for this many cells a step.
+constexpr int direct_trip = 96;
+constexpr int direct_effort = 12;
+/// A route of at least this many steps that ignores rough ground is kept if that adds little, in percent, once it is
+/// polished. If it adds much before, that is not tried.
+constexpr std::size_t least_flat_route = 32;
+constexpr int little = 6;
+constexpr int hopeless = 45;
 /// A shorter trip is not worth a shared search.
 constexpr int least_shared = 40;
 /// A flood looks this far for the nearest target before the hierarchy takes over.
@@ -35,10 +44,10 @@ constexpr int most_crossings = 400;
 constexpr auto no_estimate = [](Cell) { return Cost{0}; };
 
 /// The least coarse cost between two points given in half cells.
-Cost coarse_least(const Map& map, Cell a, Cell b) {
+Cost coarse_least(int cheapest, Cell a, Cell b) {
     const Cell span = gap(a, b);
-    return Cost{map.cheapest()} * (coarse_straight * std::max(span.x, span.y) +
-                                   (coarse_diagonal - coarse_straight) * std::min(span.x, span.y));
+    return Cost{cheapest} * (coarse_straight * std::max(span.x, span.y) +
+                             (coarse_diagonal - coarse_straight) * std::min(span.x, span.y));
 }
 
 Found found_if(bool success) {
@@ -73,6 +82,16 @@ private:
 };
 
 } // namespace
+
+ChunkMask Targets::in_chunk_at(Cell corner) const {
+    ChunkMask found;
+    chunk_area(corner).each([&](Cell cell) {
+        if (contains(cell)) {
+            found.add(in_chunk(cell));
+        }
+    });
+    return found;
+}
 
 SharedRoute::SharedRoute(const Navigator& navigator, Cell hub, Way way) : navigator_(navigator), hub_(hub), way_(way) {}
 
@@ -133,23 +152,77 @@ Found Router::find_open(Cell from, Cell to, Way way, Route& route) {
     if (walk_straight(map_, way, from, to, least / good_enough, &route)) {
         return Found::yes;
     }
+    if (map_.dearest(way) != map_.cheapest() && try_directly(from, to, way, route)) {
+        return Found::yes;
+    }
     if (navigator_.zones().region(from, way) == navigator_.zones().region(to, way)) {
         return found_if(cells_->find(from, to, way, any_cost, route));
     }
     if (steps_between(from, to) <= nearby && cells_->find(from, to, way, 3 * cell_cost * nearby, route)) {
         return Found::yes;
     }
-    if (!find_by_portals(from, to, way, route)) {
+    if (map_.dearest(way) != map_.cheapest() && try_as_if_flat(from, to, way, route)) {
+        return Found::yes;
+    }
+    if (!find_by_portals(from, to, way, Relief::real, route)) {
         return Found::lost;
     }
     refine(from, to, way, route);
     return Found::yes;
 }
 
+/// Where only rough ground is in the way, this costs less than the hierarchy, whose tiles each felled tree outdates.
+bool Router::try_directly(Cell from, Cell to, Way way, Route& route) {
+    const int steps = steps_between(from, to);
+    const bool promising =
+        steps <= nearby || (steps <= direct_trip && walk_straight(map_, way, from, to, any_cost, nullptr));
+    if (!promising || !search_cells(from, to, way, any_cost, direct_effort * steps)) {
+        return false;
+    }
+    cells_->trace(from, to, route);
+    return true;
+}
+
+/// Whether A* gets there for less than `limit`, settling at most `effort` cells. Except on a tiny trip it is a little
+/// greedy, and may miss a route that is a sixteenth cheaper.
+bool Router::search_cells(Cell from, Cell to, Way way, Cost limit, int effort) {
+    const int weight = std::cmp_less(steps_between(from, to), tiny_route) ? 64 : far_weight;
+    return cells_->run(
+               from, way, limit, [&](Cell cell) { return cell == to || --effort < 0; },
+               [&](Cell cell) { return map_.least_cost(cell, to) * weight / 64; }, no_estimate) == to;
+}
+/// The way round what blocks a trip is nearly always the best, if rough ground adds little to it.
+bool Router::try_as_if_flat(Cell from, Cell to, Way way, Route& route) {
+    if (way == Way::breacher || std::min(map_.cost(from, way), map_.cost(to, way)) > map_.cheapest() ||
+        !find_by_portals(from, to, way, Relief::flat, route)) {
+        return false;
+    }
+    const std::int64_t diagonals = std::ranges::count_if(route, is_diagonal);
+    const Cost least =
+        Cost{2} * map_.cheapest() * (diagonals * diagonal_length + (std::ssize(route) - diagonals) * straight_length);
+    const auto adds_at_most = [&](int percent) {
+        return cost_of(map_, way, from, route) <= least + least * percent / 100;
+    };
+    if (route.size() >= least_flat_route && adds_at_most(hopeless)) {
+        polish(from, way, Relief::flat, route);
+        if (adds_at_most(little)) {
+            return true;
+        }
+    }
+    // Otherwise, if the trip is not long, its cost at least keeps A* within bounds.
+    const Cost limit = cost_of(map_, way, from, route).value_or(any_cost);
+    if (route.size() > direct_trip) {
+        route.clear();
+    } else if (search_cells(from, to, way, limit, INT32_MAX)) {
+        route.clear();
+        cells_->trace(from, to, route);
+    }
+    return !route.empty();
+}
 void Router::refine(Cell from, Cell to, Way way, Route& route) {
     const bool even = map_.dearest(way) == map_.cheapest();
     if (!even) {
-        polish(from, way, route);
+        polish(from, way, Relief::real, route);
     }
     // Portals cross borders squarely, and so may pay for a dear cell that a diagonal would miss.
     const std::size_t contrast = 8 * map_.dearest(way) / map_.cheapest();
@@ -165,13 +238,19 @@ void Router::refine(Cell from, Cell to, Way way, Route& route) {
     }
 }
 
-bool Router::find_by_portals(Cell from, Cell to, Way way, Route& route) {
+bool Router::find_by_portals(Cell from, Cell to, Way way, Relief relief, Route& route) {
     // The search runs from the goal, so that tracing it back gives the steps in order.
-    const int weight = steps_between(from, to) < far_trip ? near_weight : far_weight;
-    const auto estimate = [&, end = from + from](Cell middle) { return coarse_least(map_, middle, end) * weight / 64; };
+    const int steps = steps_between(from, to);
+    const int usual_weight = steps < far_trip ? near_weight : far_weight;
+    const int cheapest = relief == Relief::flat ? normal_cost : map_.cheapest();
+    const int weight =
+        steps >= rough_trip && relief == Relief::real && map_.dearest(way) != cheapest ? rough_weight : usual_weight;
+    const auto estimate = [&, end = from + from](Cell middle) {
+        return coarse_least(cheapest, middle, end) * weight / 64;
+    };
     const Region& region = *navigator_.zones().region(from, way);
     PortalSearch::Finish finish;
-    portals_->begin(to, way, estimate);
+    portals_->begin(to, way, relief, estimate);
     while (const auto entry = portals_->next(finish.cost - 1, estimate)) {
         if (chunk_corner(entry->cell) == chunk_corner(from) && region.cells.has(in_chunk(entry->cell))) {
             finish.consider(*entry, from);
@@ -197,7 +276,7 @@ Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route)
     }
     if (std::exchange(shared.revision_, navigator_.revision()) != navigator_.revision()) {
         shared.search_ = std::make_unique<PortalSearch>(navigator_);
-        shared.search_->begin(shared.hub_, way, no_estimate);
+        shared.search_->begin(shared.hub_, way, Relief::real, no_estimate);
     }
     PortalSearch::Finish finish;
     shared.search_->consider_settled(from, finish);
@@ -217,18 +296,19 @@ Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route)
     return Found::yes;
 }
 
-void Router::polish(Cell from, Way way, Route& route) {
-    const auto uneven = [&](Cell cell) { return navigator_.tiles().at(map_.size().chunk_of(cell), way).uneven(); };
-
+void Router::polish(Cell from, Way way, Relief relief, Route& route) {
+    const bool real = relief == Relief::real;
+    const auto uneven = [&](Cell cell) {
+        return real && navigator_.tiles().at(map_.size().chunk_of(cell), way).uneven();
+    };
     for (std::size_t at = 0; at + stretch / 2 < route.size(); at += stretch / 2) {
         const auto steps = std::span(route).subspan(at, std::min(stretch, route.size() - at));
         Cell to = from;
         bool worth_it = uneven(from);
         for (const Direction step : steps) {
             const Cell before = std::exchange(to, to + offsets[step]);
-            if (chunk_corner(to) != chunk_corner(before)) {
-                worth_it = worth_it || uneven(to) || map_.cost(to, way) != map_.cost(before, way);
-            }
+            worth_it = worth_it || map_.cost(to, way) != map_.cost(before, way) ||
+                       (chunk_corner(to) != chunk_corner(before) && uneven(to));
         }
         scratch_.clear();
         if (worth_it && cells_->find(from, to, way, cost_of(map_, way, from, steps).value_or(0), scratch_)) {
@@ -270,46 +350,62 @@ std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) 
         }
     }
     // The hierarchy sees only what lies beyond a crossing.
-    bool in_own_region = false;
-    if (octile(from, *closest) < chunk_side * diagonal_length) {
-        region->cells.each(
-            [&](int place) { in_own_region = in_own_region || is_target(chunk_corner(from) + chunk_offset(place)); });
-    }
+    const bool in_own_region = octile(from, *closest) < chunk_side * diagonal_length &&
+                               (region->cells & targets.in_chunk_at(chunk_corner(from))).any();
     return in_own_region ? flood(any_cost) : nearest_by_portals(from, way, targets);
 }
 
 std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets) {
     ++long_searches_;
-    // The targets are asked once for each chunk. From elsewhere in it, none can be nearer by more than the way there.
-    std::unordered_map<std::uint32_t, Cost> from_centre;
+    // The targets are asked once for each chunk. From elsewhere in it, none can be nearer by more than the way there;
+    // and from far off, hardly any other is nearer.
+    struct Answer {
+        Cell asked{-1, -1};
+        Cell target;
+    };
+    std::array<Answer, 64> answers;
     const auto estimate = [&](Cell middle) {
         const Cell centre = chunk_corner({middle.x / 2, middle.y / 2}) + Cell{chunk_side / 2, chunk_side / 2};
         const Cell asked{std::min(centre.x, map_.size().width - 1), std::min(centre.y, map_.size().height - 1)};
-        const auto [known, fresh] = from_centre.try_emplace(pack(asked));
-        if (fresh) {
-            const Cell target = targets.nearest(asked).value_or(from);
-            known->second = coarse_least(map_, asked + asked, target + target);
+        Answer& answer = answers[(centre.y >> chunk_shift & 7) << 3 | (centre.x >> chunk_shift & 7)];
+        if (answer.asked != asked) {
+            answer = {asked, targets.nearest(asked).value_or(from)};
         }
-        return std::max<Cost>(known->second - coarse_least(map_, asked + asked, middle), 0);
+        const Cell target = answer.target + answer.target;
+        if (steps_between(asked, answer.target) > 3 * chunk_side / 2) {
+            return coarse_least(normal_cost, middle, target) * far_weight / 64;
+        }
+        return std::max<Cost>(
+            coarse_least(normal_cost, asked + asked, target) - coarse_least(normal_cost, asked + asked, middle), 0);
     };
     PortalSearch::Finish finish;
-    portals_->begin(from, way, estimate);
+    portals_->begin(from, way, Relief::flat, estimate);
     for (int crossings = 0; const auto entry = portals_->next(finish.cost - 1, estimate); ++crossings) {
         if (crossings == most_crossings) {
             return finish.cost == any_cost ? targets.nearest(entry->cell) : finish.cell;
         }
         const Cell centre = chunk_corner(entry->cell) + Cell{chunk_side / 2, chunk_side / 2};
         if (estimate(entry->cell + entry->cell) >
-            coarse_least(map_, centre + centre, chunk_corner(centre) + chunk_corner(centre))) {
+            coarse_least(normal_cost, centre + centre, chunk_corner(centre) + chunk_corner(centre))) {
             continue;
         }
-        navigator_.zones().region(entry->cell, way)->cells.each([&](int place) {
-            const Cell cell = chunk_corner(entry->cell) + chunk_offset(place);
-            if (entry->cost + coarse_least(map_, entry->cell + entry->cell, cell + cell) < finish.cost &&
-                targets.contains(cell)) {
+        const Cell corner = chunk_corner(entry->cell);
+        const ChunkMask here = navigator_.zones().region(entry->cell, way)->cells & targets.in_chunk_at(corner);
+        const auto consider = [&](int place) {
+            const Cell cell = corner + chunk_offset(place);
+            if (entry->cost + coarse_least(normal_cost, entry->cell + entry->cell, cell + cell) < finish.cost) {
                 finish.consider(*entry, cell);
             }
+        };
+        // The closest first, as that rules out most of the rest.
+        int closest = INT32_MAX;
+        here.each([&](int place) {
+            closest = std::min(closest, octile(entry->cell, corner + chunk_offset(place)) * chunk_cells + place);
         });
+        if (here.any()) {
+            consider(closest % chunk_cells);
+            here.each(consider);
+        }
     }
     return finish.cost == any_cost ? std::nullopt : std::optional(finish.cell);
 }

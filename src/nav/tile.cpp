@@ -172,16 +172,19 @@ private:
 
 } // namespace
 
-Pattern::Pattern(const Map& map, Cell corner, Way way) {
+Pattern::Pattern(const Map& map, Cell corner, Way way, Relief relief) {
+    const auto cost_at = [&](Cell cell) {
+        return relief == Relief::flat && map.open(cell, way) ? normal_cost : map.cost(cell, way);
+    };
     chunk_area(corner).clipped(map.size().area()).each([&](Cell cell) {
-        costs[in_chunk(cell)] = static_cast<std::uint8_t>(map.cost(cell, way));
+        costs[in_chunk(cell)] = static_cast<std::uint8_t>(cost_at(cell));
     });
     for (int side = 0; side < 4; ++side) {
         std::array<int, chunk_side> both{};
         for (int along = 0; along < chunk_side; ++along) {
             const Cell inside = corner + border_offset(side, along);
             const int here = costs[in_chunk(inside)];
-            const int there = here == 0 ? 0 : map.cost(inside + sides[side], way);
+            const int there = here == 0 ? 0 : cost_at(inside + sides[side]);
             both[along] = there == 0 ? 0 : here + there;
         }
         crossings[side] = choose_crossings(both);

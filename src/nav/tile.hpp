@@ -13,11 +13,14 @@ namespace croft {
 inline constexpr int coarse_straight = 12;
 inline constexpr int coarse_diagonal = 17;
 
+/// A search that takes all open ground to cost the same has fewer portals, and tiles that only a wall outdates.
+enum class Relief : std::uint8_t { real, flat };
+
 struct Pattern {
     std::array<std::uint8_t, chunk_cells> costs{}; ///< 0 where blocked
     std::array<std::uint16_t, 4> crossings{};      ///< by side, a bit for each portal along it
 
-    Pattern(const Map& map, Cell corner, Way way);
+    Pattern(const Map& map, Cell corner, Way way, Relief relief);
     friend bool operator==(const Pattern&, const Pattern&) = default;
 };
 

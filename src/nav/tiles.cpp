@@ -12,7 +12,7 @@ std::size_t hash_of(const Pattern& pattern) {
 
 } // namespace
 
-Tiles::Tiles(const Map& map) : map_(map), chunks_(map.size().chunk_count()), slots_(chunks_ * all_ways.size()) {}
+Tiles::Tiles(const Map& map) : map_(map), chunks_(map.size().chunk_count()), slots_(2 * chunks_ * all_ways.size()) {}
 
 Tiles::Table::iterator Tiles::find(const Pattern& pattern) {
     for (auto [entry, end] = by_pattern_.equal_range(hash_of(pattern)); entry != end; ++entry) {
@@ -23,8 +23,8 @@ Tiles::Table::iterator Tiles::find(const Pattern& pattern) {
     return by_pattern_.end();
 }
 
-const Tile& Tiles::build(int chunk, Way way) {
-    const Pattern pattern(map_, map_.size().corner_of(chunk), way);
+const Tile& Tiles::build(int chunk, Way way, Relief relief) {
+    const Pattern pattern(map_, map_.size().corner_of(chunk), way, relief);
     std::unique_lock lock(mutex_);
     auto entry = find(pattern);
     if (entry == by_pattern_.end()) {
@@ -36,26 +36,31 @@ const Tile& Tiles::build(int chunk, Way way) {
             entry = by_pattern_.emplace(hash_of(pattern), Shared{std::move(tile)});
         }
     }
-    if (slot(chunk, way).exchange(&entry->second.tile, std::memory_order_release) == nullptr) {
+    if (slot(chunk, way, relief).exchange(&entry->second.tile, std::memory_order_release) == nullptr) {
         ++entry->second.users;
     }
     return entry->second.tile;
 }
 
-void Tiles::forget_around(Cell cell) {
+void Tiles::forget_around(Map::Edit edit) {
     const Size size = map_.size();
-    forget(size.chunk_of(cell));
+    const auto outdate = [&](Cell cell) {
+        forget(size.chunk_of(cell), Relief::real);
+        if (edit.ways_changed) {
+            forget(size.chunk_of(cell), Relief::flat);
+        }
+    };
+    outdate(edit.cell);
     for (const Cell side : sides) {
-        if (chunk_corner(cell + side) != chunk_corner(cell) && size.contains(cell + side)) {
-            forget(size.chunk_of(cell + side));
+        if (chunk_corner(edit.cell + side) != chunk_corner(edit.cell) && size.contains(edit.cell + side)) {
+            outdate(edit.cell + side);
         }
     }
 }
-
-void Tiles::forget(int chunk) {
+void Tiles::forget(int chunk, Relief relief) {
     for (const Way way : all_ways) {
-        if (const Tile* tile = slot(chunk, way).load(std::memory_order_relaxed)) {
-            slot(chunk, way).store(nullptr, std::memory_order_relaxed);
+        if (const Tile* tile = slot(chunk, way, relief).load(std::memory_order_relaxed)) {
+            slot(chunk, way, relief).store(nullptr, std::memory_order_relaxed);
             if (const auto entry = find(tile->pattern()); --entry->second.users == 0) {
                 by_pattern_.erase(entry);
             }

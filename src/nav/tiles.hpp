@@ -15,13 +15,13 @@ public:
     explicit Tiles(const Map& map);
 
     /// Any number of threads may call this at once.
-    const Tile& at(int chunk, Way way) {
-        const Tile* tile = slot(chunk, way).load(std::memory_order_acquire);
-        return tile != nullptr ? *tile : build(chunk, way);
+    const Tile& at(int chunk, Way way, Relief relief = Relief::real) {
+        const Tile* tile = slot(chunk, way, relief).load(std::memory_order_acquire);
+        return tile != nullptr ? *tile : build(chunk, way, relief);
     }
 
-    /// Drops the tiles that an edit of this cell outdates.
-    void forget_around(Cell cell);
+    /// Drops the tiles that an edit outdates.
+    void forget_around(Map::Edit edit);
     std::size_t bytes() const;
 
 private:
@@ -31,10 +31,12 @@ private:
     };
     using Table = std::unordered_multimap<std::size_t, Shared>;
 
-    std::atomic<const Tile*>& slot(int chunk, Way way) { return slots_[std::to_underlying(way) * chunks_ + chunk]; }
+    std::atomic<const Tile*>& slot(int chunk, Way way, Relief relief) {
+        return slots_[(2 * std::to_underlying(way) + std::to_underlying(relief)) * chunks_ + chunk];
+    }
     Table::iterator find(const Pattern& pattern);
-    const Tile& build(int chunk, Way way);
-    void forget(int chunk);
+    const Tile& build(int chunk, Way way, Relief relief);
+    void forget(int chunk, Relief relief);
 
     const Map& map_;
     std::size_t chunks_;

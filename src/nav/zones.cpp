@@ -1,3 +1,5 @@
+#include "split_search.hpp"
+
 #include <croft/core/text.hpp>
 #include <croft/nav/zones.hpp>
 
@@ -17,107 +19,34 @@ std::array<ChunkMask, all_ways.size()> open_cells(const Map& map, Cell corner) {
     return open;
 }
 
+bool in_one_district(Cell a, Cell b) {
+    return ChunkSet::of(a).corner == ChunkSet::of(b).corner;
+}
+
 } // namespace
 
-void Zones::each_neighbour(Spot from, Way way, auto&& use) {
+/// Calls `use(spot, cells that touch)` for the regions beside one: those of its own district, or else those `abroad`.
+void Zones::each_neighbour(Spot from, Way way, bool abroad, auto&& use) {
     for (int side = 0; side < 4; ++side) {
         const Cell corner = from.corner + Cell{sides[side].x * chunk_side, sides[side].y * chunk_side};
-        const ChunkMask touched = from.region->cells.across(side);
-        if (!touched.any() || !size_.contains(corner)) {
+        if (!size_.contains(corner) || in_one_district(corner, from.corner) == abroad) {
             continue;
         }
-        for (Region& region : layer(way).chunks[size_.chunk_of(corner)]) {
+        const ChunkMask touched = from.region->cells.across(side);
+        for (Region& region :
+             touched.any() ? std::span(layer(way).chunks[size_.chunk_of(corner)]) : std::span<Region>{}) {
             if ((region.cells & touched).any()) {
-                use(Spot{corner, &region});
+                use(Spot{corner, &region}, region.cells & touched);
             }
         }
     }
 }
-
-/// Searches from every side of a closed cell in turn. Sides that meet are one party; a party that runs out of regions
-/// has been cut off, and the last party left keeps the zone without being searched to its end.
-class Zones::SplitSearch {
-public:
-    SplitSearch(Zones& zones, Way way) : zones_(zones), way_(way) {}
-
-    void add_side(Spot spot) {
-        if (spot.region != nullptr && spot.region->visit == 0) {
-            zones_.queues_[sides_].clear();
-            party_[sides_] = sides_;
-            reach(spot, sides_++);
-            ++parties_;
-        }
-    }
-
-    void run() {
-        while (parties_ > 1) {
-            for (unsigned side = 0; side < sides_ && parties_ > 1; ++side) {
-                if (!exhausted(side)) {
-                    expand(side);
-                }
-            }
-        }
-        for (unsigned side = 0; side < sides_; ++side) {
-            for (const Spot spot : zones_.queues_[side]) {
-                spot.region->visit = 0;
-            }
-        }
-    }
-
-private:
-    bool exhausted(unsigned side) const { return done_[side] == zones_.queues_[side].size(); }
-
-    void reach(Spot spot, unsigned side) {
-        spot.region->visit = side + 1;
-        zones_.queues_[side].push_back(spot);
-    }
-
-    void expand(unsigned side) {
-        zones_.each_neighbour(zones_.queues_[side][done_[side]++], way_, [&](Spot next) {
-            if (next.region->visit == 0) {
-                reach(next, side);
-            } else if (const unsigned other = party_[next.region->visit - 1]; other != party_[side]) {
-                std::ranges::replace(party_, other, auto(party_[side]));
-                --parties_;
-            }
-        });
-        for (unsigned member = 0; member < sides_; ++member) {
-            if (party_[member] == party_[side] && !exhausted(member)) {
-                return;
-            }
-        }
-        if (parties_ > 1) {
-            cut_off(party_[side]);
-        }
-    }
-
-    void cut_off(unsigned party) {
-        const ZoneId zone = zones_.new_zone();
-        for (unsigned side = 0; side < sides_; ++side) {
-            for (std::size_t i = 0; party_[side] == party && i < done_[side]; ++i) {
-                zones_.label(zones_.queues_[side][i], way_, zone);
-            }
-        }
-        zones_.layer(way_).changes.split = true;
-        --parties_;
-    }
-
-    Zones& zones_;
-    Way way_;
-    unsigned sides_ = 0;
-    unsigned parties_ = 0;
-    std::array<unsigned, 4> party_{};
-    std::array<std::size_t, 4> done_{};
-};
-
 Zones::Zones(const Map& map) : size_(map.size()) {
     rebuild(map);
 }
 
 void Zones::rebuild(const Map& map) {
-    regions_in_.clear();
-    cells_in_.clear();
-    unused_.clear();
+    graph_ = {};
     for (Layer& each : layers_) {
         each = {.chunks = std::vector<std::vector<Region>>(size_.chunk_count()), .changes = {.split = true}};
     }
@@ -134,16 +63,24 @@ void Zones::rebuild(const Map& map) {
         }
     }
     for (const Way way : all_ways) {
-        for (int chunk = 0; chunk < size_.chunk_count(); ++chunk) {
-            for (Region& region : layer(way).chunks[chunk]) {
-                if (!region.zone) {
-                    spread({size_.corner_of(chunk), &region}, way, new_zone());
-                }
-            }
-        }
+        find_groups(way);
     }
 }
 
+void Zones::find_groups(Way way) {
+    std::vector<ChunkSet>& changed = layer(way).changes.chunks;
+    for (int chunk = 0; chunk < size_.chunk_count(); ++chunk) {
+        for (Region& region : layer(way).chunks[chunk]) {
+            if (!region.group) {
+                spread({size_.corner_of(chunk), &region}, way, graph_.add_group());
+            }
+        }
+    }
+    changed.clear();
+    for (int chunk = 0; chunk < size_.chunk_count(); ++chunk) {
+        changed.push_back(ChunkSet::of(size_.corner_of(chunk)));
+    }
+}
 void Zones::update(const Map& map) {
     const auto barriers = static_cast<std::size_t>(std::ranges::count_if(map.edits(), &Map::Edit::ways_changed));
     if (barriers > 64 + size_.cell_count() / 32) {
@@ -170,44 +107,53 @@ Zones::Spot Zones::spot(Cell cell, Way way) {
     return {chunk_corner(cell), const_cast<Region*>(region(cell, way))};
 }
 
-ZoneId Zones::new_zone() {
-    if (unused_.empty()) {
-        regions_in_.push_back(0);
-        cells_in_.push_back(0);
-        return ZoneId::at(regions_in_.size() - 1);
+std::span<const GroupId> Zones::groups_beside(Cell cell, Way way) {
+    beside_.clear();
+    for (const Cell side : sides) {
+        if (const Region* found = region(cell + side, way);
+            found != nullptr && !std::ranges::contains(beside_, found->group)) {
+            beside_.push_back(found->group);
+        }
     }
-    const ZoneId zone = unused_.back();
-    unused_.pop_back();
-    return zone;
+    return beside_;
 }
 
-void Zones::count(ZoneId zone, int regions) {
-    regions_in_[zone.index] += regions;
-    if (regions_in_[zone.index] == 0) {
-        unused_.push_back(zone);
+void Zones::link_across(Cell cell, Way way, GroupId group, int pairs) {
+    for (const Cell side : sides) {
+        if (const Region* found = in_one_district(cell, cell + side) ? nullptr : region(cell + side, way)) {
+            graph_.add_links(group, found->group, pairs);
+        }
     }
 }
 
-void Zones::label(Spot spot, Way way, ZoneId zone) {
-    if (spot.region->zone) {
-        count(spot.region->zone, -1);
-        cells_in_[spot.region->zone.index] -= spot.region->cells.count();
+/// A region that has a group stays in its zone. One that has none, as the zones are first found, joins zones.
+void Zones::label(Spot spot, Way way, GroupId group) {
+    const GroupId old = std::exchange(spot.region->group, group);
+    graph_.add_cells(group, spot.corner, spot.region->cells.count());
+    each_neighbour(spot, way, true, [&](Spot next, const ChunkMask& touching) {
+        if (old) {
+            graph_.add_links(old, next.region->group, -touching.count());
+        } else if (next.region->group) {
+            graph_.join(std::array{group, next.region->group}, layer(way).changes.chunks);
+        }
+        if (next.region->group) {
+            graph_.add_links(group, next.region->group, touching.count());
+        }
+    });
+    if (old) {
+        graph_.add_cells(old, spot.corner, -spot.region->cells.count());
     }
-    count(zone, 1);
-    cells_in_[zone.index] += spot.region->cells.count();
-    spot.region->zone = zone;
-    layer(way).changes.chunks.push_back(size_.chunk_of(spot.corner));
 }
 
-void Zones::spread(Spot from, Way way, ZoneId zone) {
+void Zones::spread(Spot from, Way way, GroupId group) {
     auto& stack = queues_[0];
-    label(from, way, zone);
+    label(from, way, group);
     for (stack.assign(1, from); !stack.empty();) {
         const Spot here = stack.back();
         stack.pop_back();
-        each_neighbour(here, way, [&](Spot next) {
-            if (next.region->zone != zone) {
-                label(next, way, zone);
+        each_neighbour(here, way, false, [&](Spot next, const ChunkMask&) {
+            if (next.region->group != group) {
+                label(next, way, group);
                 stack.push_back(next);
             }
         });
@@ -215,28 +161,32 @@ void Zones::spread(Spot from, Way way, ZoneId zone) {
 }
 
 void Zones::open(Cell cell, Way way) {
-    ZoneId largest;
-    for (const Cell side : sides) {
-        const ZoneId beside = zone(cell + side, way);
-        if (beside && (!largest || regions_in_[beside.index] > regions_in_[largest.index])) {
-            largest = beside;
+    const ZoneId zone = graph_.join(groups_beside(cell, way), layer(way).changes.chunks);
+    std::array<Spot, sides.size()> at_home;
+    GroupId largest;
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        at_home[side] = in_one_district(cell, cell + sides[side]) ? spot(cell + sides[side], way) : Spot{};
+        if (const Region* beside = at_home[side].region;
+            beside != nullptr && (!largest || graph_.cells_in(beside->group) > graph_.cells_in(largest))) {
+            largest = beside->group;
         }
     }
-    for (const Cell side : sides) {
-        if (const Spot beside = spot(cell + side, way); beside.region != nullptr && beside.region->zone != largest) {
+    for (const Spot beside : at_home) {
+        if (beside.region != nullptr && beside.region->group != largest) {
             spread(beside, way, largest);
         }
     }
-    Region joined{.cells = ChunkMask::of(in_chunk(cell)), .zone = largest ? largest : new_zone()};
+    Region joined{.cells = ChunkMask::of(in_chunk(cell)), .group = largest ? largest : graph_.add_group(zone)};
     const ChunkMask around = joined.cells.grown();
     const auto touches = [&](const Region& region) { return (region.cells & around).any(); };
     auto& regions = layer(way).chunks[size_.chunk_of(cell)];
     for (const Region& region : regions) {
         joined.cells = touches(region) ? joined.cells | region.cells : joined.cells;
     }
-    count(joined.zone, 1 - static_cast<int>(std::erase_if(regions, touches)));
-    ++cells_in_[joined.zone.index];
+    std::erase_if(regions, touches);
     regions.push_back(joined);
+    graph_.add_cells(joined.group, cell, 1);
+    link_across(cell, way, joined.group, 1);
 }
 
 void Zones::close(Cell cell, Way way) {
@@ -244,26 +194,33 @@ void Zones::close(Cell cell, Way way) {
     const Region old = std::exchange(*spot(cell, way).region, regions.back());
     regions.pop_back();
     const ChunkMask closed = ChunkMask::of(in_chunk(cell));
-    int parts = 0;
-    for (ChunkMask rest = old.cells - closed; rest.any(); ++parts) {
+    for (ChunkMask rest = old.cells - closed; rest.any();) {
         const ChunkMask beside = closed.grown() & rest;
-        regions.push_back({.cells = rest.flood(beside.first(), beside), .zone = old.zone});
+        regions.push_back({.cells = rest.flood(beside.first(), beside), .group = old.group});
         rest = rest - regions.back().cells;
     }
-    count(old.zone, parts - 1);
-    --cells_in_[old.zone.index];
+    link_across(cell, way, old.group, -1);
+    graph_.add_cells(old.group, cell, -1);
 
-    SplitSearch search(*this, way);
+    SplitSearch search(queues_, [](Spot each) -> std::uint32_t& { return each.region->visit; });
     for (const Cell side : sides) {
-        search.add_side(spot(cell + side, way));
+        if (const Spot beside = spot(cell + side, way);
+            beside.region != nullptr && in_one_district(cell, cell + side)) {
+            search.add_side(beside);
+        }
     }
-    search.run();
+    search.run(
+        [&](Spot from, auto&& use) {
+            each_neighbour(from, way, false, [&](Spot next, const ChunkMask&) { use(next); });
+        },
+        [&] { return [&, fresh = graph_.add_group(graph_.zone(old.group))](Spot each) { label(each, way, fresh); }; });
+    Changes& changes = layer(way).changes;
+    changes.split = graph_.split(groups_beside(cell, way), changes.chunks) || changes.split;
 }
-
 std::size_t Zones::bytes() const {
-    std::size_t total = (regions_in_.capacity() + cells_in_.capacity()) * sizeof(std::uint32_t);
+    std::size_t total = graph_.bytes();
     for (const Layer& each : layers_) {
-        total += each.changes.chunks.capacity() * sizeof(int);
+        total += each.changes.chunks.capacity() * sizeof(ChunkSet);
         for (const auto& regions : each.chunks) {
             total += sizeof(std::vector<Region>) + regions.capacity() * sizeof(Region);
         }
@@ -292,8 +249,9 @@ void Zones::audit(const Map& map, Violations& violations) const {
             }
             // A part of the map with no label, or with another part's, is expected to have one that no zone has.
             const ZoneId found = zone(first, way);
-            const ZoneId label = found && labels.insert(found.index).second ? found : ZoneId::at(regions_in_.size());
-            for (stack.assign(1, first); !stack.empty();) {
+            const ZoneId label = found && labels.insert(found.index).second ? found : ZoneId::at(graph_.zone_limit());
+            std::uint32_t cells = 0;
+            for (stack.assign(1, first); !stack.empty(); ++cells) {
                 const Cell cell = stack.back();
                 stack.pop_back();
                 expect(cell, label);
@@ -303,6 +261,7 @@ void Zones::audit(const Map& map, Violations& violations) const {
                     }
                 }
             }
+            expect(first, label == found && cells_in(found) == cells ? label : ZoneId{});
         });
     }
 }

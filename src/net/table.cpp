@@ -84,6 +84,10 @@ void Table::unseat(Seat& seat) {
 }
 
 void Table::clear(const std::string& farewell) {
+    // After a fault, the world is in no state to be given orders.
+    if (!farewell.empty()) {
+        controllers_.clear();
+    }
     for (Seat& seat : seats_) {
         seat.next.farewell = farewell;
         unseat(seat);

@@ -1,4 +1,5 @@
 #include "map_section.hpp"
+#include "repeat.hpp"
 
 #include <croft/scenario/scenario.hpp>
 
@@ -123,7 +124,7 @@ Result<Scenario> Scenario::from(const Value& file, const Rules& rules, const Sce
 }
 
 Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& options) : files_{file.error("").file} {
-    Keys keys{"seed", "ticks", "disable", "content", "map", "spawn", "order", "expect"};
+    Keys keys{"seed", "ticks", "disable", "content", "map", "repeat", "spawn", "order", "expect"};
     const Keys sections = Content::section_names(content_keys(rules));
     keys.append_range(sections);
     std::vector<Value> content_settings;
@@ -146,6 +147,9 @@ Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& option
     }
     const Value& map = file.at("map");
     def.layout = read_map_section(map, *def.content, def.seed, [this](const Value& name) { return locate(name); });
+    const Repeat repeat(file.find("repeat"), def.layout.size,
+                        each_of(file, "spawn").size() + each_of(file, "order").size());
+    def.layout = repeat.whole(def.layout);
     world_ = or_fail_at(map, World::create(def));
 
     for (const Value& table : each_of(file, "expect")) {
@@ -155,7 +159,7 @@ Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& option
             }
         }
     }
-    queue_orders(file, rules);
+    queue_orders(file, rules, repeat.origins());
     check_expectations();
 }
 
@@ -196,15 +200,20 @@ std::shared_ptr<const Content> Scenario::read_content(const Value& file, const R
     return std::make_shared<const Content>(or_fail_at(file, content_for(rules, layers)));
 }
 
-void Scenario::queue_orders(const Value& file, const Rules& rules) {
+void Scenario::queue_orders(const Value& file, const Rules& rules, std::span<const Cell> origins) {
     std::set<std::string> names;
     std::vector<std::pair<Entry, Command>> commands;
     for (const Entry& entry : spawns_and_orders(file)) {
         const Value& table = *entry.table;
         const std::string verb = entry.is_spawn ? "spawn" : table.at("do").name();
         check_verb(entry.is_spawn ? table : table.at("do"), verb, *world_, rules);
-        commands.emplace_back(entry,
-                              world_->read_order(verb, table, entry.is_spawn ? Keys{"tick"} : Keys{"tick", "do"}));
+        const Keys others = entry.is_spawn ? Keys{"tick", "spread"} : Keys{"tick", "spread", "do"};
+        const int spread = table.number_or("spread", 0, 0, max_ticks);
+        for (const Cell origin : origins) {
+            const Tick tick = entry.tick + Random(world_->seed(), pack(origin)).below(spread + 1);
+            commands.emplace_back(Entry{entry.table, entry.is_spawn, tick},
+                                  world_->read_order(verb, table, others, origin));
+        }
         check_names(table, names);
     }
     for (const auto& [entry, command] : commands) {

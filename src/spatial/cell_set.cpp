@@ -70,6 +70,11 @@ bool CellSet::contains(Cell cell) const {
     return block != nullptr && (block->squares[slot(cell, 3)] & bit_at(slot(cell, 0))) != 0;
 }
 
+std::uint64_t CellSet::square(Cell corner) const {
+    const Block* block = find_block(corner);
+    return block != nullptr ? block->squares[slot(corner, 3)] : 0;
+}
+
 bool CellSet::insert(Cell cell) {
     require(size_.contains(cell), "the cell is off the map");
     if (branches_.empty()) {
@@ -132,6 +137,19 @@ void CellSet::move(Cell from, Cell to) {
     }
     erase(from);
     insert(to);
+}
+
+int CellSet::move_within_block(Cell from, Cell to, bool leaves) {
+    static_assert(block_side == 1 << block_shift);
+    auto& block = const_cast<Block&>(*find_block(from));
+    if (leaves) {
+        block.squares[slot(from, 3)] ^= bit_at(slot(from, 0));
+        block.used ^= block.squares[slot(from, 3)] == 0 ? bit_at(slot(from, 3)) : 0;
+    }
+    const bool added = (block.squares[slot(to, 3)] & bit_at(slot(to, 0))) == 0;
+    block.squares[slot(to, 3)] |= bit_at(slot(to, 0));
+    block.used |= bit_at(slot(to, 3));
+    return (added ? 1 : 0) - (leaves ? 1 : 0);
 }
 
 void CellSet::each(const std::function<void(Cell)>& use, std::size_t most) const {

@@ -1,8 +1,10 @@
 #include <croft/core/text.hpp>
+#include <croft/core/threads.hpp>
 #include <croft/core/visitor.hpp>
 #include <croft/spatial/index.hpp>
 
 #include <queue>
+#include <ranges>
 #include <tuple>
 
 namespace croft {
@@ -43,6 +45,57 @@ void Index::move(Key key, Cell to) {
         cells.move(from, to);
     } else {
         cells.insert(to);
+    }
+}
+
+/// Moves within different blocks of a CellSet write to nothing in common, so bands of blocks go to different threads.
+void Index::move_all(std::span<const Move> moves, Threads& threads) {
+    constexpr std::size_t worth_sharing = 512;
+    if (moves.size() < worth_sharing) {
+        std::ranges::for_each(moves, [&](const Move& each) { move(each.key, each.to); });
+        return;
+    }
+    // The last is for those that must wait until the threads are done.
+    const std::size_t last = (size_.height + CellSet::block_side - 1) / CellSet::block_side;
+    bands_.resize(last + 1);
+    std::ranges::for_each(bands_, [](auto& band) { band.clear(); });
+    for (const Move& each : moves) {
+        const bool local =
+            ((each.from.x ^ each.to.x) | (each.from.y ^ each.to.y)) < CellSet::block_side && first_.used_near(each.to);
+        bands_[local ? each.to.y / CellSet::block_side : last].push_back(each);
+    }
+    std::vector<std::vector<std::pair<Sort, int>>> recounts(last);
+    threads.for_each(last, 1, [&](std::size_t band, int) { move_within_blocks(bands_[band], recounts[band]); });
+    for (const auto& [sort, by] : recounts | std::views::join) {
+        cells_[sort].recount(by);
+    }
+    for (const Move& each : bands_[last]) {
+        prefetch(each.key);
+        prefetch(each.from);
+        prefetch(each.to);
+    }
+    std::ranges::for_each(bands_[last], [&](const Move& each) { move(each.key, each.to); });
+}
+
+void Index::move_within_blocks(std::span<const Move> moves, std::vector<std::pair<Sort, int>>& recounts) {
+    constexpr std::size_t ahead = 8;
+    for (std::size_t i = 0; i < moves.size(); ++i) {
+        if (i + 2 * ahead < moves.size()) {
+            prefetch(moves[i + 2 * ahead].key);
+            prefetch(moves[i + 2 * ahead].from);
+            prefetch(moves[i + 2 * ahead].to);
+        }
+        if (i + ahead < moves.size()) {
+            prefetch_cell(moves[i + ahead].key);
+            prefetch(first_at(moves[i + ahead].from));
+            prefetch(first_at(moves[i + ahead].to));
+        }
+        const auto [key, from, to] = moves[i];
+        const bool emptied = unlink(key);
+        link(key, to);
+        if (const int by = cells_[entries_[key].sort].move_within_block(from, to, emptied); by != 0) {
+            recounts.emplace_back(entries_[key].sort, by);
+        }
     }
 }
 

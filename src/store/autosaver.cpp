@@ -12,6 +12,9 @@ constexpr auto closest_notes = 100ms;
 /// A snapshot is taken once redoing the work since the last would take longer than that took, within these limits.
 constexpr auto closest_snapshots = 1s;
 constexpr double least_work = 0.25;
+/// One that takes longer than this is of a world so large that players feel it begin, and comes only this often.
+constexpr double slow_snapshot = 1;
+constexpr Tick closest_slow_snapshots = 4800;
 constexpr auto farthest_snapshots = 5min;
 constexpr Tick farthest_ticks = 1'000'000;
 
@@ -43,7 +46,8 @@ Result<> Autosaver::after_step(const World& world, Position position) {
     noted_tick_ = position.tick;
     snapshot_tick_ = snapshot_tick_.value_or(position.tick);
     const double work = static_cast<double>(std::clock() - snapshot_work_) / CLOCKS_PER_SEC;
-    if ((now - snapshot_at_ >= closest_snapshots && work >= std::max(least_work, snapshot_seconds_)) ||
+    const bool too_soon = snapshot_seconds_ > slow_snapshot && position.tick - *snapshot_tick_ < closest_slow_snapshots;
+    if ((!too_soon && now - snapshot_at_ >= closest_snapshots && work >= std::max(least_work, snapshot_seconds_)) ||
         now - snapshot_at_ >= farthest_snapshots || position.tick - *snapshot_tick_ >= farthest_ticks) {
         start_snapshot(world, position);
     }

@@ -19,6 +19,8 @@ namespace {
     dup2(pipe, STDOUT_FILENO);
     close(STDERR_FILENO);
     closefrom(STDERR_FILENO + 1);
+    // The world comes first, where there is no core to spare.
+    std::ignore = nice(10);
     const auto send = [](std::span<const std::byte> rest) {
         while (!rest.empty()) {
             const ssize_t sent = write(STDOUT_FILENO, rest.data(), rest.size());

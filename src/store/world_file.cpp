@@ -127,22 +127,38 @@ Result<std::unique_ptr<World>> WorldFile::load(const Rules& rules, int threads) 
         }
         const bool replays = replay->end() > snapshot->tick || !replay->journal_.empty();
         replay->hashes_.erase(*snapshot);
-        replay->run_to(replay->end());
+        const Tick end = replay->end();
+        bool cut_short = false;
+        try {
+            replay->run_to(end);
+        } catch (const std::logic_error& fault) {
+            // It would fail the same way every time, so the world opens as it was just before.
+            const Position failed{replay->world().tick(), replay->commands_};
+            replay->take_world();
+            replay = or_throw(attempt());
+            replay->journal_.resize(
+                std::min<std::size_t>(replay->journal_.size(), failed.commands - snapshot->commands));
+            replay->hashes_.clear();
+            replay->run_to(failed.tick);
+            cut_short = true;
+            notes_.push_back(concat("its journal, which runs to tick ", end, ", could be followed only to tick ",
+                                    failed.tick, ": ", fault.what()));
+        }
         commands_ = replay->commands_;
-        renews_ = replay->upgraded() || replay->departed_at();
+        renews_ = replay->upgraded() || replay->departed_at() || cut_short;
         if (replay->upgraded()) {
             notes_.push_back(
                 concat("it was saved by release ", replay->release(),
                        ", or with other rules, and has been upgraded; its earlier history can no longer be replayed"));
         }
-        if (renews_ && replays) {
+        if (renews_ && replays && !cut_short) {
             notes_.push_back(
                 concat("the journal after tick ", snapshot->tick,
                        " was run by rules that have changed, so the world may differ a little from how it was left"));
         }
         if (renews_ && database_->writable()) {
             keep_copy(replay->release());
-            database_->add_snapshot({replay->end(), commands_ = 0}, Snapshot::of(replay->world()), true);
+            database_->add_snapshot({replay->world().tick(), commands_ = 0}, Snapshot::of(replay->world()), true);
             renews_ = false;
         }
         return replay->take_world();

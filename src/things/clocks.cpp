@@ -111,7 +111,7 @@ void Clocks::merging(ThingId from, int count, ThingId into) {
 
 void Clocks::placed(ThingId thing) {
     for (Timer* timer : of(things_.kind_id(thing))) {
-        const Timer::Clock* clock = timer->clock_of(thing.index);
+        const Timer::Clock* clock = timer->def_.rate ? timer->clock_of(thing.index) : nullptr;
         if (clock != nullptr && clock != &timer->clocks_[std::to_underlying(timer->climate_of(thing))]) {
             timer->start(thing, timer->left(thing));
         }
@@ -128,13 +128,13 @@ void Clocks::ending(ThingId thing) {
 }
 
 void Clocks::follow(const Crowd& crowd) {
-    for (const WalkerId who : rooms_.any() ? crowd.moved() : std::span<const WalkerId>{}) {
-        if (rooms_.climate(crowd[who].cell) != rooms_.climate(crowd[who].last_cell)) {
-            placed(things_.from_walker(who));
+    // The only way in to a room is by a door, or through its wall.
+    for (const Crowd::Move& move : crowd.moved()) {
+        if (move.at_barrier && rooms_.climate(move.from) != rooms_.climate(move.to)) {
+            placed(things_.from_walker(move.who));
         }
     }
 }
-
 void Clocks::follow(std::span<const Cell> cells) {
     for (const Cell cell : cells) {
         things_.each_near(cell, 0, [&](ThingId thing) { placed(thing); });
@@ -189,7 +189,7 @@ void Clocks::audit(Violations& violations) const {
             clock.deadlines.each([&](std::uint32_t key, Units deadline) {
                 const ThingId thing = things_.from_key(key);
                 const bool right = things_.alive(thing) && timer.applies(things_.kind_id(thing)) &&
-                                   timer.climate_of(thing) == climate &&
+                                   (!timer.def_.rate || timer.climate_of(thing) == climate) &&
                                    deadline >> Timer::refill_bits >= clock.reading;
                 if (!right && violations.size() < max_violations) {
                     violations.push_back(concat("the ", timer.name(), " timer of thing ", thing.number(),

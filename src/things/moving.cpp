@@ -238,18 +238,12 @@ void Things::clear_blocked(std::span<const Cell> cells) {
     }
 }
 
-void Things::follow_crowd() {
-    for (const WalkerId walker : crowd_.moved()) {
-        index_.prefetch(by_walker_[walker.index].index);
-        index_.prefetch(crowd_[walker].cell);
+void Things::follow_crowd(Threads& threads) {
+    moves_.clear();
+    for (const Crowd::Move& move : crowd_.moved()) {
+        moves_.push_back({by_walker_[move.who.index].index, move.from, move.to});
     }
-    for (const WalkerId walker : crowd_.moved()) {
-        index_.prefetch_cell(by_walker_[walker.index].index);
-        index_.prefetch(index_.first_at(crowd_[walker].cell));
-    }
-    for (const WalkerId walker : crowd_.moved()) {
-        index_.move(by_walker_[walker.index].index, crowd_[walker].cell);
-    }
+    index_.move_all(moves_, threads);
 }
 
 } // namespace croft

@@ -16,7 +16,8 @@ void Rooms::rebuild() {
     std::set<ZoneId> surveyed;
     for (int chunk = 0; chunk < size.chunk_count(); ++chunk) {
         for (const Region& region : navigator_.zones().regions(chunk, Way::animal)) {
-            if (is_small(region.zone) && surveyed.insert(region.zone).second) {
+            if (const ZoneId zone = navigator_.zones().zone_of(region);
+                is_small(zone) && surveyed.insert(zone).second) {
                 survey(size.corner_of(chunk) + chunk_offset(region.cells.first()));
             }
         }

@@ -6,7 +6,8 @@
 namespace croft {
 
 Things::Things(const Content& content, Map& map, Crowd& crowd)
-    : content_(content), map_(map), crowd_(crowd), index_(map.size()), ledger_(content.kinds().size()) {}
+    : content_(content), map_(map), crowd_(crowd), unused_(content.kinds().size()), index_(map.size()),
+      ledger_(content.kinds().size()) {}
 
 int Things::health(ThingId thing) const {
     const int* wounds = wounds_.find(thing);
@@ -19,7 +20,7 @@ Cell Things::cell(ThingId thing) const {
 }
 
 ThingId Things::holder(ThingId thing) const {
-    const ThingId* found = holders_.find(thing);
+    const ThingId* found = index_.contains(thing.index) ? nullptr : holders_.find(thing);
     return found != nullptr ? *found : ThingId{};
 }
 
@@ -110,12 +111,9 @@ void Things::take_changes(std::vector<Change>& changes) {
 }
 
 ThingId Things::add_record(KindId kind, int count) {
-    if (unused_.empty()) {
-        unused_.push_back(static_cast<std::uint32_t>(records_.size()));
-        records_.grow_to(records_.size() + 1);
-    }
-    const std::uint32_t place = unused_.back();
-    unused_.pop_back();
+    const std::uint32_t place =
+        unused_.take(kind, records_.size()).value_or(static_cast<std::uint32_t>(records_.size()));
+    records_.grow_to(place + std::size_t{1});
     records_[place] = {std::max(records_[place].generation + 1, 1U), kind, static_cast<std::uint16_t>(count)};
     return from_key(place);
 }
@@ -192,8 +190,8 @@ void Things::remove(ThingId thing, Cause cause) {
         update_cover(where);
     }
     wounds_.erase(thing);
+    unused_.add(kind_id(thing), thing.index);
     records_[thing.index] = {.generation = thing.generation};
-    unused_.push_back(thing.index);
 }
 
 Cover Things::cover_for(Cell cell) const {
@@ -318,7 +316,9 @@ void Things::audit(Violations& violations) const {
         };
         const bool on_ground = index_.contains(thing.index);
         expect(count(thing) >= 1 && count(thing) <= what.stack, "is not a legal stack");
-        expect(on_ground != std::ranges::contains(held_by(holder(thing)), thing), "is not in exactly one place");
+        const ThingId* hands = holders_.find(thing);
+        expect(on_ground ? hands == nullptr : hands != nullptr && std::ranges::contains(held_by(*hands), thing),
+               "is not in exactly one place");
         expect(what.form == Form::item || at(cell(thing), what.form) == thing,
                "shares its cell with another of its form");
         if (what.form == Form::creature) {

@@ -8,7 +8,7 @@ namespace croft {
 void Things::fields(Visitor& visit) {
     visit("records", records_);
     visit.bound<ThingId>(records_.size());
-    visit("unused", unused_);
+    unused_.visit_in_place(visit);
     visit.group("index", [&] { index_.fields(visit, records_.size()); });
     visit("ledger", ledger_);
     visit("wounds", wounds_);
@@ -33,7 +33,7 @@ void Things::fields(Visitor& visit) {
     });
     contents_.each([&](ThingId holder, const std::vector<ThingId>& held) {
         for (const ThingId item : held) {
-            require(kind(holder).form != Form::item && kind(item).form == Form::item && !this->holder(item),
+            require(kind(holder).form != Form::item && kind(item).form == Form::item && holders_.find(item) == nullptr,
                     "a thing is held that cannot be");
             holders_[item] = holder;
         }
@@ -43,7 +43,7 @@ void Things::fields(Visitor& visit) {
 
 void Things::check_loaded() const {
     std::vector<bool> unused(records_.size());
-    for (const std::uint32_t place : unused_) {
+    for (const std::uint32_t place : unused_.all()) {
         require(!unused.at(place), "an id is free twice");
         unused[place] = true;
     }

@@ -28,6 +28,7 @@ void Hud::take_news() {
         }
     }
     for (const std::string& message : std::exchange(game_.session.messages, {})) {
+        game_.peasant = message.contains(" is under the control of ") ? ThingId{} : game_.peasant;
         std::erase_if(notes_, [&](const Note& note) { return note.event.text == message; });
         notes_.push_back({{"refusal", message}, game_.seconds + 4 + static_cast<float>(message.size()) / 20});
     }

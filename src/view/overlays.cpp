@@ -11,8 +11,8 @@ void sketch_zones(const World& world, Area area, Way way, bool regions, Sketch& 
     std::map<std::uint64_t, std::size_t> numbers;
     area.each([&](Cell cell) {
         if (const Region* region = world.navigator().zones().region(cell, way)) {
-            const std::uint64_t key =
-                regions ? pack(chunk_corner(cell) + chunk_offset(region->cells.first())) : region->zone.index;
+            const std::uint64_t key = regions ? pack(chunk_corner(cell) + chunk_offset(region->cells.first()))
+                                              : world.navigator().zones().zone_of(*region).index;
             sketch.tint(cell,
                         static_cast<std::uint8_t>(regions ? scramble(key)
                                                           : numbers.try_emplace(key, numbers.size() + 1).first->second),

@@ -3,12 +3,11 @@
 
 namespace croft {
 
-Board::Board(const Navigator& navigator, Offers offers)
-    : navigator_(navigator), offers_(std::move(offers)), shelves_(1), slot_at_(navigator.map().size()) {}
-
+Board::Board(const Navigator& navigator, Postings& postings, std::uint32_t number, Offers offers)
+    : navigator_(navigator), postings_(postings), number_(number), offers_(std::move(offers)), shelves_(1) {}
 const Shelf* Board::shelf(ZoneId zone, Topic topic) const {
     const auto found = slots_.find({zone, topic});
-    return found != slots_.end() ? shelves_[found->second].get() : nullptr;
+    return found != slots_.end() ? shelf_in(found->second) : nullptr;
 }
 
 std::vector<ZoneId> Board::zones() const {
@@ -21,15 +20,10 @@ std::vector<ZoneId> Board::zones() const {
     return all;
 }
 
-std::span<const Board::Slot> Board::slots_at(Cell cell) const {
-    const Slot& slot = slot_at_[cell];
-    return slot == several ? several_at_.at(pack(cell)) : std::span(&slot, slot != 0 ? 1 : 0);
-}
-
 std::vector<const Shelf*> Board::shelves_at(Cell cell) const {
     std::vector<const Shelf*> found;
     for (const Slot slot : slots_at(cell)) {
-        found.push_back(shelves_[slot].get());
+        found.push_back(shelf_in(slot));
     }
     return found;
 }
@@ -38,33 +32,37 @@ Board::Slot Board::slot_for(ZoneId zone, Topic topic) {
     Slot& slot = slots_[{zone, topic}];
     if (slot == 0) {
         if (unused_.empty()) {
-            unused_.push_back(static_cast<Slot>(shelves_.size()));
+            require(shelves_.size() >> Postings::board_shift == 0, "a board has too many shelves");
+            unused_.push_back(number_ << Postings::board_shift | static_cast<Slot>(shelves_.size()));
             shelves_.emplace_back();
         }
         slot = unused_.back();
         unused_.pop_back();
-        shelves_[slot] = std::make_unique<Shelf>(zone, topic, CellSet(navigator_.map().size()));
+        shelves_[place_of(slot)] = std::make_unique<Shelf>(zone, topic, CellSet(navigator_.map().size()));
     }
     return slot;
 }
 
-bool Board::touch(Cell cell) {
-    bool changed = refresh(cell);
-    const bool seen_from_beside = offers_.looks_beside && !navigator_.map().open(cell, offers_.way);
-    for (int side = 0; seen_from_beside && side < 4; ++side) {
-        changed = (navigator_.map().size().contains(cell + sides[side]) && refresh(cell + sides[side])) || changed;
+bool Board::is_stale(Cell cell, std::vector<Topic>& topics) const {
+    topics.clear();
+    if (navigator_.map().open(cell, offers_.way)) {
+        offers_.at(cell, topics);
     }
-    return changed;
+    const auto before = slots_at(cell);
+    if (before.empty() || before.size() != topics.size()) {
+        return before.size() != topics.size();
+    }
+    const ZoneId zone = navigator_.zones().zone(cell, offers_.way);
+    return !std::ranges::equal(before, topics, [&](Slot slot, Topic topic) {
+        return shelf_in(slot)->zone == zone && shelf_in(slot)->topic == topic;
+    });
 }
-
 bool Board::refresh(Cell cell) {
     topics_.clear();
     if (navigator_.map().open(cell, offers_.way)) {
         offers_.at(cell, topics_);
     }
-    if (topics_.empty() && slot_at_[cell] == 0) {
-        return false;
-    }
+
     wanted_.clear();
     if (const ZoneId zone = topics_.empty() ? ZoneId{} : navigator_.zones().zone(cell, offers_.way)) {
         for (const Topic topic : topics_) {
@@ -76,49 +74,40 @@ bool Board::refresh(Cell cell) {
         return false;
     }
     for (const Slot slot : wanted_) {
-        shelves_[slot]->cells.insert(cell);
+        shelf_in(slot)->cells.insert(cell);
     }
     for (const Slot slot : before) {
-        auto& shelf = shelves_[slot];
+        auto& shelf = shelves_[place_of(slot)];
         if (!std::ranges::contains(wanted_, slot) && shelf->cells.erase(cell) && shelf->cells.empty()) {
             slots_.erase({shelf->zone, shelf->topic});
             shelf.reset();
             unused_.push_back(slot);
         }
     }
-    if (wanted_.size() > 1) {
-        several_at_[pack(cell)] = wanted_;
-        slot_at_.edit(cell) = several;
-    } else if (std::exchange(slot_at_.edit(cell), wanted_.empty() ? 0 : wanted_[0]) == several) {
-        several_at_.erase(pack(cell));
-    }
+    postings_.set(cell, number_, wanted_);
     return true;
 }
 
 bool Board::follow_zones() {
     const Size size = navigator_.map().size();
     bool changed = false;
-    for (const int chunk : navigator_.zones().changes(offers_.way).chunks) {
-        if (const Cell corner = size.corner_of(chunk); slot_at_.used_near(corner)) {
-            chunk_area(corner).clipped(size.area()).each([&](Cell cell) {
-                changed = (slot_at_[cell] != 0 && refresh(cell)) || changed;
-            });
-        }
+    for (const ChunkSet& chunks : navigator_.zones().changes(offers_.way).chunks) {
+        chunks.each([&](Cell corner) {
+            if (!empty() && postings_.any_near(corner)) {
+                chunk_area(corner).clipped(size.area()).each([&](Cell cell) {
+                    changed = (!slots_at(cell).empty() && refresh(cell)) || changed;
+                });
+            }
+        });
     }
     return changed;
 }
 
-void Board::rebuild() {
+void Board::clear() {
     shelves_.resize(1);
     unused_.clear();
     slots_.clear();
-    several_at_.clear();
-    slot_at_ = CellGrid<Slot>(navigator_.map().size());
-    if (!dormant()) {
-        navigator_.map().size().area().each([&](Cell cell) { refresh(cell); });
-    }
 }
-
 void Board::audit(std::string_view name, Violations& violations) const {
     std::size_t offered = 0;
     std::vector<Topic> topics;
@@ -137,7 +126,7 @@ void Board::audit(std::string_view name, Violations& violations) const {
     });
     std::size_t shelved = 0;
     for (const auto& [key, slot] : slots_) {
-        shelved += shelves_[slot]->cells.size();
+        shelved += shelf_in(slot)->cells.size();
     }
     if (shelved != offered) {
         violations.push_back(concat("the ", name, " board has ", shelved, " offers, but there are ", offered));
@@ -156,6 +145,16 @@ std::vector<Cell> Shelves::cells(std::size_t most) const {
     std::vector<Cell> found;
     for (const Shelf* shelf : all_) {
         found.append_range(shelf->cells.cells(most - found.size()));
+    }
+    return found;
+}
+
+ChunkMask Shelves::in_chunk_at(Cell corner) const {
+    ChunkMask found;
+    for (const Shelf* shelf : all_) {
+        for (const Cell quarter : {Cell{0, 0}, Cell{8, 0}, Cell{0, 8}, Cell{8, 8}}) {
+            found.add_square(quarter, shelf->cells.square(corner + quarter));
+        }
     }
     return found;
 }

@@ -61,8 +61,8 @@ std::optional<Job> Chore::job_at(Cell cell) const {
 }
 
 void Chore::review(Cell cell) {
-    const Claims::Held* held = wanted(cell) ? nullptr : work_.claims().find(space_, cell);
-    if (held != nullptr && work_.job(held->pawns.front())->work == id_) {
+    const Claims::Held* held = work_.claims().find(space_, cell);
+    if (held != nullptr && !wanted(cell) && work_.job(held->pawns.front())->work == id_) {
         abort(cell, work_gone);
     }
 }

@@ -6,16 +6,25 @@ namespace croft {
 bool Workforce::assign(ThingId pawn, Job job) {
     Worker& chosen = worker(pawn);
     abort(chosen, "it was given another job");
+    prepare(pawn, job);
     return start(chosen, std::move(job));
 }
 
-bool Workforce::start(Worker& worker, Job job) {
+/// Checks a job, and sets its pace.
+void Workforce::prepare(ThingId pawn, Job& job) const {
     require(!job.steps.empty() && job.done == 0, "a job needs steps");
     for (const Step& step : job.steps) {
         require(step.action.index < actions_.size() && navigator_.map().size().contains(step.place.cell),
                 "a step needs an action and a place on the map");
         require(step.wait.timeout == 0 || step.claim.space, "a step that waits needs a claim to wait for");
     }
+    for (const auto& percent : paces_) {
+        job.pace = std::clamp(job.pace * percent(pawn, job) / 100, 1, 100'000);
+    }
+}
+
+/// The job must have been prepared.
+bool Workforce::start(Worker& worker, Job job) {
     if (!claims_.take(worker.thing, job.steps)) {
         return false;
     }
@@ -27,9 +36,7 @@ bool Workforce::start(Worker& worker, Job job) {
     if (job.uses_hands) {
         things_.spill(worker.thing);
     }
-    for (const auto& percent : paces_) {
-        job.pace = std::clamp(job.pace * percent(worker.thing, job) / 100, 1, 100'000);
-    }
+
     if (job.work) {
         ++jobs_by_work_.at(job.work.index);
     }
@@ -64,11 +71,10 @@ void Workforce::act_at(Worker& worker, Tick tick) {
     agenda_.add(legs(worker).index, tick);
 }
 void Workforce::act() {
-    for (const WalkerId moved : crowd_.moved()) {
-        const Walker& walker = crowd_[moved];
-        if (walker.phase == Walker::Phase::idle && workers_[moved.index].state == State::asleep) {
-            touch(walker.last_cell);
-            touch(walker.cell);
+    for (const Crowd::Move& move : crowd_.moved()) {
+        if (move.pushed && workers_[move.who.index].state == State::asleep) {
+            touch(move.from);
+            touch(move.to);
         }
     }
     for (const Crowd::Ending ending : crowd_.endings()) {
@@ -83,9 +89,7 @@ void Workforce::act() {
     // From here on, `now_` is the next tick on which anyone can act.
     agenda_.take(now_++, due_);
     for (std::size_t i = 0; i < due_.size(); ++i) {
-        if (const Job* soon = i + 8 < due_.size() ? &workers_[due_[i + 8]].job : nullptr) {
-            __builtin_prefetch(soon->steps.data() + soon->done);
-        }
+        prefetch_after(i);
         const std::uint32_t index = due_[i];
         Worker& each = workers_[index];
         const bool attends =
@@ -96,6 +100,30 @@ void Workforce::act() {
         } else if (attends) {
             agenda_.add(index, each.next_act);
         }
+    }
+}
+
+/// In a great colony the time goes in waiting for memory. Each link of the chain from a pawn to what it works on is
+/// asked for a few pawns before the next.
+void Workforce::prefetch_after(std::size_t turn) const {
+    const auto job_after = [&](std::size_t turns) {
+        return turn + turns < due_.size() && workers_[due_[turn + turns]].has_job() ? &workers_[due_[turn + turns]].job
+                                                                                    : nullptr;
+    };
+    if (turn + 12 < due_.size()) {
+        __builtin_prefetch(&workers_[due_[turn + 12]]);
+        __builtin_prefetch(&workers_[due_[turn + 12]].job.heading);
+        crowd_.prefetch(WalkerId::at(due_[turn + 12]));
+    }
+    if (const Job* job = job_after(8)) {
+        __builtin_prefetch(&job->steps[job->done]);
+        __builtin_prefetch(&job->steps[job->done].wait);
+        things_.index().prefetch(job->heading.cell);
+        navigator_.map().prefetch(job->heading.cell);
+    }
+    if (const Job* job = job_after(4)) {
+        things_.prefetch(things_.index().first_at(job->heading.cell));
+        claims_.prefetch(job->steps[job->done].claim.key);
     }
 }
 
@@ -115,8 +143,9 @@ void Workforce::perform(Worker& worker) {
     int progress = worker.job.progress;
     worker.performing = true;
     const auto effort = static_cast<int>(now_ * worker.job.pace / 100 - (now_ - 1) * worker.job.pace / 100);
-    const Outcome outcome =
-        actions_[step.action.index].perform({worker.thing, step, progress, effort, worker.job.pace, heading, there});
+    const int stride = static_cast<int>(std::min<std::size_t>(1 + crowd_.size() / 512, 16));
+    const Outcome outcome = actions_[step.action.index].perform(
+        {worker.thing, step, progress, effort, worker.job.pace, heading, there, stride});
 
     // The action may have added creatures, or ended this job.
     Worker& after = workers_[who.index];

@@ -8,16 +8,27 @@ namespace {
 
 /// Pawns plan in parallel, this many from one state of the boards, and then take their claims in order. Whoever finds
 /// a claim gone plans again. The size affects results, so it does not follow the number of threads.
-constexpr std::size_t batch = 64;
+constexpr std::size_t batch = 256;
 /// Sleepers are woken in rounds that double from this size, in case a few use up what all the tasks depend on.
 constexpr std::size_t first_round = 8;
+constexpr std::size_t last_round = 64;
 
 /// A pawn whose nearest work is farther than this leaves it, at first, to any sleeper who is nearer.
 constexpr Distance far_work = 32 * straight_length;
 
-/// In waking sleepers, a long search for work counts as this many thoughts, so that a breach in a wall wakes them
-/// gradually.
-constexpr std::size_t long_search = 80;
+/// A long search for work counts as this many thoughts; and as more in waking sleepers, so that a breach in a wall
+/// wakes them gradually.
+constexpr std::size_t long_search = 8;
+constexpr std::size_t long_search_on_waking = 80;
+
+/// How far a pawn's priorities hold. In a large colony, what is farther off is sure to have others nearer to it.
+Distance horizon(const Things& things) {
+    std::int64_t workers = 0;
+    for (std::size_t kind = 0; kind < things.content().kinds().size(); ++kind) {
+        workers += things.content().kinds()[kind].works ? things.ledger().balance(KindId::at(kind)) : 0;
+    }
+    return std::max(far_work, Distance{2} * max_map_side * straight_length / std::max<std::int64_t>(workers, 1));
+}
 
 std::size_t thinking_budget(std::size_t creatures) {
     return 512 + creatures / 32;
@@ -56,7 +67,7 @@ bool Workforce::has_open_urge(ThingId pawn) const {
     return !open.empty();
 }
 
-std::optional<Job> Workforce::plan(const Worker& worker, Router& router, bool goes_far) const {
+std::optional<Job> Workforce::plan(const Worker& worker, Router& router, bool woken) const {
     if (!worker.thing) {
         return std::nullopt;
     }
@@ -67,34 +78,56 @@ std::optional<Job> Workforce::plan(const Worker& worker, Router& router, bool go
             job = impulses_[impulse].plan(worker.thing, router);
         }
     }
-    return job || !works ? std::move(job) : plan_work(worker, router, goes_far, false);
+    job = job || !works ? std::move(job) : plan_work(worker, router, woken, false);
+    if (job) {
+        prepare(worker.thing, *job);
+    }
+    return job;
 }
 
-std::optional<Job> Workforce::plan_work(const Worker& worker, Router& router, bool goes_far, bool urges) const {
+std::optional<Job> Workforce::plan_work(const Worker& worker, Router& router, bool woken, bool urges) const {
     const Topic needless = worker.needless | (urges ? ~urges_ : urges_);
     const Cell from = crowd_[legs(worker)].cell;
     const ZoneId zone = navigator_.zones().zone(from, Way::colonist);
     Shelves open;
     std::vector<WorkId> work_of;
-    for (int priority = 1; priority <= last_priority && open.empty(); ++priority) {
-        for (std::size_t work = 0; work < works_.size(); ++work) {
-            if (worker.priorities[work] == priority && (needless >> work & 1) == 0) {
-                add_open(work, zone, open);
-                work_of.resize(open.all().size(), WorkId::at(work));
+    std::optional<Cell> closest;
+    bool any = true;
+    for (Distance reach = horizon_; any && !closest; reach = std::min(4 * reach, any_distance)) {
+        any = false;
+        for (int priority = 1; priority <= last_priority && !closest; ++priority) {
+            open.clear();
+            work_of.clear();
+            for (std::size_t work = 0; work < works_.size(); ++work) {
+                if (worker.priorities[work] == priority && (needless >> work & 1) == 0) {
+                    add_open(work, zone, open);
+                    work_of.resize(open.all().size(), WorkId::at(work));
+                }
             }
+            closest = open.nearest(from, reach, [](Cell) { return true; });
+            any = any || !open.empty();
         }
     }
-    if (!goes_far && !open.nearest(from, far_work, [](Cell) { return true; })) {
+    const auto work_at = [&](Cell cell) {
+        std::size_t first = 0;
+        while (!open.all()[first]->cells.contains(cell)) {
+            ++first;
+        }
+        return first;
+    };
+    const Distance away = closest ? octile(from, *closest) : 0;
+    if (!closest ||
+        (!woken && away > far_work &&
+         sleepers_for(work_of[work_at(*closest)].index, zone).nearest(*closest, away, [](Cell) { return true; }))) {
         return std::nullopt;
     }
-    const auto cell = open.empty() ? std::nullopt : router.nearest(from, Way::colonist, open);
+    const auto cell = walk_straight(navigator_.map(), Way::colonist, from, *closest, any_cost, nullptr)
+                          ? closest
+                          : router.nearest(from, Way::colonist, open);
     if (!cell) {
         return std::nullopt;
     }
-    std::size_t first = 0;
-    while (!open.all()[first]->cells.contains(*cell)) {
-        ++first;
-    }
+    const std::size_t first = work_at(*cell);
     Job job = works_[work_of[first].index].plan({worker.thing, *cell, *open.all()[first], router});
     job.work = work_of[first];
     return job;
@@ -102,33 +135,48 @@ std::optional<Job> Workforce::plan_work(const Worker& worker, Router& router, bo
 
 bool Workforce::think_for(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle) {
     bool started = false;
-    std::vector<std::optional<Job>> plans;
-    for (; !pawns.empty(); pawns = pawns.subspan(plans.size())) {
-        plans.assign(std::min(batch, pawns.size()), std::nullopt);
-        threads.for_each(plans.size(), 16, [&](std::size_t i, int thread) {
-            const Worker& each = workers_[pawns[i]];
-            plans[i] = plan(each, routers_[thread], each.state == State::asleep);
-        });
-        for (std::size_t i = 0; i < plans.size(); ++i) {
-            Worker& each = workers_[pawns[i]];
-            if (each.state != State::thinking && each.state != State::asleep) {
-                continue;
-            }
-            ++counts_.thoughts;
-            if (plans[i] && !start(each, std::move(*plans[i]))) {
-                auto again = plan(each, routers_[0], false);
-                require(!again || start(each, std::move(*again)), "a work's plan claims what is not to be had");
-            }
-            started = started || each.has_job();
-            if (each.state == State::thinking) {
-                set_state(each, each.priorities.empty() ? State::idle : State::asleep);
-            }
+    const auto is_free = [&](std::uint32_t pawn) {
+        return workers_[pawn].state == State::thinking || workers_[pawn].state == State::asleep;
+    };
+    const auto conclude = [&](Worker& each) {
+        started = started || each.has_job();
+        if (each.state == State::thinking) {
+            set_state(each, each.priorities.empty() ? State::idle : State::asleep);
+        }
+    };
+    horizon_ = horizon(things_);
+    std::vector<std::optional<Job>> plans(pawns.size());
+    threads.for_each(plans.size(), 2, [&](std::size_t i, int thread) {
+        const Worker& each = workers_[pawns[i]];
+        plans[i] = plan(each, routers_[thread], each.state == State::asleep);
+    });
+    std::vector<std::uint32_t> forestalled;
+    for (std::size_t i = 0; i < plans.size(); ++i) {
+        if (constexpr std::size_t ahead = 2; i + ahead < plans.size() && plans[i + ahead]) {
+            crowd_.prefetch(WalkerId::at(pawns[i + ahead]));
+            std::ranges::for_each(plans[i + ahead]->steps, [&](const Step& step) { claims_.prefetch(step.claim.key); });
+        }
+        if (!is_free(pawns[i])) {
+            continue;
+        }
+        ++counts_.thoughts;
+        if (plans[i] && !start(workers_[pawns[i]], std::move(*plans[i]))) {
+            forestalled.push_back(pawns[i]);
+        } else {
+            conclude(workers_[pawns[i]]);
+        }
+    }
+    settle();
+    for (const std::uint32_t pawn : forestalled) {
+        if (is_free(pawn)) {
+            auto again = plan(workers_[pawn], routers_[0], false);
+            require(!again || start(workers_[pawn], std::move(*again)), "a work's plan claims what is not to be had");
+            conclude(workers_[pawn]);
             settle();
         }
     }
     return started;
 }
-
 std::vector<std::uint32_t> Workforce::pick_sleepers(std::size_t most) const {
     std::vector<std::uint32_t> picked;
     for (const ZoneId zone : boards_.front().board.zones()) {
@@ -166,30 +214,34 @@ void Workforce::think(Threads& threads, const std::function<void()>& settle) {
     while (std::cmp_less(routers_.size(), threads.count())) {
         routers_.emplace_back(navigator_);
     }
-    std::size_t budget = thinking_budget(workers_.size());
-    std::vector<std::uint32_t> pawns;
-    for (; pawns.size() < budget && !thinkers_.empty(); thinkers_.pop_front()) {
-        Worker& each = workers_[thinkers_.front()];
-        each.queued = false;
-        if (each.state == State::thinking) {
-            pawns.push_back(thinkers_.front());
-        }
-    }
-    think_for(pawns, threads, settle);
-    budget -= pawns.size();
-
     const auto long_searches = [this] {
         return std::ranges::fold_left(routers_, std::size_t{0}, [](std::size_t sum, const Router& router) {
             return sum + router.long_searches();
         });
     };
-    for (std::size_t round = first_round; unsettled_ && budget > 0; round = std::min(2 * round, batch)) {
+    std::size_t budget = thinking_budget(workers_.size());
+    std::vector<std::uint32_t> pawns;
+    // Whoever is freed meanwhile waits for the next tick.
+    for (std::size_t waiting = thinkers_.size(); waiting > 0 && budget > 0;) {
+        pawns.clear();
+        for (; pawns.size() < std::min(batch, budget) && waiting > 0; --waiting, thinkers_.pop_front()) {
+            Worker& each = workers_[thinkers_.front()];
+            each.queued = false;
+            if (each.state == State::thinking) {
+                pawns.push_back(thinkers_.front());
+            }
+        }
+        const std::size_t before = long_searches();
+        think_for(pawns, threads, settle);
+        budget -= std::min(budget, pawns.size() + long_search * (long_searches() - before));
+    }
+    for (std::size_t round = first_round; unsettled_ && budget > 0; round = std::min(2 * round, last_round)) {
         pawns = pick_sleepers(std::min(round, budget));
         unsettled_ = !pawns.empty();
         const std::size_t before = long_searches();
         require(pawns.empty() || think_for(pawns, threads, settle), "open work was offered, but no job came of it");
         const std::size_t searched = long_searches() - before;
-        budget -= std::min(budget, pawns.size() + long_search * searched);
+        budget -= std::min(budget, pawns.size() + long_search_on_waking * searched);
         round = searched > 0 ? first_round / 2 : round;
     }
 }

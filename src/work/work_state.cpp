@@ -81,7 +81,7 @@ bool Workforce::adopt(Job& job, const Renumbering& places) const {
     return known;
 }
 
-void Workforce::rebuild() {
+void Workforce::rebuild(Threads& threads) {
     claims_ = {};
     jobs_by_work_ = {};
     staff_.clear();
@@ -95,7 +95,14 @@ void Workforce::rebuild() {
         agenda_.add(legs(each).index, now_);
     }
     for (NamedBoard& each : boards_) {
-        each.board.rebuild();
+        each.board.clear();
+    }
+    const Size size = navigator_.map().size();
+    postings_ = Postings(size);
+    for (int y = 0; y < size.height; ++y) {
+        refreshing_.clear();
+        Area{{0, y}, {size.width - 1, y}}.each([&](Cell cell) { refreshing_.push_back(cell); });
+        refresh_boards(threads, refreshing_);
     }
     touched_.clear();
     unsettled_ = true;

@@ -6,7 +6,8 @@
 namespace croft {
 
 Workforce::Workforce(const Navigator& navigator, Crowd& crowd, Things& things)
-    : navigator_(navigator), crowd_(crowd), things_(things), impulses_by_kind_(things.content().kinds().size()) {
+    : navigator_(navigator), crowd_(crowd), things_(things), impulses_by_kind_(things.content().kinds().size()),
+      postings_(navigator.map().size()) {
     things.watch(*this);
     add_board("sleepers", {.at = [this](Cell cell, std::vector<Topic>& topics) {
                   const WalkerId walker = crowd_.at(cell);
@@ -53,8 +54,11 @@ SpaceId Workforce::add_space(std::string name) {
     return SpaceId::at(spaces_.size() - 1);
 }
 const Board& Workforce::add_board(std::string name, Offers offers) {
-    require(static_cast<bool>(offers.at), "a board needs offers");
-    return boards_.emplace_back(std::move(name), Board(navigator_, std::move(offers))).board;
+    require(offers.at && boards_.size() < 256, "a board needs offers, and there can be 256");
+    return boards_
+        .emplace_back(std::move(name),
+                      Board(navigator_, postings_, static_cast<std::uint32_t>(boards_.size()), std::move(offers)))
+        .board;
 }
 
 Keys Workforce::work_names() const {
@@ -209,39 +213,71 @@ void Workforce::follow(const Change& change) {
     }
 }
 
-void Workforce::refresh_touched(const std::function<void(Cell)>& first) {
+void Workforce::refresh_touched(Threads& threads, const std::function<void(Cell)>& first) {
     staff_.clear();
     refreshing_.clear();
     refreshing_.swap(touched_);
-    live_boards_.clear();
-    for (NamedBoard& each : boards_) {
-        if (!each.board.dormant()) {
-            live_boards_.push_back(&each.board);
-        }
-    }
+    std::ranges::sort(refreshing_, {}, pack);
+    refreshing_.erase(std::ranges::unique(refreshing_).begin(), refreshing_.end());
     reviewers_.clear();
     for (std::size_t work = 0; work < works_.size(); ++work) {
         if (works_[work].review && jobs_by_work_[work] > 0) {
             reviewers_.push_back(&works_[work]);
         }
     }
-    constexpr std::size_t ahead = 8;
+    constexpr std::size_t ahead = 6;
     for (std::size_t i = 0; i < refreshing_.size(); ++i) {
         if (i + ahead < refreshing_.size()) {
-            navigator_.map().prefetch(refreshing_[i + ahead]);
-            std::ranges::for_each(live_boards_, [&](const Board* board) { board->prefetch(refreshing_[i + ahead]); });
+            claims_.prefetch(pack(refreshing_[i + ahead]));
+            things_.index().prefetch(refreshing_[i + ahead]);
         }
         const Cell cell = refreshing_[i];
         first(cell);
-        for (const Work* work : reviewers_) {
-            work->review(cell);
+        for (auto work = reviewers_.begin(); work != reviewers_.end() && claims_.any(pack(cell)); ++work) {
+            (*work)->review(cell);
         }
-        for (Board* board : live_boards_) {
-            unsettled_ = board->touch(cell) || unsettled_;
+    }
+    refresh_boards(threads, refreshing_);
+}
+
+/// Most boards have nothing new to say of a cell, and finding that out changes nothing.
+void Workforce::refresh_boards(Threads& threads, std::span<const Cell> cells) {
+    constexpr std::size_t run = 16;
+    constexpr std::size_t most_runs = 1024;
+    live_boards_.clear();
+    for (NamedBoard& each : boards_) {
+        if (!each.board.dormant()) {
+            live_boards_.push_back(&each.board);
+        }
+    }
+    while (!cells.empty()) {
+        const auto some = cells.first(std::min(cells.size(), run * most_runs));
+        const std::size_t runs = (some.size() + run - 1) / run;
+        cells = cells.subspan(some.size());
+        stale_.resize(std::max(stale_.size(), runs));
+        threads.for_each(runs, 1, [&](std::size_t i, int) {
+            const auto own = some.subspan(i * run, std::min(run, some.size() - i * run));
+            for (const Cell cell : own) {
+                navigator_.map().prefetch(cell);
+                things_.index().prefetch(cell);
+                postings_.prefetch(cell);
+                claims_.prefetch(pack(cell));
+            }
+            std::vector<Topic> topics;
+            stale_[i].clear();
+            for (const Cell cell : own) {
+                for (Board* board : live_boards_) {
+                    board->each_stale(cell, topics, [&](Cell stale) { stale_[i].emplace_back(board, stale); });
+                }
+            }
+        });
+        for (const auto& found : std::span(stale_).first(runs)) {
+            for (const auto& [board, cell] : found) {
+                unsettled_ = board->refresh(cell) || unsettled_;
+            }
         }
     }
 }
-
 bool Workforce::has_work_at(Cell cell) const {
     bool found = false;
     for (std::size_t work = 0; work < works_.size(); ++work) {

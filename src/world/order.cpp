@@ -7,7 +7,7 @@ Area OrderReader::area(std::string_view key) const {
     if (at != nullptr && table_.find(key) != nullptr) {
         at->fail("give \"at\" or \"area\", not both");
     }
-    return at != nullptr ? Area::of(at->cell()) : table_.at(key).area();
+    return (at != nullptr ? Area::of(at->cell()) : table_.at(key).area()).moved(origin_);
 }
 
 void OrderReader::convert(const Value& value, std::vector<KindId>& field) const {

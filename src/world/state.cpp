@@ -47,7 +47,7 @@ void World::rebuild() {
             "its parts disagree about the time");
     rooms_.rebuild();
     clocks_.rebuild();
-    work_.rebuild();
+    work_.rebuild(threads_);
     refusals_.clear();
 }
 

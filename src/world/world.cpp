@@ -116,12 +116,12 @@ Keys World::verbs() const {
     return all;
 }
 
-Command World::read_order(const std::string& verb, const Value& table, const Keys& others) const {
+Command World::read_order(const std::string& verb, const Value& table, const Keys& others, Cell origin) const {
     const auto entry = registry_->verbs.find(verb);
     if (entry == registry_->verbs.end()) {
         table.fail(unknown_name("order", verb, verbs()));
     }
-    Command command = entry->second.read({table, *content_}, others);
+    Command command = entry->second.read({table, *content_, origin}, others);
     if (const auto objection = entry->second.check({*content_, size()}, command)) {
         const Value* culprit = table.find(objection->key);
         culprit = culprit == nullptr && objection->key == "area" ? table.find("at") : culprit;
@@ -216,7 +216,7 @@ void World::step() {
     run(Phase::early);
     timed("walking", [&] {
         crowd_.step(threads_);
-        things_.follow_crowd();
+        things_.follow_crowd(threads_);
         clocks_.follow(crowd_);
     });
     timed("jobs", [&] { work_.act(); });
@@ -243,7 +243,7 @@ void World::settle() {
         } else if (things_.has_changes()) {
             follow_changes();
         } else if (work_.has_touches()) {
-            work_.refresh_touched([this](Cell cell) {
+            work_.refresh_touched(threads_, [this](Cell cell) {
                 if (observer_) {
                     observer_(cell, false);
                 }

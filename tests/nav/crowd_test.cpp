@@ -1,5 +1,6 @@
 #include "maps.hpp"
 
+#include <croft/core/visitor.hpp>
 #include <croft/nav/crowd.hpp>
 
 #include <gtest/gtest.h>
@@ -31,7 +32,9 @@ public:
             --travelling;
             failed += ending.arrived ? 0 : 1;
         }
-        for (const WalkerId who : crowd.moved()) {
+        for (const Crowd::Move& move : crowd.moved()) {
+            const WalkerId who = move.who;
+            ASSERT_EQ(std::pair(move.from, move.to), std::pair(crowd[who].last_cell, crowd[who].cell));
             const Walker& walker = crowd[who];
             ASSERT_EQ(steps_between(walker.last_cell, walker.cell), 1);
             ASSERT_GT(checked_cost(navigator.map(), walker.gait.way, walker.last_cell, walker.cell,
@@ -218,6 +221,30 @@ TEST(Crowd, ReplansAsTheGroundChanges) {
     EXPECT_EQ(walk.failed, 0);
     EXPECT_GT(walk.crowd.counts().searches, 80);
     EXPECT_EQ(walk.crowd.counts().failed, 0);
+}
+
+TEST(Crowd, ThousandsWalkAlikeOnAnyThreads) {
+    const auto hash_on = [](int count) {
+        constexpr Size size{128, 128};
+        const Navigator navigator(Map(size, {Terrain{}}));
+        Crowd crowd(navigator);
+        Threads threads(count);
+        for (Random random(4); crowd.size() < 2000;) {
+            if (const Cell from{random.below(64), random.below(size.height)}; !crowd.at(from)) {
+                crowd.send(crowd.add(from, {}), {{random.below(size.width), random.below(size.height)}});
+            }
+        }
+        std::size_t steps = 0;
+        for (; crowd.now() < 40; crowd.step(threads)) {
+            steps += crowd.moved().size();
+        }
+        Violations violations;
+        crowd.audit(violations);
+        EXPECT_EQ(violations, Violations{});
+        EXPECT_GT(steps, 40'000U);
+        return hash_state([&](Visitor& visit) { crowd.fields(visit); });
+    };
+    EXPECT_EQ(hash_on(1), hash_on(4));
 }
 
 } // namespace

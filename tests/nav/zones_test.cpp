@@ -2,6 +2,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 namespace croft {
 namespace {
 
@@ -18,6 +20,44 @@ TEST(Zones, EqualAFloodFillUnderRandomEdits) {
             navigator.zones().audit(navigator.map(), violations);
             ASSERT_EQ(violations, Violations{}) << "round " << round;
         }
+    }
+}
+
+TEST(Zones, StayTrueWhereDistrictsMeetAndSayWhereTheyChanged) {
+    constexpr Size size{district_side + 9, district_side + 7};
+    Random random(3);
+    // Open only near the borders, so that links are few and each matters.
+    Navigator navigator(bare_map(size));
+    const auto by_a_border = [](Cell cell) {
+        return std::abs(cell.x - district_side) < 3 || std::abs(cell.y - district_side) < 3 || cell.x == 0 ||
+               cell.y == 0;
+    };
+    std::vector<Cell> cells;
+    size.area().each([&](Cell cell) {
+        by_a_border(cell) ? cells.push_back(cell) : navigator.map().set_cover(cell, {Barrier::wall});
+    });
+    navigator.update();
+    const Zones& zones = navigator.zones();
+    for (int round = 0; round < 60; ++round) {
+        for (int edit = 0; edit < 30; ++edit) {
+            std::vector<ZoneId> before;
+            std::ranges::transform(cells, std::back_inserter(before),
+                                   [&](Cell cell) { return zones.zone(cell, Way::colonist); });
+            const Cell edited = cells[random.below(static_cast<int>(cells.size()))];
+            navigator.map().set_cover(edited, {random.chance(round < 40 ? 60 : 0) ? Barrier::wall : Barrier::none});
+            navigator.update();
+            std::set<Cell> listed;
+            for (const ChunkSet& chunks : zones.changes(Way::colonist).chunks) {
+                chunks.each([&](Cell corner) { listed.insert(corner); });
+            }
+            for (std::size_t i = 0; i < cells.size(); ++i) {
+                ASSERT_TRUE(cells[i] == edited || zones.zone(cells[i], Way::colonist) == before[i] ||
+                            listed.contains(chunk_corner(cells[i])));
+            }
+        }
+        Violations violations;
+        zones.audit(navigator.map(), violations);
+        ASSERT_EQ(violations, Violations{}) << "round " << round;
     }
 }
 

@@ -95,5 +95,24 @@ TEST(Forestry, ALostTargetEndsTheJob) {
     }
 }
 
+TEST(Priorities, HoldEverywhereInASmallColonyAndNearbyInALargeOne) {
+    for (const auto& [others, first] : {std::pair{0, "chop"}, {600, "mine"}}) {
+        Colony colony(quiet(concat(R"(map.size = [120, 40]
+            order = [{ do = "prioritise", work = "chop", priority = 0 }, { do = "prioritise", work = "mine", priority = 0 },
+                     { do = "prioritise", work = "chop", priority = 1, who = "Ann" }, { do = "prioritise", work = "mine", priority = 2, who = "Ann" },
+                     { do = "chop", at = [100, 0] }, { do = "mine", at = [5, 0] }]
+            spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "tree", at = [100, 0] }, { kind = "boulder", at = [5, 0] },
+                     { kind = "colonist", area = [0, 20, 119, 39], count = )",
+                                   others, " }]")));
+        colony.audit_every(200);
+        colony.run(2);
+        const Job* job = colony.world().work().job(colony.things().named("Ann"));
+        ASSERT_NE(job, nullptr);
+        EXPECT_EQ(colony.world().work().name_of(*job), first);
+        colony.run(1100);
+        EXPECT_EQ(colony.count("tree") + colony.count("boulder"), 0);
+    }
+}
+
 } // namespace
 } // namespace croft

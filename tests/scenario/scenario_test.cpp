@@ -44,10 +44,62 @@ TEST(BuiltIn, ASmallerForestHasThePinnedHashOnAnyThreads) {
 
 TEST(LongBuiltIn, EachMeetsItsExpectations) {
     for (const BuiltInScenario& built_in : built_in_scenarios()) {
+        if (built_in.name == "metropolis") {
+            continue; // Its day takes ten minutes, and is a benchmark.
+        }
         const Scenario scenario = run_built_in(std::string(built_in.name), 0);
         EXPECT_GT(scenario.expectations_checked(), 0) << built_in.name;
         EXPECT_EQ(scenario.world().audit(), Violations{}) << built_in.name;
     }
+}
+
+Scenario towns(const std::string& repeat, int threads) {
+    return or_throw(
+        Scenario::open("metropolis", builtin_rules(), {.threads = threads, .settings = {"repeat=" + repeat}}));
+}
+
+TEST(BuiltIn, ATownOfTheMetropolisHasThePinnedHash) {
+    Scenario town = towns("[1, 1]", 2);
+    while (town.world().tick() < 600) {
+        or_throw(town.step());
+    }
+    EXPECT_EQ(town.world().audit(), Violations{});
+    EXPECT_TRUE(has_pinned_hash(town.world(), "town"));
+}
+
+TEST(LongBuiltIn, ASmallMetropolisLivesADayAlikeOnAnyThreadsAndAfterLoading) {
+    Scenario alone = towns("[3, 2]", 1);
+    Scenario shared = towns("[3, 2]", 3);
+    while (alone.world().tick() < alone.ticks()) {
+        or_throw(alone.step());
+        or_throw(shared.step());
+        if (alone.world().tick() % 1000 == 0) {
+            ASSERT_EQ(shared.world().audit(), Violations{});
+            ASSERT_EQ(shared.world().hash(), alone.world().hash()) << alone.world().tick();
+            shared.world().restore(shared.world().snapshot());
+        }
+    }
+    EXPECT_GT(alone.world().work().counts().done, 20 * 600);
+    EXPECT_GT(alone.world().tallies()["counts"]["colonist"], 580);
+    EXPECT_EQ(alone.world().crowd().counts().failed, 0);
+}
+
+TEST(Scenario, RepeatCopiesTheMapAndAllThatHappensOnIt) {
+    Colony colony(quiet(R"(repeat = [3, 2]
+        map.rows = ["T..", "..~"]
+        spawn = [{ kind = "log", at = [1, 1] }, { kind = "stick", area = [2, 0, 2, 0], tick = 2, spread = 50 }])"));
+    EXPECT_EQ(colony.world().size(), (Size{9, 4}));
+    EXPECT_FALSE(colony.world().map().open({8, 3}, Way::colonist));
+    EXPECT_EQ(colony.things().kind_id(colony.things().at({6, 2}, Form::fixture)), colony.kind("tree"));
+    EXPECT_EQ(colony.things().kind_id(colony.things().at({7, 3}, Form::item)), colony.kind("log"));
+    colony.run(27);
+    EXPECT_GT(colony.count("stick"), 0);
+    EXPECT_LT(colony.count("stick"), 6);
+    colony.run(26);
+    EXPECT_EQ(colony.count("stick"), 6);
+    EXPECT_TRUE(mentions(fault_in("repeat = [900, 1]\nmap.size = [10, 10]"), "limit of 8192"));
+    EXPECT_TRUE(mentions(fault_in("repeat = [4000, 4000]\nmap.size = [1, 1]"), "limit of 1000000"));
+    EXPECT_TRUE(mentions(fault_in("repeat = [2]\nmap.size = [1, 1]"), "[across, down]"));
 }
 
 TEST(Scenario, SpawnsComeBeforeOrdersAtTheStartOfTheirTick) {

@@ -1,4 +1,5 @@
 #include <croft/core/random.hpp>
+#include <croft/core/threads.hpp>
 #include <croft/core/visitor.hpp>
 #include <croft/spatial/index.hpp>
 
@@ -84,6 +85,46 @@ void expect_query_as_by_brute_force(const Index& index, const std::map<Index::Ke
     ASSERT_EQ(found, expected);
     ASSERT_TRUE(std::ranges::all_of(keys, filter));
     ASSERT_EQ(std::set(keys.begin(), keys.end()).size(), keys.size());
+}
+
+TEST(Index, MovesAllAtOnceAsItDoesOneByOne) {
+    constexpr Size size{70, 200};
+    Random random(3);
+    Threads threads(3);
+    std::array indexes{Index(size), Index(size)};
+    std::map<Cell, Index::Key> movers;
+    for (Index::Key key = 0; key < 6000; ++key) {
+        const Cell cell = anywhere(random, size);
+        const auto sort = static_cast<Index::Sort>(movers.try_emplace(cell, key).second ? 1 + key % 2 : 3 * (key % 2));
+        std::ranges::for_each(indexes, [&](Index& index) { index.insert(key, sort, cell); });
+    }
+    for (int round = 0; round < 10; ++round) {
+        // Each step is a swap with whoever is there, so that cells are shared on the way.
+        std::vector<Index::Move> moves;
+        std::set<Cell> used;
+        for (const auto& [from, key] : std::map(movers)) {
+            const Cell to = from + offsets[random.below(8)];
+            if (size.contains(to) && !used.contains(from) && used.insert(to).second) {
+                used.insert(from);
+                moves.push_back({key, from, to});
+                movers.erase(from);
+                if (const auto other = movers.extract(to)) {
+                    moves.push_back({other.mapped(), to, from});
+                    movers[from] = other.mapped();
+                }
+                movers[to] = key;
+            }
+        }
+        indexes[0].move_all(moves, threads);
+        std::ranges::for_each(moves, [&](const Index::Move& move) { indexes[1].move(move.key, move.to); });
+        Violations violations;
+        indexes[0].audit(violations);
+        ASSERT_EQ(violations, Violations{});
+        const auto hash = [](Index& index) {
+            return hash_state([&](Visitor& visit) { index.fields(visit, SIZE_MAX); });
+        };
+        ASSERT_EQ(hash(indexes[0]), hash(indexes[1]));
+    }
 }
 
 TEST(Index, FindsWhatBruteForceDoesAsThingsAppearMoveAndGo) {

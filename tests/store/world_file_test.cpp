@@ -196,6 +196,32 @@ TEST_F(Releases, ALaterOneOpensTheWorldWholeAndKeepsACopyForTheEarlier) {
     EXPECT_EQ(or_throw(copy.load(first()))->hash(), scenario.world().hash());
 }
 
+TEST_F(Releases, AJournalThatFailsIsFollowedAsFarAsItGoes) {
+    const auto rules_that_fail_at = [](Tick tick) {
+        return with({.name = "inn", .install = [tick](croft::Setup& setup) {
+                         setup.system(Phase::late, [tick, &world = setup.world()] {
+                             require(world.tick() != tick, "the roof fell in");
+                         });
+                     }});
+    };
+    const auto world = or_throw(World::create({.rules = rules_that_fail_at(-1), .layout = {{4, 1}}}));
+    {
+        auto file = or_throw(WorldFile::create(path, *world));
+        for (; world->tick() < 30; world->step()) {
+            const Command log = Command::of(Spawn{.kind = world->kind("log"), .at = Cell{0, 0}});
+            or_throw(file.record(*world, log));
+            or_throw(world->apply(log));
+        }
+    }
+    auto file = or_throw(WorldFile::open(path, write));
+    const auto opened = or_throw(file.load(rules_that_fail_at(20)));
+    EXPECT_EQ(opened->tick(), 20);
+    EXPECT_EQ(opened->tallies()["counts"]["log"], 21);
+    EXPECT_TRUE(mentions(file.notes().at(0), "the roof fell in"));
+    auto copy = or_throw(WorldFile::open(scratch.path(concat("home.", release(), ".croft")), read));
+    EXPECT_EQ(or_throw(copy.load(rules_that_fail_at(-1)))->tallies()["counts"]["log"], 30);
+}
+
 TEST_F(Files, TheWorldOfFormat1StillOpensWhole) {
     scratch.write("home.croft", bytes_of(CROFT_SOURCE_DIR "/tests/store/format_1.croft"));
     const auto world = or_throw(or_throw(WorldFile::open(path, read)).load(builtin_rules()));

@@ -27,6 +27,8 @@ protected:
         ASSERT_TRUE(eventually([&] { return bytes_of(scratch.path("display")).ends_with('\n'); })) << screen->output();
         settings = {concat("DISPLAY=:", trimmed(bytes_of(scratch.path("display")))), "WAYLAND_DISPLAY=none",
                     "XDG_SESSION_TYPE=x11", "XDG_DATA_HOME=" + scratch.path("")};
+        // Mesa's driver leaks as it is unloaded.
+        settings.emplace_back("LSAN_OPTIONS=detect_leaks=0");
     }
     void TearDown() override {
         game.reset();

@@ -54,6 +54,7 @@ struct Area {
     constexpr bool empty() const { return max.x < min.x || max.y < min.y; }
     constexpr std::int64_t cell_count() const { return empty() ? 0 : std::int64_t{width()} * height(); }
     constexpr bool contains(Cell c) const { return c.x >= min.x && c.x <= max.x && c.y >= min.y && c.y <= max.y; }
+    constexpr Area moved(Cell by) const { return {min + by, max + by}; }
     constexpr Area grown(int by) const { return {min - Cell{by, by}, max + Cell{by, by}}; }
     constexpr Area clipped(Area to) const {
         return {{std::max(min.x, to.min.x), std::max(min.y, to.min.y)},

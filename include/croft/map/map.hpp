@@ -71,6 +71,7 @@ public:
     struct Edit {
         Cell cell;
         bool ways_changed = false;
+        bool closed = false; ///< to some way that it was open to
     };
 
     Map(Size size, std::vector<Terrain> terrains, TerrainId fill = TerrainId::at(0));
@@ -85,9 +86,10 @@ public:
     /// The ways that could enter a cell with this terrain and barrier.
     Ways ways_through(TerrainId terrain, Barrier barrier) const;
 
-    // The next five take cells on the map or in the blocked ring just outside it, unchecked.
+    // The next six take cells on the map or in the blocked ring just outside it, unchecked.
     Ways ways(Cell cell) const { return ground(cell).bits & way_bits; }
     bool open(Cell cell, Way way) const { return (ground(cell).bits & bit(way)) != 0; }
+    bool has_barrier(Cell cell) const { return ground(cell).bits > way_bits; }
     /// 0 if blocked.
     int cost(Cell cell, Way way) const {
         const Ground here = ground(cell);

@@ -31,6 +31,12 @@ public:
 
     bool has(int place) const { return (words_[place >> 6] >> (place & 63) & 1) != 0; }
     void add(int place) { words_[place >> 6] |= Word{1} << (place & 63); }
+    /// A quarter of the chunk, as an 8x8 bitmap. Its corner is at [0 or 8, 0 or 8].
+    void add_square(Cell corner, std::uint64_t cells) {
+        for (int row = corner.y; cells != 0; ++row, cells >>= 8) {
+            words_[row >> 2] |= (cells & 0xff) << ((row & 3) * chunk_side + corner.x);
+        }
+    }
     bool any() const { return (words_[0] | words_[1] | words_[2] | words_[3]) != 0; }
 
     int count() const {

@@ -26,7 +26,8 @@ struct Gait {
     }
 };
 
-struct Walker {
+/// Two lines of memory.
+struct alignas(64) Walker {
     enum class Phase : std::uint8_t { gone, idle, routing, walking };
 
     Cell cell;
@@ -46,9 +47,12 @@ struct Walker {
     bool queued = false;
 
     // These matter only within a tick, and are not state.
-    Cell last_cell; ///< for those who are in `Crowd::moved`
+    Cell last_cell; ///< once it has `moved`
     Tick moved = -1;
     Tick tried = -1;
+
+    /// Of one that is walking.
+    Cell next_cell() const { return cell + offsets[ahead.back()]; }
 
     void fields(auto& visit) {
         visit("cell", cell);
@@ -76,6 +80,14 @@ public:
         bool arrived = false; ///< or else there is no way to the goal
     };
 
+    struct Move {
+        WalkerId who;
+        Cell from;
+        Cell to;
+        bool pushed = false;     ///< it was not walking
+        bool at_barrier = false; ///< one of the cells has a door or a wall
+    };
+
     explicit Crowd(const Navigator& navigator);
 
     /// The cell must be open to it, and vacant. The id of a removed walker is given out again.
@@ -92,14 +104,18 @@ public:
     /// One tick. The navigator must be up to date.
     void step(Threads& threads);
     /// Who changed cell, and whose trip ended, in the last step.
-    std::span<const WalkerId> moved() const { return moved_; }
+    std::span<const Move> moved() const { return moved_; }
     std::span<const Ending> endings() const { return endings_; }
 
     /// How many steps there have been, and how many ids have been given out.
     Tick now() const { return now_; }
     std::size_t capacity() const { return walkers_.size(); }
     std::size_t size() const { return walkers_.size() - unused_.size(); }
-    const Walker& operator[](WalkerId who) const;
+    const Walker& operator[](WalkerId who) const {
+        require(who.index < walkers_.size() && walkers_[who.index].phase != Walker::Phase::gone, "no such walker");
+        return walkers_[who.index];
+    }
+    void prefetch(WalkerId who) const { __builtin_prefetch(&walkers_[who.index]); }
     WalkerId at(Cell cell) const { return map_.size().contains(cell) ? occupant_[cell] : WalkerId{}; }
     /// Who is holding this walker up, if anyone.
     WalkerId in_the_way_of(WalkerId who) const;
@@ -120,6 +136,15 @@ public:
     void fields(Visitor& visit);
 
 private:
+    /// What comes of the free steps of some walkers, which one thread sees to.
+    struct Run {
+        std::vector<Move> moves;
+        std::vector<Move> onto_new_ground;
+        std::vector<std::pair<Tick, std::uint32_t>> turns;
+        std::vector<std::pair<Tick, std::uint32_t>> next_steps;
+        std::vector<WalkerId> arrivals;
+    };
+
     Walker& edit(WalkerId who) { return const_cast<Walker&>((*this)[who]); }
     WalkerId id_of(const Walker& walker) const { return WalkerId::at(&walker - walkers_.data()); }
     void check_loaded(const Walker& walker) const;
@@ -128,10 +153,25 @@ private:
     void serve_routes(Threads& threads);
     void schedule(const Walker& walker, Tick earliest);
 
+    static Tick next_step_of(const Walker& walker, Tick earliest) {
+        return std::max(earliest, walker.ready / cell_cost);
+    }
+
+    // In crowd_free_steps.cpp.
+    void take_free_steps(Threads& threads);
+    void sort_out(std::span<const std::uint32_t> due, Run& run);
+    void bid(const Move& move, Run& run);
+    void take_won_steps(Run& run);
+
     // In crowd_steps.cpp.
-    void take_steps();
+    void take_steps(Threads& threads);
     void take_turns();
     bool can_step(const Walker& walker) const { return walker.moved != now_ && walker.ready < (now_ + 1) * cell_cost; }
+    bool has_arrived(const Walker& walker) const {
+        return steps_between(walker.cell, walker.goal.cell) <= 1 &&
+               walker.goal.met_at(walker.cell, map_, walker.gait.way);
+    }
+    bool check_route(Walker& walker) const;
     bool keeps_route(Walker& walker);
     std::optional<Direction> link(const Walker& walker, Cell from, std::size_t steps) const;
     void advance(Walker& walker, int depth);
@@ -142,6 +182,7 @@ private:
     bool swap(Walker& walker, Walker& other);
     void step_to(Walker& walker, Direction d);
     void shift(Walker& walker, Direction d);
+    Move move_on(Walker& walker, Direction d) const;
     void mend_route(Walker& walker, Direction d) const;
     void look_for_detour(Walker& walker);
 
@@ -154,9 +195,11 @@ private:
 
     CellGrid<WalkerId> occupant_;
     Agenda agenda_;
+    Agenda held_agenda_;
     std::vector<std::uint32_t> due_;
     std::vector<std::pair<Tick, std::uint32_t>> turns_;
-    std::vector<WalkerId> moved_;
+    std::vector<Move> moved_;
+    std::vector<Run> runs_;
     std::vector<Ending> endings_;
 };
 

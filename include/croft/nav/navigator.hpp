@@ -29,6 +29,9 @@ public:
     /// The last revision that opened or closed a cell.
     std::int64_t barrier_revision() const { return barrier_revision_; }
 
+    /// False only if no cell of the area has been closed after that revision.
+    bool may_have_closed(Area area, std::int64_t since) const;
+
     /// Whether there is a walk. It compares zones, and never searches.
     bool reachable(Cell from, Goal goal, Way way) const;
 
@@ -50,6 +53,8 @@ private:
     std::vector<Map::Edit> edits_;
     std::int64_t revision_ = 0;
     std::int64_t barrier_revision_ = 0;
+    std::vector<std::int64_t>
+        closed_at_; ///< for each square of the map: a revision after which nothing in it has closed
 };
 
 } // namespace croft

@@ -12,6 +12,7 @@ namespace croft {
 
 class CellSearch;
 class PortalSearch;
+enum class Relief : std::uint8_t;
 
 enum class Found : std::uint8_t {
     yes,
@@ -26,6 +27,8 @@ public:
     /// By `octile` distance.
     virtual std::optional<Cell> nearest(Cell from) const = 0;
     virtual bool contains(Cell cell) const = 0;
+    /// Those in the chunk that has this corner.
+    virtual ChunkMask in_chunk_at(Cell corner) const;
 };
 
 /// One search outward from a hub, which serves everyone who is going there or close by. It grows as far as they need,
@@ -67,8 +70,8 @@ public:
     /// The cheapest route if entering each cell that `avoid` names costs `toll` more.
     Found find_around(Cell from, Cell to, Way way, const std::function<bool(Cell)>& avoid, Cost toll, Route& route);
 
-    /// The target that is nearest to walk to. If none is within a search of about 50 open chunks, the one that is
-    /// nearest as the crow flies from where the search has got to.
+    /// The target that is nearest to walk to, counting what blocks the way and not what slows it. If none is within a
+    /// search of about 50 open chunks, the one that is nearest as the crow flies from where the search has got to.
     std::optional<Cell> nearest(Cell from, Way way, const Targets& targets);
     /// How many times `nearest` has needed the hierarchy. Whether it does depends on the map and the query alone.
     std::size_t long_searches() const { return long_searches_; }
@@ -76,9 +79,12 @@ public:
 private:
     bool begin(Cell from, Goal goal, Way way, Route& route) const;
     Found find_open(Cell from, Cell to, Way way, Route& route);
-    bool find_by_portals(Cell from, Cell to, Way way, Route& route);
+    bool try_directly(Cell from, Cell to, Way way, Route& route);
+    bool search_cells(Cell from, Cell to, Way way, Cost limit, int effort);
+    bool try_as_if_flat(Cell from, Cell to, Way way, Route& route);
+    bool find_by_portals(Cell from, Cell to, Way way, Relief relief, Route& route);
     void refine(Cell from, Cell to, Way way, Route& route);
-    void polish(Cell from, Way way, Route& route);
+    void polish(Cell from, Way way, Relief relief, Route& route);
     std::optional<Cell> nearest_by_portals(Cell from, Way way, const Targets& targets);
 
     const Navigator& navigator_;

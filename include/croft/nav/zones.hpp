@@ -9,17 +9,16 @@
 #include <croft/core/error.hpp>
 #include <croft/map/map.hpp>
 #include <croft/nav/chunk_mask.hpp>
+#include <croft/nav/zone_graph.hpp>
 
 #include <span>
 #include <vector>
 
 namespace croft {
 
-using ZoneId = Id<struct ZoneTag>;
-
 struct Region {
     ChunkMask cells;
-    ZoneId zone;
+    GroupId group;
     std::uint32_t visit = 0; ///< scratch, for finding splits
 };
 
@@ -27,8 +26,8 @@ class Zones {
 public:
     /// What one `update` did to the zones of one way.
     struct Changes {
-        std::vector<int> chunks; ///< where cells that were not edited changed zone; may repeat
-        bool split = false;      ///< whether two cells may have lost the walk between them
+        std::vector<ChunkSet> chunks; ///< where cells that were not edited may have changed zone
+        bool split = false;           ///< whether two cells may have lost the walk between them
     };
 
     explicit Zones(const Map& map);
@@ -54,12 +53,13 @@ public:
     /// None if the cell is blocked or off the map.
     ZoneId zone(Cell cell, Way way) const {
         const Region* found = region(cell, way);
-        return found != nullptr ? found->zone : ZoneId{};
+        return found != nullptr ? zone_of(*found) : ZoneId{};
     }
+    ZoneId zone_of(const Region& region) const { return graph_.zone(region.group); }
 
     /// In an order that depends on history.
     std::span<const Region> regions(int chunk, Way way) const { return layer(way).chunks[chunk]; }
-    std::uint32_t cells_in(ZoneId zone) const { return cells_in_[zone.index]; }
+    std::uint32_t cells_in(ZoneId zone) const { return graph_.cells_in(zone); }
 
     std::size_t bytes() const;
     /// Compares with a flood fill of the map.
@@ -74,25 +74,23 @@ private:
         Cell corner;
         Region* region = nullptr;
     };
-    class SplitSearch;
 
     const Layer& layer(Way way) const { return layers_[static_cast<std::size_t>(way)]; }
     Layer& layer(Way way) { return layers_[static_cast<std::size_t>(way)]; }
     Spot spot(Cell cell, Way way);
-    void each_neighbour(Spot from, Way way, auto&& use);
-
-    ZoneId new_zone();
-    void count(ZoneId zone, int regions);
-    void label(Spot spot, Way way, ZoneId zone);
-    void spread(Spot from, Way way, ZoneId zone);
+    void each_neighbour(Spot from, Way way, bool abroad, auto&& use);
+    std::span<const GroupId> groups_beside(Cell cell, Way way);
+    void link_across(Cell cell, Way way, GroupId group, int pairs);
+    void label(Spot spot, Way way, GroupId group);
+    void spread(Spot from, Way way, GroupId group);
+    void find_groups(Way way);
     void open(Cell cell, Way way);
     void close(Cell cell, Way way);
 
     Size size_;
     std::array<Layer, all_ways.size()> layers_;
-    std::vector<std::uint32_t> regions_in_; ///< by zone
-    std::vector<std::uint32_t> cells_in_;
-    std::vector<ZoneId> unused_;
+    ZoneGraph graph_;
+    std::vector<GroupId> beside_;
     std::array<std::vector<Spot>, sides.size()> queues_;
 };
 

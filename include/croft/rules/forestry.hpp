@@ -46,7 +46,7 @@ private:
     Things& things_;
     CellGrid<Task> marks_;
     std::array<std::int64_t, 3> marked_{}; ///< by task
-    std::map<Cell, int> rock_wounds_;
+    CellGrid<int> rock_wounds_{world_.size()};
     std::vector<Task> task_of_kind_;
     Chore chop_;
     Chore mine_;

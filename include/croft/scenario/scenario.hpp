@@ -60,7 +60,7 @@ private:
     Scenario(Value file, const Rules& rules, const ScenarioOptions& options);
     std::string locate(const Value& name);
     std::shared_ptr<const Content> read_content(const Value& file, const Rules& rules, std::span<const Value> settings);
-    void queue_orders(const Value& file, const Rules& rules);
+    void queue_orders(const Value& file, const Rules& rules, std::span<const Cell> origins);
     void check_expectations();
 
     std::unique_ptr<World> world_;

@@ -37,12 +37,19 @@ public:
     std::size_t size() const { return count_; }
     bool empty() const { return count_ == 0; }
     bool contains(Cell cell) const;
+    /// The 8x8 cells from a corner whose coordinates are multiples of 8, a bit each in reading order.
+    std::uint64_t square(Cell corner) const;
     /// Each says whether it changed anything.
     bool insert(Cell cell);
     bool erase(Cell cell);
     /// An insert and an erase, quicker if the two are close.
     void move(Cell from, Cell to);
 
+    /// Inserts `to`, and erases `from` if it `leaves`. Both are in one aligned block, and threads may work on different
+    /// blocks at once. It gives the change in size, of which `recount` must then be told.
+    int move_within_block(Cell from, Cell to, bool leaves);
+    void recount(int by) { count_ += by; }
+    static constexpr int block_side = 64;
     void prefetch(Cell cell) const;
 
     /// Calls `see(cell, distance)` for cells within `bound`, roughly nearest first. It may lower `bound` as it goes.

@@ -14,6 +14,7 @@
 
 namespace croft {
 
+class Threads;
 class Visitor;
 
 class Index {
@@ -29,6 +30,13 @@ public:
     void insert(Key key, Sort sort, Cell cell);
     void erase(Key key);
     void move(Key key, Cell to);
+    struct Move {
+        Key key;
+        Cell from;
+        Cell to;
+    };
+    /// Each key is at its `from`, and moves once. No cell may end with two of one sort that have moved.
+    void move_all(std::span<const Move> moves, Threads& threads);
 
     // These take a key that is in the index, or a cell that is on the map, unchecked.
     Cell cell_of(Key key) const { return unpack(entries_[key].cell); }
@@ -135,12 +143,14 @@ private:
     bool unlink(Key key);
     void set_after(Key before, Cell cell, Key key);
     Key before_sort(Cell cell, Sort sort) const;
+    void move_within_blocks(std::span<const Move> moves, std::vector<std::pair<Sort, int>>& recounts);
     CellSet& cells_of(Sort sort);
 
     Size size_;
     std::size_t count_ = 0;
     Column<Entry> entries_;
-    CellGrid<Key> first_;        ///< plus one
+    CellGrid<Key> first_; ///< plus one
+    std::vector<std::vector<Move>> bands_;
     std::vector<CellSet> cells_; ///< by sort
 };
 

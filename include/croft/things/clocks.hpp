@@ -37,7 +37,7 @@ struct TimerDef {
     std::vector<Duration> by_kind;
     /// Whether a new thing's timer starts by itself. If not given, it does.
     std::function<bool(KindId)> starts;
-    /// Units a tick, up to four times the usual. If not given, the usual.
+    /// Units a tick, up to four times the usual. If not given, the usual, and every thing counts as outdoors.
     std::function<int(Climate)> rate;
     /// The timer has stopped by then. It may change the world.
     std::function<void(ThingId)> expire;
@@ -120,7 +120,7 @@ private:
     };
 
     Climate climate_of(ThingId thing) const {
-        return rooms_.any() ? rooms_.climate(things_.cell(thing)) : Climate::outdoors;
+        return def_.rate && rooms_.any() ? rooms_.climate(things_.cell(thing)) : Climate::outdoors;
     }
     const Clock* clock_of(std::uint32_t key) const;
 

@@ -6,6 +6,7 @@
 
 #include <croft/nav/crowd.hpp>
 #include <croft/spatial/index.hpp>
+#include <croft/things/free_ids.hpp>
 #include <croft/things/ledger.hpp>
 #include <croft/things/pool.hpp>
 
@@ -168,10 +169,17 @@ public:
     /// Moves whatever can no longer be on these cells to the nearest free ones.
     void clear_blocked(std::span<const Cell> cells);
     /// Catches up with the crowd's last step. Steps are not logged as changes.
-    void follow_crowd();
+    void follow_crowd(Threads& threads);
 
     /// Has the processor fetch what ending these things will need, so that the waits for memory overlap.
     void prefetch(std::span<const Index::Key> keys) const;
+    /// The same, for looking at one, if it is not `none`.
+    void prefetch(Index::Key key) const {
+        if (key < records_.size()) {
+            __builtin_prefetch(&records_[key]);
+            index_.prefetch(key);
+        }
+    }
 
     bool has_changes() const { return !changes_.empty(); }
     /// Moves the log into `changes`, and starts a new one.
@@ -215,7 +223,7 @@ private:
     Crowd& crowd_;
 
     Column<Record> records_;
-    std::vector<std::uint32_t> unused_;
+    FreeIds unused_;
     Index index_;
     Ledger ledger_;
     Pool<int> wounds_;
@@ -231,6 +239,7 @@ private:
     std::function<void(Cell, bool)> observer_;
     std::vector<std::function<void(ThingId, std::vector<Amount>&)>> drop_rules_;
     std::vector<Change> changes_;
+    std::vector<Index::Move> moves_;
 };
 
 } // namespace croft

@@ -7,9 +7,9 @@
 #include <croft/core/cell_grid.hpp>
 #include <croft/nav/router.hpp>
 #include <croft/spatial/cell_set.hpp>
+#include <croft/work/postings.hpp>
 
 #include <map>
-#include <unordered_map>
 
 namespace croft {
 
@@ -23,7 +23,7 @@ struct Shelf {
 };
 
 struct Offers {
-    /// Appends what an open cell offers, each topic once.
+    /// Appends what an open cell offers, each topic once. It runs on several threads at once.
     std::function<void(Cell, std::vector<Topic>&)> at;
     /// Whether that also depends on blocked cells at its four sides, as when work on rock is offered beside it.
     bool looks_beside = false;
@@ -34,15 +34,16 @@ struct Offers {
 
 class Board {
 public:
-    Board(const Navigator& navigator, Offers offers);
+    /// `number` is its own among the boards that share the postings.
+    Board(const Navigator& navigator, Postings& postings, std::uint32_t number, Offers offers);
 
     bool empty() const { return slots_.empty(); }
     bool dormant() const { return empty() && offers_.dormant && offers_.dormant(); }
-    void prefetch(Cell cell) const { __builtin_prefetch(&slot_at_[cell]); }
+
     /// The shelves of one zone, by topic. None is empty.
     void each_shelf(ZoneId zone, auto&& use) const {
         for (auto slot = slots_.lower_bound({zone, 0}); slot != slots_.end() && slot->first.first == zone; ++slot) {
-            use(*shelves_[slot->second]);
+            use(*shelf_in(slot->second));
         }
     }
     const Shelf* shelf(ZoneId zone, Topic topic) const;
@@ -51,29 +52,46 @@ public:
     /// The shelves that a cell is on.
     std::vector<const Shelf*> shelves_at(Cell cell) const;
 
-    // These say whether anything changed.
+    /// Calls `use(cell)` for this cell, or those that look at it from beside, if `refresh` would change them. `topics`
+    /// is overwritten.
+    void each_stale(Cell cell, std::vector<Topic>& topics, auto&& use) const {
+        const Map& map = navigator_.map();
+        const bool seen_from_beside = offers_.looks_beside && !map.open(cell, offers_.way);
+        if (is_stale(cell, topics)) {
+            use(cell);
+        }
+        for (int side = 0; seen_from_beside && side < 4; ++side) {
+            if (map.size().contains(cell + sides[side]) && is_stale(cell + sides[side], topics)) {
+                use(cell + sides[side]);
+            }
+        }
+    }
 
-    bool touch(Cell cell);
+    // These say whether anything changed.
     bool refresh(Cell cell);
     /// Follows the navigator's last update.
     bool follow_zones();
-    void rebuild();
+    /// The postings must have been emptied, and every cell must then be refreshed.
+    void clear();
     void audit(std::string_view name, Violations& violations) const;
 
 private:
-    using Slot = std::uint32_t;
-    static constexpr Slot several = 0xffffffff;
+    using Slot = Postings::Slot;
 
-    std::span<const Slot> slots_at(Cell cell) const;
+    bool is_stale(Cell cell, std::vector<Topic>& topics) const;
+    std::span<const Slot> slots_at(Cell cell) const { return postings_.at(cell, number_); }
+    std::size_t place_of(Slot slot) const { return slot - (number_ << Postings::board_shift); }
+    Shelf* shelf_in(Slot slot) const { return shelves_[place_of(slot)].get(); }
     Slot slot_for(ZoneId zone, Topic topic);
 
     const Navigator& navigator_;
+    Postings& postings_;
+    std::uint32_t number_;
     Offers offers_;
     std::vector<std::unique_ptr<Shelf>> shelves_; ///< by slot, from 1
     std::vector<Slot> unused_;
     std::map<std::pair<ZoneId, Topic>, Slot> slots_;
-    CellGrid<Slot> slot_at_;
-    std::unordered_map<std::uint32_t, std::vector<Slot>> several_at_;
+
     std::vector<Topic> topics_;
     std::vector<Slot> wanted_;
 };
@@ -82,6 +100,7 @@ private:
 class Shelves final : public Targets {
 public:
     void add(const Shelf& shelf) { all_.push_back(&shelf); }
+    void clear() { all_.clear(); }
     std::span<const Shelf* const> all() const { return all_; }
     bool empty() const { return all_.empty(); }
     /// A cell counts once for each shelf that it is on.
@@ -89,6 +108,7 @@ public:
     std::vector<Cell> cells(std::size_t most) const;
 
     bool contains(Cell cell) const override;
+    ChunkMask in_chunk_at(Cell corner) const override;
     std::optional<Cell> nearest(Cell from) const override {
         return nearest(from, any_distance, [](Cell) { return true; });
     }

@@ -102,6 +102,8 @@ struct Outcome {
     std::string_view reason; ///< why it failed
     Goal goal;
 
+    bool is_done() const { return status == Status::done; }
+
     static Outcome done() { return {}; }
     static Outcome working(int ticks = 1) { return {Status::working, ticks}; }
     /// The step goes on at another place, as it does in a chase.
@@ -118,18 +120,26 @@ struct Turn {
 
     int pace;
     Goal heading;
-    bool there; ///< false only for an action that `looks_every`
+    bool there;     ///< false only for an action that `looks_every`
+    int stride = 1; ///< the most ticks of labour that `labour_on` books at once: more in a great colony
 
     Cell cell() const { return step.place.cell; }
-    /// Adds the effort to the progress, and says whether that has reached `ticks`.
-    bool has_laboured(int ticks) const { return (progress += effort) >= ticks; }
-    /// Labours on something that keeps its own progress, until that is `total`. It books a few ticks at a time, after
-    /// they have passed, and so is called less often.
+    /// Labours until this step has had `ticks` of labour, and then says that it is done. It is called every few ticks.
+    Outcome labour_for(int ticks) const {
+        progress += effort;
+        const auto skipped =
+            static_cast<int>(std::clamp<std::int64_t>(std::int64_t{ticks - progress - 1} * 100 / pace, 0, 15));
+        const bool finished = progress >= ticks;
+        progress += skipped * pace / 100;
+        return finished ? Outcome::done() : Outcome::working(1 + skipped);
+    }
+    /// Labours on something that keeps its own progress, until that is `total`. It books each stride after that has
+    /// passed.
     Outcome labour_on(int& done, int total) const {
         done += progress > 0 ? progress : effort;
         const auto ticks =
-            static_cast<int>(std::clamp<std::int64_t>((std::int64_t{total - done} * 100 + pace - 1) / pace, 0, 8));
-        progress = ticks * pace / 100;
+            static_cast<int>(std::clamp<std::int64_t>((std::int64_t{total - done} * 100 + pace - 1) / pace, 0, stride));
+        progress = ticks > 1 ? ticks * pace / 100 : 0;
         return done >= total ? Outcome::done() : Outcome::working(ticks);
     }
 };

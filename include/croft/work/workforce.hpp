@@ -34,8 +34,8 @@ struct Work {
     /// Which kinds of worker can do it. Optional.
     std::function<bool(const Kind&)> able;
     std::function<Job(const Offer&)> plan;
-    /// Called for each touched cell, while any pawn is at this work, to abort jobs that have lost their point.
-    /// Optional.
+    /// Called for each touched cell that has a claim on it, while any pawn is at this work, to abort jobs that have
+    /// lost their point. Optional.
     std::function<void(Cell)> review;
     /// An urge, such as eating, comes before all else and has no priority to set. A pawn has it only after `set_needs`.
     bool urge = false;
@@ -76,7 +76,8 @@ public:
     SpaceId add_space(std::string name);
     /// They are asked in the order in which they were added.
     void add_impulse(Impulse impulse);
-    /// `percent` says how fast a pawn labours at a job. All such are multiplied together.
+    /// `percent` says how fast a pawn labours at a job. All such are multiplied together. It runs on several threads,
+    /// as a plan does.
     void add_pace(std::function<int(ThingId pawn, const Job&)> percent) { paces_.push_back(std::move(percent)); }
     /// `note` is told of each step that is done. It must change no job, and create or end no thing.
     void on_step_done(std::function<void(ThingId pawn, const Step&)> note) { step_notes_.push_back(std::move(note)); }
@@ -145,7 +146,7 @@ public:
     void follow(const Change& change);
     bool has_touches() const { return !touched_.empty(); }
     /// Calls `first` on each touched cell, and then asks every board about it.
-    void refresh_touched(const std::function<void(Cell)>& first);
+    void refresh_touched(Threads& threads, const std::function<void(Cell)>& first);
     /// Follows the crowd's step, and does a tick of every job.
     void act();
     /// Gives out work. `settle` must bring the boards up to date.
@@ -154,7 +155,7 @@ public:
     void audit(Violations& violations) const;
     void fields(Visitor& visit);
     /// After loading, once every rule has its state back.
-    void rebuild();
+    void rebuild(Threads& threads);
 
 private:
     enum class State : std::uint8_t { idle, thinking, asleep, walking, acting };
@@ -205,11 +206,15 @@ private:
     Worker& worker(ThingId pawn);
     WalkerId legs(const Worker& worker) const { return WalkerId::at(&worker - workers_.data()); }
 
+    void refresh_boards(Threads& threads, std::span<const Cell> cells);
+
     // In jobs.cpp.
+    void prepare(ThingId pawn, Job& job) const;
     bool start(Worker& worker, Job job);
     void go(Worker& worker);
     void head_for(Worker& worker, Goal goal);
     void act_at(Worker& worker, Tick tick);
+    void prefetch_after(std::size_t turn) const;
     void perform(Worker& worker);
     void finish_step(Worker& worker, const Step& step);
     void wait(Worker& worker, const Step& step);
@@ -224,8 +229,8 @@ private:
     std::string_view obstacle(std::size_t work, const Shelf& shelf) const;
     void add_open(std::size_t work, ZoneId zone, Shelves& open) const;
     Shelves sleepers_for(std::size_t work, ZoneId zone) const;
-    std::optional<Job> plan(const Worker& worker, Router& router, bool goes_far) const;
-    std::optional<Job> plan_work(const Worker& worker, Router& router, bool goes_far, bool urges) const;
+    std::optional<Job> plan(const Worker& worker, Router& router, bool woken) const;
+    std::optional<Job> plan_work(const Worker& worker, Router& router, bool woken, bool urges) const;
     bool think_for(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle);
     std::vector<std::uint32_t> pick_sleepers(std::size_t most) const;
 
@@ -251,6 +256,7 @@ private:
     std::vector<std::function<void(ThingId, const Step&)>> step_notes_;
     std::vector<std::size_t> by_priority_;
     std::vector<const Board*> work_boards_;
+    Postings postings_;
     std::deque<NamedBoard> boards_; ///< the first is of sleepers, whose topic is their `works`
     Keys spaces_{"things"};
 
@@ -262,10 +268,12 @@ private:
     Claims claims_;
     std::array<std::uint32_t, max_works> jobs_by_work_{};
     Agenda agenda_;
-    bool unsettled_ = true; ///< whether some sleeper might have work
+    Distance horizon_ = any_distance; ///< worked out for each batch of plans
+    bool unsettled_ = true;           ///< whether some sleeper might have work
     std::vector<Cell> touched_;
     std::vector<Cell> refreshing_;
     std::vector<Board*> live_boards_;
+    std::vector<std::vector<std::pair<Board*, Cell>>> stale_; ///< for each run of cells
     std::vector<const Work*> reviewers_;
     std::vector<std::uint32_t> due_;
     std::vector<Router> routers_;

@@ -86,7 +86,9 @@ struct Command {
 /// Fills in an order's fields from a table. It throws BadInput.
 class OrderReader {
 public:
-    OrderReader(const Value& table, const Content& content) : table_(table), content_(content) {}
+    /// The table's cells are counted from `origin`.
+    OrderReader(const Value& table, const Content& content, Cell origin = {})
+        : table_(table), content_(content), origin_(origin) {}
 
     /// `others` are the keys that the caller has taken for itself.
     template <class Order>
@@ -120,8 +122,8 @@ private:
     /// `at`, a cell, serves for `area`.
     Area area(std::string_view key) const;
 
-    static void convert(const Value& value, Cell& field) { field = value.cell(); }
-    static void convert(const Value& value, Area& field) { field = value.area(); }
+    void convert(const Value& value, Cell& field) const { field = origin_ + value.cell(); }
+    void convert(const Value& value, Area& field) const { field = value.area().moved(origin_); }
     static void convert(const Value& value, int& field) { field = value.number(-max_ticks, max_ticks); }
     static void convert(const Value& value, bool& field) { field = value.boolean(); }
     static void convert(const Value& value, std::string& field) { field = value.name(); }
@@ -136,6 +138,7 @@ private:
 
     const Value& table_;
     const Content& content_;
+    Cell origin_;
 };
 
 /// Finds the first of an order's fields that is off the map, or is no kind.

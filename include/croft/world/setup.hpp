@@ -1,6 +1,7 @@
 // What a rule is given to join a world with. The built-in rules have nothing more.
 #pragma once
 
+#include <croft/core/cell_map.hpp>
 #include <croft/world/order_form.hpp>
 #include <croft/world/world.hpp>
 

@@ -134,8 +134,9 @@ public:
     Result<> apply(const Order& what) {
         return apply(Command::of(what));
     }
-    /// The order that a table describes. `others` are its keys that the caller has read. It throws BadInput.
-    Command read_order(const std::string& verb, const Value& table, const Keys& others) const;
+    /// The order that a table describes. `others` are its keys that the caller has read. Its cells are counted from
+    /// `origin`. It throws BadInput.
+    Command read_order(const std::string& verb, const Value& table, const Keys& others, Cell origin = {}) const;
     /// The same, of one that has its verb as "do", and may have a "tick".
     Command read_order(const Value& table) const { return read_order(table.at("do").name(), table, {"do", "tick"}); }
     /// The order whose fields a loading visitor gives. The verb must be one of `verbs`.

@@ -132,7 +132,7 @@ private:
         const auto hammer = [this](const Turn& turn) {
             const ThingId blueprint = blueprint_at(turn.cell());
             const Outcome outcome = turn.labour_on(sites_[blueprint].labour, design_of(blueprint).labour);
-            if (outcome.status == Outcome::Status::done) {
+            if (outcome.is_done()) {
                 look_at(blueprint, world_.tick());
             }
             return outcome;

@@ -37,7 +37,7 @@ Buildings::Buildings(Setup& setup)
     });
     setup.order<Cancel>([this](const Cancel& order) {
         order.area.each([&](Cell cell) {
-            if (marked_.erase(cell) > 0) {
+            if (marked_.erase(cell)) {
                 take_down_.abort(cell, "the order was cancelled");
                 world_.work().touch(cell);
             }
@@ -71,8 +71,8 @@ ThingId Buildings::wounded_at(Cell cell) const {
 }
 
 ThingId Buildings::marked_at(Cell cell) const {
-    const auto mark = marked_.find(cell);
-    return mark != marked_.end() && things_.alive(mark->second) ? mark->second : ThingId{};
+    const ThingId* mark = marked_.find(cell);
+    return mark != nullptr && things_.alive(*mark) ? *mark : ThingId{};
 }
 
 void Buildings::follow(const Change& change) {
@@ -109,8 +109,8 @@ ChoreDef Buildings::taking_down() {
     const auto take_down = [this](const Turn& turn) {
         const ThingId building = marked_at(turn.cell());
         const Design& made_of = *design(things_.kind_id(building));
-        if (!turn.has_laboured((made_of.labour + 1) / 2)) {
-            return Outcome::working();
+        if (const Outcome going_on = turn.labour_for((made_of.labour + 1) / 2); !going_on.is_done()) {
+            return going_on;
         }
         things_.turn_into(building, made_of.items, "taken down");
 
@@ -126,8 +126,8 @@ ChoreDef Buildings::taking_down() {
 }
 
 void Buildings::fields(Visitor& visit) {
-    visit("wounded", wounded_);
-    visit("marked", marked_);
+    wounded_.visit_as("wounded", visit);
+    marked_.visit_as("marked", visit);
 }
 
 } // namespace croft

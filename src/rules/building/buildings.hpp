@@ -31,8 +31,8 @@ private:
     World& world_;
     Things& things_;
     std::vector<std::optional<Design>> designs_;
-    std::map<Cell, bool> wounded_;
-    std::map<Cell, ThingId> marked_;
+    CellMap<bool> wounded_{world_.size()};
+    CellMap<ThingId> marked_{world_.size()};
     Chore repair_;
     Chore take_down_;
 };

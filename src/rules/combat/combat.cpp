@@ -60,7 +60,7 @@ Combat::Combat(Setup& setup)
     const auto fight = [this](const Turn& turn) {
         const ThingId enemy = nearest_enemy(turn.pawn, fighting_sight);
         const Outcome outcome = enemy ? engage(turn, enemy) : Outcome::done();
-        return enemy && outcome.status == Outcome::Status::done ? Outcome::working() : outcome;
+        return enemy && outcome.is_done() ? Outcome::working() : outcome;
     };
     fight_ = world_.work().add_action({.name = "fight",
                                        .perform = fight,
@@ -115,7 +115,7 @@ Outcome Combat::engage(const Turn& turn, ThingId target) {
     if (goal.met_at(from, world_.map(), things_.kind(turn.pawn).way)) {
         turn.progress = 0;
         const Outcome outcome = strike(turn.pawn, target);
-        return turn.there || outcome.status == Outcome::Status::done ? outcome : Outcome::go(goal);
+        return turn.there || outcome.is_done() ? outcome : Outcome::go(goal);
     }
     if (!can_reach(turn.pawn, target)) {
         return Outcome::failed("it could no longer reach its target");

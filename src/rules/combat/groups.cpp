@@ -117,7 +117,7 @@ private:
     Outcome guard(const Turn& turn) {
         if (const ThingId enemy = combat_.nearest_enemy(turn.pawn, guard_sight)) {
             const Outcome outcome = combat_.engage(turn, enemy);
-            return outcome.status == Outcome::Status::done ? Outcome::working() : outcome;
+            return outcome.is_done() ? Outcome::working() : outcome;
         }
         if (!plan(turn.pawn) || (turn.there && work_.has_open_urge(turn.pawn))) {
             return Outcome::done();

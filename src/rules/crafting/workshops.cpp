@@ -54,19 +54,20 @@ public:
           craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
         setup.order<Craft>([this](const Craft& order) { return add_bill(order); });
         setup.order<Cancel>([this](const Cancel& order) {
-            for (auto& [cell, shop] : shops_) {
-                if (order.area.contains(cell)) {
-                    shop.bills.clear();
-                    world_.work().touch(cell);
-                }
-            }
+            shops_.each_in(order.area, [&](Cell cell, Workshop& shop) {
+                shop.bills.clear();
+                world_.work().touch(cell);
+            });
             return Result<>{};
         });
         setup.on_touch([this](Cell cell) { choose(cell); });
         setup.system(Phase::late, [this] {
-            for (auto shop = shops_.begin(); world_.tick() % review_every == 0 && shop != shops_.end();) {
-                choose((shop++)->first);
-            }
+            shops_.each_in(band_of(world_.size(), world_.tick(), review_every),
+                           [this](Cell cell, const Workshop& shop) {
+                               if (shop.bills.size() != 1 || shop.bills[0].keeps) {
+                                   choose(cell);
+                               }
+                           });
         });
         setup.explain_cell([this](Cell cell) { return explain(cell); });
         setup.explain_thing([this](ThingId thing) {
@@ -82,23 +83,25 @@ public:
         std::ranges::transform(recipes_, std::back_inserter(names), &Recipe::name);
         // A world keeps its content, and so no recipe has gone.
         const std::vector<int> places = visit.renumbering("recipes", names);
-        visit("shops", shops_);
+        shops_.visit_as("shops", visit);
         visit("under_way", under_way_);
-        for (auto shop = shops_.begin(); visit.loading() && shop != shops_.end(); ++shop) {
-            const auto renumber = [&](std::uint32_t& recipe) {
-                recipe = places.at(recipe);
-                require(recipe < recipes_.size(), "a workshop follows no known recipe");
-            };
-            renumber(shop->second.recipe);
-            std::ranges::for_each(shop->second.bills, renumber, &Bill::recipe);
-            require(shop->second.batch <= most_cooking, "a workshop's batch is too large");
+        const auto renumber = [&](std::uint32_t& recipe) {
+            recipe = places.at(recipe);
+            require(recipe < recipes_.size(), "a workshop follows no known recipe");
+        };
+        if (visit.loading()) {
+            shops_.each([&](Cell, Workshop& shop) {
+                renumber(shop.recipe);
+                std::ranges::for_each(shop.bills, renumber, &Bill::recipe);
+                require(shop.batch <= most_cooking, "a workshop's batch is too large");
+            });
         }
     }
 
 private:
     const Workshop* busy_at(Cell cell) const {
-        const auto shop = shops_.find(cell);
-        return shop != shops_.end() && shop->second.batch > 0 && building_at(cell) ? &shop->second : nullptr;
+        const Workshop* shop = shops_.find(cell);
+        return shop != nullptr && shop->batch > 0 && building_at(cell) ? shop : nullptr;
     }
     ThingId building_at(Cell cell) const { return things_.at(cell, Form::fixture); }
     bool suits(const Recipe& recipe, ThingId building) const {
@@ -147,11 +150,10 @@ private:
 
     /// The first bill that can be supplied, or else the first that is wanted. One that is begun is stayed with.
     void choose(Cell cell) {
-        const auto found = shops_.find(cell);
-        if (found == shops_.end()) {
+        if (!shops_.contains(cell)) {
             return;
         }
-        Workshop& shop = found->second;
+        Workshop& shop = shops_.at(cell);
         const ThingId building = building_at(cell);
         const bool planned = static_cast<bool>(things_.at(cell, Form::site));
         std::erase_if(shop.bills, [&](const Bill& bill) {
@@ -178,7 +180,7 @@ private:
             world_.work().touch(cell);
         }
         if (shop.bills.empty() && (!building || things_.held_by(building).empty())) {
-            shops_.erase(found);
+            shops_.erase(cell);
         }
     }
 
@@ -210,7 +212,7 @@ private:
         const auto labour = [this](const Turn& turn) {
             Workshop& shop = shops_.at(turn.cell());
             const Outcome outcome = turn.labour_on(shop.labour, recipes_[shop.recipe].labour);
-            if (outcome.status == Outcome::Status::done) {
+            if (outcome.is_done()) {
                 finish(shop, building_at(turn.cell()));
             }
             return outcome;
@@ -317,8 +319,7 @@ private:
     }
 
     std::string explain(Cell cell) const {
-        const auto found = shops_.find(cell);
-        if (found == shops_.end()) {
+        if (!shops_.contains(cell)) {
             return "";
         }
         const Workshop* shop = busy_at(cell);
@@ -336,7 +337,7 @@ private:
     Carrying& carrying_;
     const Clearing& clearing_;
     std::vector<Recipe> recipes_;
-    std::map<Cell, Workshop> shops_;
+    CellMap<Workshop> shops_{world_.size()};
     std::map<KindId, std::int64_t> under_way_; ///< units of each product, over all workshops
     Deliveries deliveries_;
     Chore craft_;

@@ -49,8 +49,8 @@ private:
             return Outcome::failed("what it wanted is no longer there");
         }
         const Becoming& becoming = *becomings_[things_.kind_id(item).index];
-        if (!turn.has_laboured(becoming.ticks)) {
-            return Outcome::working();
+        if (const Outcome going_on = turn.labour_for(becoming.ticks); !going_on.is_done()) {
+            return going_on;
         }
         const int fresh = freshness(world_, item);
         things_.turn_into(things_.put_down(item, 1, things_.cell(item)), becoming.into, "disposed of",

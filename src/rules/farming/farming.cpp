@@ -74,8 +74,8 @@ private:
     ChoreDef chore(const std::string& name, int ticks, bool (Farming::*possible)(Cell) const,
                    void (Farming::*finish)(const Step&)) {
         const auto perform = [=, this](const Turn& turn) {
-            if (!turn.has_laboured(ticks)) {
-                return Outcome::working();
+            if (const Outcome going_on = turn.labour_for(ticks); !going_on.is_done()) {
+                return going_on;
             }
             (this->*finish)(turn.step);
             return Outcome::done();
@@ -103,7 +103,9 @@ private:
         bool any = false;
         order.area.each([&](Cell cell) {
             if (is_arable(cell)) {
-                set(cell, {order.kind, plots_[cell].tilled});
+                const ThingId standing = things_.at(cell, Form::fixture);
+                const bool sown = standing && things_.kind_id(standing) == order.kind && !clearing_.obstruction(cell);
+                set(cell, {order.kind, plots_[cell].tilled || sown});
                 any = true;
             }
         });

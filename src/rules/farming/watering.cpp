@@ -39,11 +39,12 @@ Watering::Watering(Setup& setup, std::function<bool(Cell)> tended)
     });
     if (const Weather* weather = setup.find_state<Weather>()) {
         setup.system(Phase::early, [this, weather] {
-            for (auto entry = thirsty_.begin();
-                 weather->rains_on(Climate::outdoors) && world_.tick() % 50 == 1 && entry != thirsty_.end();) {
-                if (const Cell cell = (entry++)->first; weather->rains_on(world_.rooms().climate(cell))) {
-                    quench(crop_at(cell));
-                }
+            if (weather->rains_on(Climate::outdoors)) {
+                thirsty_.each_in(band_of(world_.size(), world_.tick(), 50), [&](Cell cell, bool) {
+                    if (weather->rains_on(world_.rooms().climate(cell))) {
+                        quench(crop_at(cell));
+                    }
+                });
             }
         });
     }
@@ -66,8 +67,8 @@ TimerDef Watering::thirst_timer() {
 
 void Watering::add_actions() {
     const auto fill = [this](const Turn& turn) {
-        if (!turn.has_laboured(filling_ticks)) {
-            return Outcome::working();
+        if (const Outcome going_on = turn.labour_for(filling_ticks); !going_on.is_done()) {
+            return going_on;
         }
         if (!world_.map().open(turn.cell(), Way::swimmer) && !wells_.contains(things_.at(turn.cell(), Form::fixture))) {
             return Outcome::failed("the water was gone");
@@ -78,8 +79,8 @@ void Watering::add_actions() {
     // A crop that has gone since is passed over, so that the rest of the round is not lost for it.
     const auto pour = [this](const Turn& turn) {
         const ThingId crop = crop_at(turn.cell());
-        if (crop && !turn.has_laboured(pouring_ticks)) {
-            return Outcome::working();
+        if (const Outcome going_on = turn.labour_for(pouring_ticks); crop && !going_on.is_done()) {
+            return going_on;
         }
         if (crop) {
             --water_[turn.pawn];
@@ -207,7 +208,7 @@ std::string Watering::why(Cell cell) const {
 }
 
 void Watering::fields(Visitor& visit) {
-    visit("thirsty", thirsty_);
+    thirsty_.visit_as("thirsty", visit);
     visit("sources_known", sources_known_);
 }
 

@@ -61,7 +61,7 @@ public:
     }
 
     void fields(Visitor& visit) {
-        visit("fires", fires_);
+        fires_.visit_as("fires", visit);
         visit("hearths", awake_hearths_);
         visit("heat", heat_);
     }
@@ -88,8 +88,8 @@ private:
     ChoreDef dousing() {
         const auto on_fire = [this](Cell cell) { return fires_.contains(cell); };
         const auto douse = [this](const Turn& turn) {
-            if (!turn.has_laboured(dousing_ticks)) {
-                return Outcome::working();
+            if (const Outcome going_on = turn.labour_for(dousing_ticks); !going_on.is_done()) {
+                return going_on;
             }
             put_out(turn.cell());
             return Outcome::done();
@@ -160,7 +160,7 @@ private:
             !any_at(change.cell, 0, [&](ThingId thing) { return timer_.running(thing); })) {
             fires_.erase(change.cell);
         }
-        if (change.what == Change::What::arrived && hearths_.any_on_map()) {
+        if (change.what == Change::What::arrived && hearths_.nearest(change.cell, 2, [](ThingId) { return true; })) {
             things_.each_near(change.cell, 1, [&](ThingId thing) {
                 if (hearths_.contains(thing)) {
                     awake_hearths_[things_.cell(thing)] = true;
@@ -196,14 +196,13 @@ private:
             return;
         }
         std::vector<Cell> heated;
-        for (auto fire = fires_.begin(); fire != fires_.end();) {
-            const Cell cell = (fire++)->first;
+        fires_.each([&](Cell cell, bool) {
             if (rains_on(cell) && random_.chance(rain_percent)) {
                 put_out(cell);
             } else {
                 radiate(cell, heated);
             }
-        }
+        });
         // A hearth with nothing near it that could burn sleeps until something is put there.
         std::erase_if(awake_hearths_, [&](const auto& hearth) {
             return !any_at(hearth.first, 0, [&](ThingId thing) { return hearths_.contains(thing); }) ||
@@ -237,7 +236,7 @@ private:
     Timer& timer_;
     Chore douse_;
 
-    std::map<Cell, bool> fires_;
+    CellMap<bool> fires_{world_.size()};
     std::map<Cell, bool> awake_hearths_;
     std::map<Cell, int> heat_; ///< above the ambient
 };

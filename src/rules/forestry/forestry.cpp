@@ -49,8 +49,8 @@ Forestry::Forestry(Setup& setup)
         }
     });
     setup.on_edit([this](Map::Edit edit) {
-        if (edit.ways_changed) {
-            rock_wounds_.erase(edit.cell);
+        if (edit.ways_changed && rock_wounds_[edit.cell] != 0) {
+            rock_wounds_.edit(edit.cell) = 0;
         }
         if (marks_[edit.cell] != Task::none && marks_[edit.cell] != task_at(edit.cell)) {
             set_mark(edit.cell, Task::none);
@@ -108,15 +108,16 @@ void Forestry::set_mark(Cell cell, Task task) {
 Outcome Forestry::strike(const Turn& turn) {
     const Cell cell = turn.cell();
     if (const ThingId standing = things_.at(cell, Form::fixture)) {
-        return things_.damage(standing, turn.effort, "gathered") ? Outcome::done() : Outcome::working();
+        int harm = 0;
+        const Outcome outcome = turn.labour_on(harm, things_.health(standing));
+        things_.damage(standing, harm, "gathered");
+        return outcome;
     }
     const TerrainKind& rock = terrain_at(cell);
-    int& wounds = rock_wounds_[cell];
-    wounds += turn.effort;
-    if (wounds < rock.health) {
-        return Outcome::working();
+    if (const Outcome going_on = turn.labour_on(rock_wounds_.edit(cell), rock.health); !going_on.is_done()) {
+        return going_on;
     }
-    rock_wounds_.erase(cell);
+    rock_wounds_.edit(cell) = 0;
     set_mark(cell, Task::none);
     world_.map().set_terrain(cell, rock.leaves);
     for (const Amount drop : rock.drops) {
@@ -130,7 +131,7 @@ void Forestry::fields(Visitor& visit) {
     visit.bound<Task>(marked_.size());
     visit("marks", marks_);
     visit("marked", marked_);
-    visit("rock_wounds", rock_wounds_);
+    visit("rock_harm", rock_wounds_);
 }
 
 Rule forestry_rule() {

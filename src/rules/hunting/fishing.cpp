@@ -30,17 +30,13 @@ public:
           chore_(world_.work(), world_.map(), casting()) {
         setup.order<Fish>([this](const Fish& order) { return lay_out(order); });
         setup.order<Cancel>([this](const Cancel& order) {
-            std::erase_if(spots_, [&](const auto& spot) {
-                world_.work().touch(spot.first);
-                return order.area.contains(spot.first);
+            spots_.each_in(order.area, [&](Cell cell, Spot& spot) {
+                set_biting(cell, spot, false);
+                spots_.erase(cell);
             });
             return Result<>{};
         });
-        setup.system(Phase::late, [this] {
-            if (world_.tick() % standing_review == standing_review / 2) {
-                review();
-            }
-        });
+        setup.system(Phase::late, [this] { review(band_of(world_.size(), world_.tick(), standing_review)); });
         setup.mark("fish", [this](Cell cell) { return spots_.contains(cell); });
         setup.preview<Fish>([this](const Fish&, Cell cell, std::vector<Amount>&) {
             return world_.map().open(cell, Way::swimmer) ? "" : "there is no water";
@@ -51,7 +47,13 @@ public:
         });
     }
 
-    void fields(Visitor& visit) { visit("spots", spots_); }
+    void fields(Visitor& visit) {
+        spots_.visit_as("spots", visit);
+        if (visit.loading()) {
+            biting_ = 0;
+            spots_.each([&](Cell, Spot spot) { biting_ += spot.biting ? 1 : 0; });
+        }
+    }
 
 private:
     ChoreDef casting() {
@@ -94,26 +96,26 @@ private:
             spots_[cell].keep = order.keep;
             world_.work().touch(cell);
         }
-        review();
+        review(order.area);
         return {};
     }
 
     /// No more spots are opened than there is meat wanted. One that is open stays so until it has had its cast.
-    void review() {
-        std::int64_t meat = spots_.empty() ? 0 : meat_in(world_);
-        meat += std::ranges::count_if(spots_, [](const auto& spot) { return spot.second.biting; });
-        for (auto& [cell, spot] : spots_) {
-            if (!spot.biting && meat < spot.keep && is_stocked(cell)) {
-                spot.biting = true;
-                ++meat;
-                world_.work().touch(cell);
+    void review(Area area) {
+        spots_.each_in(area, [&](Cell cell, Spot& spot) {
+            if (!spot.biting && meat_in(world_) + biting_ < spot.keep && is_stocked(cell)) {
+                set_biting(cell, spot, true);
             }
-        }
+        });
     }
 
+    void set_biting(Cell cell, Spot& spot, bool biting) {
+        biting_ += (biting ? 1 : 0) - (std::exchange(spot.biting, biting) ? 1 : 0);
+        world_.work().touch(cell);
+    }
     Outcome cast(const Turn& turn) {
-        if (!turn.has_laboured(labour_)) {
-            return Outcome::working();
+        if (const Outcome going_on = turn.labour_for(labour_); !going_on.is_done()) {
+            return going_on;
         }
         if (const ThingId fish = fish_near(turn.cell())) {
             for (const Amount drop : things_.kind(fish).drops) {
@@ -121,18 +123,17 @@ private:
             }
             things_.destroy(fish, "caught");
         }
-        if (spots_.contains(turn.cell())) {
-            spots_[turn.cell()].biting = false;
+        if (Spot* spot = spots_.find(turn.cell())) {
+            set_biting(turn.cell(), *spot, false);
         }
         return Outcome::done();
     }
 
     std::string explain(Cell cell) const {
-        const auto spot = spots_.find(cell);
-        if (spot == spots_.end()) {
+        if (!spots_.contains(cell)) {
             return "";
         }
-        if (spot->second.biting) {
+        if (spots_.at(cell).biting) {
             return chore_.why(cell);
         }
         return concat("a fishing spot, at rest while ",
@@ -143,7 +144,8 @@ private:
     Things& things_;
     KindSet fish_;
     int labour_;
-    std::map<Cell, Spot> spots_;
+    CellMap<Spot> spots_{world_.size()};
+    std::int64_t biting_ = 0; ///< how many are
     Chore chore_;
 };
 

@@ -68,9 +68,9 @@ public:
         visit("spoors", spoors_);
         visit("standing", standing_);
         if (visit.loading()) {
-            by_spoor_.clear();
+            by_spoor_ = CellMap<std::set<ThingId>>(world_.size());
             for (const auto& [quarry, spoor] : spoors_) {
-                by_spoor_.emplace(spoor, quarry);
+                by_spoor_[spoor].insert(quarry);
             }
         }
     }
@@ -79,17 +79,25 @@ private:
     bool is_claimed(ThingId quarry) const { return work_.claims().find(space_, quarry.index) != nullptr; }
 
     ThingId quarry_at(Cell cell) const {
-        for (auto each = by_spoor_.lower_bound({cell, {}}); each != by_spoor_.end() && each->first == cell; ++each) {
-            if (!is_claimed(each->second)) {
-                return each->second;
-            }
+        const std::set<ThingId>* marked = by_spoor_.find(cell);
+        if (marked == nullptr) {
+            return {};
         }
-        return {};
+        const auto found = std::ranges::find_if(*marked, [&](ThingId each) { return !is_claimed(each); });
+        return found != marked->end() ? *found : ThingId{};
     }
 
+    std::vector<ThingId> marked_in(Area area) {
+        std::vector<ThingId> found;
+        by_spoor_.each_in(area, [&](Cell, const std::set<ThingId>& marked) { found.append_range(marked); });
+        return found;
+    }
     void unmark(ThingId quarry) {
         if (const auto spoor = spoors_.extract(quarry)) {
-            by_spoor_.erase({spoor.mapped(), quarry});
+            by_spoor_.at(spoor.mapped()).erase(quarry);
+            if (by_spoor_.at(spoor.mapped()).empty()) {
+                by_spoor_.erase(spoor.mapped());
+            }
             work_.touch(spoor.mapped());
         }
     }
@@ -97,7 +105,7 @@ private:
     void mark(ThingId quarry) {
         unmark(quarry);
         spoors_[quarry] = things_.cell(quarry);
-        by_spoor_.emplace(things_.cell(quarry), quarry);
+        by_spoor_[things_.cell(quarry)].insert(quarry);
         work_.touch(things_.cell(quarry));
     }
 
@@ -120,15 +128,13 @@ private:
     }
 
     void review() {
-        if (world_.tick() % standing_review != 0) {
-            return;
-        }
-        for (const auto& [quarry, spoor] : std::map(spoors_)) {
+        for (const ThingId quarry : marked_in(band_of(world_.size(), world_.tick(), standing_review))) {
             if (!is_claimed(quarry)) {
                 mark(quarry);
             }
         }
-        for (const Hunt& hunt : standing_) {
+        for (std::size_t i = world_.tick() % standing_review; i < standing_.size(); i += standing_review) {
+            const Hunt& hunt = standing_[i];
             // Those that have a weapon of their own are left alone. So is everything, while a hunt there is under way.
             const bool wanted = meat_in(world_) < hunt.keep &&
                                 game_in(hunt.area, 1, [&](ThingId each) { return is_claimed(each); }).empty();
@@ -138,8 +144,7 @@ private:
                        things_.index().nearest({&sort, 1}, things_.cell(each), fewest_taken_from, herd_range).size() ==
                            fewest_taken_from;
             };
-            const bool waiting = std::ranges::count_if(
-                                     spoors_, [&](const auto& entry) { return hunt.area.contains(entry.second); }) >= 3;
+            const bool waiting = marked_in(hunt.area).size() >= 3;
             for (const ThingId animal : game_in(hunt.area, wanted && !waiting ? 1 : 0, is_meek)) {
                 mark(animal);
             }
@@ -172,7 +177,7 @@ private:
     WorkId id_;
     std::map<ThingId, Cell> spoors_;
     std::vector<Hunt> standing_;
-    std::set<std::pair<Cell, ThingId>> by_spoor_;
+    CellMap<std::set<ThingId>> by_spoor_{world_.size()};
 };
 
 void install_hunting(Setup& setup) {

@@ -140,7 +140,7 @@ private:
         const auto press_on = [&] { return leaves ? leave(turn, *raider.exit) : attack(turn); };
         const Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raider.barrier) : press_on();
         // Whatever came of that, the raid goes on.
-        if (outcome.status == Outcome::Status::done || outcome.status == Outcome::Status::failed) {
+        if (outcome.is_done() || outcome.status == Outcome::Status::failed) {
             turn.progress = 0;
             return Outcome::working(Combat::looks_every);
         }

@@ -1,0 +1,100 @@
+#include "split_search.hpp"
+
+#include <croft/nav/zone_graph.hpp>
+
+#include <utility>
+
+namespace croft {
+
+ZoneId ZoneGraph::new_zone() {
+    if (unused_zones_.empty()) {
+        unused_zones_.push_back(ZoneId::at(cells_in_.size()));
+        cells_in_.push_back(0);
+    }
+    const ZoneId zone = unused_zones_.back();
+    unused_zones_.pop_back();
+    return zone;
+}
+
+void ZoneGraph::count(ZoneId zone, std::int64_t cells) {
+    cells_in_[zone.index] = static_cast<std::uint32_t>(cells_in_[zone.index] + cells);
+    if (cells_in_[zone.index] == 0) {
+        unused_zones_.push_back(zone);
+    }
+}
+
+GroupId ZoneGraph::add_group(ZoneId zone) {
+    if (unused_groups_.empty()) {
+        unused_groups_.push_back(GroupId::at(groups_.size()));
+        groups_.emplace_back();
+    }
+    const GroupId group = unused_groups_.back();
+    unused_groups_.pop_back();
+    groups_[group.index] = {.zone = zone ? zone : new_zone()};
+    return group;
+}
+
+void ZoneGraph::add_cells(GroupId group, Cell at, int cells) {
+    Group& own = groups_[group.index];
+    own.chunks = {ChunkSet::of(at).corner, own.chunks.bits | ChunkSet::of(at).bits};
+    own.cells += cells;
+    count(own.zone, cells);
+    if (own.cells == 0) {
+        unused_groups_.push_back(group);
+    }
+}
+
+void ZoneGraph::add_links(GroupId a, GroupId b, int pairs) {
+    for (const auto& [from, to] : {std::pair{a, b}, {b, a}}) {
+        std::vector<Link>& links = groups_[from.index].links;
+        auto link = std::ranges::find(links, to, &Link::to);
+        link = link != links.end() ? link : links.insert(link, {to});
+        link->pairs += pairs;
+        if (link->pairs == 0) {
+            links.erase(link);
+        }
+    }
+}
+
+void ZoneGraph::label(GroupId group, ZoneId zone, std::vector<ChunkSet>& changed) {
+    Group& own = groups_[group.index];
+    count(zone, own.cells);
+    count(std::exchange(own.zone, zone), -std::int64_t{own.cells});
+    changed.push_back(own.chunks);
+}
+
+ZoneId ZoneGraph::join(std::span<const GroupId> groups, std::vector<ChunkSet>& changed) {
+    if (groups.empty()) {
+        return {};
+    }
+    const ZoneId largest = zone(std::ranges::max(groups, {}, [&](GroupId group) { return cells_in(zone(group)); }));
+    std::vector<GroupId>& stack = queues_[0];
+    for (stack.assign_range(groups); !stack.empty();) {
+        const GroupId group = stack.back();
+        stack.pop_back();
+        if (zone(group) != largest) {
+            label(group, largest, changed);
+            std::ranges::transform(groups_[group.index].links, std::back_inserter(stack), &Link::to);
+        }
+    }
+    return largest;
+}
+
+bool ZoneGraph::split(std::span<const GroupId> groups, std::vector<ChunkSet>& changed) {
+    const std::size_t before = changed.size();
+    SplitSearch search(queues_, [this](GroupId group) -> std::uint32_t& { return groups_[group.index].visit; });
+    std::ranges::for_each(groups, [&](GroupId group) { search.add_side(group); });
+    search.run([this](GroupId group, auto&& use) { std::ranges::for_each(groups_[group.index].links, use, &Link::to); },
+               [&] { return [&, fresh = new_zone()](GroupId group) { label(group, fresh, changed); }; });
+    return changed.size() > before;
+}
+
+std::size_t ZoneGraph::bytes() const {
+    std::size_t total = groups_.capacity() * sizeof(Group) + cells_in_.capacity() * sizeof(std::uint32_t);
+    for (const Group& group : groups_) {
+        total += group.links.capacity() * sizeof(Link);
+    }
+    return total;
+}
+
+} // namespace croft

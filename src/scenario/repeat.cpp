@@ -1,0 +1,43 @@
+#include "repeat.hpp"
+
+namespace croft {
+namespace {
+
+constexpr std::size_t most_repeated_entries = 1'000'000;
+
+} // namespace
+
+Repeat::Repeat(const Value* value, Size one, std::size_t entries) : one_(one) {
+    if (value == nullptr) {
+        return;
+    }
+    if (value->list().size() != 2) {
+        value->fail(concat("\"repeat\" must be [across, down], not ", value->shown()));
+    }
+    times_ = {value->list()[0].number(1, max_map_side), value->list()[1].number(1, max_map_side)};
+    if (!Size{one.width * times_.width, one.height * times_.height}.valid()) {
+        value->fail(concat(value->shown(), " copies of a map of ", one.width, " by ", one.height, " pass the limit of ",
+                           max_map_side, " cells a side"));
+    }
+    if (std::max<std::size_t>(entries, 1) * times_.cell_count() > most_repeated_entries) {
+        value->fail(concat(value->shown(), " copies pass the limit of ", most_repeated_entries, " spawns and orders"));
+    }
+}
+
+Layout Repeat::whole(const Layout& one) const {
+    Layout all{{one_.width * times_.width, one_.height * times_.height}};
+    for (int y = 0; y < all.size.height && !one.letters.empty(); ++y) {
+        for (int copy = 0; copy < times_.width; ++copy) {
+            all.letters.append(one.letters, one_.index({0, y % one_.height}), one_.width);
+        }
+    }
+    return all;
+}
+
+std::vector<Cell> Repeat::origins() const {
+    std::vector<Cell> cells;
+    times_.area().each([&](Cell copy) { cells.push_back({copy.x * one_.width, copy.y * one_.height}); });
+    return cells;
+}
+
+} // namespace croft
