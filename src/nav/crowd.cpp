@@ -8,11 +8,10 @@ namespace {
 
 using Phase = Walker::Phase;
 
-/// Cells of distance routed in one tick. It grows with the crowd, to well above what the crowd can walk.
-std::int64_t routing_budget(std::size_t walkers) {
-    return 32768 + 4 * static_cast<std::int64_t>(walkers);
+/// For one tick. It grows with the crowd, to well above what the crowd can walk.
+RouteQueue::Budget routing_budget(std::size_t walkers) {
+    return {32768 + 4 * static_cast<std::int64_t>(walkers), 12 + walkers / 256};
 }
-
 } // namespace
 
 Crowd::Crowd(const Navigator& navigator)

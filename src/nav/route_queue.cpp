@@ -14,29 +14,42 @@ constexpr std::int64_t thread_charge = 1024;
 
 } // namespace
 
-std::span<const RouteQueue::Trip> RouteQueue::serve(std::int64_t budget, Threads& threads,
+std::span<const RouteQueue::Trip> RouteQueue::serve(Budget budget, Threads& threads,
                                                     const std::function<std::optional<Trip>(std::uint32_t)>& ask) {
     while (std::cmp_less(routers_.size(), threads.count())) {
         routers_.emplace_back(navigator_);
     }
     forget_stale_demand();
     trips_.clear();
-    alone_.clear();
-    together_.clear();
-    std::int64_t spent = 0;
-    for (; spent < budget && !waiting_.empty(); waiting_.pop_front()) {
-        if (const auto trip = ask(waiting_.front())) {
-            spent += least_charge + steps_between(trip->from, trip->goal.cell);
-            trips_.push_back(*trip);
-            assign(trips_.size() - 1);
+    // In rounds, each of which is too small to overspend.
+    for (const std::size_t enough = budget.long_searches / 4;
+         budget.cells > 0 && budget.long_searches > enough && !waiting_.empty();) {
+        alone_.clear();
+        together_.clear();
+        std::int64_t spent = 0;
+        for (const std::size_t end = trips_.size() + budget.long_searches;
+             spent < budget.cells && trips_.size() < end && !waiting_.empty(); waiting_.pop_front()) {
+            if (const auto trip = ask(waiting_.front())) {
+                spent += least_charge + steps_between(trip->from, trip->goal.cell);
+                trips_.push_back(*trip);
+                assign(trips_.size() - 1);
+            }
         }
+        budget.cells -= spent;
+        budget.long_searches -= spent > 0 ? std::min(answer(spent, threads), budget.long_searches) : 0;
     }
-    if (trips_.empty()) {
-        return {};
+    for (const Trip& trip : trips_) {
+        counts_.searches += trip.found != Found::unreachable ? 1 : 0;
+        counts_.failed += trip.found == Found::lost ? 1 : 0;
     }
+    return trips_;
+}
 
+/// Works out the routes that have been assigned. Gives the number of long searches that took.
+std::size_t RouteQueue::answer(std::int64_t cells, Threads& threads) {
+    const std::size_t before = long_searches(routers_);
     const std::size_t items = together_.size() + alone_.size();
-    threads.for_each(items, 1 + items * thread_charge / spent, [&](std::size_t item, int thread) {
+    threads.for_each(items, 1 + items * thread_charge / cells, [&](std::size_t item, int thread) {
         if (item >= together_.size()) {
             Trip& trip = trips_[alone_[item - together_.size()]];
             trip.found = routers_[thread].find(trip.from, trip.goal, trip.way, *trip.route);
@@ -47,13 +60,8 @@ std::span<const RouteQueue::Trip> RouteQueue::serve(std::int64_t budget, Threads
             trip.found = routers_[thread].find_shared(trip.from, trip.goal.cell, *together_[item]->search, *trip.route);
         }
     });
-    for (const Trip& trip : trips_) {
-        counts_.searches += trip.found != Found::unreachable ? 1 : 0;
-        counts_.failed += trip.found == Found::lost ? 1 : 0;
-    }
-    return trips_;
+    return long_searches(routers_) - before;
 }
-
 void RouteQueue::assign(std::size_t trip) {
     const Trip& asked = trips_[trip];
     const auto hub = SharedRoute::hub_for(navigator_.map(), asked.from, asked.goal.cell, asked.way);
@@ -81,7 +89,7 @@ void RouteQueue::forget_stale_demand() {
         shares_.clear();
     }
     std::size_t bytes = 0;
-    if (!together_.empty()) {
+    if (!trips_.empty()) {
         std::erase_if(shares_,
                       [&](const auto& entry) { return (bytes += entry.second.search->bytes()) > most_shared_bytes; });
     }

@@ -24,7 +24,7 @@ constexpr int near_weight = 66;
 constexpr int far_weight = 68;
 constexpr int far_trip = 128;
 /// On uneven ground the estimate falls further short, and a very long trip would search much of the map.
-constexpr int rough_weight = 73;
+constexpr int rough_weight = 72;
 constexpr int rough_trip = 320;
 /// On uneven ground, a trip of up to this many steps that nothing blocks first tries A*, for this many cells a step.
 constexpr int direct_trip = 96;
@@ -193,7 +193,8 @@ bool Router::search_cells(Cell from, Cell to, Way way, Cost limit, int effort) {
 }
 /// The way round what blocks a trip is nearly always the best, if rough ground adds little to it.
 bool Router::try_as_if_flat(Cell from, Cell to, Way way, Route& route) {
-    if (way == Way::breacher || std::min(map_.cost(from, way), map_.cost(to, way)) > map_.cheapest() ||
+    if (way == Way::breacher || steps_between(from, to) >= rough_trip ||
+        std::min(map_.cost(from, way), map_.cost(to, way)) > map_.cheapest() ||
         !find_by_portals(from, to, way, Relief::flat, route)) {
         return false;
     }
@@ -239,6 +240,7 @@ void Router::refine(Cell from, Cell to, Way way, Route& route) {
 }
 
 bool Router::find_by_portals(Cell from, Cell to, Way way, Relief relief, Route& route) {
+    ++long_searches_;
     // The search runs from the goal, so that tracing it back gives the steps in order.
     const int steps = steps_between(from, to);
     const int usual_weight = steps < far_trip ? near_weight : far_weight;
@@ -274,6 +276,7 @@ Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route)
     if (walk_straight(map_, way, from, to, map_.least_cost(from, to) / good_enough, &route)) {
         return Found::yes;
     }
+    ++long_searches_;
     if (std::exchange(shared.revision_, navigator_.revision()) != navigator_.revision()) {
         shared.search_ = std::make_unique<PortalSearch>(navigator_);
         shared.search_->begin(shared.hub_, way, Relief::real, no_estimate);
@@ -408,6 +411,11 @@ std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets
         }
     }
     return finish.cost == any_cost ? std::nullopt : std::optional(finish.cell);
+}
+
+std::size_t long_searches(std::span<const Router> routers) {
+    return std::ranges::fold_left(routers, std::size_t{0},
+                                  [](std::size_t sum, const Router& router) { return sum + router.long_searches(); });
 }
 
 } // namespace croft

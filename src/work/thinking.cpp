@@ -214,11 +214,7 @@ void Workforce::think(Threads& threads, const std::function<void()>& settle) {
     while (std::cmp_less(routers_.size(), threads.count())) {
         routers_.emplace_back(navigator_);
     }
-    const auto long_searches = [this] {
-        return std::ranges::fold_left(routers_, std::size_t{0}, [](std::size_t sum, const Router& router) {
-            return sum + router.long_searches();
-        });
-    };
+
     std::size_t budget = thinking_budget(workers_.size());
     std::vector<std::uint32_t> pawns;
     // Whoever is freed meanwhile waits for the next tick.
@@ -231,16 +227,16 @@ void Workforce::think(Threads& threads, const std::function<void()>& settle) {
                 pawns.push_back(thinkers_.front());
             }
         }
-        const std::size_t before = long_searches();
+        const std::size_t before = long_searches(routers_);
         think_for(pawns, threads, settle);
-        budget -= std::min(budget, pawns.size() + long_search * (long_searches() - before));
+        budget -= std::min(budget, pawns.size() + long_search * (long_searches(routers_) - before));
     }
     for (std::size_t round = first_round; unsettled_ && budget > 0; round = std::min(2 * round, last_round)) {
         pawns = pick_sleepers(std::min(round, budget));
         unsettled_ = !pawns.empty();
-        const std::size_t before = long_searches();
+        const std::size_t before = long_searches(routers_);
         require(pawns.empty() || think_for(pawns, threads, settle), "open work was offered, but no job came of it");
-        const std::size_t searched = long_searches() - before;
+        const std::size_t searched = long_searches(routers_) - before;
         budget -= std::min(budget, pawns.size() + long_search_on_waking * searched);
         round = searched > 0 ? first_round / 2 : round;
     }

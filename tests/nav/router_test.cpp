@@ -177,7 +177,7 @@ TEST(RouteQueue, SpreadsABurstOverTicksInOrderOnAnyThreads) {
         };
         std::vector<std::size_t> left_after_tick;
         for (std::uint32_t next = 0; queue.size() > 0; left_after_tick.push_back(queue.size())) {
-            for (const RouteQueue::Trip& trip : queue.serve(30'000, threads, ask)) {
+            for (const RouteQueue::Trip& trip : queue.serve({30'000, 1000}, threads, ask)) {
                 EXPECT_EQ(trip.who, next++);
                 EXPECT_GE(checked_cost(navigator.map(), Way::colonist, trip.from, trip.goal.cell, *trip.route), 0);
             }

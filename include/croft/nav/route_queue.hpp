@@ -1,7 +1,8 @@
 // Spreads requests for routes over ticks, first come first served.
 //
-// A request is charged by its straight distance alone, so which are served on a tick never depends on the clock, on
-// threads or on caches. Once many have asked for one place, they share a search; the count of who asked is state.
+// A request is charged by its straight distance and by whether it needs the hierarchy, so which are served on a tick
+// never depends on the clock, on threads or on caches. Once many have asked for one place, they share a search; the
+// count of who asked is state.
 #pragma once
 
 #include <croft/core/threads.hpp>
@@ -35,6 +36,11 @@ public:
         }
     };
 
+    struct Budget {
+        std::int64_t cells = 0; ///< of straight distance
+        std::size_t long_searches = 0;
+    };
+
     explicit RouteQueue(const Navigator& navigator) : navigator_(navigator) {}
 
     void add(std::uint32_t who) { waiting_.push_back(who); }
@@ -42,9 +48,9 @@ public:
     std::size_t size() const { return waiting_.size(); }
     const Counts& counts() const { return counts_; }
 
-    /// Answers requests until `budget` cells of distance are spent. `ask` gives each one's trip as it is now, or none
+    /// Answers requests until either part of the budget is spent. `ask` gives each one's trip as it is now, or none
     /// if it is no longer wanted. The answers are valid until the next call.
-    std::span<const Trip> serve(std::int64_t budget, Threads& threads,
+    std::span<const Trip> serve(Budget budget, Threads& threads,
                                 const std::function<std::optional<Trip>(std::uint32_t)>& ask);
     /// For searches made on the caller's thread.
     Router& router() { return routers_.front(); }
@@ -61,6 +67,7 @@ private:
 
     void forget_stale_demand();
     void assign(std::size_t trip);
+    std::size_t answer(std::int64_t cells, Threads& threads);
 
     const Navigator& navigator_;
     std::deque<std::uint32_t> waiting_;

@@ -73,7 +73,7 @@ public:
     /// The target that is nearest to walk to, counting what blocks the way and not what slows it. If none is within a
     /// search of about 50 open chunks, the one that is nearest as the crow flies from where the search has got to.
     std::optional<Cell> nearest(Cell from, Way way, const Targets& targets);
-    /// How many times `nearest` has needed the hierarchy. Whether it does depends on the map and the query alone.
+    /// How many times it has needed the hierarchy. Whether it does depends on the map and the query alone.
     std::size_t long_searches() const { return long_searches_; }
 
 private:
@@ -94,5 +94,7 @@ private:
     Route scratch_;
     std::size_t long_searches_ = 0;
 };
+
+std::size_t long_searches(std::span<const Router> routers);
 
 } // namespace croft
