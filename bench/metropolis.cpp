@@ -168,7 +168,8 @@ Day measure_day(int towns_across) {
     std::filesystem::remove(path);
     note(concat(figure(day.pawns), " colonists: a tick"),
          concat(duration(mean(day.wall)), "; p99 ", duration(quantile(day.wall, 0.99)), "; worst ",
-                duration(quantile(day.wall, 1))));
+                duration(quantile(day.wall, 1)), ", at ",
+                warming_up + (std::ranges::max_element(day.wall) - day.wall.begin())));
     note("  jobs and steps each; waking pawns at work",
          concat(figure(day.jobs), "; ", figure(day.steps), "; ", figure(100 * day.working / day.waking), "%"));
     note("  the fewest plants that there were",

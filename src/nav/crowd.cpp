@@ -10,7 +10,7 @@ using Phase = Walker::Phase;
 
 /// For one tick. It grows with the crowd, to well above what the crowd can walk.
 RouteQueue::Budget routing_budget(std::size_t walkers) {
-    return {32768 + 4 * static_cast<std::int64_t>(walkers), 12 + walkers / 256};
+    return {32768 + static_cast<std::int64_t>(walkers) / 4, 12 + walkers / 256};
 }
 } // namespace
 
