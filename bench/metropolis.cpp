@@ -229,7 +229,7 @@ void metropolis() {
     at_least("steps a pawn", whole.steps, 1000, "");
     at_least("waking pawns at work", 100 * whole.working / whole.waking, 70, "%");
     at_most("jobs a pawn, off those of a tenth", 100 * std::abs(whole.jobs / tenth.jobs - 1), 20, "%");
-    plot({measure_day(3), tenth, measure_day(18), whole});
+    plot({measure_day(3), tenth, measure_day(16), whole});
 }
 
 void cores() {

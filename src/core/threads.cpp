@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <optional>
+#include <thread>
+#include <vector>
 
 namespace croft {
 
@@ -43,9 +45,17 @@ void Threads::for_each(std::size_t items, std::size_t grain, const std::function
         run(all, 0);
         return;
     }
+#ifdef CROFT_PLAIN_THREADS
+    // ThreadSanitizer cannot see how a packaged TBB orders its threads, and takes all that they share for a race.
+    std::vector<std::jthread> threads;
+    for (int thread = 0; thread < count_; ++thread) {
+        threads.emplace_back(run, tbb::blocked_range(items * thread / count_, items * (thread + 1) / count_), thread);
+    }
+#else
     arena_->arena.execute([&] {
         tbb::parallel_for(all, [&](const auto& range) { run(range, tbb::this_task_arena::current_thread_index()); });
     });
+#endif
 }
 
 } // namespace croft

@@ -7,7 +7,7 @@ constexpr std::size_t most_repeated_entries = 1'000'000;
 
 } // namespace
 
-Repeat::Repeat(const Value* value, Size one, std::size_t entries) : one_(one) {
+Repeat::Repeat(const Value* value, Size single, std::size_t entries) : one_(single) {
     if (value == nullptr) {
         return;
     }
@@ -15,20 +15,20 @@ Repeat::Repeat(const Value* value, Size one, std::size_t entries) : one_(one) {
         value->fail(concat("\"repeat\" must be [across, down], not ", value->shown()));
     }
     times_ = {value->list()[0].number(1, max_map_side), value->list()[1].number(1, max_map_side)};
-    if (!Size{one.width * times_.width, one.height * times_.height}.valid()) {
-        value->fail(concat(value->shown(), " copies of a map of ", one.width, " by ", one.height, " pass the limit of ",
-                           max_map_side, " cells a side"));
+    if (!Size{single.width * times_.width, single.height * times_.height}.valid()) {
+        value->fail(concat(value->shown(), " copies of a map of ", single.width, " by ", single.height,
+                           " pass the limit of ", max_map_side, " cells a side"));
     }
     if (std::max<std::size_t>(entries, 1) * times_.cell_count() > most_repeated_entries) {
         value->fail(concat(value->shown(), " copies pass the limit of ", most_repeated_entries, " spawns and orders"));
     }
 }
 
-Layout Repeat::whole(const Layout& one) const {
+Layout Repeat::whole(const Layout& single) const {
     Layout all{{one_.width * times_.width, one_.height * times_.height}};
-    for (int y = 0; y < all.size.height && !one.letters.empty(); ++y) {
+    for (int y = 0; y < all.size.height && !single.letters.empty(); ++y) {
         for (int copy = 0; copy < times_.width; ++copy) {
-            all.letters.append(one.letters, one_.index({0, y % one_.height}), one_.width);
+            all.letters.append(single.letters, one_.index({0, y % one_.height}), one_.width);
         }
     }
     return all;

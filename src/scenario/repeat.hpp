@@ -8,9 +8,9 @@ namespace croft {
 class Repeat {
 public:
     /// `entries` counts the spawns and orders. With no value there is one copy. It throws BadInput.
-    Repeat(const Value* value, Size one, std::size_t entries);
+    Repeat(const Value* value, Size single, std::size_t entries);
 
-    Layout whole(const Layout& one) const;
+    Layout whole(const Layout& single) const;
     /// The top left cell of each copy.
     std::vector<Cell> origins() const;
 

@@ -290,8 +290,10 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
     const Cell where = cell(thing);
     const int units = count(thing);
     destroy(thing, cause);
-    for (const Amount drop : drops) {
-        create_stacks({drop.kind, drop.count * units}, where, "dropped");
+    for (Amount& drop : drops) {
+        // In place, as Clang 22 under ThreadSanitizer adds a new Amount's padding to its count.
+        drop.count *= units;
+        create_stacks(drop, where, "dropped");
     }
     return true;
 }

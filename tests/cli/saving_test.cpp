@@ -25,13 +25,13 @@ protected:
         return nlohmann::json::parse(said.substr(said.find("{\"tick\""), said.rfind('}') + 1 - said.find("{\"tick\"")));
     }
 
-    /// Large maps keep their size, and have a fiftieth of the things.
+    /// The largest maps shrink, and counts of ten thousand or more lose three noughts.
     std::string scaled_down(const BuiltInScenario& built_in) const {
         std::string text(built_in.text.substr(0, built_in.text.find("[[expect]]")));
         text = std::regex_replace(std::regex_replace(text, std::regex("3199"), "299"), std::regex("3200"), "300");
         text = std::regex_replace(text, std::regex(R"(\[32, 32\])"), "[3, 2]");
         return scratch.write("scaled.toml",
-                             std::regex_replace(text, std::regex(R"(count = (\d+)\d(_000)+)"), "count = $1_0"));
+                             std::regex_replace(text, std::regex(R"(count = (\d[\d_]+)_000)"), "count = $1"));
     }
 
     void follow_in_new_processes(const std::string& scenario, Tick ticks, Random& random) {
