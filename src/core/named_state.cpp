@@ -14,6 +14,7 @@ using Field = NamedState::Field;
 
 constexpr int deepest_field = 48;
 constexpr std::size_t most_fields = 20'000;
+constexpr std::size_t piece_bytes = std::size_t{1} << 19;
 
 std::int64_t plus(std::int64_t a, std::uint64_t b) {
     return static_cast<std::int64_t>(static_cast<std::uint64_t>(a) + b);
@@ -28,7 +29,9 @@ protected:
         std::vector<Node*> children;
         std::size_t next = 0; ///< the child that is likely to be named next
         std::int64_t last = 0;
-        Bytes written;
+        Bytes packed; ///< the start of its column, which had `packed_length` bytes
+        std::int64_t packed_length = 0;
+        Bytes written; ///< the rest
         const Field* stored = nullptr;
         std::span<const std::byte> unread;
     };
@@ -59,34 +62,58 @@ protected:
 
 class NamedWriter final : public TreeVisitor {
 public:
-    NamedWriter() : TreeVisitor(false, nullptr) {}
+    explicit NamedWriter(const Pack& pack) : TreeVisitor(false, nullptr), pack_(pack) {}
 
     Bytes finish() {
-        Bytes bytes;
-        bytes.reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
+        Node whole;
+        whole.written.reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
             return sum + node.written.size() + node.name.size() + 24;
         }));
-        put(bytes, nodes_.front());
-        return bytes;
+        put(whole, nodes_.front());
+        if (pack_) {
+            pack_rest(whole);
+        }
+        return std::move(pack_ ? whole.packed : whole.written);
     }
 
 private:
-    static void put(Bytes& bytes, Node& node) {
-        put_number(bytes, std::ssize(node.name));
-        bytes.append_range(std::as_bytes(std::span(node.name)));
-        put_number(bytes, std::ssize(node.written));
-        bytes.append_range(std::exchange(node.written, {}));
-        put_number(bytes, std::ssize(node.children));
+    void put(Node& whole, Node& node) const {
+        put_number(whole.written, std::ssize(node.name));
+        whole.written.append_range(std::as_bytes(std::span(node.name)));
+        put_number(whole.written, node.packed_length + std::ssize(node.written));
+        if (node.packed_length > 0) {
+            pack_rest(whole);
+            whole.packed.append_range(std::exchange(node.packed, {}));
+        }
+        whole.written.append_range(std::exchange(node.written, {}));
+        put_number(whole.written, std::ssize(node.children));
         for (Node* each : node.children) {
-            put(bytes, *each);
+            put(whole, *each);
+        }
+    }
+
+    void pack_rest(Node& node) const {
+        node.packed.append_range(pack_(node.written));
+        node.packed_length += std::ssize(node.written);
+        node.written.clear();
+    }
+    void pack_if_long(Node& node) const {
+        if (node.written.size() >= piece_bytes && pack_) {
+            pack_rest(node);
         }
     }
 
     void number(std::string_view name, std::int64_t& value) override {
         Node& node = child(name);
         put_number(node.written, plus(value, 0 - static_cast<std::uint64_t>(std::exchange(node.last, value))));
+        pack_if_long(node);
     }
-    void block(std::span<std::byte> bytes) override { at_->written.append_range(bytes); }
+    void block(std::span<std::byte> bytes) override {
+        at_->written.append_range(bytes);
+        pack_if_long(*at_);
+    }
+
+    const Pack& pack_;
 };
 
 class NamedReader final : public TreeVisitor {
@@ -167,8 +194,8 @@ std::optional<std::string> field_difference(const Field& a, const Field& b, cons
 
 } // namespace
 
-Bytes write_named(const Visit& visit) {
-    NamedWriter writer;
+Bytes write_named(const Visit& visit, const Pack& pack) {
+    NamedWriter writer(pack);
     visit(writer);
     return writer.finish();
 }

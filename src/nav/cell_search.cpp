@@ -2,10 +2,10 @@
 
 namespace croft {
 
-bool CellSearch::find(Cell from, Cell to, Way way, Cost limit, Route& route) {
+bool CellSearch::find(Cell from, Cell to, Way way, Cost limit, Route& route, Care care) {
     const auto end = run(
         from, way, limit, [to](Cell cell) { return cell == to; }, [&](Cell cell) { return map_.least_cost(cell, to); },
-        [](Cell) { return 0; });
+        [](Cell) { return 0; }, care);
     if (end) {
         trace(from, to, route);
     }
@@ -28,7 +28,7 @@ void CellSearch::begin(Cell from) {
     nodes_.clear();
     open_.clear();
     node(from) = 0;
-    open_.push({0, pack(from)});
+    open_.push(0, pack(from));
 }
 
 void CellSearch::add_page(int chunk) {

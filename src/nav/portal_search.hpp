@@ -51,8 +51,7 @@ public:
 
     /// Settles one more crossing, unless all that are left rank above `bound`.
     std::optional<Entry> next(Cost bound, auto estimate) {
-        while (!open_.empty() && static_cast<Cost>(open_.top() >> node_bits) <= bound) {
-            const auto exit = static_cast<std::uint32_t>(open_.pop() & no_node);
+        for (std::uint32_t exit = 0; (exit = open_.pop(bound >> rank_shift)) != no_value;) {
             const Cost cost = nodes_[exit].cost;
             if (cost < 0) {
                 continue;
@@ -67,9 +66,15 @@ public:
             nodes_[entry].cost = ~cost;
             nodes_[entry].from = exit;
             const Portal in = here.tile->portals()[twin];
-            int onward = in.first;
-            for (const std::uint32_t between : here.tile->costs_from(in)) {
-                offer(here, onward++, cost + between, entry, estimate);
+            // Which of these are better cannot be foreseen, so they are found first, with no branch.
+            const auto between = here.tile->costs_from(in);
+            std::uint64_t better = 0;
+            for (std::size_t i = between.size(); i-- > 0;) {
+                better += better + (cost + between[i] < nodes_[here.first_node + in.first + i].cost ? 1 : 0);
+            }
+            for (; better != 0; better &= better - 1) {
+                const int i = std::countr_zero(better);
+                offer(here, in.first + i, cost + between[i], entry, estimate);
             }
             return Entry{entry, here.tile, twin, here.corner + chunk_offset(in.place), cost};
         }
@@ -80,11 +85,14 @@ public:
     void consider_settled(Cell end, Finish& finish);
     /// Appends the steps from the finish back to the origin.
     void trace_back(const Finish& finish, Route& route) const;
-    std::size_t bytes() const { return visit_of_.size() * sizeof(std::uint32_t) + nodes_.size() * sizeof(Node); }
+    std::size_t bytes() const {
+        return visit_of_.size() * sizeof(std::uint32_t) + nodes_.size() * sizeof(Node) + open_.bytes();
+    }
 
 private:
-    static constexpr int node_bits = 24;
-    static constexpr std::uint32_t no_node = (1U << node_bits) - 1;
+    /// Ranks within about a quarter of a step on bare ground count as equal, which saves sorting them.
+    static constexpr int rank_shift = 6;
+    static constexpr std::uint32_t no_node = UINT32_MAX;
 
     struct Visit {
         const Tile* tile = nullptr;
@@ -100,14 +108,11 @@ private:
 
     void offer(const Visit& at, int portal, Cost cost, std::uint32_t from, auto estimate) {
         Node& node = nodes_[at.first_node + portal];
-        if (cost < node.cost) {
-            node.cost = cost;
-            node.from = from;
-            const Portal out = at.tile->portals()[portal];
-            const Cell cell = at.corner + chunk_offset(out.place);
-            const Cost rank = cost + estimate(cell + cell + sides[out.side]);
-            open_.push(static_cast<std::uint64_t>(rank) << node_bits | (at.first_node + portal));
-        }
+        node.cost = cost;
+        node.from = from;
+        const Portal out = at.tile->portals()[portal];
+        const Cell cell = at.corner + chunk_offset(out.place);
+        open_.push((cost + estimate(cell + cell + sides[out.side])) >> rank_shift, at.first_node + portal);
     }
 
     Visit visit(Cell corner) {
@@ -129,7 +134,7 @@ private:
     std::vector<std::uint32_t> visit_of_; ///< by chunk, from 1
     std::vector<Visit> visits_;
     std::vector<Node> nodes_;
-    Heap<std::uint64_t> open_;
+    Frontier<0> open_;
 };
 
 } // namespace croft

@@ -186,10 +186,12 @@ bool Router::try_directly(Cell from, Cell to, Way way, Route& route) {
 /// Whether A* gets there for less than `limit`, settling at most `effort` cells. Except on a tiny trip it is a little
 /// greedy, and may miss a route that is a sixteenth cheaper.
 bool Router::search_cells(Cell from, Cell to, Way way, Cost limit, int effort) {
-    const int weight = std::cmp_less(steps_between(from, to), tiny_route) ? 64 : far_weight;
+    const bool tiny = std::cmp_less(steps_between(from, to), tiny_route);
+    const int weight = tiny ? 64 : far_weight;
     return cells_->run(
                from, way, limit, [&](Cell cell) { return cell == to || --effort < 0; },
-               [&](Cell cell) { return map_.least_cost(cell, to) * weight / 64; }, no_estimate) == to;
+               [&](Cell cell) { return map_.least_cost(cell, to) * weight >> 6; }, no_estimate,
+               tiny ? CellSearch::Care::exact : CellSearch::Care::rough) == to;
 }
 /// The way round what blocks a trip is nearly always the best, if rough ground adds little to it.
 bool Router::try_as_if_flat(Cell from, Cell to, Way way, Route& route) {
@@ -247,8 +249,8 @@ bool Router::find_by_portals(Cell from, Cell to, Way way, Relief relief, Route& 
     const int cheapest = relief == Relief::flat ? normal_cost : map_.cheapest();
     const int weight =
         steps >= rough_trip && relief == Relief::real && map_.dearest(way) != cheapest ? rough_weight : usual_weight;
-    const auto estimate = [&, end = from + from](Cell middle) {
-        return coarse_least(cheapest, middle, end) * weight / 64;
+    const auto estimate = [scale = cheapest * weight, end = from + from](Cell middle) {
+        return coarse_least(scale, middle, end) >> 6;
     };
     const Region& region = *navigator_.zones().region(from, way);
     PortalSearch::Finish finish;
@@ -314,7 +316,8 @@ void Router::polish(Cell from, Way way, Relief relief, Route& route) {
                        (chunk_corner(to) != chunk_corner(before) && uneven(to));
         }
         scratch_.clear();
-        if (worth_it && cells_->find(from, to, way, cost_of(map_, way, from, steps).value_or(0), scratch_)) {
+        if (worth_it && cells_->find(from, to, way, cost_of(map_, way, from, steps).value_or(0), scratch_,
+                                     CellSearch::Care::rough)) {
             const auto first = route.begin() + static_cast<std::ptrdiff_t>(at);
             route.insert(route.erase(first, first + std::ssize(steps)), scratch_.begin(), scratch_.end());
         }
@@ -355,10 +358,10 @@ std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) 
     // The hierarchy sees only what lies beyond a crossing.
     const bool in_own_region = octile(from, *closest) < chunk_side * diagonal_length &&
                                (region->cells & targets.in_chunk_at(chunk_corner(from))).any();
-    return in_own_region ? flood(any_cost) : nearest_by_portals(from, way, targets);
+    return in_own_region ? flood(any_cost) : nearest_by_portals(from, way, targets, *closest);
 }
 
-std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets) {
+std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets, Cell closest) {
     ++long_searches_;
     // The targets are asked once for each chunk. From elsewhere in it, none can be nearer by more than the way there;
     // and from far off, hardly any other is nearer.
@@ -367,12 +370,13 @@ std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets
         Cell target;
     };
     std::array<Answer, 64> answers;
+    Cell last = closest;
     const auto estimate = [&](Cell middle) {
         const Cell centre = chunk_corner({middle.x / 2, middle.y / 2}) + Cell{chunk_side / 2, chunk_side / 2};
         const Cell asked{std::min(centre.x, map_.size().width - 1), std::min(centre.y, map_.size().height - 1)};
         Answer& answer = answers[(centre.y >> chunk_shift & 7) << 3 | (centre.x >> chunk_shift & 7)];
         if (answer.asked != asked) {
-            answer = {asked, targets.nearest(asked).value_or(from)};
+            answer = {asked, last = targets.nearest_given(asked, last)};
         }
         const Cell target = answer.target + answer.target;
         if (steps_between(asked, answer.target) > 3 * chunk_side / 2) {
@@ -401,12 +405,12 @@ std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets
             }
         };
         // The closest first, as that rules out most of the rest.
-        int closest = INT32_MAX;
+        int first = INT32_MAX;
         here.each([&](int place) {
-            closest = std::min(closest, octile(entry->cell, corner + chunk_offset(place)) * chunk_cells + place);
+            first = std::min(first, octile(entry->cell, corner + chunk_offset(place)) * chunk_cells + place);
         });
         if (here.any()) {
-            consider(closest % chunk_cells);
+            consider(first % chunk_cells);
             here.each(consider);
         }
     }

@@ -15,6 +15,8 @@ constexpr double least_work = 0.25;
 /// One that takes longer than this is of a world so large that players feel it begin, and comes only this often.
 constexpr double slow_snapshot = 1;
 constexpr Tick closest_slow_snapshots = 4800;
+/// So is that of a world with more things than this, which is known before the first has been timed.
+constexpr std::int64_t many_things = 4'000'000;
 constexpr auto farthest_snapshots = 5min;
 constexpr Tick farthest_ticks = 1'000'000;
 
@@ -24,6 +26,12 @@ bool is_ready(const std::future<T>& future) {
 }
 
 } // namespace
+
+Autosaver::Autosaver(Database& database) : database_(database) {
+    for (const Position position : database.snapshots()) {
+        snapshot_tick_ = position.tick;
+    }
+}
 
 Result<> Autosaver::after_step(const World& world, Position position) {
     if (is_ready(noting_)) {
@@ -44,11 +52,12 @@ Result<> Autosaver::after_step(const World& world, Position position) {
     }
     noted_at_ = now;
     noted_tick_ = position.tick;
-    snapshot_tick_ = snapshot_tick_.value_or(position.tick);
+
     const double work = static_cast<double>(std::clock() - snapshot_work_) / CLOCKS_PER_SEC;
-    const bool too_soon = snapshot_seconds_ > slow_snapshot && position.tick - *snapshot_tick_ < closest_slow_snapshots;
+    const bool slow = snapshot_seconds_ > slow_snapshot || world.things().size() > many_things;
+    const bool too_soon = slow && position.tick - snapshot_tick_ < closest_slow_snapshots;
     if ((!too_soon && now - snapshot_at_ >= closest_snapshots && work >= std::max(least_work, snapshot_seconds_)) ||
-        now - snapshot_at_ >= farthest_snapshots || position.tick - *snapshot_tick_ >= farthest_ticks) {
+        now - snapshot_at_ >= farthest_snapshots || position.tick - snapshot_tick_ >= farthest_ticks) {
         start_snapshot(world, position);
     }
     noting_ = std::async(std::launch::async,

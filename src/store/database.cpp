@@ -2,8 +2,6 @@
 
 #include <croft/core/system.hpp>
 
-#include <zstd.h>
-
 #include <filesystem>
 #include <thread>
 
@@ -29,19 +27,6 @@ std::int64_t checksum(std::span<const std::byte> bytes, Position position) {
 }
 
 } // namespace
-
-Snapshot Snapshot::of(const World& world) {
-    const Bytes plain = archive(world);
-    if (plain.size() > WorldFile::max_snapshot_bytes) {
-        throw BadInput({"the world is past the limit of 4 GB for a snapshot"});
-    }
-    Snapshot snapshot{world.hash(), Bytes(ZSTD_compressBound(plain.size()))};
-    const std::size_t size =
-        ZSTD_compress(snapshot.packed.data(), snapshot.packed.size(), plain.data(), plain.size(), ZSTD_CLEVEL_DEFAULT);
-    require(ZSTD_isError(size) == 0, "a snapshot could not be packed");
-    snapshot.packed.resize(size);
-    return snapshot;
-}
 
 Database::Database(const std::string& path, WorldFile::Access access)
     : path_(path), writable_(access == WorldFile::Access::write), sql_(path, false) {
@@ -141,15 +126,7 @@ Bytes Database::snapshot(Position position) const {
     if (stored != checksum(packed, position)) {
         throw BadInput({"it is damaged: a checksum is wrong"});
     }
-    const auto size = ZSTD_getFrameContentSize(packed.data(), packed.size());
-    if (size > WorldFile::max_snapshot_bytes) {
-        throw BadInput({"it is damaged, or past the limit of 4 GB for a snapshot"});
-    }
-    Bytes plain(size);
-    if (ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size()) != size) {
-        throw BadInput({"it is damaged: a snapshot does not unpack"});
-    }
-    return plain;
+    return Snapshot::unpack(packed);
 }
 
 std::deque<std::pair<Tick, Command>> Database::commands_after(Position position) const {

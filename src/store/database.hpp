@@ -1,6 +1,7 @@
 // The tables of a world file. Any thread may call it. Every failure throws BadInput.
 #pragma once
 
+#include "snapshot.hpp"
 #include "sql.hpp"
 
 #include <croft/store/world_file.hpp>
@@ -8,14 +9,6 @@
 #include <mutex>
 
 namespace croft {
-
-/// A world's archive, packed.
-struct Snapshot {
-    std::uint64_t hash = 0; ///< of the world
-    Bytes packed;
-
-    static Snapshot of(const World& world);
-};
 
 class Database {
 public:

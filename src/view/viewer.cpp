@@ -33,6 +33,26 @@ std::uint32_t place_in(Area area, Cell cell) {
     return (cell.y - area.min.y) * area.width() + cell.x - area.min.x;
 }
 
+/// The cell of the colonist nearest the middle of the map or, if that one is a stray, of one who is among others.
+Cell home_of(const World& world) {
+    const KindSet workers = KindSet::workers(world.things());
+    const auto middle_of_nearest = [&](Cell from, std::size_t most) {
+        const auto near = workers.nearest_few(from, 2 * max_map_side, most);
+        Cell sum;
+        for (const ThingId pawn : near) {
+            sum = sum + world.things().cell(pawn);
+        }
+        const auto count = static_cast<int>(near.size());
+        return count > 0 ? Cell{sum.x / count, sum.y / count} : from;
+    };
+    const Cell first = middle_of_nearest({world.size().width / 2, world.size().height / 2}, 1);
+    Cell centre = first;
+    for (int round = 0; round < 10; ++round) {
+        centre = middle_of_nearest(centre, 100);
+    }
+    return steps_between(first, centre) <= chunk_side / 2 ? first : middle_of_nearest(centre, 1);
+}
+
 std::uint64_t hash_of(auto& value) {
     return hash_bytes(write_state([&](Visitor& visit) { visit("value", value); }));
 }
@@ -109,7 +129,9 @@ void Stage::review() {
     dots_.clear();
     const KindSet people(world_.things(), [](const Kind& kind) { return kind.works || kind.team != 0; });
     const std::size_t stride = people.units() / most_dots + 1;
-    for (std::size_t walker = 0; walker < world_.crowd().capacity(); walker += stride) {
+    for (std::size_t first = 0; first < world_.crowd().capacity(); first += stride) {
+        // Evenly spaced ids would fall in stripes, where the colony is laid out regularly.
+        const std::size_t walker = first + scramble(first) % std::min(stride, world_.crowd().capacity() - first);
         if (const ThingId creature = world_.things().from_walker(WalkerId::at(walker)); people.contains(creature)) {
             dots_.emplace_back(world_.things().cell(creature), world_.things().kind_id(creature));
         }
@@ -172,10 +194,7 @@ bool Viewer::update(Depth depth, Update& update) {
             stage_.welcome_ = see_world(world_);
         }
         update.welcome = stage_.welcome_;
-        const Cell middle{world_.size().width / 2, world_.size().height / 2};
-        const ThingId pawn =
-            KindSet::workers(world_.things()).nearest(middle, 2 * max_map_side, [](ThingId) { return true; });
-        update.welcome->home = pawn ? world_.things().cell(pawn) : middle;
+        update.welcome->home = home_of(world_);
         depth = std::max(depth, Depth::totals);
     }
     if (area_ != look_.area) {

@@ -2,6 +2,11 @@
 #include <croft/work/board.hpp>
 
 namespace croft {
+namespace {
+
+constexpr auto any_cell = [](Cell) { return true; };
+
+} // namespace
 
 Board::Board(const Navigator& navigator, Postings& postings, std::uint32_t number, Offers offers)
     : navigator_(navigator), postings_(postings), number_(number), offers_(std::move(offers)), shelves_(1) {}
@@ -131,6 +136,14 @@ void Board::audit(std::string_view name, Violations& violations) const {
     if (shelved != offered) {
         violations.push_back(concat("the ", name, " board has ", shelved, " offers, but there are ", offered));
     }
+}
+
+std::optional<Cell> Shelves::nearest(Cell from) const {
+    return nearest(from, any_distance, any_cell);
+}
+
+Cell Shelves::nearest_given(Cell from, Cell known) const {
+    return nearest(from, octile(from, known), any_cell).value_or(known);
 }
 
 std::size_t Shelves::size() const {

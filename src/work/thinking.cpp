@@ -145,28 +145,40 @@ bool Workforce::think_for(std::span<const std::uint32_t> pawns, Threads& threads
         }
     };
     horizon_ = horizon(things_);
-    std::vector<std::optional<Job>> plans(pawns.size());
-    threads.for_each(plans.size(), 2, [&](std::size_t i, int thread) {
-        const Worker& each = workers_[pawns[i]];
-        plans[i] = plan(each, routers_[thread], each.state == State::asleep);
-    });
-    std::vector<std::uint32_t> forestalled;
-    for (std::size_t i = 0; i < plans.size(); ++i) {
-        if (constexpr std::size_t ahead = 2; i + ahead < plans.size() && plans[i + ahead]) {
-            crowd_.prefetch(WalkerId::at(pawns[i + ahead]));
-            std::ranges::for_each(plans[i + ahead]->steps, [&](const Step& step) { claims_.prefetch(step.claim.key); });
+    // Gives those who found a claim gone.
+    const auto think_together = [&](std::span<const std::uint32_t> some, bool first) {
+        std::vector<std::optional<Job>> plans(some.size());
+        threads.for_each(plans.size(), 2, [&](std::size_t i, int thread) {
+            const Worker& each = workers_[some[i]];
+            plans[i] =
+                is_free(some[i]) ? plan(each, routers_[thread], first && each.state == State::asleep) : std::nullopt;
+        });
+        std::vector<std::uint32_t> forestalled;
+        for (std::size_t i = 0; i < plans.size(); ++i) {
+            if (constexpr std::size_t ahead = 2; i + ahead < plans.size() && plans[i + ahead]) {
+                crowd_.prefetch(WalkerId::at(some[i + ahead]));
+                std::ranges::for_each(plans[i + ahead]->steps,
+                                      [&](const Step& step) { claims_.prefetch(step.claim.key); });
+            }
+            if (!is_free(some[i])) {
+                continue;
+            }
+            counts_.thoughts += first ? 1 : 0;
+            if (plans[i] && !start(workers_[some[i]], std::move(*plans[i]))) {
+                forestalled.push_back(some[i]);
+            } else {
+                conclude(workers_[some[i]]);
+            }
         }
-        if (!is_free(pawns[i])) {
-            continue;
-        }
-        ++counts_.thoughts;
-        if (plans[i] && !start(workers_[pawns[i]], std::move(*plans[i]))) {
-            forestalled.push_back(pawns[i]);
-        } else {
-            conclude(workers_[pawns[i]]);
-        }
+        settle();
+        return forestalled;
+    };
+    std::vector<std::uint32_t> forestalled = think_together(pawns, true);
+    // Where few were forestalled, they are unlikely to forestall each other.
+    for (std::size_t tried = pawns.size(); forestalled.size() >= 4 && 4 * forestalled.size() <= tried;) {
+        tried = forestalled.size();
+        forestalled = think_together(forestalled, false);
     }
-    settle();
     for (const std::uint32_t pawn : forestalled) {
         if (is_free(pawn)) {
             auto again = plan(workers_[pawn], routers_[0], false);

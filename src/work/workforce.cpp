@@ -225,11 +225,12 @@ void Workforce::refresh_touched(Threads& threads, const std::function<void(Cell)
             reviewers_.push_back(&works_[work]);
         }
     }
-    constexpr std::size_t ahead = 6;
+    constexpr std::size_t ahead = 8;
     for (std::size_t i = 0; i < refreshing_.size(); ++i) {
         if (i + ahead < refreshing_.size()) {
             claims_.prefetch(pack(refreshing_[i + ahead]));
             things_.index().prefetch(refreshing_[i + ahead]);
+            things_.prefetch(things_.index().first_at(refreshing_[i + ahead / 2]));
         }
         const Cell cell = refreshing_[i];
         first(cell);
@@ -262,6 +263,9 @@ void Workforce::refresh_boards(Threads& threads, std::span<const Cell> cells) {
                 things_.index().prefetch(cell);
                 postings_.prefetch(cell);
                 claims_.prefetch(pack(cell));
+            }
+            for (const Cell cell : own) {
+                things_.prefetch(things_.index().first_at(cell));
             }
             std::vector<Topic> topics;
             stale_[i].clear();

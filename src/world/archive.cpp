@@ -68,7 +68,7 @@ std::string_view release() {
     return CROFT_VERSION;
 }
 
-Bytes archive(const World& world) {
+Bytes archive(const World& world, const Pack& pack) {
     Origin origin{archive_format,
                   std::string(release()),
                   world.size(),
@@ -77,10 +77,12 @@ Bytes archive(const World& world) {
                   world.left_out_,
                   world.content().as_toml(),
                   world.content().numbering()};
-    return write_named([&](Visitor& visit) {
-        visit("origin", origin);
-        const_cast<World&>(world).fields(visit);
-    });
+    return write_named(
+        [&](Visitor& visit) {
+            visit("origin", origin);
+            const_cast<World&>(world).fields(visit);
+        },
+        pack);
 }
 
 Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads) try {

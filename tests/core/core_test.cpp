@@ -1,4 +1,5 @@
 #include <croft/core/agenda.hpp>
+#include <croft/core/named_state.hpp>
 #include <croft/core/random.hpp>
 #include <croft/core/spiral.hpp>
 #include <croft/core/text.hpp>
@@ -102,6 +103,24 @@ TEST(Lines, CountsEveryKindOfLineEnding) {
         EXPECT_EQ(lines.next(), text);
         EXPECT_EQ(lines.number(), number);
     }
+}
+
+TEST(NamedState, IsTheSameWhenPackedInPieces) {
+    std::vector<std::pair<std::uint64_t, std::uint64_t>> pairs(150'000);
+    Random random(1);
+    std::ranges::generate(pairs, [&] { return std::pair{random.bits(), random.bits()}; });
+    std::string text(700'000, 'a');
+    const Visit visit = [&](Visitor& visitor) {
+        visitor("pairs", pairs);
+        visitor("text", text);
+    };
+    std::size_t longest = 0;
+    const Bytes pieces = write_named(visit, [&](std::span<const std::byte> piece) {
+        longest = std::max(longest, piece.size());
+        return Bytes(piece.begin(), piece.end());
+    });
+    EXPECT_TRUE(pieces == write_named(visit));
+    EXPECT_LT(longest, pieces.size() / 4);
 }
 
 TEST(Threads, DoEachItemOnce) {

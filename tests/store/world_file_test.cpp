@@ -236,6 +236,14 @@ TEST_F(Files, TheWorldOfFormat1StillOpensWhole) {
     }
 }
 
+TEST_F(Files, ASnapshotOfManyFramesLoadsWhole) {
+    const auto world = or_throw(World::create({.rules = builtin_rules(), .layout = {{800, 800}}}));
+    or_throw(world->apply(Spawn{.kind = world->kind("tree"), .count = 500, .area = world->size().area()}));
+    or_throw(WorldFile::create(scratch.path("wide.croft"), *world));
+    WorldFile file = or_throw(WorldFile::open(scratch.path("wide.croft"), WorldFile::Access::read));
+    EXPECT_EQ(or_throw(file.load(builtin_rules()))->hash(), world->hash());
+}
+
 TEST(Archives, ADamagedOneIsRefusedOrElseIsAWorld) {
     const auto world = small_world(2);
     populate(*world);

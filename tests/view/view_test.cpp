@@ -203,6 +203,15 @@ TEST(Views, AUsersRuleGetsItsFormFieldsAndSpriteWithNoCodeForThem) {
     EXPECT_EQ(scene.content()[scene.content().find("ale")].sprite.at(0).colour, 0xc08020U);
 }
 
+TEST(Views, HomeIsAmongTheColonistsAndNotWithAStray) {
+    Colony colony(quiet(R"(map.size = [200, 200]
+        spawn = [{ kind = "colonist", at = [100, 100] }, { kind = "colonist", count = 9, area = [20, 20, 29, 29] }])"));
+    Stage stage(colony.world());
+    Connection connection(stage);
+    connection.update(Depth::totals);
+    EXPECT_TRUE((Area{{20, 20}, {29, 29}}.contains(connection.scene.welcome().home)));
+}
+
 TEST(Views, APreviewGivesTheCostAndTheReason) {
     Colony colony(quiet(R"(map.rows = ["..R"])"));
     const Preview preview = colony.world().preview(Command::of(Build{colony.kind("wall"), {{0, 0}, {2, 0}}}));

@@ -11,7 +11,10 @@
 
 namespace croft {
 
-Bytes write_named(const Visit& visit);
+using Pack = std::function<Bytes(std::span<const std::byte>)>;
+
+/// With `pack`, it gives the same bytes in packed pieces, one after another, and never holds many of them unpacked.
+Bytes write_named(const Visit& visit, const Pack& pack = {});
 
 class NamedState {
 public:

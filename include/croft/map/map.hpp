@@ -93,10 +93,8 @@ public:
     /// 0 if blocked.
     int cost(Cell cell, Way way) const {
         const Ground here = ground(cell);
-        if ((here.bits & bit(way)) == 0) {
-            return 0;
-        }
-        return way == Way::breacher && here.bits > way_bits ? breach_cost : here.cost;
+        const int open = here.bits >> std::to_underlying(way) & 1;
+        return open * (way == Way::breacher && here.bits > way_bits ? breach_cost : here.cost);
     }
     /// Whether a step is clear of blocked corners, whatever its two ends are.
     bool clears_corners(Cell from, Direction d, Way way) const {

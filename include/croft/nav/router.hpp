@@ -26,6 +26,8 @@ public:
     virtual ~Targets() = default;
     /// By `octile` distance.
     virtual std::optional<Cell> nearest(Cell from) const = 0;
+    /// The same, for one who knows of a target already, which bounds the search.
+    virtual Cell nearest_given(Cell from, Cell known) const { return nearest(from).value_or(known); }
     virtual bool contains(Cell cell) const = 0;
     /// Those in the chunk that has this corner.
     virtual ChunkMask in_chunk_at(Cell corner) const;
@@ -85,7 +87,7 @@ private:
     bool find_by_portals(Cell from, Cell to, Way way, Relief relief, Route& route);
     void refine(Cell from, Cell to, Way way, Route& route);
     void polish(Cell from, Way way, Relief relief, Route& route);
-    std::optional<Cell> nearest_by_portals(Cell from, Way way, const Targets& targets);
+    std::optional<Cell> nearest_by_portals(Cell from, Way way, const Targets& targets, Cell closest);
 
     const Navigator& navigator_;
     const Map& map_;

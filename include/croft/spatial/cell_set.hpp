@@ -154,7 +154,7 @@ private:
         return row * 0x0101010101010101U & ~Bits{0} << 8 * low.y & ~Bits{0} >> 8 * (7 - high.y);
     }
 
-    /// Enters the nearest used square first, and then those that are still within the bound.
+    /// Enters a near square first, and then those that are still within the bound.
     template <class Metric>
     static void each_square(Bits used, Cell origin, int shift, Cell from, const Distance& bound, auto&& enter) {
         const int last = (1 << shift) - 1;
@@ -162,13 +162,16 @@ private:
             const Cell low = corner_of(origin, square, shift) - from;
             return Metric::of({std::max({low.x, -low.x - last, 0}), std::max({low.y, -low.y - last, 0})});
         };
-        int first = std::countr_zero(window(origin, shift, from, 0));
+        const Cell own{std::clamp((from.x - origin.x) >> shift, 0, 7), std::clamp((from.y - origin.y) >> shift, 0, 7)};
+        int first = own.y << 3 | own.x;
         if ((used >> first & 1) == 0) {
+            // Of many, any that is next to the asker's will do.
+            const Bits close = shift > 0 && std::popcount(used) > 4 ? used & window(origin, shift, from, last + 1) : 0;
             Distance least = std::numeric_limits<Distance>::max();
-            for (Bits rest = used; rest != 0; rest &= rest - 1) {
+            for (Bits rest = close != 0 ? close : used; rest != 0; rest &= rest - 1) {
                 least = std::min(least, distance_to(std::countr_zero(rest)) << 6 | std::countr_zero(rest));
             }
-            if (least >> 6 > bound) {
+            if (close == 0 && least >> 6 > bound) {
                 return;
             }
             first = static_cast<int>(least & 63);

@@ -109,9 +109,8 @@ public:
 
     bool contains(Cell cell) const override;
     ChunkMask in_chunk_at(Cell corner) const override;
-    std::optional<Cell> nearest(Cell from) const override {
-        return nearest(from, any_distance, [](Cell) { return true; });
-    }
+    std::optional<Cell> nearest(Cell from) const override;
+    Cell nearest_given(Cell from, Cell known) const override;
     /// `bound` is an `octile` distance.
     std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
         std::optional<Cell> best;

@@ -10,7 +10,8 @@ inline constexpr int archive_format = 1;
 /// Such as "0.1.0".
 std::string_view release();
 
-Bytes archive(const World& world);
+/// `pack` is as for `write_named`.
+Bytes archive(const World& world, const Pack& pack = {});
 
 struct Unarchived {
     std::unique_ptr<World> world;

@@ -231,7 +231,7 @@ public:
 
 private:
     friend class Setup;
-    friend Bytes archive(const World& world);
+    friend Bytes archive(const World& world, const Pack& pack);
     friend Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads);
     template <class T>
     static constexpr char type_tag = 0;

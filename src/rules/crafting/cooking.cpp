@@ -57,8 +57,13 @@ void Cooking::follow(const Change& change) {
 }
 
 void Cooking::cook() {
-    std::erase_if(by_fire_, [&](const auto& entry) { return !things_.alive(entry.first) || !is_by_fire(entry.first); });
-    for (const auto& [food, present] : by_fire_) {
+    for (auto next = by_fire_.begin(); next != by_fire_.end();) {
+        const ThingId food = next->first;
+        if (!things_.alive(food) || !is_by_fire(food)) {
+            next = by_fire_.erase(next);
+            continue;
+        }
+        ++next;
         const Becoming& becoming = *becomes(things_.kind_id(food));
         things_.notice(food);
         if (++cooked_[food] >= becoming.ticks) {

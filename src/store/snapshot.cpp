@@ -1,0 +1,43 @@
+#include "snapshot.hpp"
+
+#include <croft/store/world_file.hpp>
+
+#include <zstd.h>
+
+namespace croft {
+
+Snapshot Snapshot::of(const World& world) {
+    std::size_t total = 0;
+    const auto pack = [&total](std::span<const std::byte> plain) {
+        if ((total += plain.size()) > WorldFile::max_snapshot_bytes) {
+            throw BadInput({"the world is past the limit of 4 GB for a snapshot"});
+        }
+        Bytes frame(ZSTD_compressBound(plain.size()));
+        const std::size_t size =
+            ZSTD_compress(frame.data(), frame.size(), plain.data(), plain.size(), ZSTD_CLEVEL_DEFAULT);
+        require(ZSTD_isError(size) == 0, "a snapshot could not be packed");
+        frame.resize(size);
+        return frame;
+    };
+    return {world.hash(), archive(world, pack)};
+}
+
+Bytes Snapshot::unpack(std::span<const std::byte> packed) {
+    std::size_t total = 0;
+    for (auto rest = packed; !rest.empty();) {
+        const std::size_t frame = ZSTD_findFrameCompressedSize(rest.data(), rest.size());
+        const auto size = ZSTD_getFrameContentSize(rest.data(), rest.size());
+        if (frame > rest.size() || size > WorldFile::max_snapshot_bytes - total) {
+            throw BadInput({"it is damaged, or past the limit of 4 GB for a snapshot"});
+        }
+        total += size;
+        rest = rest.subspan(frame);
+    }
+    Bytes plain(total);
+    if (ZSTD_decompress(plain.data(), plain.size(), packed.data(), packed.size()) != total) {
+        throw BadInput({"it is damaged: a snapshot does not unpack"});
+    }
+    return plain;
+}
+
+} // namespace croft

@@ -1,0 +1,16 @@
+// A world's archive, packed as a run of zstd frames. Every failure throws BadInput.
+#pragma once
+
+#include <croft/world/archive.hpp>
+
+namespace croft {
+
+struct Snapshot {
+    std::uint64_t hash = 0; ///< of the world
+    Bytes packed;
+
+    static Snapshot of(const World& world);
+    static Bytes unpack(std::span<const std::byte> packed);
+};
+
+} // namespace croft
