@@ -20,6 +20,7 @@ void Hud::take_news() {
     const auto unseen = std::min<std::int64_t>(scene.event_count - std::exchange(events_seen_, scene.event_count),
                                                std::ssize(scene.events));
     for (auto event = scene.events.end() - unseen; event != scene.events.end(); ++event) {
+        std::erase_if(notes_, [&](const Note& note) { return note.event.text == event->text; });
         notes_.push_back({*event, game_.seconds + (event->cell ? 40.F : 15.F)});
         if (event->kind == "raid" && game_.settings.pause_for_raids && game_.session.is_local() &&
             scene.players.size() <= 1) {

@@ -36,6 +36,15 @@ TEST(Wildlife, FishAndGrassMultiplyWithinBoundsAndFishDieOfAge) {
     EXPECT_GT(colony.things().ledger().page(colony.kind("fish")).at("old age").ended, 3);
 }
 
+TEST(Wildlife, NothingSeedsBesideAHearth) {
+    Colony colony(with_only("wildlife", R"(map.size = [5, 3]
+        thing.grass = { grow = { ticks = 20 }, seeds = { every = 20, range = 4, crowd = 99 } }
+        spawn = [{ kind = "campfire", at = [1, 1] }, { kind = "grass", at = [4, 1] }])"));
+    colony.run(3000);
+    EXPECT_EQ(colony.count("grass"), 6);
+    EXPECT_EQ(colony.things().ledger().page(colony.kind("grass")).count("burnt"), 0U);
+}
+
 TEST(Hunting, AFleeingDeerIsRunDownAndButchered) {
     Colony colony(with_only("wildlife", R"(map.size = [40, 9]
         spawn = [{ kind = "colonist", at = [0, 4] }, { kind = "deer", at = [12, 4] }]

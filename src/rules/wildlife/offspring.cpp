@@ -2,6 +2,7 @@
 
 #include <croft/core/spiral.hpp>
 #include <croft/rules/growth.hpp>
+#include <croft/things/kind_set.hpp>
 
 namespace croft {
 namespace {
@@ -66,7 +67,13 @@ private:
         });
     }
 
-    /// Only on bare, fertile ground outdoors that no order concerns.
+    bool is_by_hearth(Cell cell) const {
+        bool found = false;
+        things_.each_near(cell, 1, [&](ThingId thing) { found = found || hearths_.contains(thing); });
+        return found;
+    }
+
+    /// Only on bare, fertile ground outdoors that no order concerns, and where it would not catch fire.
     void seed(ThingId parent) {
         const KindId kind = things_.kind_id(parent);
         const Fertility& fertility = *fertility_[kind.index];
@@ -76,7 +83,7 @@ private:
         if (growth_.is_ripe(parent) && things_.fits(kind, cell) && things_.index().first_at(cell) == Index::none &&
             world_.content()[world_.map().terrain(cell)].keys.flag("fertile") &&
             world_.rooms().climate(cell) == Climate::outdoors && std::cmp_less(kin_near(kind, cell), fertility.crowd) &&
-            world_.why(cell).empty()) {
+            !is_by_hearth(cell) && world_.why(cell).empty()) {
             growth_.sow(kind, cell);
         }
     }
@@ -86,6 +93,7 @@ private:
     Growth& growth_;
     std::function<bool(ThingId)> is_fit_;
     std::vector<std::optional<Fertility>> fertility_;
+    KindSet hearths_{things_, "hearth"};
     Timer* timer_ = nullptr;
 };
 
