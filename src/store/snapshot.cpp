@@ -9,7 +9,8 @@ namespace croft {
 Snapshot Snapshot::of(const World& world) {
     std::size_t total = 0;
     const auto pack = [&total](std::span<const std::byte> plain) {
-        if ((total += plain.size()) > WorldFile::max_snapshot_bytes) {
+        total += plain.size();
+        if (total > WorldFile::max_snapshot_bytes) {
             throw BadInput({"the world is past the limit of 4 GB for a snapshot"});
         }
         Bytes frame(ZSTD_compressBound(plain.size()));
