@@ -3,7 +3,13 @@
 #include <croft/core/text.hpp>
 #include <croft/core/text_file.hpp>
 
+// Some text that the library rightly refuses, such as `a = [}`, first fails an assertion of its. That would abort a
+// debug build, and be undefined in an optimised one, which takes each assertion for a fact.
+#pragma push_macro("NDEBUG")
+#undef NDEBUG
+#define TOML_ASSERT(condition) static_assert(true)
 #include <toml++/toml.h>
+#pragma pop_macro("NDEBUG")
 
 #include <algorithm>
 #include <cmath>
@@ -12,13 +18,20 @@
 namespace croft {
 namespace {
 
-/// The place just past the quoted text that starts at `at`.
+bool is_ascii(char letter) {
+    return static_cast<unsigned char>(letter) < 0x80;
+}
+
+/// The place just past the quoted text that starts at `at`, or of a letter in it that must not follow a backslash.
 std::size_t past_quotes(std::string_view toml, std::size_t at) {
     const char quote = toml[at];
     const std::string fence(toml.substr(at, 3) == std::string(3, quote) ? 3 : 1, quote);
     for (at += fence.size(); at < toml.size(); ++at) {
         if (toml[at] == '\\' && quote == '"') {
-            ++at;
+            if (const std::size_t next = toml.find_first_not_of(" \t\r\n\v\f", ++at);
+                next < toml.size() && !is_ascii(toml[next])) {
+                return next;
+            }
         } else if (toml[at] == quote && toml.substr(at, fence.size()) == fence) {
             return fence.size() == 1 ? at + 1 : std::min(toml.find_first_not_of(quote, at), toml.size());
         }
@@ -27,22 +40,29 @@ std::size_t past_quotes(std::string_view toml, std::size_t at) {
 }
 
 /// The parser recurses once for each dot in a key, and takes a hundred bytes for each value: refuse before it runs.
+/// Its test for a space is undefined for many letters that are not ASCII, so it is given none where it would ask.
 void check_limits(std::string_view toml, const std::string& file) {
     std::size_t structure = 0;
     int brackets = 0;
     int dots = 0;
-    for (std::size_t at = 0; at < toml.size(); ++structure) {
+    for (std::size_t at = toml.starts_with("\xef\xbb\xbf") ? 3 : 0; at < toml.size(); ++structure) {
         const char letter = toml[at];
+        const auto fail = [&](std::string cause) {
+            throw BadInput(
+                {std::move(cause), file, 1 + static_cast<int>(std::ranges::count(toml.substr(0, at), '\n'))});
+        };
+        if (!is_ascii(letter)) {
+            const auto rest = toml.substr(at, 40);
+            fail(concat(in_quotes({rest.begin(), std::ranges::find_if(rest, is_ascii)}),
+                        " is not ASCII, as it must be outside quotes and comments, and after a backslash"));
+        }
         brackets += static_cast<int>(letter == '[' || letter == '{') - static_cast<int>(letter == ']' || letter == '}');
         dots = letter == '\n' || letter == '=' || letter == ',' ? 0 : dots + static_cast<int>(letter == '.');
-        if (brackets + dots > Value::max_nesting || structure > Value::max_structure_bytes) {
-            const bool deep = structure <= Value::max_structure_bytes;
-            throw BadInput(
-                {.cause =
-                     deep ? concat("this nests deeper than the limit of ", Value::max_nesting, " levels")
-                          : concat("the keys and values pass the limit of ", Value::max_structure_bytes >> 20, " MB"),
-                 .file = file,
-                 .line = 1 + static_cast<int>(std::ranges::count(toml.substr(0, at), '\n'))});
+        if (brackets + dots > Value::max_nesting) {
+            fail(concat("this nests deeper than the limit of ", Value::max_nesting, " levels"));
+        }
+        if (structure > Value::max_structure_bytes) {
+            fail(concat("the keys and values pass the limit of ", Value::max_structure_bytes >> 20, " MB"));
         }
         if (letter == '"' || letter == '\'') {
             at = past_quotes(toml, at);
