@@ -1,6 +1,7 @@
 // Whole worlds, as the game runs them.
 #include "bench.hpp"
 #include "peers/naive_colony.hpp"
+#include "scenarios.hpp"
 
 #include <croft/rules/rules.hpp>
 #include <croft/scenario/scenario.hpp>
@@ -112,6 +113,8 @@ void memory() {
     });
     note("peak: a bare 4096 map; with 10M loose logs", concat(figure(bare / 1e6), " MB; ", figure(full / 1e6), " MB"));
     at_most("an item, with its share of the map and the program", full / items, 80, " bytes");
+    const double living = peak_bytes([] { living_things(items).world().step(); });
+    at_most("a thing that rots, grows or dries, likewise", living / items, 64, " bytes");
 }
 
 } // namespace croft::bench

@@ -136,8 +136,7 @@ double raise_walls(int rows) {
 } // namespace
 
 void clocks() {
-    const double bytes = peak_bytes([] { living_things(10'000'000).world().step(); });
-    at_most("10M things, each with its share of the map", bytes / 1e7, 64, " bytes");
+
     live_a_day(1'000'000, 5);
     live_a_day(10'000'000, 15);
 }

@@ -148,7 +148,8 @@ bool Index::unlink(Key key) {
 Index::Key Index::nearest(Sort sort, Cell from) const {
     require(size_.contains(from), "the cell is off the map");
     // Where things are thick, the answer is in these rows, which can be fetched while it is looked for.
-    for (int y = std::max(from.y - 2, 0); y <= std::min(from.y + 2, size_.height - 1); ++y) {
+    const bool thick = sort < cells_.size() && cells_[sort].size() * 64 >= size_.cell_count();
+    for (int y = std::max(from.y - 2, 0); thick && y <= std::min(from.y + 2, size_.height - 1); ++y) {
         prefetch(Cell{from.x, y});
     }
     const auto cell = sort < cells_.size() ? cells_[sort].nearest(from) : std::nullopt;

@@ -197,6 +197,9 @@ bool Viewer::update(Depth depth, Update& update) {
         update.welcome->home = home_of(world_);
         depth = std::max(depth, Depth::totals);
     }
+    if (look_.overview_side > 0 && pixels_.empty()) {
+        depth = std::max(depth, Depth::totals);
+    }
     if (area_ != look_.area) {
         watch(look_.area);
         update.area = area_;

@@ -217,7 +217,7 @@ void Workforce::refresh_touched(Threads& threads, const std::function<void(Cell)
     staff_.clear();
     refreshing_.clear();
     refreshing_.swap(touched_);
-    std::ranges::sort(refreshing_, {}, pack);
+    std::ranges::sort(refreshing_, {}, [](Cell cell) { return pack(cell); });
     refreshing_.erase(std::ranges::unique(refreshing_).begin(), refreshing_.end());
     reviewers_.clear();
     for (std::size_t work = 0; work < works_.size(); ++work) {
