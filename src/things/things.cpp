@@ -156,9 +156,12 @@ void Things::announce(ThingId thing, Cause cause) {
     }
 }
 
-void Things::create_stacks(Amount amount, Cell cell, Cause cause) {
+void Things::create_stacks(Amount amount, Cell cell, Cause cause, const Made& made) {
     for (int left = amount.count; left > 0; left -= content_[amount.kind].stack) {
-        create(amount.kind, cell, std::min(left, content_[amount.kind].stack), cause);
+        const ThingId stack = create(amount.kind, cell, std::min(left, content_[amount.kind].stack), cause);
+        if (made) {
+            made(stack);
+        }
     }
 }
 
@@ -212,8 +215,7 @@ void Things::update_cover(Cell cell) {
     map_.set_cover(cell, cover_for(cell));
 }
 
-void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause,
-                       const std::function<void(ThingId)>& made) {
+void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause, const Made& made) {
     const ThingId hands = holder(thing);
     const Cell where = cell(thing);
     const int units = count(thing);
@@ -287,13 +289,20 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
     for (const auto& adjust : drop_rules_) {
         adjust(thing, drops);
     }
+    std::vector<Made> heirs;
+    for (const auto& leave : bequests_) {
+        if (Made heir = leave(thing)) {
+            heirs.push_back(std::move(heir));
+        }
+    }
     const Cell where = cell(thing);
     const int units = count(thing);
     destroy(thing, cause);
     for (Amount& drop : drops) {
         // In place, as Clang 22 under ThreadSanitizer adds a new Amount's padding to its count.
         drop.count *= units;
-        create_stacks(drop, where, "dropped");
+        create_stacks(drop, where, "dropped",
+                      [&](ThingId stack) { std::ranges::for_each(heirs, [stack](const Made& heir) { heir(stack); }); });
     }
     return true;
 }

@@ -64,6 +64,27 @@ TEST(Rot, CookingKeepsIt) {
     EXPECT_NEAR(colony.detail(colony.all("meal").at(0), "rot"), 80.05, 0.05);
 }
 
+TEST(Rot, BreakingKeepsIt) {
+    Colony colony(quiet(R"(map.size = [1, 1]
+        thing.melon = { stack = 5, health = 1, rot = { after = 1000 }, drops = { berry = 2 } }
+        spawn = [{ kind = "melon", rot = 70, at = [0, 0] }])"));
+    colony.order(R"(do = "damage", at = [0, 0], amount = 1)");
+    EXPECT_NEAR(colony.detail(colony.all("berry").at(0), "rot"), 70, 0.1);
+}
+
+TEST(Rot, ABuildingsMaterialsComeBackAsStaleAsTheyWentIn) {
+    for (const char* ending : {R"(do = "deconstruct", at = [3, 1])", R"(do = "damage", at = [3, 1], amount = 9)"}) {
+        Colony colony(quiet(R"(map.size = [5, 3]
+            thing.thatch = { health = 9, build = { items = { plant_fibre = 3 }, labour = 5 } }
+            spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "plant_fibre", count = 3, rot = 60, at = [1, 0] }]
+            order = [{ do = "build", kind = "thatch", at = [3, 1] }])"));
+        ASSERT_TRUE(colony.run_until([&] { return colony.count("thatch") == 1; }, 200));
+        colony.order(ending);
+        ASSERT_TRUE(colony.run_until([&] { return colony.count("plant_fibre") == 3; }, 200));
+        EXPECT_NEAR(colony.detail(colony.all("plant_fibre").at(0), "rot"), 60.1, 0.1) << ending;
+    }
+}
+
 TEST(Rot, ColdSlowsItAndARoomIsMilder) {
     const auto rot_at = [](int temperature, const char* name) {
         Colony colony(concat("weather = { swing = 0, seasons = [", temperature, ",", temperature, ",", temperature, ",",

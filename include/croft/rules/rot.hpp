@@ -16,6 +16,8 @@ int rot_rate(const Weather& weather, Climate climate);
 int freshness(const World& world, ThingId thing);
 /// For what is made from other things, so that making it makes no freshness.
 void limit_freshness(World& world, ThingId thing, int most);
+/// The same, for each stack that is about to be made. It is empty where there is nothing to limit.
+Things::Made no_fresher_than(World& world, int most);
 
 /// That a thing becomes other items, given time.
 struct Becoming {

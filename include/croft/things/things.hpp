@@ -33,6 +33,9 @@ struct Change {
 
 class Things {
 public:
+    /// Told of each new stack.
+    using Made = std::function<void(ThingId)>;
+
     Things(const Content& content, Map& map, Crowd& crowd);
     Things(const Things&) = delete;
     Things& operator=(const Things&) = delete;
@@ -55,6 +58,8 @@ public:
 
     /// `add` may change what a thing drops, just before damage destroys it.
     void adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add) { drop_rules_.push_back(std::move(add)); }
+    /// `leave` is asked about a thing at the same moment. What it gives, if anything, is told of each stack dropped.
+    void bequeath(std::function<Made(ThingId)> leave) { bequests_.push_back(std::move(leave)); }
 
     // Looking. All but `alive` need a thing that is alive, and cells that are on the map.
 
@@ -132,10 +137,9 @@ public:
     ThingId create(KindId kind, Cell cell, int count, Cause cause);
     ThingId create_held(KindId kind, ThingId holder, int count, Cause cause);
     /// As many stacks as it takes.
-    void create_stacks(Amount amount, Cell cell, Cause cause);
-    /// Each unit becomes these items, in the same hands or on the same cell. `made` is told of each new stack.
-    void turn_into(ThingId thing, std::span<const Amount> items, Cause cause,
-                   const std::function<void(ThingId)>& made = {});
+    void create_stacks(Amount amount, Cell cell, Cause cause, const Made& made = {});
+    /// Each unit becomes these items, in the same hands or on the same cell.
+    void turn_into(ThingId thing, std::span<const Amount> items, Cause cause, const Made& made = {});
     /// What it holds spills out. It drops nothing else.
     void destroy(ThingId thing, Cause cause);
     /// Takes units from a stack, ending it with the last.
@@ -238,6 +242,7 @@ private:
     std::vector<Watcher*> watchers_;
     std::function<void(Cell, bool)> observer_;
     std::vector<std::function<void(ThingId, std::vector<Amount>&)>> drop_rules_;
+    std::vector<std::function<Made(ThingId)>> bequests_;
     std::vector<Change> changes_;
     std::vector<Index::Move> moves_;
 };

@@ -5,6 +5,7 @@
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/clearing.hpp>
 #include <croft/rules/hands.hpp>
+#include <croft/rules/rot.hpp>
 
 namespace croft {
 namespace {
@@ -30,7 +31,7 @@ struct Site {
 
 class Blueprints {
 public:
-    Blueprints(Setup& setup, const Buildings& buildings)
+    Blueprints(Setup& setup, Buildings& buildings)
         : world_(setup.world()), things_(world_.things()), buildings_(buildings), carrying_(setup.needed<Carrying>()),
           clearing_(setup.needed<Clearing>()), user_(clearing_.add_user()),
           blueprint_(world_.content().find("blueprint")), sites_(setup.component<Site>("sites")),
@@ -248,14 +249,16 @@ private:
     void raise(ThingId blueprint) {
         const Cell cell = things_.cell(blueprint);
         const KindId kind = sites_[blueprint].kind;
+        int fresh = wholly_fresh;
         for (const ThingId item : things_.cargo(blueprint)) {
+            fresh = std::min(fresh, freshness(world_, item));
             things_.destroy(item, "built");
         }
         things_.destroy(blueprint, "built");
         if (const ThingId plant = things_.at(cell, world_.content()[kind].form)) {
             things_.destroy(plant, "built over");
         }
-        things_.create(kind, cell, 1, "built");
+        buildings_.note_materials(things_.create(kind, cell, 1, "built"), fresh);
         for (const Cell offset : offsets) {
             const ThingId beside = world_.size().contains(cell + offset) ? blueprint_at(cell + offset) : ThingId{};
             if (beside && sites_[beside].next_look > world_.tick()) {
@@ -283,7 +286,7 @@ private:
 
     World& world_;
     Things& things_;
-    const Buildings& buildings_;
+    Buildings& buildings_;
     Carrying& carrying_;
     Clearing& clearing_;
     Clearing::User user_;

@@ -2,12 +2,13 @@
 
 #include <croft/rules/building.hpp>
 #include <croft/rules/hands.hpp>
+#include <croft/rules/rot.hpp>
 
 namespace croft {
 
 Buildings::Buildings(Setup& setup)
-    : world_(setup.world()), things_(world_.things()), repair_(world_.work(), world_.map(), repairing()),
-      take_down_(world_.work(), world_.map(), taking_down()) {
+    : world_(setup.world()), things_(world_.things()), stale_materials_(setup.component<int>("materials")),
+      repair_(world_.work(), world_.map(), repairing()), take_down_(world_.work(), world_.map(), taking_down()) {
     designs_ = world_.content().read_each<Design>("build", [&](const Value& value, const Kind& kind) {
         if (kind.form != Form::fixture && kind.form != Form::floor) {
             value.fail(concat(in_quotes(kind.name), " cannot be built: it is an item or a creature"));
@@ -22,6 +23,7 @@ Buildings::Buildings(Setup& setup)
             drops.append_range(made_of->items);
         }
     });
+    things_.bequeath([this](ThingId thing) { return no_fresher_than(world_, freshness_of_materials(thing)); });
     setup.order<Deconstruct>([this](const Deconstruct& order) {
         order.area.each([&](Cell cell) {
             if (const ThingId building = at(cell, Form::fixture) ? at(cell, Form::fixture) : at(cell, Form::floor)) {
@@ -58,6 +60,18 @@ Buildings::Buildings(Setup& setup)
 ThingId Buildings::at(Cell cell, Form form) const {
     const ThingId thing = things_.at(cell, form);
     return thing && design(things_.kind_id(thing)) != nullptr ? thing : ThingId{};
+}
+
+void Buildings::note_materials(ThingId building, int fresh) {
+    if (fresh < wholly_fresh) {
+        stale_materials_[building] = fresh;
+        limit_freshness(world_, building, fresh);
+    }
+}
+
+int Buildings::freshness_of_materials(ThingId building) const {
+    const int* fresh = stale_materials_.find(building);
+    return fresh != nullptr ? std::max(*fresh, 0) : wholly_fresh;
 }
 
 ThingId Buildings::wounded_at(Cell cell) const {
@@ -112,8 +126,9 @@ ChoreDef Buildings::taking_down() {
         if (const Outcome going_on = turn.labour_for((made_of.labour + 1) / 2); !going_on.is_done()) {
             return going_on;
         }
-        things_.turn_into(building, made_of.items, "taken down");
-
+        things_.turn_into(
+            building, made_of.items, "taken down",
+            no_fresher_than(world_, std::min(freshness_of_materials(building), freshness(world_, building))));
         return Outcome::done();
     };
     return {"deconstruct",

@@ -19,11 +19,14 @@ public:
     const Design* design(KindId kind) const { return designs_[kind.index] ? &*designs_[kind.index] : nullptr; }
     /// The fixture or the floor on a cell, if it is a building.
     ThingId at(Cell cell, Form form) const;
+    /// Its materials keep this `freshness` while it stands, and come back no fresher.
+    void note_materials(ThingId building, int fresh);
     void fields(Visitor& visit);
 
 private:
     ThingId wounded_at(Cell cell) const;
     ThingId marked_at(Cell cell) const;
+    int freshness_of_materials(ThingId building) const;
     ChoreDef repairing();
     ChoreDef taking_down();
     void follow(const Change& change);
@@ -31,6 +34,7 @@ private:
     World& world_;
     Things& things_;
     std::vector<std::optional<Design>> designs_;
+    Pool<int>& stale_materials_; ///< their freshness
     CellMap<bool> wounded_{world_.size()};
     CellMap<ThingId> marked_{world_.size()};
     Chore repair_;

@@ -67,9 +67,7 @@ void Cooking::cook() {
         const Becoming& becoming = *becomes(things_.kind_id(food));
         things_.notice(food);
         if (++cooked_[food] >= becoming.ticks) {
-            const int fresh = freshness(world_, food);
-            things_.turn_into(food, becoming.into, "cooked",
-                              [&](ThingId made) { limit_freshness(world_, made, fresh); });
+            things_.turn_into(food, becoming.into, "cooked", no_fresher_than(world_, freshness(world_, food)));
         }
     }
 }

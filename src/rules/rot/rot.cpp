@@ -18,6 +18,10 @@ void install(Setup& setup) {
         things.turn_into(thing, becomings[things.kind_id(thing).index]->into, rotted);
     };
     const Timer& timer = world.clocks().add(std::move(def));
+    world.things().bequeath([&world, &timer](ThingId thing) {
+        return no_fresher_than(world,
+                               timer.applies(world.things().kind_id(thing)) ? freshness(world, thing) : wholly_fresh);
+    });
     setup.details([&](ThingId thing, std::vector<Detail>& details) {
         if (timer.running(thing)) {
             details.push_back(Detail::of("rot", timer, thing));
@@ -43,6 +47,11 @@ void limit_freshness(World& world, ThingId thing, int most) {
     if (Timer* timer = world.clocks().find("rot"); timer != nullptr && timer->running(thing)) {
         timer->start(thing, std::min(timer->left(thing), timer->span(thing) * most / wholly_fresh));
     }
+}
+
+Things::Made no_fresher_than(World& world, int most) {
+    return most < wholly_fresh ? [&world, most](ThingId thing) { limit_freshness(world, thing, most); }
+                               : Things::Made{};
 }
 
 Rule rot_rule() {
