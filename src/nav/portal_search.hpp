@@ -68,13 +68,14 @@ public:
             const Portal in = here.tile->portals()[twin];
             // Which of these are better cannot be foreseen, so they are found first, with no branch.
             const auto between = here.tile->costs_from(in);
+            const Cost unit = here.tile->unit();
             std::uint64_t better = 0;
             for (std::size_t i = between.size(); i-- > 0;) {
-                better += better + (cost + between[i] < nodes_[here.first_node + in.first + i].cost ? 1 : 0);
+                better += better + (cost + unit * between[i] < nodes_[here.first_node + in.first + i].cost ? 1 : 0);
             }
             for (; better != 0; better &= better - 1) {
                 const int i = std::countr_zero(better);
-                offer(here, in.first + i, cost + between[i], entry, estimate);
+                offer(here, in.first + i, cost + unit * between[i], entry, estimate);
             }
             return Entry{entry, here.tile, twin, here.corner + chunk_offset(in.place), cost};
         }

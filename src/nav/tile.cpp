@@ -198,7 +198,7 @@ Tile::Tile(const Pattern& pattern) : pattern_(pattern) {
     if (portals_.empty()) {
         return;
     }
-    between_.resize(portals_.back().row + portals_.back().count);
+    std::vector<int> between(portals_.back().row + portals_.back().count);
     const int batches = (std::ranges::max(portals_, {}, &Portal::count).count + lanes - 1) / lanes;
     toward_.reserve(static_cast<std::size_t>(batches) * chunk_cells);
 
@@ -218,13 +218,18 @@ Tile::Tile(const Pattern& pattern) : pattern_(pattern) {
             for (int i = 0; i < source.count; ++i) {
                 const int place = portals_[source.first + i].place;
                 const int halves = coarse_straight * (pattern.costs[source.place] + pattern.costs[place]);
-                between_[source.row + i] = sweep.cost(place, lane) + halves;
+                between[source.row + i] = sweep.cost(place, lane) + halves;
             }
         });
         for (int place = 0; place < chunk_cells; ++place) {
             toward_.push_back(sweep.directions(place));
         }
     }
+    unit_ = 1 + std::ranges::max(between) / UINT16_MAX;
+    between_.resize(between.size());
+    std::ranges::transform(between, between_.begin(), [unit = unit_](int cost) {
+        return static_cast<std::uint16_t>(unit == 1 ? cost : (cost + unit - 1) / unit);
+    });
 }
 
 void Tile::list_portals() {
@@ -281,8 +286,8 @@ void Tile::walk_to(int portal, int place, Route& route) const {
 }
 
 std::size_t Tile::bytes() const {
-    return sizeof(Tile) + portals_.capacity() * sizeof(Portal) +
-           (between_.capacity() + toward_.capacity()) * sizeof(std::uint32_t);
+    return sizeof(Tile) + portals_.capacity() * sizeof(Portal) + between_.capacity() * sizeof(std::uint16_t) +
+           toward_.capacity() * sizeof(std::uint32_t);
 }
 
 } // namespace croft

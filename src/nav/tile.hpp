@@ -46,10 +46,12 @@ public:
         return portal_at_[theirs.side ^ 2][theirs.side % 2 == 0 ? at.y : at.x];
     }
 
-    /// From the middle of this portal's crossing to the middle of each crossing of its region.
-    std::span<const std::uint32_t> costs_from(const Portal& portal) const {
+    /// From the middle of this portal's crossing to the middle of each crossing of its region, in `unit`s.
+    std::span<const std::uint16_t> costs_from(const Portal& portal) const {
         return std::span(between_).subspan(portal.row, portal.count);
     }
+    /// 1, unless the ground is so dear that a cost would not fit.
+    int unit() const { return unit_; }
     /// From a cell of its region to the middle of a portal's crossing.
     int cost_to(int portal, int place) const;
     /// Appends the steps from a cell of its region to a portal's own cell.
@@ -63,9 +65,10 @@ private:
 
     Pattern pattern_;
     bool uneven_ = false;
+    int unit_ = 1;
     std::array<std::array<std::uint8_t, chunk_side>, 4> portal_at_{};
     std::vector<Portal> portals_;
-    std::vector<std::uint32_t> between_;
+    std::vector<std::uint16_t> between_;
     /// For each batch of eight lanes and each cell, eight directions of four bits. A portal's lane is its place among
     /// those of its region.
     std::vector<std::uint32_t> toward_;

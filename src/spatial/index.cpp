@@ -102,7 +102,7 @@ void Index::move_within_blocks(std::span<const Move> moves, std::vector<std::pai
 /// The first of the last lower sort on the cell.
 Index::Key Index::before_sort(Cell cell, Sort sort) const {
     Key before = none;
-    for (Key key = first_at(cell); key != none && entries_[key].sort < sort; key = entries_[key].next_sort) {
+    for (Key key = first_at(cell); key != none && entries_[key].sort < sort; key = next_sort(key)) {
         before = key;
     }
     return before;
@@ -112,19 +112,19 @@ void Index::set_after(Key before, Cell cell, Key key) {
     if (before == none) {
         first_.edit(cell) = key + 1;
     } else {
-        entries_[before].next_sort = key;
+        entries_[before].other = key;
     }
 }
 
 bool Index::link(Key key, Cell cell) {
     Entry& entry = entries_[key];
     const Key before = before_sort(cell, entry.sort);
-    const Key after = before == none ? first_at(cell) : entries_[before].next_sort;
-    entry = {.cell = pack(cell), .next_sort = after, .sort = entry.sort};
+    const Key after = before == none ? first_at(cell) : next_sort(before);
+    entry = {.cell = pack(cell), .other = after, .sort = entry.sort};
     if (after != none && entries_[after].sort == entry.sort) {
         entry.next = after;
-        entry.next_sort = std::exchange(entries_[after].next_sort, none);
-        entries_[after].previous = key;
+        entry.other = std::exchange(entries_[after].other, key);
+        entries_[after].first = false;
     }
     set_after(before, cell, key);
     return entry.next == none;
@@ -133,15 +133,15 @@ bool Index::link(Key key, Cell cell) {
 bool Index::unlink(Key key) {
     const Entry entry = entries_[key];
     if (entry.next != none) {
-        entries_[entry.next].previous = entry.previous;
-        entries_[entry.next].next_sort = entry.next_sort;
+        entries_[entry.next].other = entry.other;
+        entries_[entry.next].first = entry.first;
     }
-    if (entry.previous != none) {
-        entries_[entry.previous].next = entry.next;
+    if (!entry.first) {
+        entries_[entry.other].next = entry.next;
         return false;
     }
     const Cell cell = unpack(entry.cell);
-    set_after(before_sort(cell, entry.sort), cell, entry.next != none ? entry.next : entry.next_sort);
+    set_after(before_sort(cell, entry.sort), cell, entry.next != none ? entry.next : entry.other);
     return entry.next == none;
 }
 
@@ -195,7 +195,7 @@ void Index::audit(Violations& violations) const {
             for (Key key = first, previous = none; key != none; previous = std::exchange(key, next(key)), ++listed) {
                 const Entry& entry = entries_[key];
                 right = right && entry.cell == pack(cell) && entry.sort == entries_[first].sort &&
-                        entry.previous == previous;
+                        entry.previous() == previous;
             }
             if (!right) {
                 violations.push_back(concat("the index is wrong about ", cell));
@@ -234,7 +234,7 @@ void Index::fields(Visitor& visit, std::size_t keys) {
     }
     for (Key oldest = 0; oldest < entries_.size(); ++oldest) {
         for (Key key = contains(oldest) && next(oldest) == none ? oldest : none; key != none;
-             key = entries_[key].previous) {
+             key = entries_[key].previous()) {
             entry(key, entries_[key]);
         }
     }

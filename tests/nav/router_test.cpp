@@ -81,6 +81,24 @@ TEST(Router, KeepsItsBoundsForThoseWhoBreakWalls) {
     hold_routes_to_their_bounds({150, 110}, 3, true, Way::breacher);
 }
 
+TEST(Router, KeepsItsBoundsInAMazeOfTheDearestGround) {
+    Random random(7);
+    const Map plain = maze({161, 121}, random, 4);
+    const auto terrain = [&](Cell cell) { return TerrainId::at(plain.open(cell, Way::colonist) ? 0 : 1); };
+    const Navigator navigator(Map(plain.size(), {{land_ways, max_cost}, {0}}, terrain));
+    Router router(navigator);
+    Route route;
+    Excess excess;
+    const Cell to = any_open_cell(random, plain, Way::colonist);
+    const auto least = costs_from(navigator.map(), to, Way::colonist);
+    for (int query = 0; query < 200; ++query) {
+        const Cell from = any_open_cell(random, plain, Way::colonist);
+        ASSERT_EQ(router.find(from, {to}, Way::colonist, route), Found::yes);
+        excess.add(checked_cost(navigator.map(), Way::colonist, from, to, route), least[plain.size().index(from)]);
+    }
+    excess.expect_within_bounds();
+}
+
 TEST(LongRouter, KeepsItsBoundsOnManyLargeMaps) {
     for (std::uint64_t seed = 16; seed < 20; ++seed) {
         hold_routes_to_their_bounds({300, 260}, seed, seed % 4 != 0, seed % 3 == 0 ? Way::breacher : Way::raider);

@@ -45,14 +45,14 @@ public:
     Key first_at(Cell cell, Sort sort) const {
         Key key = first_at(cell);
         while (key != none && entries_[key].sort != sort) {
-            key = entries_[key].next_sort;
+            key = next_sort(key);
         }
         return key;
     }
     /// The next of the same sort on the same cell.
     Key next(Key key) const { return entries_[key].next; }
     /// Given the first of one sort on a cell, the first of the next.
-    Key next_sort(Key key) const { return entries_[key].next_sort; }
+    Key next_sort(Key key) const { return entries_[key].other; }
 
     Sort sort_of(Key key) const { return entries_[key].sort; }
     std::size_t size() const { return count_; }
@@ -133,9 +133,11 @@ private:
     struct Entry {
         std::uint32_t cell = none;
         Key next = none;
-        Key previous = none;
-        Key next_sort = none; ///< kept by the first of each sort only
+        Key other = none; ///< for the first of its sort on its cell, the first of the next sort; else the one before
         Sort sort = 0;
+        bool first = true;
+
+        Key previous() const { return first ? none : other; }
     };
 
     /// Each says whether the thing is, or was, the only one of its sort on its cell.

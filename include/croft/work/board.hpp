@@ -99,7 +99,10 @@ private:
 /// Some shelves of one zone, taken together.
 class Shelves final : public Targets {
 public:
-    void add(const Shelf& shelf) { all_.push_back(&shelf); }
+    void add(const Shelf& shelf) {
+        all_.reserve(usual_count);
+        all_.push_back(&shelf);
+    }
     void clear() { all_.clear(); }
     std::span<const Shelf* const> all() const { return all_; }
     bool empty() const { return all_.empty(); }
@@ -125,6 +128,8 @@ public:
     }
 
 private:
+    static constexpr std::size_t usual_count = 16;
+
     std::vector<const Shelf*> all_;
 };
 
