@@ -65,10 +65,12 @@ public:
     explicit NamedWriter(const Pack& pack) : TreeVisitor(false, nullptr), pack_(pack) {}
 
     Bytes finish() {
+        // Growing would hold two copies at once.
         Node whole;
-        whole.written.reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
-            return sum + node.written.size() + node.name.size() + 24;
-        }));
+        (pack_ ? whole.packed : whole.written)
+            .reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
+                return sum + node.packed.size() + node.written.size() + node.name.size() + 24;
+            }));
         put(whole, nodes_.front());
         if (pack_) {
             pack_rest(whole);

@@ -44,20 +44,33 @@ public:
     }
 
     void fields(auto& visit) {
+        if (!visit.loading()) {
+            visit.group("values", [&] { write_list(visit); });
+            return;
+        }
         std::vector<std::pair<Cell, T>> values;
         each([&](Cell cell, const T& value) { values.emplace_back(cell, value); });
         visit("values", values);
-        if (visit.loading()) {
-            *this = CellGrid(size_);
-            for (const auto& [cell, value] : values) {
-                edit(cell) = value;
-            }
+        *this = CellGrid(size_);
+        for (const auto& [cell, value] : values) {
+            edit(cell) = value;
         }
     }
 
 private:
     using Page = std::array<T, chunk_cells>;
     static constexpr T blank{};
+
+    /// As a vector of pairs is written, but without the memory for one.
+    void write_list(auto& visit) const {
+        std::size_t count = 0;
+        each([&](Cell, const T&) { ++count; });
+        visit.count(count);
+        each([&](Cell cell, const T& value) {
+            std::pair item(cell, value);
+            visit("item", item);
+        });
+    }
 
     int page_of(Cell cell) const { return (cell.y >> chunk_shift) * across_ + (cell.x >> chunk_shift); }
 
