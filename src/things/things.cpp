@@ -215,7 +215,18 @@ void Things::update_cover(Cell cell) {
     map_.set_cover(cell, cover_for(cell));
 }
 
-void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause, const Made& made) {
+std::vector<Things::Made> Things::heirs_of(ThingId thing) const {
+    std::vector<Made> heirs;
+    for (const auto& leave : bequests_) {
+        if (Made heir = leave(thing)) {
+            heirs.push_back(std::move(heir));
+        }
+    }
+    return heirs;
+}
+
+void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause) {
+    const std::vector<Made> heirs = heirs_of(thing);
     const ThingId hands = holder(thing);
     const Cell where = cell(thing);
     const int units = count(thing);
@@ -229,8 +240,8 @@ void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause
             if (!label.empty()) {
                 give_name(part, std::exchange(label, {}));
             }
-            if (made) {
-                made(part);
+            for (const Made& heir : heirs) {
+                heir(part);
             }
         }
     }
@@ -289,12 +300,7 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
     for (const auto& adjust : drop_rules_) {
         adjust(thing, drops);
     }
-    std::vector<Made> heirs;
-    for (const auto& leave : bequests_) {
-        if (Made heir = leave(thing)) {
-            heirs.push_back(std::move(heir));
-        }
-    }
+    const std::vector<Made> heirs = heirs_of(thing);
     const Cell where = cell(thing);
     const int units = count(thing);
     destroy(thing, cause);

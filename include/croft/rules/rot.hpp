@@ -14,9 +14,11 @@ inline constexpr int wholly_fresh = 1'000'000;
 int rot_rate(const Weather& weather, Climate climate);
 /// The share of its time that a thing has left, up to `wholly_fresh`, rounded down.
 int freshness(const World& world, ThingId thing);
+/// Destroys what a workshop or a site holds, and gives the freshness of the stalest.
+int use_up_cargo(World& world, ThingId holder, Cause cause);
 /// For what is made from other things, so that making it makes no freshness.
 void limit_freshness(World& world, ThingId thing, int most);
-/// The same, for each stack that is about to be made. It is empty where there is nothing to limit.
+/// The same, for `Things::bequeath`. It is empty where there is nothing to limit.
 Things::Made no_fresher_than(World& world, int most);
 
 /// That a thing becomes other items, given time.

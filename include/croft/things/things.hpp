@@ -58,7 +58,8 @@ public:
 
     /// `add` may change what a thing drops, just before damage destroys it.
     void adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add) { drop_rules_.push_back(std::move(add)); }
-    /// `leave` is asked about a thing at the same moment. What it gives, if anything, is told of each stack dropped.
+    /// `leave` is asked about a thing just before it drops items or turns into them. What it gives, if anything, is
+    /// told of each new stack.
     void bequeath(std::function<Made(ThingId)> leave) { bequests_.push_back(std::move(leave)); }
 
     // Looking. All but `alive` need a thing that is alive, and cells that are on the map.
@@ -139,7 +140,7 @@ public:
     /// As many stacks as it takes.
     void create_stacks(Amount amount, Cell cell, Cause cause, const Made& made = {});
     /// Each unit becomes these items, in the same hands or on the same cell.
-    void turn_into(ThingId thing, std::span<const Amount> items, Cause cause, const Made& made = {});
+    void turn_into(ThingId thing, std::span<const Amount> items, Cause cause);
     /// What it holds spills out. It drops nothing else.
     void destroy(ThingId thing, Cause cause);
     /// Takes units from a stack, ending it with the last.
@@ -213,6 +214,7 @@ private:
     void announce(ThingId thing, Cause cause);
     ThingId add_record(KindId kind, int count);
     void remove(ThingId thing, Cause cause);
+    std::vector<Made> heirs_of(ThingId thing) const;
     void recount(ThingId thing, int by);
     ThingId take(ThingId item, int count, Cell cell, ThingId holder);
     void attach(ThingId thing, Cell cell, ThingId holder);

@@ -249,11 +249,7 @@ private:
     void raise(ThingId blueprint) {
         const Cell cell = things_.cell(blueprint);
         const KindId kind = sites_[blueprint].kind;
-        int fresh = wholly_fresh;
-        for (const ThingId item : things_.cargo(blueprint)) {
-            fresh = std::min(fresh, freshness(world_, item));
-            things_.destroy(item, "built");
-        }
+        const int fresh = use_up_cargo(world_, blueprint, "built");
         things_.destroy(blueprint, "built");
         if (const ThingId plant = things_.at(cell, world_.content()[kind].form)) {
             things_.destroy(plant, "built over");

@@ -126,9 +126,7 @@ ChoreDef Buildings::taking_down() {
         if (const Outcome going_on = turn.labour_for((made_of.labour + 1) / 2); !going_on.is_done()) {
             return going_on;
         }
-        things_.turn_into(
-            building, made_of.items, "taken down",
-            no_fresher_than(world_, std::min(freshness_of_materials(building), freshness(world_, building))));
+        things_.turn_into(building, made_of.items, "taken down");
         return Outcome::done();
     };
     return {"deconstruct",

@@ -67,7 +67,7 @@ void Cooking::cook() {
         const Becoming& becoming = *becomes(things_.kind_id(food));
         things_.notice(food);
         if (++cooked_[food] >= becoming.ticks) {
-            things_.turn_into(food, becoming.into, "cooked", no_fresher_than(world_, freshness(world_, food)));
+            things_.turn_into(food, becoming.into, "cooked");
         }
     }
 }

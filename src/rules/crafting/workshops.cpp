@@ -228,11 +228,7 @@ private:
 
     void finish(Workshop& shop, ThingId building) {
         const Recipe& recipe = recipes_[shop.recipe];
-        int fresh = wholly_fresh;
-        for (const ThingId item : things_.cargo(building)) {
-            fresh = std::min(fresh, freshness(world_, item));
-            things_.destroy(item, "crafted");
-        }
+        const int fresh = use_up_cargo(world_, building, "crafted");
         for (const Amount product : recipe.makes) {
             const int stack = world_.content()[product.kind].stack;
             for (int left = product.count; left > 0; left -= stack) {

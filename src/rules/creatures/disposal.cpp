@@ -52,8 +52,7 @@ private:
         if (const Outcome going_on = turn.labour_for(becoming.ticks); !going_on.is_done()) {
             return going_on;
         }
-        const auto made = no_fresher_than(world_, freshness(world_, item));
-        things_.turn_into(things_.put_down(item, 1, things_.cell(item)), becoming.into, "disposed of", made);
+        things_.turn_into(things_.put_down(item, 1, things_.cell(item)), becoming.into, "disposed of");
         return Outcome::done();
     }
 

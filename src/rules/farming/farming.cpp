@@ -3,7 +3,6 @@
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/clearing.hpp>
 #include <croft/rules/farming.hpp>
-#include <croft/rules/rot.hpp>
 #include <croft/work/chore.hpp>
 
 namespace croft {
@@ -159,7 +158,7 @@ private:
         const ThingId plant = things_.at(step.place.cell, Form::fixture);
         std::vector<Amount> items = things_.kind(plant).drops;
         items.append_range(growth_.yields(things_.kind_id(plant)));
-        things_.turn_into(plant, items, "harvested", no_fresher_than(world_, freshness(world_, plant)));
+        things_.turn_into(plant, items, "harvested");
     }
 
     /// Bare ground is tilled, and also sown if a kind is given.

@@ -19,8 +19,8 @@ void install(Setup& setup) {
     };
     const Timer& timer = world.clocks().add(std::move(def));
     world.things().bequeath([&world, &timer](ThingId thing) {
-        return no_fresher_than(world,
-                               timer.applies(world.things().kind_id(thing)) ? freshness(world, thing) : wholly_fresh);
+        const bool rots = timer.applies(world.things().kind_id(thing)) && timer.running(thing);
+        return rots ? no_fresher_than(world, freshness(world, thing)) : Things::Made{};
     });
     setup.details([&](ThingId thing, std::vector<Detail>& details) {
         if (timer.running(thing)) {
@@ -47,6 +47,15 @@ void limit_freshness(World& world, ThingId thing, int most) {
     if (Timer* timer = world.clocks().find("rot"); timer != nullptr && timer->running(thing)) {
         timer->start(thing, std::min(timer->left(thing), timer->span(thing) * most / wholly_fresh));
     }
+}
+
+int use_up_cargo(World& world, ThingId holder, Cause cause) {
+    int fresh = wholly_fresh;
+    for (const ThingId item : world.things().cargo(holder)) {
+        fresh = std::min(fresh, freshness(world, item));
+        world.things().destroy(item, cause);
+    }
+    return fresh;
 }
 
 Things::Made no_fresher_than(World& world, int most) {
