@@ -1,6 +1,7 @@
 #include <croft/core/text.hpp>
 
 #include <charconv>
+#include <locale>
 #include <memory>
 #include <numeric>
 #include <utility>
@@ -29,6 +30,20 @@ bool continues_a_character(char byte) {
     return (static_cast<unsigned char>(byte) & 0xc0U) == 0x80U;
 }
 
+/// The bytes in the text's first character. It is 0 if that is a control character or is not valid UTF-8.
+std::size_t printable_length(std::string_view text) {
+    const auto first = static_cast<unsigned char>(text[0]);
+    if (first < 0x80) {
+        return first < 0x20 || first == 0x7f ? 0 : 1;
+    }
+    const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+    const std::u8string bytes(std::from_range, text.substr(0, 4));
+    std::mbstate_t state{};
+    const std::size_t length = utf8.length(state, bytes.data(), bytes.data() + bytes.size(), 1);
+    const bool is_c1_control = length == 2 && first == 0xc2 && bytes[1] < 0xa0;
+    return is_c1_control ? 0 : length;
+}
+
 } // namespace
 
 std::string to_text(Cell cell) {
@@ -42,12 +57,14 @@ std::string to_text(Area area) {
 std::string printable(std::string_view text) {
     constexpr std::string_view hex = "0123456789abcdef";
     std::string safe;
-    for (const char letter : text) {
-        const auto byte = static_cast<unsigned char>(letter);
-        if (byte < 0x20 || byte == 0x7f) {
-            safe += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+    while (!text.empty()) {
+        if (const std::size_t length = printable_length(text); length > 0) {
+            safe += text.substr(0, length);
+            text.remove_prefix(length);
         } else {
-            safe += letter;
+            const auto byte = static_cast<unsigned char>(text[0]);
+            safe += {'\\', 'x', hex[byte / 16], hex[byte % 16]};
+            text.remove_prefix(1);
         }
     }
     return safe;

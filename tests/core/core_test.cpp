@@ -35,6 +35,15 @@ Visit visiting(Sample& sample) {
     return [&](Visitor& visit) { sample.fields(visit); };
 }
 
+TEST(Text, PrintableTextIsValidUtf8WithNoControlCharacters) {
+    EXPECT_EQ(printable("Ren\xc3\xa9 \xf0\x9f\x98\x80"), "Ren\xc3\xa9 \xf0\x9f\x98\x80");
+    EXPECT_EQ(printable("Ren\xe9"), R"(Ren\xe9)");
+    EXPECT_EQ(printable("\x1b[2J\x7f"), R"(\x1b[2J\x7f)");
+    EXPECT_EQ(printable("\xc2\x9b[\xc2\xa0"), "\\xc2\\x9b[\xc2\xa0");
+    EXPECT_EQ(printable("\xed\xa0\x80 \xc0\xaf \xe2\x82"), R"(\xed\xa0\x80 \xc0\xaf \xe2\x82)");
+    EXPECT_EQ(printable(printable("\xe9\n")), printable("\xe9\n"));
+}
+
 TEST(Visitor, ReadsBackWhatItWrote) {
     for (const std::int64_t number : {-(1L << 61), -65L, 0L, 64L, 1L << 61}) {
         Sample written{number, std::string("a\0b", 3), Cell{-1, 7}, {{3, {{{1, 2}, {3, 4}}}}, {-9, {}}}};
