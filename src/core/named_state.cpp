@@ -122,6 +122,15 @@ class NamedReader final : public TreeVisitor {
 public:
     NamedReader(const Field& top, std::size_t size) : TreeVisitor(true, &top), items_left_(size) {}
 
+    void note_what_was_read() const {
+        for (const Node& node : nodes_) {
+            if (node.stored != nullptr) {
+                node.stored->bytes_read =
+                    std::max(node.stored->bytes_read, node.stored->column.size() - node.unread.size());
+            }
+        }
+    }
+
 private:
     void number(std::string_view name, std::int64_t& value) override {
         if (Node& node = child(name); node.stored != nullptr) {
@@ -194,6 +203,46 @@ std::optional<std::string> field_difference(const Field& a, const Field& b, cons
     return found;
 }
 
+void list_unread(const Field& field, const std::string& path, std::vector<std::string>& paths) {
+    if (field.bytes_read < field.column.size()) {
+        paths.push_back(printable(path));
+    }
+    for (const Field& inner : field.fields) {
+        list_unread(inner, concat(path, path.empty() ? "" : ".", inner.name), paths);
+    }
+}
+
+/// Takes a field out of the tree.
+std::optional<Field> extract(Field& parent, std::string_view path) {
+    const std::size_t dot = path.find('.');
+    const auto found = std::ranges::find(parent.fields, path.substr(0, dot), &Field::name);
+    if (found == parent.fields.end()) {
+        return std::nullopt;
+    }
+    if (dot != std::string_view::npos) {
+        return extract(*found, path.substr(dot + 1));
+    }
+    Field taken = std::move(*found);
+    parent.fields.erase(found);
+    return taken;
+}
+
+void insert(Field& parent, std::string_view path, Field field) {
+    const std::size_t dot = path.find('.');
+    const std::string_view name = path.substr(0, dot);
+    auto found = std::ranges::find(parent.fields, name, &Field::name);
+    if (dot == std::string_view::npos) {
+        require(found == parent.fields.end(), "a saved field is in the way of one that is moved");
+        field.name = name;
+        parent.fields.push_back(std::move(field));
+        return;
+    }
+    if (found == parent.fields.end()) {
+        found = parent.fields.insert(found, Field{std::string(name)});
+    }
+    insert(*found, path.substr(dot + 1), std::move(field));
+}
+
 } // namespace
 
 Bytes write_named(const Visit& visit, const Pack& pack) {
@@ -216,6 +265,23 @@ NamedState::NamedState(std::span<const std::byte> bytes) : size_(bytes.size()) {
 void NamedState::read(const Visit& visit) const {
     NamedReader reader(top_, size_);
     visit(reader);
+    reader.note_what_was_read();
+}
+
+std::vector<std::string> NamedState::unread() const {
+    std::vector<std::string> paths;
+    list_unread(top_, "", paths);
+    return paths;
+}
+
+void NamedState::drop(std::string_view path) {
+    extract(top_, path);
+}
+
+void NamedState::move(std::string_view from, std::string_view to) {
+    if (auto field = extract(top_, from)) {
+        insert(top_, to, std::move(*field));
+    }
 }
 
 std::optional<std::string> NamedState::difference(const NamedState& other) const {

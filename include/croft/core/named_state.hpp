@@ -20,16 +20,29 @@ class NamedState {
 public:
     /// The bytes must outlive this.
     explicit NamedState(std::span<const std::byte> bytes);
+    explicit NamedState(Bytes&& bytes) = delete;
 
     /// From the start of every column, however often it is called.
     void read(const Visit& visit) const;
     /// The first field that differs, with its two values; none if there is none.
     std::optional<std::string> difference(const NamedState& other) const;
 
+    /// The paths, such as "things.records.item.count", of the fields that hold values which no `read` has taken.
+    std::vector<std::string> unread() const;
+
+    // For migrations. A path is names joined by dots. These do nothing if it leads nowhere, as it does for the items of
+    // a list that was empty.
+
+    /// Forgets a field, with all that is under it.
+    void drop(std::string_view path);
+    /// Gives a field, with all that is under it, a path that is not yet in use.
+    void move(std::string_view from, std::string_view to);
+
     struct Field {
-        std::string_view name;
+        std::string name;
         std::span<const std::byte> column;
         std::vector<Field> fields;
+        mutable std::size_t bytes_read = 0; ///< of its column, by the read that got farthest
 
         const Field* find(std::string_view wanted) const;
     };
