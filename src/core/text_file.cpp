@@ -30,10 +30,11 @@ Result<std::string> read_text(const std::string& path) {
 }
 
 std::string_view Lines::next() {
-    while (!rest_.empty()) {
-        const std::size_t end = std::min(rest_.find_first_of("\r\n"), rest_.size());
-        const std::string_view line = trimmed(rest_.substr(0, end));
-        rest_.remove_prefix(std::min(end + (rest_.substr(end, 2) == "\r\n" ? 2 : 1), rest_.size()));
+    while (taken_ < text_.size()) {
+        const std::string_view rest = std::string_view(text_).substr(taken_);
+        const std::size_t end = std::min(rest.find_first_of("\r\n"), rest.size());
+        const std::string_view line = trimmed(rest.substr(0, end));
+        taken_ += end + (rest.substr(end, 2) == "\r\n" ? 2 : 1);
         ++passed_;
         if (!line.empty()) {
             number_ = passed_;

@@ -180,6 +180,11 @@ void Crowd::fields(Visitor& visit) {
         return;
     }
     occupant_ = CellGrid<WalkerId>(map_.size());
+    agenda_ = {};
+    held_agenda_ = {};
+    turns_.clear();
+    moved_.clear();
+    endings_.clear();
     for (Walker& walker : walkers_) {
         walker.moved = walker.tried = -1;
         check_loaded(walker);

@@ -201,6 +201,9 @@ void Clocks::audit(Violations& violations) const {
 }
 
 void Clocks::fields(Visitor& visit) {
+    if (visit.loading()) {
+        unsaved_.clear();
+    }
     for (Timer& timer : timers_) {
         const auto may_have = [&](std::uint32_t key) {
             return key < things_.capacity() && things_.alive(things_.from_key(key)) &&

@@ -149,8 +149,7 @@ ThingId Things::create_held(KindId kind, ThingId holder, int count, Cause cause)
 }
 
 void Things::announce(ThingId thing, Cause cause) {
-    ledger_.line(kind_id(thing), cause).made += count(thing);
-    log(Change::What::arrived, thing, cause);
+    log(Change::What::arrived, thing, ledger_.book_made(kind_id(thing), cause, count(thing)));
     for (Watcher* watcher : watchers_) {
         watcher->created(thing, {});
     }
@@ -166,8 +165,7 @@ void Things::create_stacks(Amount amount, Cell cell, Cause cause, const Made& ma
 }
 
 void Things::destroy(ThingId thing, Cause cause) {
-    ledger_.line(kind_id(thing), cause).ended += count(thing);
-    remove(thing, cause);
+    remove(thing, ledger_.book_ended(kind_id(thing), cause, count(thing)));
 }
 
 void Things::remove(ThingId thing, Cause cause) {
@@ -274,7 +272,7 @@ void Things::use_up(ThingId thing, int count, Cause cause) {
         destroy(thing, cause);
         return;
     }
-    ledger_.line(kind_id(thing), cause).ended += count;
+    ledger_.book_ended(kind_id(thing), cause, count);
     recount(thing, -count);
 }
 

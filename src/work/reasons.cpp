@@ -61,7 +61,7 @@ std::string Workforce::why_idle(const Worker& worker) const {
         int shelves = 0;
         int named = 0;
         work_boards_[work]->each_shelf(zone, [&](const Shelf& shelf) {
-            const std::string_view reason = obstacle(work, shelf);
+            const std::string reason = what.obstacle(shelf.topic, shelf.zone);
             if (reason.empty()) {
                 add("it waits its turn to ", what.name);
             } else if (!what.topic_name) {
@@ -109,8 +109,8 @@ std::string Workforce::why_waiting(WorkId work, Goal place, Topic topic) const {
     if (!zone || staff == staff_.end()) {
         return "no colonist can reach it";
     }
-    if (const std::string_view reason = what.obstacle ? what.obstacle(topic, zone) : ""; !reason.empty()) {
-        return std::string(reason);
+    if (std::string reason = what.obstacle(topic, zone); !reason.empty()) {
+        return reason;
     }
     return (staff->second >> work.index & 1) != 0 ? "everyone who could do it is busy"
                                                   : concat("nobody who can reach it is free to ", what.name);

@@ -36,13 +36,13 @@ std::size_t thinking_budget(std::size_t creatures) {
 
 } // namespace
 
-std::string_view Workforce::obstacle(std::size_t work, const Shelf& shelf) const {
-    return works_[work].obstacle ? works_[work].obstacle(shelf.topic, shelf.zone) : "";
+bool Workforce::is_open(std::size_t work, const Shelf& shelf) const {
+    return !works_[work].obstacle.objects(shelf.topic, shelf.zone);
 }
 
 void Workforce::add_open(std::size_t work, ZoneId zone, Shelves& open) const {
     work_boards_[work]->each_shelf(zone, [&](const Shelf& shelf) {
-        if (obstacle(work, shelf).empty()) {
+        if (is_open(work, shelf)) {
             open.add(shelf);
         }
     });

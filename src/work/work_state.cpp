@@ -83,6 +83,7 @@ bool Workforce::adopt(Job& job, const Renumbering& places) const {
 
 void Workforce::rebuild(Threads& threads) {
     claims_ = {};
+    agenda_ = {};
     jobs_by_work_ = {};
     staff_.clear();
     for (const Worker& each : workers_) {

@@ -213,7 +213,7 @@ void Workforce::follow(const Change& change) {
     }
 }
 
-void Workforce::refresh_touched(Threads& threads, const std::function<void(Cell)>& first) {
+void Workforce::refresh_touched(Threads& threads, const std::function<void(Cell)>& first) try {
     staff_.clear();
     refreshing_.clear();
     refreshing_.swap(touched_);
@@ -239,6 +239,10 @@ void Workforce::refresh_touched(Threads& threads, const std::function<void(Cell)
         }
     }
     refresh_boards(threads, refreshing_);
+} catch (...) {
+    // A board that has missed a touch would stay wrong for good.
+    touched_.append_range(refreshing_);
+    throw;
 }
 
 /// Most boards have nothing new to say of a cell, and finding that out changes nothing.
@@ -286,7 +290,7 @@ bool Workforce::has_work_at(Cell cell) const {
     bool found = false;
     for (std::size_t work = 0; work < works_.size(); ++work) {
         for (const Shelf* shelf : work_boards_[work]->shelves_at(cell)) {
-            found = found || obstacle(work, *shelf).empty();
+            found = found || is_open(work, *shelf);
         }
     }
     for (std::size_t space = 1; space < spaces_.size(); ++space) {

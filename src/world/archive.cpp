@@ -33,13 +33,18 @@ struct Origin {
     throw BadInput({std::move(cause)});
 }
 
-Rules rules_for(const Origin& origin, Rules rules) {
-    const std::string newer =
-        concat("it is from a newer release, ", in_quotes(origin.release), ", than this one, ", release());
-    if (origin.format > archive_format) {
-        refuse_archive(newer);
+Origin origin_of(const NamedState& state, int newest_format) {
+    Origin origin;
+    state.read([&](Visitor& visit) { visit("origin", origin); });
+    if (origin.format > newest_format) {
+        refuse_archive(
+            concat("it is from a newer release, ", in_quotes(origin.release), ", than this one, ", release()));
     }
     require(origin.format >= 1, "it has no format");
+    return origin;
+}
+
+Rules rules_for(const Origin& origin, Rules rules) {
     for (const auto& [name, version] : origin.rules) {
         const auto rule = std::ranges::find(rules, name, &Rule::name);
         if (rule == rules.end()) {
@@ -56,7 +61,9 @@ Rules rules_for(const Origin& origin, Rules rules) {
         const auto is_out = [&](const std::string& name) { return std::ranges::contains(left_out, name); };
         const bool out =
             !origin.rules.contains(rule.name) && (is_out(rule.name) || std::ranges::any_of(rule.needs, is_out));
-        left_out.insert(left_out.end(), out ? 1 : 0, rule.name);
+        if (out) {
+            left_out.push_back(rule.name);
+        }
         return out;
     });
     return rules;
@@ -64,12 +71,17 @@ Rules rules_for(const Origin& origin, Rules rules) {
 
 } // namespace
 
+int archive_format() {
+    return 1 + static_cast<int>(engine_migrations().size());
+}
+
 std::string_view release() {
     return CROFT_VERSION;
 }
 
 Bytes archive(const World& world, const Pack& pack) {
-    Origin origin{archive_format,
+    world.require_whole();
+    Origin origin{archive_format(),
                   std::string(release()),
                   world.size(),
                   world.seed(),
@@ -85,11 +97,17 @@ Bytes archive(const World& world, const Pack& pack) {
         pack);
 }
 
-Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads) try {
+Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads,
+                             std::span<const EngineMigration> migrations) try {
     return catch_bad_input([&] {
-        const NamedState state(bytes);
-        Origin origin;
-        state.read([&](Visitor& visit) { visit("origin", origin); });
+        NamedState state(bytes);
+        const Origin origin = origin_of(state, 1 + static_cast<int>(migrations.size()));
+        const auto due = migrations.subspan(origin.format - 1);
+        for (const EngineMigration& migration : due) {
+            if (migration.reshape) {
+                migration.reshape(state);
+            }
+        }
         WorldDef def{.rules = rules_for(origin, rules),
                      .layout = {origin.size},
                      .seed = origin.seed,
@@ -101,6 +119,12 @@ Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rule
         World& world = *result.world;
         state.read([&](Visitor& visit) { world.fields(visit); });
         world.rebuild();
+        for (const EngineMigration& migration : due) {
+            if (migration.convert) {
+                migration.convert(world, state);
+                world.settle();
+            }
+        }
         for (const auto& [rule, migrate] : world.registry_->migrations) {
             if (const auto was = origin.rules.find(rule);
                 was == origin.rules.end() || was->second < world.registry_->versions[rule]) {
@@ -110,8 +134,12 @@ Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rule
                 world.settle();
             }
         }
-        result.upgraded = origin.release != release() || origin.rules != world.registry_->versions ||
-                          origin.content != world.content().as_toml();
+        for (const std::string& path : world.registry_->dropped) {
+            state.drop("rules." + path);
+        }
+        result.unread = state.unread();
+        result.upgraded = !due.empty() || !result.unread.empty() || origin.release != release() ||
+                          origin.rules != world.registry_->versions || origin.content != world.content().as_toml();
         return result;
     });
 } catch (const std::logic_error& fault) {

@@ -141,7 +141,7 @@ Preview World::preview(const Command& command) const {
     return preview ? preview(command) : Preview{.cells = -1};
 }
 
-Preview Setup::preview_of(Area area, const std::function<std::string_view(Cell, std::vector<Amount>&)>& why_not) {
+Preview Setup::preview_of(Area area, const std::function<Text(Cell, std::vector<Amount>&)>& why_not) {
     constexpr std::int64_t largest = 1 << 16;
     if (area.cell_count() > largest) {
         return {.cells = -1};
@@ -151,7 +151,7 @@ Preview Setup::preview_of(Area area, const std::function<std::string_view(Cell, 
     std::map<KindId, std::int64_t> total;
     area.each([&](Cell cell) {
         cost.clear();
-        const std::string_view reason = why_not(cell, cost);
+        const std::string reason = why_not(cell, cost);
         preview.objection = preview.objection.empty() ? reason : preview.objection;
         preview.passed.insert(preview.passed.end(), reason.empty() ? 0 : 1, cell);
         for (const Amount amount : reason.empty() ? std::span(cost) : std::span<Amount>{}) {

@@ -71,6 +71,8 @@ void OrderChecker::operator()(std::string_view key, KindId kind) {
 void OrderChecker::operator()(std::string_view key, const std::string& text) {
     if (text.empty() || text.size() > longest_text) {
         object(key, concat(in_quotes(key), " must be 1 to ", longest_text, " letters, unlike ", in_quotes(text)));
+    } else if (printable(text) != text) {
+        object(key, concat(in_quotes(key), " must be UTF-8 with no control characters, unlike ", in_quotes(text)));
     }
 }
 

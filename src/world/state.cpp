@@ -49,6 +49,7 @@ void World::rebuild() {
     clocks_.rebuild();
     work_.rebuild(threads_);
     refusals_.clear();
+    half_stepped_ = false;
 }
 
 std::uint64_t World::hash() const {
@@ -56,6 +57,7 @@ std::uint64_t World::hash() const {
 }
 
 Bytes World::snapshot() const {
+    require_whole();
     return write_state([this, origin = made_with()](Visitor& visit) mutable {
         visit("made_with", origin);
         const_cast<World*>(this)->fields(visit);

@@ -158,6 +158,35 @@ std::int64_t World::last_order_of(std::uint64_t sender) const {
     return senders_.contains(sender) ? senders_.at(sender).second : 0;
 }
 
+/// Holds back what a callback throws, so that the others still hear of what has happened.
+void World::attempt(auto&& callback) {
+    try {
+        callback();
+    } catch (...) {
+        if (!fault_) {
+            fault_ = std::current_exception();
+        }
+    }
+}
+
+/// The outermost of the nested calls throws what was held back.
+void World::finish_before_throwing(auto&& work) {
+    if (in_call_) {
+        work();
+        return;
+    }
+    in_call_ = true;
+    attempt(work);
+    in_call_ = false;
+    if (fault_) {
+        std::rethrow_exception(std::exchange(fault_, nullptr));
+    }
+}
+
+void World::require_whole() const {
+    require(!half_stepped_, "the world is in the middle of a tick, or a fault has left it there");
+}
+
 Result<> World::apply(const Command& command) {
     constexpr std::size_t most_senders = 1024;
     if (command.sender != 0) {
@@ -168,10 +197,14 @@ Result<> World::apply(const Command& command) {
     }
     Result<> result = check(command);
     if (result) {
-        for (const auto& handler : registry_->verbs.at(command.verb).handlers) {
-            result = result ? handler(command) : result;
-            settle();
-        }
+        finish_before_throwing([&] {
+            for (const auto& handler : registry_->verbs.at(command.verb).handlers) {
+                if (result) {
+                    attempt([&] { result = handler(command); });
+                    settle();
+                }
+            }
+        });
     }
     return result;
 }
@@ -199,13 +232,7 @@ void World::observe(const std::function<void(Cell, bool)>& observer) {
     things_.observe(observer);
 }
 
-void World::step() {
-    const auto run = [&](Phase phase) {
-        for (const auto& [rule, system] : registry_->systems[std::to_underlying(phase)]) {
-            timed(rule, system);
-        }
-    };
-    settle();
+void World::carry_out_due_orders() {
     refusals_.clear();
     while (!pending_.empty() && pending_.begin()->first.first <= tick_) {
         const auto due = pending_.extract(pending_.begin());
@@ -213,18 +240,34 @@ void World::step() {
             refusals_.push_back({due.key().second, result.error().cause});
         }
     }
-    run(Phase::early);
-    timed("walking", [&] {
-        crowd_.step(threads_);
-        things_.follow_crowd(threads_);
-        clocks_.follow(crowd_);
-    });
-    timed("jobs", [&] { work_.act(); });
-    run(Phase::late);
-    timed("clocks", [&] { clocks_.advance([this] { settle(); }); });
-    timed("finding work", [&] { work_.think(threads_, [this] { settle(); }); });
-    ++tick_;
 }
+
+void World::step() {
+    const auto run = [&](Phase phase) {
+        for (const auto& [rule, system] : registry_->systems[std::to_underlying(phase)]) {
+            timed(rule, [&] { attempt(system); });
+        }
+    };
+    require_whole();
+    finish_before_throwing([&] {
+        settle();
+        half_stepped_ = true;
+        carry_out_due_orders();
+        run(Phase::early);
+        timed("walking", [&] {
+            crowd_.step(threads_);
+            things_.follow_crowd(threads_);
+            clocks_.follow(crowd_);
+        });
+        timed("jobs", [&] { work_.act(); });
+        run(Phase::late);
+        timed("clocks", [&] { clocks_.advance([this] { settle(); }); });
+        timed("finding work", [&] { work_.think(threads_, [this] { settle(); }); });
+        ++tick_;
+        half_stepped_ = false;
+    });
+}
+
 void World::announce(std::string kind, std::string text, std::optional<Cell> cell) {
     if (events_.size() == kept_events) {
         events_.pop_front();
@@ -234,28 +277,44 @@ void World::announce(std::string kind, std::string text, std::optional<Cell> cel
 }
 
 void World::settle() {
-    if (std::exchange(settling_, true)) {
+    if (settling_) {
         return;
     }
+    finish_before_throwing([&] {
+        settling_ = true;
+        try {
+            settle_fully();
+        } catch (...) {
+            settling_ = false;
+            throw;
+        }
+        settling_ = false;
+    });
+}
+
+void World::settle_fully() {
     for (;;) {
         if (!map().edits().empty()) {
             follow_map();
         } else if (things_.has_changes()) {
             follow_changes();
         } else if (work_.has_touches()) {
-            work_.refresh_touched(threads_, [this](Cell cell) {
-                if (observer_) {
-                    observer_(cell, false);
-                }
-                for (const auto& react : registry_->on_touch) {
-                    react(cell);
-                }
-            });
+            follow_touches();
         } else {
-            break;
+            return;
         }
     }
-    settling_ = false;
+}
+
+void World::follow_touches() {
+    work_.refresh_touched(threads_, [this](Cell cell) {
+        if (observer_) {
+            observer_(cell, false);
+        }
+        for (const auto& react : registry_->on_touch) {
+            attempt([&] { react(cell); });
+        }
+    });
 }
 
 void World::follow_changes() {
@@ -274,7 +333,7 @@ void World::follow_changes() {
     for (const Change& change : changes_) {
         work_.follow(change);
         for (const auto& react : registry_->on_change) {
-            react(change);
+            attempt([&] { react(change); });
         }
     }
 }
@@ -303,7 +362,9 @@ void World::follow_map() {
         work_.follow_zones();
     }
     for (const auto& react : registry_->on_edit) {
-        std::ranges::for_each(edits, react);
+        for (const Map::Edit edit : edits) {
+            attempt([&] { react(edit); });
+        }
     }
 }
 

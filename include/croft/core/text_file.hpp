@@ -18,15 +18,16 @@ Result<std::string> read_text(const std::string& path);
 /// Gives the lines of a text one by one, trimmed, leaving out blank ones.
 class Lines {
 public:
-    explicit Lines(std::string_view text) : rest_(text) {}
+    explicit Lines(std::string_view text) : text_(text) {}
 
-    /// Empty at the end.
+    /// Empty at the end. It is valid for as long as this object.
     std::string_view next();
     /// Of the line last given, from 1.
     int number() const { return number_; }
 
 private:
-    std::string_view rest_;
+    std::string text_;
+    std::size_t taken_ = 0; ///< bytes
     int passed_ = 0;
     int number_ = 1;
 };

@@ -8,7 +8,7 @@
 
 namespace croft {
 
-/// A word such as "spawned" or "destroyed". It must outlive the tick, as a literal does.
+/// A word such as "spawned" or "destroyed". The ledger keeps a copy.
 using Cause = std::string_view;
 
 class Ledger {
@@ -26,10 +26,17 @@ public:
 
     explicit Ledger(std::size_t kinds) : pages_(kinds) {}
 
-    Line& line(KindId kind, Cause cause) {
-        Page& page = pages_[kind.index];
-        const auto found = page.find(cause);
-        return found != page.end() ? found->second : page[std::string(cause)];
+    // These give the ledger's own copy of the cause, which lasts until it is loaded again.
+
+    Cause book_made(KindId kind, Cause cause, int units) {
+        auto& [kept, line] = entry(kind, cause);
+        line.made += units;
+        return kept;
+    }
+    Cause book_ended(KindId kind, Cause cause, int units) {
+        auto& [kept, line] = entry(kind, cause);
+        line.ended += units;
+        return kept;
     }
 
     const Page& page(KindId kind) const { return pages_.at(kind.index); }
@@ -50,6 +57,12 @@ public:
     }
 
 private:
+    Page::value_type& entry(KindId kind, Cause cause) {
+        Page& page = pages_[kind.index];
+        const auto found = page.find(cause);
+        return found != page.end() ? *found : *page.emplace(cause, Line{}).first;
+    }
+
     std::vector<Page> pages_;
 };
 

@@ -28,7 +28,7 @@ struct Change {
     KindId kind;
     ThingId thing;
     Cell cell;   ///< its holder's, if it is held
-    Cause cause; ///< of its creation or its end
+    Cause cause; ///< of its creation or its end, in the world's own copy
 };
 
 class Things {

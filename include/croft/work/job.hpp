@@ -1,6 +1,7 @@
 // A job is plain data: a short list of steps, each an action at a cell, with what it has claimed.
 #pragma once
 
+#include <croft/core/owned_text.hpp>
 #include <croft/things/things.hpp>
 
 namespace croft {
@@ -98,8 +99,8 @@ struct Outcome {
     enum class Status : std::uint8_t { working, going, done, failed };
 
     Status status = Status::done;
-    int ticks = 1;           ///< until it is called again
-    std::string_view reason; ///< why it failed
+    int ticks = 1; ///< until it is called again
+    Text reason;   ///< why it failed
     Goal goal;
 
     bool is_done() const { return status == Status::done; }
@@ -108,7 +109,7 @@ struct Outcome {
     static Outcome working(int ticks = 1) { return {Status::working, ticks}; }
     /// The step goes on at another place, as it does in a chase.
     static Outcome go(Goal goal) { return {.status = Status::going, .goal = goal}; }
-    static Outcome failed(std::string_view reason) { return {Status::failed, 1, reason}; }
+    static Outcome failed(Text reason) { return {Status::failed, 1, std::move(reason)}; }
 };
 
 /// One tick of a pawn's work at a step.

@@ -28,7 +28,7 @@ struct Work {
     int priority = 5; ///< until a pawn is told otherwise: 1 is first, 9 last
     Offers offers;
     /// Why a topic cannot be worked on in a zone, or empty if it can. Optional.
-    std::function<std::string_view(Topic, ZoneId)> obstacle;
+    WhyNot<Topic, ZoneId> obstacle;
     /// What to call a topic when giving that reason, or empty if it is as good as done and not worth naming. Optional.
     std::function<std::string(Topic)> topic_name;
     /// Which kinds of worker can do it. Optional.
@@ -226,7 +226,7 @@ private:
     void free_up(Worker& worker);
 
     // In thinking.cpp.
-    std::string_view obstacle(std::size_t work, const Shelf& shelf) const;
+    bool is_open(std::size_t work, const Shelf& shelf) const;
     void add_open(std::size_t work, ZoneId zone, Shelves& open) const;
     Shelves sleepers_for(std::size_t work, ZoneId zone) const;
     std::optional<Job> plan(const Worker& worker, Router& router, bool woken) const;

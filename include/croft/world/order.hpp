@@ -13,6 +13,7 @@
 
 #include <croft/content/content.hpp>
 #include <croft/core/named_state.hpp>
+#include <croft/core/owned_text.hpp>
 #include <croft/core/text.hpp>
 
 namespace croft {
@@ -27,7 +28,7 @@ struct Label {
 /// How an order appears to players. An order may have `static constexpr Button button`, and for a field that is a name,
 /// `static Keys choices(std::string_view field, const Content&)`.
 struct Button {
-    std::string_view hint;
+    Literal hint;
     char key = 0;
     bool sandbox = false; ///< on a server, for admins only
     bool hidden = false;  ///< from the toolbar

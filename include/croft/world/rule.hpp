@@ -2,6 +2,7 @@
 #pragma once
 
 #include <croft/content/content.hpp>
+#include <croft/core/owned_text.hpp>
 
 #include <functional>
 
@@ -16,7 +17,7 @@ struct Rule {
     /// What it adds to the content format, and TOML that is laid under the user's. Both hold even when the rule is
     /// left out, so that the same files load either way.
     ContentKeys keys;
-    std::string_view content;
+    Text content;
     /// Called once for each new world, before anything is in it. It may throw BadInput about content.
     std::function<void(Setup&)> install;
     /// Raise it when saved state needs a `Setup::migration`.

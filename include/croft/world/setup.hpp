@@ -37,6 +37,7 @@ struct Registry {
     Keys rules;
     std::map<std::string, int> versions;
     std::vector<std::pair<std::string, Migration>> migrations;
+    Keys dropped;
     std::vector<State> states;
     std::map<std::string, Verb, std::less<>> verbs;
     std::array<std::vector<std::pair<std::string, std::function<void()>>>, 2> systems;
@@ -132,7 +133,7 @@ public:
     /// For an order that has an `area`: `why_not` says why it would pass over a cell, or else adds what that would
     /// cost.
     template <class Order>
-    void preview(std::function<std::string_view(const Order&, Cell, std::vector<Amount>& cost)> why_not) {
+    void preview(std::function<Text(const Order&, Cell, std::vector<Amount>& cost)> why_not) {
         preview_whole<Order>([why_not = std::move(why_not)](const Order& order) {
             return preview_of(order.area,
                               [&](Cell cell, std::vector<Amount>& cost) { return why_not(order, cell, cost); });
@@ -148,6 +149,10 @@ public:
     /// Runs when a world from an earlier version of this rule has been loaded, with whatever fields still have their
     /// names.
     void migration(Migration migrate) { registry_.migrations.emplace_back(registry_.rules.back(), std::move(migrate)); }
+
+    /// Says that a field of older worlds is left behind on purpose. Its path starts with the name of its state, as
+    /// "inn.barrels" does.
+    void drop_saved(const std::string& path) { registry_.dropped.push_back(path); }
 
     /// Runs once a tick.
     void system(Phase phase, std::function<void()> run) {
@@ -189,7 +194,7 @@ public:
     }
 
 private:
-    static Preview preview_of(Area area, const std::function<std::string_view(Cell, std::vector<Amount>&)>& why_not);
+    static Preview preview_of(Area area, const std::function<Text(Cell, std::vector<Amount>&)>& why_not);
 
     World& world_;
     Registry& registry_;

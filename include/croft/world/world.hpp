@@ -4,6 +4,10 @@
 // the late systems, advances the clocks, and gives out work. After each of those the world settles: zones, boards and
 // claims catch up with what changed, and rules react. The same definition and the same orders give the same hash, on
 // any number of threads.
+//
+// If a system, a reaction or the handler of a queued order throws, the call to `step`, `apply` or `settle` finishes its
+// work and then throws that on, and the world can be used. A throw from anywhere else in a tick leaves it half done:
+// the world then refuses to step or be saved until it is restored.
 #pragma once
 
 #include <croft/core/random.hpp>
@@ -55,14 +59,13 @@ using Tally = std::map<std::string, std::int64_t>;
 
 /// Something that a rule knows about a thing, such as its percentage of rot.
 struct Detail {
-    std::string_view name;
+    Text name;
     double value = 0;
     bool is_flag = false;
     std::string text; ///< in place of the value, if it is not empty
 
     /// If the value is the percentage of this timer that has passed, or that is left if it `falls`, front ends work it
-    /// out
-    /// for themselves. Otherwise the rule has `Things::notice` the thing when the value changes.
+    /// out for themselves. Otherwise the rule has `Things::notice` the thing when the value changes.
     const Timer* timer = nullptr;
     bool falls = false;
 
@@ -108,6 +111,7 @@ struct Preview {
     }
 };
 
+struct EngineMigration;
 struct OrderForm;
 struct Registry;
 struct Unarchived;
@@ -232,7 +236,8 @@ public:
 private:
     friend class Setup;
     friend Bytes archive(const World& world, const Pack& pack);
-    friend Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads);
+    friend Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads,
+                                        std::span<const EngineMigration> migrations);
     template <class T>
     static constexpr char type_tag = 0;
 
@@ -241,6 +246,12 @@ private:
     void install(const Rules& rules);
     void furnish(const Layout& layout);
     void timed(std::string_view part, auto&& work);
+    void attempt(auto&& callback);
+    void finish_before_throwing(auto&& work);
+    void carry_out_due_orders();
+    void settle_fully();
+    void follow_touches();
+    void require_whole() const;
     void follow_map();
     void follow_changes();
     std::uint64_t made_with() const;
@@ -272,6 +283,9 @@ private:
     std::int64_t event_count_ = 0;
     std::vector<Change> changes_;
     bool settling_ = false;
+    bool in_call_ = false;     ///< to `step`, `apply` or `settle`
+    std::exception_ptr fault_; ///< the first that a callback has thrown in that call
+    bool half_stepped_ = false;
 };
 
 } // namespace croft
