@@ -18,36 +18,50 @@ list(APPEND libraries ${more})
 
 file(INSTALL ${program} DESTINATION ${root}/bin USE_SOURCE_PERMISSIONS)
 execute_process(COMMAND ${tools}/bin/patchelf --force-rpath --set-rpath $ORIGIN/../lib ${root}/bin/croft COMMAND_ERROR_IS_FATAL ANY)
-set(names "")
+set(shipped "")
 foreach(library IN LISTS libraries)
   cmake_path(GET library FILENAME name)
   file(MAKE_DIRECTORY ${root}/lib)
   file(COPY_FILE ${library} ${root}/lib/${name})
   file(REAL_PATH ${library} real)
   cmake_path(GET real FILENAME real)
-  list(APPEND names "lib/${real}")
+  list(APPEND shipped "lib/${real}")
 endforeach()
+file(GLOB binaries ${root}/bin/* ${root}/lib/*)
+
+# Conda writes the environment's path into libraries, as the place of their data. On a player's machine that folder is
+# missing, or is someone else's. X11 must find the system's locale data, which has the dead keys. The others are to read
+# nothing: Croft needs no configuration, module or certificate of OpenSSL's, and a system's may not suit this OpenSSL.
+# Slashes in front keep each path at its length, so that nothing in the file moves.
+set(replace_prefix [[
+import pathlib, sys
+file, old, new = pathlib.Path(sys.argv[1]), sys.argv[2].encode(), sys.argv[3].encode()
+assert len(new) <= len(old)
+file.write_bytes(file.read_bytes().replace(old, new.rjust(len(old), b"/")))
+]])
+foreach(binary IN LISTS binaries)
+  if(binary MATCHES "/libX11[^/]*$")
+    set(prefix /usr)
+  else()
+    set(prefix /none)
+  endif()
+  execute_process(COMMAND ${tools}/bin/python -c "${replace_prefix}" ${binary} ${tools} ${prefix} COMMAND_ERROR_IS_FATAL ANY)
+endforeach()
+
+# Each binary names the versions of glibc whose symbols it takes.
+set(versions "")
+foreach(binary IN LISTS binaries)
+  file(STRINGS ${binary} named REGEX "^GLIBC_[0-9.]+$")
+  list(APPEND versions ${named})
+endforeach()
+list(SORT versions COMPARE NATURAL)
+list(GET versions -1 newest)
+string(REPLACE GLIBC_ "" glibc ${newest})
+file(WRITE ${root}/REQUIREMENTS.txt
+  "Croft needs Linux with glibc ${glibc} or later. `ldd --version` shows yours.\n"
+  "The game's window also needs a desktop, X11 or Wayland, with an OpenGL 3.3 driver.\n")
 
 # What is compiled into the program comes with a licence too.
 cmake_path(GET font FILENAME font)
-list(APPEND names fonts/${font} include/toml++/toml.h include/xxhash.h include/CLI/CLI.hpp include/nlohmann/json.hpp include/boost/version.hpp)
-file(GLOB records ${tools}/conda-meta/*.json)
-foreach(record IN LISTS records)
-  file(READ ${record} json)
-  foreach(name IN LISTS names)
-    string(FIND "${json}" "\"${name}\"" place)
-    if(place GREATER -1)
-      string(JSON package GET "${json}" name)
-      string(JSON licence GET "${json}" license)
-      string(JSON version GET "${json}" version)
-      string(JSON unpacked GET "${json}" extracted_package_dir)
-      file(APPEND ${root}/licences/README.txt "${package} ${version}: ${licence}\n")
-      if(NOT EXISTS ${unpacked}/info)
-        message(FATAL_ERROR "The licence of ${package} is no longer in the package cache. Remove .env/ and build again.")
-      elseif(EXISTS ${unpacked}/info/licenses)
-        file(COPY ${unpacked}/info/licenses/ DESTINATION ${root}/licences/${package})
-      endif()
-      break()
-    endif()
-  endforeach()
-endforeach()
+list(APPEND shipped fonts/${font} include/toml++/toml.h include/xxhash.h include/CLI/CLI.hpp include/nlohmann/json.hpp include/boost/version.hpp)
+include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)
