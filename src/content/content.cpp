@@ -20,14 +20,15 @@ template <class T>
 std::vector<T> name_all(const Value& section, const Keys& keys, int most, const Keys& first) {
     std::vector<T> all;
     for (const Value& entry : section.members()) {
-        if (entry.key().empty() || entry.key().size() > longest_name || printable(entry.key()) != entry.key()) {
-            entry.fail(concat("a name is 1 to ", longest_name, " printable letters, unlike ", in_quotes(entry.key())));
+        if (entry.key().empty() || entry.key().size() > longest_name) {
+            entry.fail(concat("a name is 1 to ", longest_name, " letters, unlike ", in_quotes(entry.key())));
         }
         if (std::ssize(all) == most) {
             entry.fail(concat(in_quotes(entry.key()), " is past the limit of ", most, " kinds of ", section.key()));
         }
         T& named = all.emplace_back();
-        named.name = entry.key();
+        // Escaped and not refused, as a saved world must open whatever its kinds are called.
+        named.name = printable(entry.key());
         named.keys = entry.allow(keys);
     }
     std::map<std::string_view, std::size_t> places;
@@ -35,15 +36,18 @@ std::vector<T> name_all(const Value& section, const Keys& keys, int most, const 
         require(section.find(name) != nullptr && places.emplace(name, places.size()).second,
                 "a numbered kind is missing, or is numbered twice");
     }
-    std::ranges::stable_sort(
-        all, {}, [&](const T& named) { return places.contains(named.name) ? places.at(named.name) : places.size(); });
+    std::ranges::stable_sort(all, {}, [&](const T& named) {
+        const auto place = places.find(named.keys.key());
+        return place != places.end() ? place->second : places.size();
+    });
     return all;
 }
 
+/// As they are written in the content.
 Keys names_of(const auto& all) {
     Keys names;
     for (const Named& named : all) {
-        names.push_back(named.name);
+        names.push_back(named.keys.key());
     }
     return names;
 }
@@ -104,7 +108,9 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra, const 
                               max_terrains, first.terrains);
     for (Kind& kind : kinds_) {
         kind.form = form_of(kind.keys);
-        by_name_[kind.name] = KindId::at(&kind - kinds_.data());
+        const KindId id = KindId::at(&kind - kinds_.data());
+        by_name_[kind.keys.key()] = id;
+        by_name_.try_emplace(kind.name, id);
     }
     for (TerrainKind& terrain : terrains_) {
         read_terrain(terrain);

@@ -13,6 +13,8 @@
 
 #include <algorithm>
 #include <cmath>
+#include <format>
+#include <locale>
 #include <sstream>
 
 namespace croft {
@@ -23,15 +25,20 @@ bool is_ascii(char letter) {
 }
 
 /// The place just past the quoted text that starts at `at`, or of a letter in it that must not follow a backslash.
-std::size_t past_quotes(std::string_view toml, std::size_t at) {
+/// A letter that is not ASCII may resume the text after a backslash that ends a line. Its place is added to `resumes`.
+std::size_t past_quotes(std::string_view toml, std::size_t at, std::vector<std::size_t>& resumes) {
     const char quote = toml[at];
     const std::string fence(toml.substr(at, 3) == std::string(3, quote) ? 3 : 1, quote);
     for (at += fence.size(); at < toml.size(); ++at) {
         if (toml[at] == '\\' && quote == '"') {
-            if (const std::size_t next = toml.find_first_not_of(" \t\r\n\v\f", ++at);
-                next < toml.size() && !is_ascii(toml[next])) {
+            const std::size_t next = toml.find_first_not_of(" \t\r\n\v\f", ++at);
+            if (next >= toml.size() || is_ascii(toml[next])) {
+                continue;
+            }
+            if (fence.size() == 1 || !toml.substr(at, next - at).contains('\n')) {
                 return next;
             }
+            resumes.push_back(next);
         } else if (toml[at] == quote && toml.substr(at, fence.size()) == fence) {
             return fence.size() == 1 ? at + 1 : std::min(toml.find_first_not_of(quote, at), toml.size());
         }
@@ -41,7 +48,9 @@ std::size_t past_quotes(std::string_view toml, std::size_t at) {
 
 /// The parser recurses once for each dot in a key, and takes a hundred bytes for each value: refuse before it runs.
 /// Its test for a space is undefined for many letters that are not ASCII, so it is given none where it would ask.
-void check_limits(std::string_view toml, const std::string& file) {
+/// Where TOML allows one, it must be escaped first: this gives those places.
+std::vector<std::size_t> check_limits(std::string_view toml, const std::string& file) {
+    std::vector<std::size_t> resumes;
     std::size_t structure = 0;
     int brackets = 0;
     int dots = 0;
@@ -53,6 +62,9 @@ void check_limits(std::string_view toml, const std::string& file) {
         };
         if (!is_ascii(letter)) {
             const auto rest = toml.substr(at, 40);
+            if (rest.starts_with("\xc2\xa0")) {
+                fail("there is a no-break space here, as text pasted from a web page often has; use a plain space");
+            }
             fail(concat(in_quotes({rest.begin(), std::ranges::find_if(rest, is_ascii)}),
                         " is not ASCII, as it must be outside quotes and comments, and after a backslash"));
         }
@@ -65,11 +77,34 @@ void check_limits(std::string_view toml, const std::string& file) {
             fail(concat("the keys and values pass the limit of ", Value::max_structure_bytes >> 20, " MB"));
         }
         if (letter == '"' || letter == '\'') {
-            at = past_quotes(toml, at);
+            at = past_quotes(toml, at, resumes);
         } else {
             at = letter == '#' ? toml.find('\n', at) : at + 1;
         }
     }
+    return resumes;
+}
+
+/// The same TOML, line for line, with the letter at each of the places written as an escape.
+std::string with_escapes(std::string_view toml, std::span<const std::size_t> places) {
+    const auto& utf8 = std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+    std::string escaped;
+    std::size_t copied = 0;
+    for (const std::size_t place : places) {
+        const std::u8string bytes(std::from_range, toml.substr(place, 4));
+        std::mbstate_t state{};
+        std::array<char32_t, 1> letter{};
+        const char8_t* read = nullptr;
+        char32_t* written = nullptr;
+        utf8.in(state, bytes.data(), bytes.data() + bytes.size(), read, letter.data(), letter.data() + 1, written);
+        // Bytes that are not UTF-8 stay, and the parser refuses them as it decodes.
+        if (written != letter.data()) {
+            escaped += toml.substr(copied, place - copied);
+            escaped += std::format("\\U{:08x}", static_cast<std::uint32_t>(letter[0]));
+            copied = place + (read - bytes.data());
+        }
+    }
+    return escaped.append(toml.substr(copied));
 }
 
 } // namespace
@@ -143,7 +178,11 @@ private:
 
 Result<Value> Value::parse(std::string_view toml, const std::string& file) {
     return catch_bad_input([&] {
-        check_limits(toml, file);
+        std::string escaped;
+        if (const auto places = check_limits(toml, file); !places.empty()) {
+            escaped = with_escapes(toml, places);
+            toml = escaped;
+        }
         try {
             return TomlReader(file).convert(toml::parse(toml), "");
         } catch (const toml::parse_error& error) {

@@ -193,9 +193,12 @@ TEST(Scenario, NamesTheLineAndCauseOfBadInput) {
          R"(test:6: unknown recipe "spaer"; did you mean "spear"?)"},
         {map + "[[order]]\ndo = 'build'\nat = [0, 0]\nkind = 'log'", R"(test:6: unknown building "log")"},
         {map + "[[spawn]]\nkind = 'log'\nat = [0, 0]\nrot = 5", R"(test:6: "log" does not rot)"},
+        {"a\u00a0= 1", "test:1: there is a no-break space here"},
         {"a = [}", "test:1: Error while parsing value"},
         {"# é\na = 'é'\nb = “é”", R"(test:3: "“é”" is not ASCII)"},
-        {"a = \"\"\"\\\n é\"\"\"", R"(test:2: "é" is not ASCII)"},
+        {"a = \"\"\"\n\\ é\"\"\"", R"(test:2: "é" is not ASCII)"},
+        {"a = \"\\\n é\"", R"(test:2: "é" is not ASCII)"},
+        {"a = \"\"\"\\\n \xe9 \"\"\"", "test:2: Encountered invalid utf-8"},
         {"a = " + std::string(100'000, '['), "test:1: this nests deeper than the limit of 32 levels"},
     };
     for (const auto& [text, fault] : cases) {
