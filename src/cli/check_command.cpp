@@ -1,6 +1,7 @@
 #include "commands.hpp"
 
 #include <croft/scenario/moving_ai.hpp>
+#include <croft/scenario/spelling.hpp>
 #include <croft/store/world_file.hpp>
 
 namespace croft {
@@ -21,8 +22,8 @@ std::string check_world(const std::string& path, const Rules& rules) {
         [](const std::string& text, const std::string& note) { return concat(text, "; ", note); });
 }
 
-/// Gives what the file turned out to be.
-std::string check_file(const std::string& path, const Rules& rules) {
+/// Gives what the file turned out to be, and adds to `hints` what is probably a slip in it.
+std::string check_file(const std::string& path, const Rules& rules, std::vector<Error>& hints) {
     const std::string name = folded(path);
     if (WorldFile::looks_like_one(path)) {
         return check_world(path, rules);
@@ -41,9 +42,10 @@ std::string check_file(const std::string& path, const Rules& rules) {
         const auto is_content = [&](const Value& member) { return std::ranges::contains(sections, member.key()); };
         if (!file.members().empty() && std::ranges::all_of(file.members(), is_content)) {
             or_throw(check_content(file, rules));
+            hints = likely_misspellings(or_throw(content_for(rules, {&file, 1})), rules, {&file, 1});
             return "content";
         }
-        or_throw(Scenario::from(file, rules));
+        hints.append_range(or_throw(Scenario::from(file, rules)).hints());
     } else {
         or_throw(Scenario::open(path, rules));
     }
@@ -55,8 +57,16 @@ std::string check_file(const std::string& path, const Rules& rules) {
 int check_command(std::span<const std::string> files, const Rules& rules, Console console) {
     int status = 0;
     for (const std::string& path : files) {
-        if (const auto what = catch_bad_input([&] { return check_file(path, rules); })) {
-            console.out << printable(path) << ": fine, as " << *what << '\n';
+        std::vector<Error> hints;
+        if (const auto what = catch_bad_input([&] { return check_file(path, rules, hints); })) {
+            for (const Error& hint : hints) {
+                console.err << hint.text() << '\n';
+            }
+            console.out << printable(path) << ": fine, as " << printable(*what);
+            if (!hints.empty()) {
+                console.out << ", but with " << counted(std::ssize(hints), "likely misspelling");
+            }
+            console.out << '\n';
         } else {
             console.err << what.error().text() << '\n';
             status = exit_bad_input;

@@ -74,7 +74,7 @@ public:
             std::ranges::for_each(replays_, [&](Replay& replay) { replay.run_to(tick); });
             const Difference found = compare(replays_[0].world(), replays_[1].world());
             if (found && tick == agreed + 1) {
-                out << "tick " << tick << ": " << *found << '\n';
+                out << "tick " << tick << ": " << printable(*found) << '\n';
                 return true;
             }
             if (found) {
@@ -129,7 +129,7 @@ int diff_command(std::span<const std::string> paths, const Rules& rules, Console
     }
     const Difference saved = thing_difference(*a, *b).or_else([&] { return state_difference(*a, *b); });
     console.out << "tick " << a->tick() << ": "
-                << (saved ? *saved + ", as saved, though they replay alike"
+                << (saved ? printable(*saved) + ", as saved, though they replay alike"
                           : "they differ only in what has yet to happen")
                 << '\n';
     return exit_failure;

@@ -1,4 +1,5 @@
 #include "commands.hpp"
+#include "outputs.hpp"
 #include "picture.hpp"
 #include "progress.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 
 /// More than this many paths hide the map.
 constexpr std::size_t most_drawn = 100;
+constexpr std::size_t most_rows_named = 20;
 
 using Clock = std::chrono::steady_clock;
 
@@ -32,6 +34,40 @@ void print_answer(std::ostream& out, std::optional<double> length, std::span<con
     out << line << std::format(R"(], "us": {:.3f}}})", us) << '\n';
 }
 
+/// By how much the length is over the published one. Those are rounded, some to two decimals and some to six figures,
+/// and a difference within that counts as none.
+double over_published(const Query& query, double length) {
+    const double over = length - query.published_length;
+    return std::abs(over) <= 0.0051 + 1e-5 * length ? 0 : over;
+}
+
+/// Empty if the answer agrees with the row. A length of 0 claims no path, and so any answer agrees with it.
+std::string disagreement(const Query& query, std::optional<double> length, const PathOptions& options) {
+    if (query.published_length == 0) {
+        return "";
+    }
+    if (!length) {
+        return std::format("no path was found from {} to {}, but the published length is {}", to_text(query.from),
+                           to_text(query.to), query.published_length);
+    }
+    const double over = over_published(query, *length);
+    if (over < 0 || (over > 0 && options.exact)) {
+        return std::format("the path from {} to {} has length {:.8f}, which is {} than the published optimum of {}",
+                           to_text(query.from), to_text(query.to), *length, over < 0 ? "shorter" : "longer",
+                           query.published_length);
+    }
+    return "";
+}
+
+void print_disagreements(std::span<const Error> rows, std::ostream& err) {
+    for (const Error& row : rows.first(std::min(rows.size(), most_rows_named))) {
+        err << row.text() << '\n';
+    }
+    if (rows.size() > most_rows_named) {
+        err << printable(rows[0].file) << ": " << rows.size() << " rows disagree in all\n";
+    }
+}
+
 struct Totals {
     std::size_t found = 0;
     std::size_t compared = 0;
@@ -43,9 +79,7 @@ struct Totals {
         us += time;
         found += length ? 1 : 0;
         if (length && query.published_length > 0) {
-            // Published lengths are rounded, some to two decimals.
-            const double over = *length - query.published_length;
-            const double share = std::abs(over) <= 0.0051 + 1e-5 * *length ? 0 : over / query.published_length;
+            const double share = over_published(query, *length) / query.published_length;
             ++compared;
             excess += share;
             worst = std::max(worst, share);
@@ -69,6 +103,7 @@ int path_command(const PathOptions& options, const Rules& rules, Console console
     Layout layout = or_throw(read_moving_ai_map(options.map));
     const std::vector<Query> queries = or_throw(read_moving_ai_queries(options.queries, layout.size));
     check_outputs({&options.png, 1}, std::array{options.map, options.queries});
+    protect_saves({&options.png, 1});
 
     const Clock::time_point began = Clock::now();
     const auto world = or_throw(World::create({.rules = rules, .layout = std::move(layout)}));
@@ -85,6 +120,7 @@ int path_command(const PathOptions& options, const Rules& rules, Console console
     Route route;
     std::vector<Cell> cells;
     Totals totals;
+    std::vector<Error> disagreements;
     std::size_t done = 0;
     for (Progress progress(console.err, "query", std::ssize(queries), options.json); const Query& query : queries) {
         const Clock::time_point start = Clock::now();
@@ -95,6 +131,9 @@ int path_command(const PathOptions& options, const Rules& rules, Console console
 
         const auto length = found == Found::yes ? std::optional(length_of(route)) : std::nullopt;
         totals.add(query, length, us);
+        if (std::string cause = disagreement(query, length, options); !cause.empty()) {
+            disagreements.push_back({std::move(cause), options.queries, query.line});
+        }
         if (options.json) {
             print_answer(console.out, length, length ? cells : std::span<const Cell>{}, us);
         }
@@ -106,10 +145,11 @@ int path_command(const PathOptions& options, const Rules& rules, Console console
     if (!options.json) {
         totals.print(console.out, queries.size(), preparing);
     }
+    print_disagreements(disagreements, console.err);
     if (picture) {
         picture->write(options.png);
     }
-    return 0;
+    return disagreements.empty() ? 0 : exit_failure;
 }
 
 } // namespace croft

@@ -1,6 +1,7 @@
 #include "picture.hpp"
 
 #include "commands.hpp"
+#include "outputs.hpp"
 
 #include <croft/core/random.hpp>
 
@@ -119,6 +120,7 @@ void Picture::draw_path(std::span<const Cell> cells, std::size_t number) {
 }
 
 void Picture::write(const std::string& path) const {
+    protect_saves({&path, 1});
     png_image image{.version = PNG_IMAGE_VERSION,
                     .width = static_cast<png_uint_32>(size_.width),
                     .height = static_cast<png_uint_32>(size_.height),

@@ -1,3 +1,4 @@
+#include "outputs.hpp"
 #include "progress.hpp"
 #include "report.hpp"
 #include "worlds.hpp"
@@ -7,6 +8,7 @@ namespace croft {
 int replay_command(const RunOptions& options, const Rules& rules, Console console) {
     const WorldFile file = or_throw(WorldFile::open(options.world, WorldFile::Access::read));
     check_outputs(std::array{options.dump}, {&options.world, 1});
+    protect_saves({&options.dump, 1});
     Replay replay = or_throw(file.replay(rules, options.scenario.threads));
     if (replay.upgraded()) {
         console.err

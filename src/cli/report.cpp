@@ -1,6 +1,7 @@
 #include "report.hpp"
 
 #include "commands.hpp"
+#include "outputs.hpp"
 
 #include <croft/core/system.hpp>
 
@@ -80,6 +81,8 @@ Json events_of(const std::deque<Event>& events) {
 }
 
 void write_lines(const std::string& path, const auto& each_line) {
+    // A world may have been saved there since the run began.
+    protect_saves({&path, 1});
     std::ofstream file(path, std::ios::binary);
     each_line([&](const Json& line) { file << text_of(line) << '\n'; });
     file.close();
@@ -126,7 +129,7 @@ void print_summary(const Report& report, std::ostream& out) {
     const World& world = report.scenario.world();
     const Timings& timings = report.timings;
     const auto row = [&](std::string_view name, const std::string& text) {
-        out << std::format("  {:10}{}\n", name, text);
+        out << std::format("  {:10}{}\n", name, printable(text));
     };
     out << std::format("Ran to tick {} in {:.2f} s", with_commas(world.tick()), timings.total() / 1000);
     out << (timings.total() > 0
@@ -162,6 +165,9 @@ void print_summary(const Report& report, std::ostream& out) {
     if (const int checked = report.scenario.expectations_checked(); checked > 0) {
         row("expected", std::format("{} of {} met", checked - std::ssize(report.scenario.unmet()), checked));
     }
+    for (const Error& expectation : report.scenario.skipped()) {
+        row("skipped", expectation.text());
+    }
 }
 
 void print_json(const Report& report, std::ostream& out) {
@@ -184,6 +190,7 @@ void print_json(const Report& report, std::ostream& out) {
     json["events"] = events_of(world.events());
     json["violations"] = report.violations;
     json["unmet"] = texts_of(report.scenario.unmet());
+    json["skipped"] = texts_of(report.scenario.skipped());
     json["refused"] = texts_of(report.scenario.refused());
     json["tick_ms"] = {{"mean", rounded(report.timings.mean())},
                        {"p99", rounded(report.timings.p99())},

@@ -1,3 +1,4 @@
+#include "outputs.hpp"
 #include "picture.hpp"
 #include "progress.hpp"
 #include "report.hpp"
@@ -41,6 +42,40 @@ void draw(const World& world, const Keys& overlays, const std::string& path) {
     picture.write(path);
 }
 
+/// Prints what the world's file has to tell, each note once.
+class NotePrinter {
+public:
+    /// The notes that it has so far were printed when it was opened.
+    NotePrinter(const WorldFile& file, std::string name, std::ostream& err)
+        : file_(file), name_(std::move(name)), err_(err), printed_(file.notes().size()) {}
+
+    /// Takes the result of a save, so that a note which explains a failure comes before it.
+    void after(const Result<>& saved) {
+        for (; printed_ < file_.notes().size(); ++printed_) {
+            err_ << printable(name_) << ": " << printable(file_.notes()[printed_]) << '\n';
+        }
+        or_write_failure(saved);
+    }
+
+private:
+    const WorldFile& file_;
+    std::string name_;
+    std::ostream& err_;
+    std::size_t printed_;
+};
+
+void print_complaints(const Scenario& scenario, const Violations& violations, std::ostream& err) {
+    for (const Error& refusal : scenario.refused()) {
+        err << refusal.text() << " (the order was left undone)\n";
+    }
+    for (const Error& failure : scenario.unmet()) {
+        err << failure.text() << '\n';
+    }
+    for (const std::string& violation : violations) {
+        err << "audit: " << printable(violation) << '\n';
+    }
+}
+
 } // namespace
 
 int run_command(const RunOptions& options, const Rules& rules, Console console) {
@@ -51,10 +86,16 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     check_outputs(std::array{options.dump, options.png, options.csv,
                              opened.file && is_same_file(options.world, options.save) ? "" : options.save},
                   scenario.files());
+    protect_saves(std::array{options.dump, options.png, options.csv});
+    for (const Error& hint : scenario.hints()) {
+        console.err << hint.text() << '\n';
+    }
     std::optional<Interruptions> interruptions;
+    std::optional<NotePrinter> notes;
     if (saves) {
         interruptions.emplace();
         opened.save_to(options.save, options.force);
+        notes.emplace(*opened.file, options.save, console.err);
     }
 
     const Tick start = scenario.world().tick();
@@ -75,20 +116,18 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
         }
         timings.time([&] {
             or_throw(scenario.step());
-            or_write_failure(saves ? opened.file->autosave(scenario.world()) : Result<>{});
+            if (saves) {
+                notes->after(opened.file->autosave(scenario.world()));
+            }
         });
     }
-    or_write_failure(saves ? opened.file->save(scenario.world()) : Result<>{});
+    std::string saved_in;
+    if (saves) {
+        notes->after(opened.file->save(scenario.world()));
+        saved_in = opened.file->path();
+    }
     opened.file.reset();
-    for (const Error& refusal : scenario.refused()) {
-        console.err << refusal.text() << " (the order was left undone)\n";
-    }
-    for (const Error& failure : scenario.unmet()) {
-        console.err << failure.text() << '\n';
-    }
-    for (const std::string& violation : violations) {
-        console.err << "audit: " << violation << '\n';
-    }
+    print_complaints(scenario, violations, console.err);
     (options.json ? print_json : print_summary)({scenario, timings, violations, options.audit}, console.out);
     console.out.flush();
     if (!options.dump.empty()) {
@@ -98,7 +137,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
         draw(scenario.world(), overlays, options.png);
     }
     if (scenario.world().tick() < start + ticks) {
-        console.err << "Stopped at tick " << scenario.world().tick() << ", and saved in " << printable(options.save)
+        console.err << "Stopped at tick " << scenario.world().tick() << ", and saved in " << printable(saved_in)
                     << '\n';
         return exit_interrupted;
     }

@@ -1,18 +1,31 @@
 #include "series.hpp"
 
 #include "commands.hpp"
+#include "outputs.hpp"
 
 namespace croft {
 namespace {
 
+/// Spreadsheets split at a comma or at a semicolon, by their locale. One that splits at semicolons does not see the
+/// quotes round a field in the middle of a line, so an apostrophe keeps what follows a semicolon from being a formula.
+/// A field cannot start as one: each starts with the name of its group.
 std::string csv_field(const std::string& text) {
-    if (text.find_first_of(",\"") == std::string::npos) {
+    if (text.find_first_of(",;\"") == std::string::npos) {
         return text;
     }
-    return std::ranges::fold_left(
-               text, std::string("\""),
-               [](const std::string& all, char letter) { return all + std::string(letter == '"' ? 2 : 1, letter); }) +
-           '"';
+    std::string quoted = "\"";
+    bool could_start_cell = false;
+    for (const char letter : text) {
+        if (could_start_cell && std::string_view("=+-@").contains(letter)) {
+            quoted += '\'';
+        }
+        if (letter == '"') {
+            quoted += '"';
+        }
+        quoted += letter;
+        could_start_cell = letter == ';' || (could_start_cell && (letter == ' ' || letter == '"'));
+    }
+    return quoted + '"';
 }
 
 } // namespace
@@ -24,9 +37,12 @@ Series::Series(const World& world, std::string path) : world_(world), path_(std:
     columns_ = {{"jobs", "done"}, {"jobs", "aborted"}};
     for (const std::string group : {"counts", "stocked"}) {
         for (const Kind& kind : world.content().kinds()) {
-            columns_.insert(columns_.end(), group == "counts" || kind.form == Form::item ? 1 : 0, {group, kind.name});
+            if (group == "counts" || kind.form == Form::item) {
+                columns_.emplace_back(group, kind.name);
+            }
         }
     }
+    protect_saves({&path_, 1});
     file_.open(path_, std::ios::binary);
     file_ << "tick";
     for (const auto& [group, name] : columns_) {

@@ -30,14 +30,14 @@ ThingId thing_called(const Things& things, const std::string& subject) {
 void tell_of(const World& world, ThingId thing, std::ostream& out) {
     const Things& things = world.things();
     const std::string why = world.why(thing);
-    out << things.describe(thing)
+    out << printable(things.describe(thing))
         << (things.name(thing).empty() ? "" : concat(", ", things.kind(thing).name, " at ", things.cell(thing)))
-        << " (id " << thing.number() << "): " << (why.empty() ? "nothing is happening to it" : why) << '\n';
+        << " (id " << thing.number() << "): " << (why.empty() ? "nothing is happening to it" : printable(why)) << '\n';
     for (const ThingId item : things.held_by(thing)) {
         out << "  holds: " << things.count(item) << ' ' << things.kind(item).name << '\n';
     }
     for (const Detail& detail : world.details(thing)) {
-        out << "  " << detail.shown() << '\n';
+        out << "  " << printable(detail.shown()) << '\n';
     }
 }
 
@@ -60,7 +60,7 @@ int why_command(const WhyOptions& options, const Rules& rules, Console console) 
     }
     const std::string why = world.why(*cell);
     console.out << to_text(*cell) << ", " << world.content()[world.map().terrain(*cell)].name << ": "
-                << (why.empty() ? "no order concerns it" : why) << '\n';
+                << (why.empty() ? "no order concerns it" : printable(why)) << '\n';
     for (const ThingId thing : world.things().all_at(*cell)) {
         tell_of(world, thing, console.out);
     }

@@ -32,6 +32,12 @@ Expectation read_range(Tick tick, const std::string& group, const Value& value) 
     return expected;
 }
 
+std::string subject_of(const Expectation& expectation) {
+    const std::string figure =
+        expectation.group.empty() ? expectation.name : concat(expectation.group, ".", expectation.name);
+    return concat("at tick ", expectation.tick, ", ", figure);
+}
+
 } // namespace
 
 Figures::Figures(const World& world)
@@ -78,9 +84,11 @@ std::optional<Error> Expectation::check(const Figures& figures) const {
     }
     const std::string wanted =
         least == most ? to_text(least) : concat(found < least ? "at least " : "at most ", found < least ? least : most);
-    return Error{concat("at tick ", tick, ", ", group, group.empty() ? "" : ".", name, " is ", found,
-                        ", but should be ", wanted),
-                 where.file, where.line};
+    return Error{concat(subject_of(*this), " is ", found, ", but should be ", wanted), where.file, where.line};
+}
+
+Error Expectation::skipped(std::string_view why) const {
+    return {concat(subject_of(*this), " was not checked: ", why), where.file, where.line};
 }
 
 } // namespace croft

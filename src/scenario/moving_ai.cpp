@@ -2,6 +2,7 @@
 #include <croft/scenario/moving_ai.hpp>
 
 #include <charconv>
+#include <cmath>
 
 namespace croft {
 namespace {
@@ -11,13 +12,14 @@ public:
     explicit Reader(const std::string& path) : path_(path), text_(or_throw(read_text(path))), lines_(text_) {}
 
     std::string_view next() { return lines_.next(); }
+    int line() const { return lines_.number(); }
     [[noreturn]] void fail(const auto&... cause) const { throw BadInput({concat(cause...), path_, lines_.number()}); }
 
     template <class Number>
     Number number(std::string_view word, std::string_view what) const {
         Number value{};
         const auto [end, error] = std::from_chars(std::to_address(word.begin()), std::to_address(word.end()), value);
-        if (error != std::errc{} || end != std::to_address(word.end()) || !(value >= 0)) {
+        if (error != std::errc{} || end != std::to_address(word.end()) || !std::isfinite(value) || value < 0) {
             fail(what, " must be a ", std::is_integral_v<Number> ? "whole " : "", "number from 0, not ",
                  in_quotes(word));
         }
@@ -82,7 +84,8 @@ Query read_query(const Reader& reader, std::string_view row, std::optional<Size>
     const Size stated{reader.number<int>(words[0], "the width"), reader.number<int>(words[1], "the height")};
     const Query query{{reader.number<int>(words[2], "x0"), reader.number<int>(words[3], "y0")},
                       {reader.number<int>(words[4], "x1"), reader.number<int>(words[5], "y1")},
-                      reader.number<double>(words[6], "the length")};
+                      reader.number<double>(words[6], "the length"),
+                      reader.line()};
     if (size && stated != *size) {
         reader.fail("this row is for a map of ", stated.width, " by ", stated.height, ", but the map is ", size->width,
                     " by ", size->height);

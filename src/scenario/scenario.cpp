@@ -1,7 +1,9 @@
 #include "map_section.hpp"
 #include "repeat.hpp"
+#include "user_content.hpp"
 
 #include <croft/scenario/scenario.hpp>
+#include <croft/scenario/spelling.hpp>
 
 #include <filesystem>
 #include <set>
@@ -10,6 +12,8 @@ namespace croft {
 namespace {
 
 constexpr int default_ticks = 1000;
+/// In messages, a setting stands in place of a file's name.
+constexpr std::string_view setting_prefix = "--set ";
 
 std::span<const Value> each_of(const Value& file, std::string_view key) {
     const Value* found = file.find(key);
@@ -38,7 +42,7 @@ T or_fail_at(const Value& value, Result<T> result) {
 /// A value that is not TOML is taken as text, as the shell will have eaten its quotes.
 Value read_setting(const std::string& text) {
     const std::size_t equals = text.find('=');
-    const std::string source = concat("--set ", text);
+    const std::string source = concat(setting_prefix, text);
     if (equals == std::string::npos || text.contains('\n')) {
         throw BadInput({"a setting is KEY=VALUE, on one line", source});
     }
@@ -76,6 +80,7 @@ void check_names(const Value& table, std::set<std::string>& names) {
         }
     }
     if (const Value* name = table.find("name")) {
+        check_printable(name->name(), *name);
         names.insert(name->name());
     }
 }
@@ -88,6 +93,14 @@ void check_verb(const Value& where, const std::string& verb, const World& world,
     where.fail(whole && std::ranges::contains((*whole)->verbs(), verb)
                    ? concat(in_quotes(verb), " belongs to a rule that \"disable\" leaves out")
                    : unknown_name("order", verb, world.verbs()));
+}
+
+/// Empty if the expectations hold for this run.
+std::string why_skipped(const ScenarioOptions& options, std::uint64_t own_seed) {
+    if (options.seed.value_or(own_seed) != own_seed) {
+        return concat("it holds for the scenario's own seed, ", own_seed, ", and the run has seed ", *options.seed);
+    }
+    return options.settings.empty() ? "" : "it holds for the scenario's own values, and --set changes them";
 }
 
 } // namespace
@@ -120,7 +133,22 @@ Result<Scenario> Scenario::open(const std::string& name, const Rules& rules, con
 }
 
 Result<Scenario> Scenario::from(const Value& file, const Rules& rules, const ScenarioOptions& options) {
-    return catch_bad_input([&] { return Scenario(file, rules, options); });
+    const auto make = [&](const ScenarioOptions& with) {
+        return catch_bad_input([&] { return Scenario(file, rules, with); });
+    };
+    Result<Scenario> scenario = make(options);
+    if (scenario || scenario.error().file.starts_with(setting_prefix)) {
+        return scenario;
+    }
+    // A setting can make some other value wrong. It is to blame if the fault goes when it is left out.
+    for (const std::string& setting : options.settings) {
+        ScenarioOptions fewer = options;
+        std::erase(fewer.settings, setting);
+        if (const auto trial = make(fewer); trial || trial.error().cause != scenario.error().cause) {
+            return std::unexpected(blamed_on(scenario.error(), {.file = concat(setting_prefix, setting)}));
+        }
+    }
+    return scenario;
 }
 
 Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& options) : files_{file.error("").file} {
@@ -130,35 +158,39 @@ Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& option
     std::vector<Value> content_settings;
     for (const std::string& text : options.settings) {
         const Value setting = read_setting(text);
-        std::ranges::contains(sections, setting.allow(keys).members()[0].key()) ? content_settings.push_back(setting)
-                                                                                : file.set(setting);
+        if (std::ranges::contains(sections, setting.allow(keys).members()[0].key())) {
+            content_settings.push_back(setting);
+        } else {
+            file.set(setting);
+        }
     }
     const Value* seed = file.allow(keys).find("seed");
     const std::uint64_t own_seed = seed != nullptr ? seed->integer(0, INT64_MAX) : 1;
     ticks_ = file.number_or("ticks", default_ticks, 0, max_ticks);
 
-    WorldDef def{.rules = enabled_rules(file, rules),
-                 .content = read_content(file, rules, content_settings),
-                 .seed = options.seed.value_or(own_seed),
-                 .threads = options.threads};
+    WorldDef def{
+        .rules = enabled_rules(file, rules), .seed = options.seed.value_or(own_seed), .threads = options.threads};
     for (const Rule& rule : rules) {
-        def.left_out.insert(def.left_out.end(), std::ranges::contains(def.rules, rule.name, &Rule::name) ? 0 : 1,
-                            rule.name);
+        if (!std::ranges::contains(def.rules, rule.name, &Rule::name)) {
+            def.left_out.push_back(rule.name);
+        }
     }
+    std::vector<Value> layers = read_layers(file, rules);
+    const auto trace = [&](const Error& fault) { return traced_to_user(fault, rules, def.rules, layers); };
+    auto content = content_settings.empty()
+                       ? content_for(rules, layers)
+                       : content_for(rules, std::array{with_settings(rules, layers, content_settings)});
+    def.content = std::make_shared<const Content>(or_fail_at(file, std::move(content).transform_error(trace)));
     const Value& map = file.at("map");
     def.layout = read_map_section(map, *def.content, def.seed, [this](const Value& name) { return locate(name); });
     const Repeat repeat(file.find("repeat"), def.layout.size,
                         each_of(file, "spawn").size() + each_of(file, "order").size());
     def.layout = repeat.whole(def.layout);
-    world_ = or_fail_at(map, World::create(def));
+    world_ = or_fail_at(map, World::create(def).transform_error(trace));
 
-    for (const Value& table : each_of(file, "expect")) {
-        for (const Expectation& expectation : Expectation::read(table, ticks_, *world_)) {
-            if (def.seed == own_seed && options.settings.empty()) {
-                expected_.emplace(expectation.tick, expectation);
-            }
-        }
-    }
+    layers.append_range(content_settings);
+    hints_ = likely_misspellings(*def.content, rules, layers, def.layout.letters);
+    read_expectations(file, why_skipped(options, own_seed));
     queue_orders(file, rules, repeat.origins());
     check_expectations();
 }
@@ -174,30 +206,29 @@ std::string Scenario::locate(const Value& name) {
     return files_.emplace_back(path.string());
 }
 
-std::shared_ptr<const Content> Scenario::read_content(const Value& file, const Rules& rules,
-                                                      std::span<const Value> settings) {
+std::vector<Value> Scenario::read_layers(const Value& file, const Rules& rules) {
     std::vector<Value> layers;
     for (const Value& name : each_of(file, "content")) {
         layers.push_back(or_throw(Value::read(locate(name))));
         layers.back().allow(Content::section_names(content_keys(rules)));
     }
     layers.push_back(file);
-    if (!settings.empty()) {
-        // A layer replaces each key whole, and a setting may be of a part of one.
-        layers = {or_throw(
-            Value::parse(or_fail_at(file, content_for(rules, layers)).as_toml(), "(the content, with --set)"))};
-        for (const Value& setting : settings) {
-            // A slip of the pen must not make a new kind, and leave the sweep as it was.
-            const Value& section = setting.members()[0];
-            Keys known;
-            std::ranges::transform(layers[0].find(section.key()) != nullptr ? layers[0].at(section.key()).members()
-                                                                            : std::span<const Value>{},
-                                   std::back_inserter(known), &Value::key);
-            section.allow(known);
-            layers[0].set(setting);
+    for (const Value& layer : layers) {
+        check_entry_names(layer, rules);
+    }
+    return layers;
+}
+
+void Scenario::read_expectations(const Value& file, std::string_view why_skipped) {
+    for (const Value& table : each_of(file, "expect")) {
+        for (const Expectation& expectation : Expectation::read(table, ticks_, *world_)) {
+            if (why_skipped.empty()) {
+                expected_.emplace(expectation.tick, expectation);
+            } else {
+                skipped_.push_back(expectation.skipped(why_skipped));
+            }
         }
     }
-    return std::make_shared<const Content>(or_fail_at(file, content_for(rules, layers)));
 }
 
 void Scenario::queue_orders(const Value& file, const Rules& rules, std::span<const Cell> origins) {
@@ -252,13 +283,26 @@ void Scenario::check_expectations() {
             unmet_.push_back(*failure);
         }
     }
+    expected_.erase(world_->tick());
+}
+
+std::vector<Error> Scenario::skipped() const {
+    std::vector<Error> all = skipped_;
+    for (const auto& [tick, expectation] : expected_) {
+        all.push_back(expectation.skipped("the run ended before that tick"));
+    }
+    return all;
 }
 
 Result<> check_content(const Value& file, const Rules& rules) {
     return catch_bad_input([&] {
         file.allow(Content::section_names(content_keys(rules)));
-        const auto content = std::make_shared<const Content>(or_fail_at(file, content_for(rules, {&file, 1})));
-        or_fail_at(file, World::create({.rules = rules, .content = content, .layout = {{1, 1}}}));
+        check_entry_names(file, rules);
+        const auto trace = [&](const Error& fault) { return traced_to_user(fault, rules, rules, {&file, 1}); };
+        const auto content =
+            std::make_shared<const Content>(or_fail_at(file, content_for(rules, {&file, 1}).transform_error(trace)));
+        or_fail_at(file,
+                   World::create({.rules = rules, .content = content, .layout = {{1, 1}}}).transform_error(trace));
     });
 }
 

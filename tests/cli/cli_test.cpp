@@ -5,7 +5,9 @@
 #include <nlohmann/json.hpp>
 #include <png.h>
 #include <support/colony.hpp>
+#include <support/process.hpp>
 
+#include <filesystem>
 #include <sstream>
 
 namespace croft {
@@ -121,12 +123,101 @@ TEST_F(Cli, EachOverlayChangesThePicture) {
     }
 }
 
-TEST_F(Cli, ExpectationsHoldAtTheirOwnTickAndSeedOnly) {
-    const std::string file = wood("expect = [{ stocked.log = { min = 2 } }]");
-    EXPECT_EQ(croft({"run", file}), 1);
+TEST_F(Cli, AnExpectationIsMetUnmetOrSkipped) {
+    const std::string file = wood("expect = [{ stocked.log = { min = 2 } }, { tick = 0, claims = 0 }]");
+    EXPECT_EQ(croft({"run", file, "--json", "--seed", "1"}), 1);
     EXPECT_TRUE(mentions(err, "wood.toml:6: at tick 200, stocked.log is 1, but should be at least 2"));
-    EXPECT_EQ(croft({"run", file, "--ticks", "199"}), 0);
-    EXPECT_EQ(croft({"run", file, "--seed", "2"}), 0);
+    EXPECT_EQ(json::parse(out)["skipped"], json::array());
+    for (const auto& [option, value, count, why] : {std::tuple{"--ticks", "199", 1U, "the run ended before"},
+                                                    {"--seed", "2", 2U, "the run has seed 2"},
+                                                    {"--set", "thing.tree.health=3", 2U, "--set changes them"}}) {
+        ASSERT_EQ(croft({"run", file, option, value, "--json"}), 0) << err;
+        const Keys skipped = json::parse(out)["skipped"];
+        ASSERT_EQ(skipped.size(), count) << option;
+        EXPECT_TRUE(skipped[0].starts_with(file + ":6: at tick 200, stocked.log was not checked: ")) << skipped[0];
+        EXPECT_TRUE(mentions(skipped[0], why));
+        ASSERT_EQ(croft({"run", file, option, value}), 0);
+        EXPECT_TRUE(mentions(out, "skipped   " + skipped[0]));
+    }
+}
+
+TEST_F(Cli, NoReportReplacesASave) {
+    const std::string home = scratch.path("home.croft");
+    const std::string other = scratch.path("other.croft");
+    ASSERT_EQ(croft({"run", wood(), "--save", home}), 0) << err;
+    std::filesystem::copy_file(home, other);
+    std::filesystem::copy_file(home, scratch.path("copy.csv"));
+    std::filesystem::create_symlink(home, scratch.path("link"));
+    std::filesystem::create_hard_link(home, scratch.path("hard"));
+    std::filesystem::create_symlink("home.croft-journal", scratch.path("to_journal"));
+    scratch.write("damaged.croft", "its first page is gone");
+    scratch.write("moved_keys", "key = '''\n-----BEGIN PRIVATE KEY-----\n");
+    const std::string map = scratch.write("a.map", "type octile\nheight 1\nwidth 1\nmap\n.\n");
+    const std::string scen = scratch.write("a.scen", "version 1\n");
+    for (const char* name : {"home.croft", "copy.csv", "link", "hard", "damaged.croft", "home.croft-journal",
+                             "home.croft-wal", "to_journal", "home.croft.keys", "moved_keys"}) {
+        const std::string before = bytes_of(scratch.path(name));
+        for (Keys command : {Keys{"run", wood(), "--csv"}, Keys{"run", wood(), "--dump"}, Keys{"run", wood(), "--png"},
+                             Keys{"replay", other, "--dump"}, Keys{"path", map, "--scen", scen, "--png"}}) {
+            command.push_back(scratch.path(name));
+            EXPECT_EQ(croft(command), 2) << name;
+            EXPECT_TRUE(mentions(err, "will not be written over"));
+            EXPECT_EQ(out, "") << "it is refused before the work";
+            EXPECT_TRUE(bytes_of(scratch.path(name)) == before) << name;
+        }
+    }
+}
+
+TEST_F(Cli, NoReportReplacesTheSaveOfItsOwnRun) {
+    const std::string fresh = scratch.path("fresh.croft");
+    std::filesystem::create_symlink(fresh, scratch.path("link"));
+    EXPECT_EQ(croft({"run", wood(), "--save", fresh, "--dump", scratch.path("link")}), 2);
+    EXPECT_FALSE(std::filesystem::exists(fresh));
+    EXPECT_EQ(croft({"run", wood(), "--save", fresh, "--csv", fresh + "-journal"}), 2);
+    EXPECT_EQ(croft({"check", fresh}), 0) << err;
+}
+
+TEST_F(Cli, ReportsReplaceOldReportsAndGoToDevicesAndPipes) {
+    EXPECT_EQ(croft({"run", wood(), "--dump", scratch.write("old", "{}"), "--csv", "/dev/null", "--png", "/dev/null"}),
+              0)
+        << err;
+    EXPECT_TRUE(mentions(bytes_of(scratch.path("old")), "colonist"));
+    Process piped({"sh", "-c", R"("$0" run "$1" --csv /dev/stdout --dump /dev/stdout | cat)", CROFT_PROGRAM, wood()},
+                  scratch.path("log"));
+    piped.wait();
+    EXPECT_TRUE(mentions(piped.output(), "tick,jobs.done"));
+    EXPECT_TRUE(mentions(piped.output(), R"("kind":"colonist")"));
+}
+
+TEST_F(Cli, NamesStayTextInASpreadsheet) {
+    const std::string file =
+        wood(R"(thing = { "a;b".stack = 1, 'c,"d'.stack = 1, "e; =1+1".stack = 1, "=f".stack = 1 })");
+    ASSERT_EQ(croft({"run", file, "--csv", scratch.path("a.csv")}), 0) << err;
+    for (const char* field : {R"(,"counts.a;b",)", R"(,"counts.c,""d",)", R"(,"counts.e; '=1+1",)", ",counts.=f,"}) {
+        EXPECT_TRUE(mentions(bytes_of(scratch.path("a.csv")), field));
+    }
+}
+
+TEST_F(Cli, JsonIsValidWhateverBytesARuleOrAFileNameHas) {
+    rules.push_back({.name = "latin", .install = [](croft::Setup& setup) {
+                         setup.audit([](Violations& all) { all.emplace_back("caf\xe9"); });
+                     }});
+    const std::string file = scratch.write("caf\xe9.toml", "map.size = [1, 1]\nexpect = [{ claims = 0 }]");
+    EXPECT_EQ(croft({"run", file, "--ticks", "0", "--audit", "--json"}), 1);
+    const json result = json::parse(out);
+    EXPECT_EQ(result["violations"][0], "tick 0: caf\ufffd");
+    EXPECT_TRUE(mentions(result["skipped"][0].get<std::string>(), R"(caf\xe9.toml:2)"));
+}
+
+TEST_F(Cli, ALikelyMisspellingIsPointedOut) {
+    const std::string hint = R"(this makes a new thing, "colonsit", which nothing uses; did you mean "colonist"?)";
+    const std::string file = wood("thing.colonsit.health = 500");
+    for (const char* command : {"check", "run"}) {
+        EXPECT_EQ(croft({command, file}), 0);
+        EXPECT_EQ(err, concat(file, ":6: ", hint, "\n"));
+    }
+    EXPECT_EQ(croft({"check", scratch.write("mod.toml", "thing.colonsit.health = 500")}), 0);
+    EXPECT_TRUE(mentions(err, "mod.toml:1: " + hint));
 }
 
 TEST_F(Cli, AFailedAuditExitsOne) {
@@ -186,6 +277,24 @@ TEST_F(Cli, PathAnswersEachRowInOrder) {
         EXPECT_EQ(answers[3]["cells"], json::parse("[[1, 1]]"));
     }
     EXPECT_FALSE(pixels_of(scratch.path("a.png")).empty());
+}
+
+TEST_F(Cli, PathFailsWhereItDisagreesWithThePublishedLength) {
+    const std::string map = scratch.write("a.map", "type octile\nheight 2\nwidth 5\nmap\n...@.\n...@.\n");
+    for (const auto& [row, status, exact_status, cause] :
+         {std::tuple{"2 1 2.41", 0, 0, ""},
+          {"2 1 2.41421", 0, 0, ""},
+          {"2 1 2.42", 1, 1, "has length 2.41421356, which is shorter than the published optimum of 2.42"},
+          {"2 1 2.40", 0, 1, "longer than the published optimum of 2.4"},
+          {"0 0 1", 1, 1, "shorter"},
+          {"3 0 3", 1, 1, "no path was found from [0, 0] to [3, 0], but the published length is 3"},
+          {"4 0 4", 1, 1, "no path was found"}}) {
+        const std::string scen = scratch.write("a.scen", concat("version 1\n0 a 5 2 0 0 1 0 1\n\n0 a 5 2 0 0 ", row));
+        EXPECT_EQ(croft({"path", map, "--scen", scen, "--json"}), status) << row;
+        EXPECT_EQ(croft({"path", map, "--scen", scen, "--exact"}), exact_status) << row;
+        EXPECT_EQ(err.starts_with(scen + ":4: "), exact_status == 1) << err;
+        EXPECT_TRUE(mentions(err, cause));
+    }
 }
 
 } // namespace

@@ -39,6 +39,7 @@ TEST(MovingAi, NamesTheLineAndCauseOfBadInput) {
     for (const auto& [row, fault] : {std::pair{"0 a 3 2 0 0 1 1", ":3: a row is"},
                                      {"0 a 3 2 0 0 1 y 1", ":3: y1 must be a whole number from 0, not \"y\""},
                                      {"0 a 3 2 0 0 3 1 1", ":3: the cell [3, 1] is off the map"},
+                                     {"0 a 3 2 0 0 1 1 inf", ":3: the length must be a number"},
                                      {"0 a 4 2 0 0 1 1 1", ":3: this row is for a map of 4 by 2"}}) {
         EXPECT_TRUE(mentions(
             read_moving_ai_queries(scratch.write("a.scen", concat("version 1\n\n", row)), Size{3, 2}).error().text(),
@@ -62,9 +63,9 @@ void hold_to_published_lengths(const std::string& path, std::size_t route_every,
     double total = 0;
     int count = 0;
     for (std::size_t i = 0; i < queries.size(); i += route_every) {
-        const auto [from, to, published] = queries[i];
+        const auto [from, to, published, line] = queries[i];
         if (router.find(from, {to}, Way::colonist, route) != Found::yes || from == to) {
-            ASSERT_EQ(published, 0) << i;
+            ASSERT_EQ(published, 0) << "line " << line;
             continue;
         }
         list_cells(from, route, cells);

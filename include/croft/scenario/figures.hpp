@@ -24,6 +24,8 @@ struct Expectation {
     /// Those of one `[[expect]]`. It throws BadInput.
     static std::vector<Expectation> read(const Value& table, Tick default_tick, const World& world);
     std::optional<Error> check(const Figures& figures) const;
+    /// Says that it was not checked, and why.
+    Error skipped(std::string_view why) const;
 };
 
 } // namespace croft

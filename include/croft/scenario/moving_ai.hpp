@@ -11,7 +11,8 @@ Result<Layout> read_moving_ai_map(const std::string& path);
 struct Query {
     Cell from;
     Cell to;
-    double published_length = 0;
+    double published_length = 0; ///< 0 where there is no way
+    int line = 0;                ///< of its row in the file
 };
 
 /// If `size` is given, every row must be for a map of that size.

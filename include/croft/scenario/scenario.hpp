@@ -17,12 +17,12 @@ std::span<const BuiltInScenario> built_in_scenarios();
 bool is_built_in(std::string_view name);
 
 struct ScenarioOptions {
-    /// In place of the file's own. Its expectations are then not checked.
+    /// In place of the file's own. Its expectations are then skipped.
     std::optional<std::uint64_t> seed;
     /// 0 means one for each core.
     int threads = 1;
-    /// Each is KEY=VALUE, where the key is a path such as `thing.tree.health` or `spawn.0.count`. They too end the
-    /// checking of expectations.
+    /// Each is KEY=VALUE, where the key is a path such as `thing.tree.health` or `spawn.0.count`. With any, the
+    /// expectations are skipped.
     Keys settings;
 };
 
@@ -50,6 +50,10 @@ public:
     std::span<const Error> refused() const { return refused_; }
     std::span<const Error> unmet() const { return unmet_; }
     int expectations_checked() const { return checked_; }
+    /// The expectations that have not been checked, each with the reason, were the run to end here.
+    std::vector<Error> skipped() const;
+    /// What is no fault but is probably a slip: see spelling.hpp.
+    std::span<const Error> hints() const { return hints_; }
 
 private:
     struct Source {
@@ -59,7 +63,8 @@ private:
 
     Scenario(Value file, const Rules& rules, const ScenarioOptions& options);
     std::string locate(const Value& name);
-    std::shared_ptr<const Content> read_content(const Value& file, const Rules& rules, std::span<const Value> settings);
+    std::vector<Value> read_layers(const Value& file, const Rules& rules);
+    void read_expectations(const Value& file, std::string_view why_skipped);
     void queue_orders(const Value& file, const Rules& rules, std::span<const Cell> origins);
     void check_expectations();
 
@@ -67,7 +72,9 @@ private:
     Tick ticks_ = 0;
     std::vector<std::string> files_;
     std::map<Ticket, Source> sources_;
-    std::multimap<Tick, Expectation> expected_;
+    std::multimap<Tick, Expectation> expected_; ///< those still to come
+    std::vector<Error> skipped_;
+    std::vector<Error> hints_;
     std::vector<Error> refused_;
     std::vector<Error> unmet_;
     int checked_ = 0;
