@@ -1,4 +1,5 @@
-// All that the libraries ask of the operating system beyond standard C++, but for the fork that autosave uses on Linux.
+// All that the libraries ask of the operating system beyond standard C++, but for the network and for the fork that
+// autosave uses on Linux.
 #pragma once
 
 #include <cstdint>
@@ -8,11 +9,14 @@
 namespace croft {
 
 bool errors_go_to_a_terminal();
+/// Keeps a standard stream that is closed from giving its number to the next file or socket that is opened, which would
+/// then be sent what was meant for the stream. Writing to such a stream still fails.
+void reserve_standard_streams();
 /// The most memory that this process has held.
 std::int64_t peak_memory_bytes();
 /// Makes the names in a folder outlast a power cut, where the system has a way to.
 void sync_folder(const std::string& path);
-/// Replaces a file, all at once, with one that only its owner can read. It throws BadInput.
+/// Replaces a file, all at once and durably, with one that only its owner can read. It throws BadInput.
 void write_private_file(const std::string& path, std::string_view text);
 
 } // namespace croft
