@@ -14,10 +14,57 @@ void replace(T& kept, std::optional<T>& news) {
     }
 }
 
+/// Makes every text in a message printable. It follows the field lists, so that a new field cannot be missed.
+struct TextCleaner {
+    template <class T>
+    void operator()(std::string_view /*name*/, T& value) {
+        clean(value);
+    }
+
+    template <class T>
+    void clean(T& value) {
+        if constexpr (std::is_trivially_copyable_v<T>) {
+            return;
+        } else if constexpr (std::is_same_v<T, std::string>) {
+            value = printable(value);
+        } else if constexpr (requires { value.fields(*this); }) {
+            value.fields(*this);
+        } else if constexpr (requires { value.has_value(); }) {
+            if (value) {
+                clean(*value);
+            }
+        } else if constexpr (requires { value.first; }) {
+            clean(value.first);
+            clean(value.second);
+        } else if constexpr (requires { value.key_comp(); }) {
+            for (auto& [key, item] : std::exchange(value, {})) {
+                clean(item);
+                value[printable(key)] = std::move(item);
+            }
+        } else {
+            for (auto& item : value) {
+                clean(item);
+            }
+        }
+    }
+};
+
+void clean_texts(Update& update) {
+    if (!update.welcome) {
+        TextCleaner().clean(update);
+        return;
+    }
+    // The content is lines of TOML, and its reader checks the names in it.
+    std::string content = std::exchange(update.welcome->content, "");
+    TextCleaner().clean(update);
+    update.welcome->content = std::move(content);
+}
+
 } // namespace
 
 Result<> Scene::apply(Update update) try {
-    farewell = printable(update.farewell);
+    clean_texts(update);
+    farewell = update.farewell;
     if (!farewell.empty()) {
         return {};
     }
@@ -156,19 +203,15 @@ void Scene::take_panels(Update& update) {
         figures[name] = number;
     }
     for (auto& [name, words] : update.texts) {
-        texts[name] = printable(words);
+        texts[name] = std::move(words);
     }
     require(figures.size() + texts.size() + receipts.size() <= most_entries, "it has too many figures");
     for (Event& event : update.events) {
-        event.text = printable(event.text);
         events.push_back(std::move(event));
         events.erase(events.begin(), events.end() - std::min<std::ptrdiff_t>(std::ssize(events), kept_events));
         ++event_count;
     }
-    for (Receipt& receipt : update.receipts) {
-        receipt.refusal = printable(receipt.refusal);
-        receipts.push_back(std::move(receipt));
-    }
+    std::ranges::move(update.receipts, std::back_inserter(receipts));
     if (update.inspection) {
         check(update.inspection->things);
         require(!update.inspection->id || !update.inspection->things.empty(), "an inspection is of nothing");

@@ -203,6 +203,27 @@ TEST(Views, AUsersRuleGetsItsFormFieldsAndSpriteWithNoCodeForThem) {
     EXPECT_EQ(scene.content()[scene.content().find("ale")].sprite.at(0).colour, 0xc08020U);
 }
 
+TEST(Views, EveryTextFromAServerIsMadePrintable) {
+    const auto world = or_throw(World::create({.rules = {basics_rule()}, .layout = {{4, 4}}}));
+    Stage stage(*world);
+    Update update;
+    Viewer(stage, true).update(Depth::totals, update);
+    const std::string bad = "\x1b[2J\xc2\x9b\xe9";
+    update.welcome->works = {bad};
+    update.texts[bad] = bad;
+    update.events = {{bad, bad}};
+    update.players = std::vector<Player>{{1, bad}};
+    update.inspection = Inspection{.title = bad, .things = {{.kind = KindId::at(0), .gauges = {{.text = bad}}}}};
+    Scene scene;
+    or_throw(scene.apply(update));
+    const std::string safe = R"(\x1b[2J\xc2\x9b\xe9)";
+    for (const std::string& text :
+         {scene.welcome().works.at(0), scene.text(safe), scene.events.at(0).kind, scene.events.at(0).text,
+          scene.players.at(0).name, scene.inspection.title, scene.inspection.things.at(0).gauges.at(0).text}) {
+        EXPECT_EQ(text, safe);
+    }
+}
+
 TEST(Views, HomeIsAmongTheColonistsAndNotWithAStray) {
     Colony colony(quiet(R"(map.size = [200, 200]
         spawn = [{ kind = "colonist", at = [100, 100] }, { kind = "colonist", count = 9, area = [20, 20, 29, 29] }])"));

@@ -279,12 +279,24 @@ struct Receipt {
     std::int64_t number = 0;
     std::string refusal; ///< empty if it was carried out
     bool malformed = false;
+    bool unsaved = false; ///< it was refused because the server could not write it down
 
     void fields(auto& visit) {
         visit("number", number);
         visit("refusal", refusal);
         visit("malformed", malformed);
+        visit("unsaved", unsaved);
     }
+};
+
+/// The names of invites among `Update::texts`.
+struct InviteTexts {
+    /// The present ones. Admins are sent both; other players are sent theirs when a removal has replaced it.
+    static constexpr const char* players = "players' invite";
+    static constexpr const char* admins = "admins' invite";
+    /// Those that this player's own order has made.
+    static constexpr const char* made = "invite";
+    static constexpr const char* made_for_admins = "admin invite";
 };
 
 /// Whatever is absent or empty is as it was.
@@ -300,7 +312,7 @@ struct Update {
     std::optional<std::vector<std::pair<Cell, KindId>>> dots; ///< some of the creatures that matter, for the coarse map
     /// Tallies as "stocked log", levels as "level rain", and the "speed", where 0 is paused.
     std::map<std::string, std::int64_t> figures;
-    /// The world's conditions, and "cursor": why, of the cell under it.
+    /// The world's conditions, and "cursor": why, of the cell under it. Invites come here too, as `InviteTexts` says.
     std::map<std::string, std::string> texts;
     std::vector<Event> events; ///< chat among them
     std::vector<Receipt> receipts;

@@ -1,4 +1,5 @@
-// What a front end knows of a world: the sum of the updates that it has had. It trusts none of them.
+// What a front end knows of a world: the sum of the updates that it has had. It trusts none of them, and
+// makes every text in them printable.
 #pragma once
 
 #include <croft/view/messages.hpp>
