@@ -2,6 +2,8 @@
 #include "commands.hpp"
 
 #include <croft/cli/cli.hpp>
+#include <croft/core/system.hpp>
+#include <croft/net/client.hpp>
 #include <croft/net/server.hpp>
 
 #include <CLI/CLI.hpp>
@@ -20,6 +22,7 @@ std::string examples() {
                        "  croft run village --ticks 24000 --save home.croft\n"
                        "  croft why home.croft 64,68\n"
                        "  croft serve --save shared.croft --listen 0.0.0.0\n"
+                       "  croft join --invite-file invite.txt --name Ann\n"
                        "  croft path arena.map --scen arena.map.scen\n"
                        "  croft check my_scenario.toml\n\n"
                        "Built-in scenarios:\n";
@@ -126,7 +129,17 @@ CLI::App* add_serve(CLI::App& app, ServeOptions& options) {
 
 CLI::App* add_join(CLI::App& app, JoinOptions& options) {
     CLI::App& join = *app.add_subcommand("join", "Join a server");
-    join.add_option("INVITE", options.invite, "As the server printed it")->type_name("")->required();
+    // A line that is pasted whole comes as two words, of which the first is "invite:".
+    const auto take_invite = [&](const Keys& words) {
+        for (const std::string& word : words) {
+            options.invite += word + " ";
+        }
+    };
+    join.add_option_function<Keys>("INVITE", take_invite,
+                                   "Other users can see an argument, so leave it out to be asked for it")
+        ->type_name("");
+    add_output(join, "--invite-file", options.invite_file, "Read the invite from here");
+    join.get_option("--invite-file")->excludes("INVITE");
     join.add_option("--name", options.name, "What the other players see")->type_name("NAME");
     CLI::Option* headless =
         join.add_flag("--headless", options.headless, "With no window: give orders, watch, and report");
@@ -172,6 +185,7 @@ std::map<const CLI::App*, std::function<int()>> add_commands(CLI::App& app, Opti
     commands[add_run(app, options.run)] = [&, console] { return run_command(options.run, rules, console); };
     commands[add_serve(app, options.serve)] = [&, console] { return serve_command(options.serve, rules, console); };
     commands[add_join(app, options.join)] = [&, console] {
+        options.join.invite = read_invite(options.join, console);
         return options.join.headless ? join_command(options.join, console)
                                      : play_command("", options.join, rules, console);
     };
@@ -200,6 +214,10 @@ int dispatch(std::vector<std::string> arguments, const Rules& rules, Console con
     Keys names;
     std::ranges::transform(app.get_subcommands({}), std::back_inserter(names), &CLI::App::get_name);
     arguments.resize(std::max<std::size_t>(arguments.size(), 1), "play");
+    const auto is_invite = [](const std::string& argument) { return Invite::parse(argument).has_value(); };
+    if (arguments[0] != "join" && std::ranges::any_of(arguments, is_invite)) {
+        throw BadInput({"an invite is for croft join: run that, and paste it when asked"});
+    }
     if (!arguments[0].starts_with('-') && !std::ranges::contains(names, arguments[0])) {
         throw BadInput({unknown_name("command", arguments[0], names)});
     }
@@ -213,6 +231,22 @@ int dispatch(std::vector<std::string> arguments, const Rules& rules, Console con
     }
     return commands.at(app.get_subcommands().empty() ? app.get_subcommand("play") : app.get_subcommands().front())();
 }
+
+/// A message may quote an argument, and an invite may have been given in the wrong place.
+std::string without_invites(std::string_view message) {
+    std::string safe;
+    while (!message.empty()) {
+        const std::string_view word = message.substr(0, message.find(' ', 1));
+        if (Invite::may_be_in(word)) {
+            safe += word.starts_with(' ') ? " (an invite)" : "(an invite)";
+        } else {
+            safe += word;
+        }
+        message.remove_prefix(word.size());
+    }
+    return safe;
+}
+
 } // namespace
 
 int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream& out, std::ostream& err) {
@@ -223,20 +257,28 @@ int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream
         }
         return status;
     } catch (const BadInput& bad) {
-        err << (bad.error().file.empty() ? "croft: " : "") << bad.error().text() << '\n';
+        err << (bad.error().file.empty() ? "croft: " : "") << without_invites(bad.error().text()) << '\n';
         return exit_bad_input;
     } catch (const WriteFailure& failure) {
-        err << failure.what() << '\n';
+        err << without_invites(failure.what()) << '\n';
     } catch (const std::bad_alloc&) {
         err << "croft: there is not enough memory\n";
     } catch (const std::exception& fault) {
-        err << "croft: a fault in the program: " << fault.what() << '\n';
+        err << "croft: a fault in the program: " << printable(fault.what()) << '\n';
     }
     return exit_failure;
 }
 
 int run_cli(int argc, char** argv, const Rules& rules) {
-    return run_cli({argv + std::min(argc, 1), argv + argc}, rules, std::cout, std::cerr);
+    std::vector<std::string> arguments;
+    for (char* given : std::span(argv + std::min(argc, 1), argv + argc)) {
+        // The process list shows these very bytes to every user of the machine.
+        if (const std::string& argument = arguments.emplace_back(given); Invite::may_be_in(argument)) {
+            std::fill_n(given, argument.size(), 'x');
+        }
+    }
+    reserve_standard_streams();
+    return run_cli(std::move(arguments), rules, std::cout, std::cerr);
 }
 
 } // namespace croft

@@ -56,6 +56,7 @@ struct ServeOptions {
 
 struct JoinOptions {
     std::string invite;
+    std::string invite_file;
     std::string name;
     bool headless = false;
     Tick ticks = 0;
@@ -81,6 +82,8 @@ int diff_command(std::span<const std::string> paths, const Rules& rules, Console
 /// It opens `world`, or joins if there is an invite, or else shows the menu.
 int play_command(const std::string& world, const JoinOptions& join, const Rules& rules, Console console);
 int serve_command(const ServeOptions& options, const Rules& rules, Console console);
+/// From the arguments, the invite file or else the standard input. It is checked, and given as one word.
+std::string read_invite(const JoinOptions& options, Console console);
 /// With no window.
 int join_command(const JoinOptions& options, Console console);
 int path_command(const PathOptions& options, const Rules& rules, Console console);

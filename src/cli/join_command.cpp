@@ -4,7 +4,10 @@
 
 #include <croft/net/client.hpp>
 
+#include <nlohmann/json.hpp>
+
 #include <chrono>
+#include <sstream>
 #include <thread>
 
 namespace croft {
@@ -81,7 +84,7 @@ public:
             client_->send({look_});
             wait_until([&] { return scene_.is_exact() && scene_.area() == look_.area; });
         }
-        print_view({scene_, client_->bytes_received(), refused_, options_.json}, console_.out);
+        report();
         if (!options_.dump.empty()) {
             write_dump(scene_, options_.dump);
         }
@@ -89,6 +92,33 @@ public:
     }
 
 private:
+    /// What it has seen, and how much of the map that is.
+    void report() const {
+        std::ostringstream seen;
+        print_view({scene_, client_->bytes_received(), refused_, options_.json}, seen);
+        const Area area = scene_.area();
+        const Size size = scene_.welcome().size;
+        const std::string admin_invite = scene_.text(InviteTexts::made_for_admins);
+        if (options_.json) {
+            auto json = nlohmann::ordered_json::parse(seen.str());
+            json["area"] = {area.min.x, area.min.y, area.max.x, area.max.y};
+            json["map_size"] = {size.width, size.height};
+            if (!admin_invite.empty()) {
+                json["admin_invite"] = admin_invite;
+            }
+            console_.out << json.dump() << '\n';
+            return;
+        }
+        console_.out << seen.str();
+        if (!admin_invite.empty()) {
+            console_.out << "The admins' invite is " << admin_invite << '\n';
+        }
+        if (area != size.area()) {
+            console_.out << concat("The counts are of ", area, " only, on a map of ", size.width, " by ", size.height,
+                                   ". Choose another part with --view.\n");
+        }
+    }
+
     void watch_until(Tick tick) {
         if (scene_.tick() < tick) {
             look_.exact_at = tick;
@@ -125,7 +155,11 @@ private:
         error.cause = receipt.refusal;
         if (!receipt.refusal.empty()) {
             console_.err << refused_.emplace_back(error.text()) << " (the order was left undone)\n";
-            status_ = receipt.malformed ? exit_bad_input : status_;
+        }
+        if (receipt.unsaved) {
+            status_ = exit_failure;
+        } else if (receipt.malformed && status_ == 0) {
+            status_ = exit_bad_input;
         }
     }
 
@@ -144,7 +178,7 @@ private:
 } // namespace
 
 int join_command(const JoinOptions& options, Console console) {
-    check_outputs(std::array{options.dump}, {&options.orders, 1});
+    check_outputs(std::array{options.dump}, std::array{options.orders, options.invite_file});
     return Spectator(options, console).run();
 }
 

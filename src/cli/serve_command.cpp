@@ -1,6 +1,5 @@
 #include "worlds.hpp"
 
-#include <croft/core/system.hpp>
 #include <croft/net/server.hpp>
 
 #include <filesystem>
@@ -26,35 +25,35 @@ int serve_command(const ServeOptions& options, const Rules& rules, Console conso
     opened.save_to(options.save, false);
 
     std::mutex printing;
-    const auto log = [&](const std::string& line) {
+    // The game goes on if nobody is reading.
+    const auto print = [&](std::ostream& stream, const std::string& line) {
         const std::scoped_lock lock(printing);
-        console.err << line << '\n' << std::flush;
+        const bool printed = (stream << line << '\n' << std::flush).good();
+        stream.clear();
+        return printed;
     };
+    const auto log = [&](const std::string& line) { print(console.err, line); };
     const auto publish = [&](const std::string& invite) {
-        if (!options.invite_file.empty()) {
-            write_private_file(options.invite_file, invite + "\n");
-            return;
+        if (options.invite_file.empty() && !print(console.out, "invite: " + invite)) {
+            log("The invite cannot be printed, since the standard output is full or closed. See --invite-file.");
         }
-        const std::scoped_lock lock(printing);
-        console.out << "invite: " << invite << '\n' << std::flush;
     };
     log(concat(resumes ? "Resuming " : "Starting ", printable(options.save), " at tick ",
                opened.scenario.world().tick()));
     Host host(opened.scenario.take_world(), std::move(opened.file), log);
-    auto server = Server::start(host, {keys_file, options.listen, options.port, options.advertise, log, publish});
-    or_write_failure(server.and_then([&](const auto& started) {
-        return catch_bad_input([&] {
-            write_private_file(admin_file, started->admin_invite() + "\n");
-            log("The admins' invite is in " + printable(admin_file));
-            publish(started->invite());
-        });
-    }));
+    auto server = Server::start(host, {keys_file, options.listen, options.port, options.advertise, log, publish,
+                                       options.invite_file, admin_file});
+    if (!server) {
+        throw WriteFailure(server.error());
+    }
+    log("The admins' invite is in " + printable(admin_file));
+    publish((*server)->invite());
     while (!Interruptions::came() && host.is_running()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     server->reset();
     or_write_failure(host.stop());
-    log(concat("Saved at tick ", host.world().tick()));
+    log(concat("Saved at tick ", host.world().tick(), " in ", printable(host.path())));
     return 0;
 }
 

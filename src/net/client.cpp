@@ -1,10 +1,8 @@
-#include "channel.hpp"
-#include "keys.hpp"
+#include "address_race.hpp"
+#include "names.hpp"
 
 #include <croft/net/client.hpp>
 #include <croft/world/archive.hpp>
-
-#include <boost/asio/connect.hpp>
 
 #include <atomic>
 #include <mutex>
@@ -15,7 +13,6 @@ namespace {
 
 using namespace std::chrono_literals;
 
-constexpr auto time_to_connect = 10s;
 constexpr auto server_silence = 20s;
 constexpr auto keep_alive = 3s;
 constexpr auto between_messages = 20ms;
@@ -26,7 +23,7 @@ constexpr std::size_t most_unread = 64;
 
 class Dialler final : public Client {
 public:
-    Dialler(Invite invite, std::string name) : invite_(std::move(invite)), name_(std::move(name)) {
+    Dialler(Invite invite, std::string_view name) : invite_(std::move(invite)), name_(player_name(name)) {
         asio::co_spawn(io_, keep_connected(), asio::detached);
         thread_ = std::thread([this] { io_.run(); });
     }
@@ -81,37 +78,60 @@ private:
     Task<> keep_connected() {
         for (std::string farewell; farewell.empty();
              co_await asio::steady_timer(io_, between_tries).async_wait(asio::use_awaitable)) {
-            channel_ = std::make_shared<Channel>(Tcp::socket(io_), tls_);
-            try {
-                co_await connect();
-                co_await hear();
-            } catch (const BadInput& bad) {
-                farewell = bad.error().cause;
-            } catch (const boost::system::system_error& fault) {
-                const std::string cause = channel_->is_open() ? fault.code().message() : "it does not answer";
-                farewell =
-                    ever_connected_ ? "" : concat("cannot reach ", invite_.host, ", port ", invite_.port, ": ", cause);
-                set_trouble("The connection is lost. Trying again...");
+            const auto race = std::make_shared<AddressRace>(io_, tls_, invite_);
+            channel_ = co_await race->run();
+            if (channel_) {
+                farewell = co_await stay();
+            } else if (race->met_another_certificate() && (!ever_connected_ || invite_.other_hosts.empty())) {
+                // With several addresses, the right one may only be down for a while.
+                farewell = "the server's certificate does not have the invite's fingerprint, so it is not the server "
+                           "that was meant, or its secrets have been replaced";
+            } else {
+                farewell = note_break(race->failure());
             }
-            channel_->close();
             if (!farewell.empty()) {
                 deliver(Update{.farewell = farewell});
             }
         }
     }
 
-    Task<> connect() {
-        channel_->expect_within(time_to_connect);
-        const auto places =
-            co_await Tcp::resolver(io_).async_resolve(invite_.host, to_text(invite_.port), asio::use_awaitable);
-        co_await asio::async_connect(channel_->stream.next_layer(), places, asio::use_awaitable);
-        channel_->stream.next_layer().set_option(Tcp::no_delay(true));
-        co_await channel_->stream.async_handshake(asio::ssl::stream_base::client, asio::use_awaitable);
-        if (fingerprint_of(SSL_get0_peer_certificate(channel_->stream.native_handle())) != invite_.fingerprint) {
-            throw BadInput({"the server's certificate does not have the invite's fingerprint, so it is not the server "
-                            "that was meant"});
+    /// Until the connection ends. It gives the reason not to try again, if there is one, as does `note_break`.
+    Task<std::string> stay() {
+        std::string farewell;
+        try {
+            co_await greet();
+            co_await hear();
+        } catch (const BadInput& bad) {
+            farewell = bad.error().cause;
+        } catch (const boost::system::system_error& fault) {
+            farewell = note_break(channel_->is_open() ? fault.code().message() : "it does not answer");
         }
-        co_await channel_->write(encode(Hello{std::string(release()), invite_.secret, name_.substr(0, 100), token_}));
+        channel_->close();
+        co_return farewell;
+    }
+
+    std::string note_break(const std::string& cause) {
+        set_trouble("The connection is lost. Trying again...");
+        if (ever_connected_) {
+            return "";
+        }
+        std::string hosts;
+        for (const std::string& host : invite_.hosts()) {
+            hosts += concat(hosts.empty() ? "" : " or ", host);
+        }
+        return concat("cannot reach ", hosts, ", port ", invite_.port, ": ", cause);
+    }
+
+    /// After `replace_secrets`, the admin who stays has a pass for the old secret, but must know the new certificate.
+    void follow_certificate(const Update& update) {
+        if (const auto text = update.texts.find(InviteTexts::players); text != update.texts.end()) {
+            invite_.fingerprint = or_throw(Invite::parse(text->second)).fingerprint;
+        }
+    }
+
+    Task<> greet() {
+        channel_->expect_within(AddressRace::time_to_connect);
+        co_await channel_->write(encode(Hello{std::string(release()), invite_.secret, name_, token_}));
         if (const Hello answer = or_throw(decode_hello(co_await channel_->read(longest_hello)));
             !answer.refusal.empty()) {
             throw BadInput({"the server refused: " + printable(answer.refusal)});
@@ -137,6 +157,7 @@ private:
                 }
                 channel_->ring();
             }
+            follow_certificate(update);
             if (!update.farewell.empty()) {
                 throw BadInput({"the server sent you away: " + printable(update.farewell)});
             }
@@ -187,8 +208,8 @@ private:
 
 } // namespace
 
-std::unique_ptr<Client> Client::join(Invite invite, std::string name) {
-    return std::make_unique<Dialler>(std::move(invite), std::move(name));
+std::unique_ptr<Client> Client::join(Invite invite, const std::string& name) {
+    return std::make_unique<Dialler>(std::move(invite), name);
 }
 
 } // namespace croft

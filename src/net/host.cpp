@@ -1,6 +1,7 @@
 #include "table.hpp"
 
 #include <atomic>
+#include <filesystem>
 #include <thread>
 
 namespace croft {
@@ -9,11 +10,15 @@ namespace {
 using namespace std::chrono_literals;
 
 constexpr Clock::duration tick_length = 50ms;
-/// A world that has fallen farther behind than this does not try to catch up.
-constexpr Clock::duration longest_lag = 250ms;
+/// A world that has fallen farther behind than this does not try to catch up. It allows for one large order.
+constexpr Clock::duration longest_lag = 1s;
 /// The most that it runs without hearing its players, ticks allowing; and the most that it sleeps.
 constexpr Clock::duration longest_run = 8ms;
 constexpr Clock::duration longest_sleep = 25ms;
+/// How often a world that stands still looks to its file.
+constexpr Clock::duration idle_checks = 1s;
+/// Autosave works in the background, so it takes a few calls to notice that the file has gone.
+constexpr int autosaves_after_a_change = 4;
 
 class SeatLink final : public Link {
 public:
@@ -68,7 +73,7 @@ public:
     std::shared_ptr<Bell> bell = std::make_shared<Bell>();
     /// These three are under the bell's mutex.
     std::vector<std::shared_ptr<Mailbox>> newcomers;
-    std::optional<std::function<std::string()>> new_replace_invite;
+    std::shared_ptr<Gate> gate;
     bool stopping = false;
     std::atomic<bool> running = true;
     std::string fault;
@@ -79,8 +84,7 @@ private:
         try {
             while (take_turn()) {
             }
-            while (table.listen()) {
-            }
+            table.hear_the_last_orders();
             table.clear("");
         } catch (const std::exception& broken) {
             fault = concat("a fault in the program stopped the world: ", printable(broken.what()));
@@ -94,7 +98,7 @@ private:
         bell->rung.wait_until(lock, wake_at_, [&] { return bell->ringing; });
         bell->ringing = false;
         const auto arrived = std::exchange(newcomers, {});
-        table.replace_invite = std::exchange(new_replace_invite, std::nullopt).value_or(table.replace_invite);
+        table.gate = gate;
         const bool goes_on = !stopping;
         lock.unlock();
         std::ranges::for_each(arrived, [&](const auto& mailbox) { table.seat(mailbox); });
@@ -105,29 +109,50 @@ private:
                          : start + longest_sleep;
         for (Clock::time_point now = start;
              goes_on && table.speed() > 0 && now >= next_tick_ && now - start < longest_run; now = Clock::now()) {
-            step();
+            world->step();
+            autosave();
             next_tick_ += tick_length / table.speed();
             if (table.is_awaited()) {
                 break;
             }
+        }
+        if (goes_on && file && table.speed() == 0 && start - checked_at_ >= idle_checks) {
+            checked_at_ = start;
+            check_file();
         }
         table.tell(Clock::now());
         wake_at_ = more ? start : std::min(next_tick_, start + longest_sleep);
         return goes_on;
     }
 
-    void step() {
-        world->step();
+    /// Autosaves only if the file has been touched, so that an idle server does not go on taking snapshots.
+    void check_file() {
+        std::error_code missing;
+        const auto written_at = std::filesystem::last_write_time(file->path(), missing);
+        if (std::exchange(written_at_, written_at) != written_at || missing) {
+            idle_autosaves_ = autosaves_after_a_change;
+        }
+        if (idle_autosaves_ > 0) {
+            --idle_autosaves_;
+            autosave();
+        }
+    }
+
+    void autosave() {
         const auto saved = file ? file->autosave(*world) : Result<>{};
         if (!saved && Clock::now() - warned_at_ > 30s) {
             warned_at_ = Clock::now();
             table.announce("warning", "The world is not being saved: " + saved.error().cause);
         }
+        table.announce_notes();
     }
 
     Clock::time_point next_tick_;
     Clock::time_point wake_at_;
     Clock::time_point warned_at_;
+    Clock::time_point checked_at_;
+    std::filesystem::file_time_type written_at_;
+    int idle_autosaves_ = 0;
 };
 
 Host::Host(std::unique_ptr<World> world, std::optional<WorldFile> file, std::function<void(const std::string&)> log)
@@ -150,9 +175,9 @@ std::unique_ptr<Link> Host::join(Guest guest) {
     return std::make_unique<SeatLink>(std::move(mailbox), running_->bell);
 }
 
-void Host::on_replace_invite(std::function<std::string()> replace) {
+void Host::set_gate(std::shared_ptr<Gate> gate) {
     const std::scoped_lock lock(running_->bell->mutex);
-    running_->new_replace_invite = std::move(replace);
+    running_->gate = std::move(gate);
 }
 
 bool Host::is_running() const {
@@ -172,12 +197,19 @@ Result<> Host::stop() {
     if (!running_->fault.empty()) {
         return refuse(running_->fault);
     }
-    return running_->file ? running_->file->save(*running_->world) : Result<>{};
+    Result<> saved = running_->file ? running_->file->save(*running_->world) : Result<>{};
+    running_->table.announce_notes();
+    return saved;
 }
 
 const World& Host::world() const {
     require(!running_->thread.joinable(), "the host must have stopped");
     return *running_->world;
+}
+
+std::string Host::path() const {
+    require(!running_->thread.joinable(), "the host must have stopped");
+    return running_->file ? running_->file->path() : "";
 }
 
 } // namespace croft

@@ -9,6 +9,8 @@
 #include <openssl/x509.h>
 
 #include <filesystem>
+#include <iterator>
+#include <sstream>
 
 namespace croft {
 namespace {
@@ -29,8 +31,27 @@ std::string pem_of(const std::function<int(BIO*)>& write) {
     return {first, static_cast<std::size_t>(length)};
 }
 
+Keys read_passes(const Value& file, std::string_view key) {
+    Keys passes;
+    if (const Value* lines = file.find(key)) {
+        std::istringstream words(lines->text());
+        passes.assign(std::istream_iterator<std::string>(words), {});
+    }
+    return passes;
+}
+
+std::string passes_as_toml(const Keys& passes) {
+    std::string text = "'''\n";
+    for (const std::string& pass : passes) {
+        text += pass + "\n";
+    }
+    return text + "'''";
+}
+
+} // namespace
+
 /// Clients know the certificate by its fingerprint, and look at neither its name nor its dates.
-ServerKeys make_keys() {
+ServerKeys ServerKeys::make() {
     const std::unique_ptr<EVP_PKEY, void (*)(EVP_PKEY*)> key(EVP_PKEY_Q_keygen(nullptr, nullptr, "ED25519"),
                                                              EVP_PKEY_free);
     const std::unique_ptr<X509, void (*)(X509*)> certificate(X509_new(), X509_free);
@@ -49,7 +70,12 @@ ServerKeys make_keys() {
         pem_of([&](BIO* to) { return PEM_write_bio_X509(to, made); }), new_secret(), new_secret()};
 }
 
-} // namespace
+std::string ServerKeys::fingerprint() const {
+    const std::unique_ptr<BIO, int (*)(BIO*)> memory(BIO_new_mem_buf(certificate.c_str(), -1), BIO_free);
+    const std::unique_ptr<X509, void (*)(X509*)> read(PEM_read_bio_X509(memory.get(), nullptr, nullptr, nullptr),
+                                                      X509_free);
+    return fingerprint_of(read.get());
+}
 
 std::string new_secret() {
     std::array<unsigned char, 16> bytes{};
@@ -59,6 +85,14 @@ std::string new_secret() {
 
 std::uint64_t random_token() {
     return std::stoull(new_secret().substr(0, 16), nullptr, 16);
+}
+
+std::string pass_of(const std::string& secret, std::uint64_t token) {
+    const std::string both = concat(secret, ":", token);
+    std::array<unsigned char, 32> digest{};
+    require(EVP_Digest(both.data(), both.size(), digest.data(), nullptr, EVP_sha256(), nullptr) == 1,
+            "a hash could not be made");
+    return in_hex(digest);
 }
 
 bool is_same_secret(const std::string& a, const std::string& b) {
@@ -74,12 +108,17 @@ std::string fingerprint_of(const x509_st* certificate) {
 
 ServerKeys ServerKeys::read(const std::string& path) {
     if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
-        return make_keys();
+        return make();
     }
     const auto keys = catch_bad_input([&] {
         const Value file = or_throw(Value::read(path));
-        return ServerKeys{file.at("key").text(), file.at("certificate").text(), file.at("player_secret").name(),
-                          file.at("admin_secret").name(), file.at("port").number(0, 65535)};
+        return ServerKeys{file.at("key").text(),
+                          file.at("certificate").text(),
+                          file.at("player_secret").name(),
+                          file.at("admin_secret").name(),
+                          file.at("port").number(0, 65535),
+                          read_passes(file, "player_passes"),
+                          read_passes(file, "admin_passes")};
     });
     // The reader's own message might quote a secret.
     if (!keys || keys->player_secret.size() != new_secret().size() ||
@@ -92,8 +131,9 @@ ServerKeys ServerKeys::read(const std::string& path) {
 void ServerKeys::write(const std::string& path) const {
     write_private_file(path, concat("# Keep this to yourself: it is the server's identity, and its invites' secrets.\n",
                                     "port = ", port, "\nplayer_secret = ", toml_text(player_secret),
-                                    "\nadmin_secret = ", toml_text(admin_secret), "\nkey = '''\n", key,
-                                    "'''\ncertificate = '''\n", certificate, "'''\n"));
+                                    "\nadmin_secret = ", toml_text(admin_secret), "\nplayer_passes = ",
+                                    passes_as_toml(player_passes), "\nadmin_passes = ", passes_as_toml(admin_passes),
+                                    "\nkey = '''\n", key, "'''\ncertificate = '''\n", certificate, "'''\n"));
 }
 
 } // namespace croft

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <string>
+#include <vector>
 
 struct x509_st;
 
@@ -14,6 +15,12 @@ struct ServerKeys {
     std::string player_secret;
     std::string admin_secret;
     int port = 0; ///< that it last listened on
+    /// Of the guests who were connected when a secret was last replaced, and may come back with the old one.
+    std::vector<std::string> player_passes;
+    std::vector<std::string> admin_passes;
+
+    static ServerKeys make();
+    std::string fingerprint() const;
 
     /// New ones, if there is no such file. These throw BadInput.
     static ServerKeys read(const std::string& path);
@@ -22,6 +29,8 @@ struct ServerKeys {
 
 std::string new_secret();
 std::uint64_t random_token();
+/// A hash of the two. Nobody can make another's pass, since a token is told only to the server.
+std::string pass_of(const std::string& secret, std::uint64_t token);
 /// In a time that does not depend on where they differ.
 bool is_same_secret(const std::string& a, const std::string& b);
 std::string fingerprint_of(const x509_st* certificate);

@@ -1,13 +1,13 @@
+#include "addresses.hpp"
 #include "channel.hpp"
-#include "keys.hpp"
+#include "keyring.hpp"
 
 #include <croft/net/client.hpp>
 #include <croft/net/server.hpp>
 
-#include <boost/asio/ip/host_name.hpp>
+#include <boost/asio/ip/v6_only.hpp>
 
 #include <list>
-#include <mutex>
 #include <thread>
 
 namespace croft {
@@ -21,34 +21,6 @@ constexpr std::size_t most_strangers = 128;
 constexpr auto time_for_hello = 10s;
 constexpr auto longest_silence = 20s;
 
-/// What the host's thread may still hold when the server has gone.
-struct Identity {
-    ServerOptions options;
-    std::mutex mutex;
-    ServerKeys keys;
-    Invite address;
-
-    std::string invite(bool admin) {
-        const std::scoped_lock lock(mutex);
-        return Invite{address.host, address.port, address.fingerprint, admin ? keys.admin_secret : keys.player_secret}
-            .text();
-    }
-
-    std::string replace_invite() {
-        {
-            const std::scoped_lock lock(mutex);
-            ServerKeys changed = keys;
-            changed.player_secret = new_secret();
-            changed.write(options.keys_file);
-            keys = changed;
-        }
-        if (options.on_new_invite) {
-            options.on_new_invite(invite(false));
-        }
-        return invite(false);
-    }
-};
-
 struct Stay {
     std::shared_ptr<Channel> channel;
     std::unique_ptr<Link> seat;
@@ -57,18 +29,13 @@ struct Stay {
 
 class Listener final : public Server {
 public:
-    Listener(Host& host, ServerOptions options) : host_(host) {
-        identity_->options = std::move(options);
-        ServerKeys& keys = identity_->keys = ServerKeys::read(identity_->options.keys_file);
-        tls_.use_certificate(asio::buffer(keys.certificate), asio::ssl::context::pem);
-        tls_.use_private_key(asio::buffer(keys.key), asio::ssl::context::pem);
+    Listener(Host& host, ServerOptions options) : host_(host), keyring_(std::make_shared<Keyring>(std::move(options))) {
+        use_latest_key();
         SSL_CTX_set_num_tickets(tls_.native_handle(), 0);
-        const Tcp::endpoint bound = listen(keys.port);
-        identity_->address = advertised(bound);
-        keys.port = bound.port();
-        keys.write(identity_->options.keys_file);
-        host.on_replace_invite([identity = identity_] { return identity->replace_invite(); });
-        log(concat("Listening on ", bound.address().to_string(), ", port ", bound.port()));
+        const Tcp::endpoint bound = listen(keyring_->keys().port);
+        keyring_->open(advertised(bound), bound.port());
+        host.set_gate(keyring_);
+        keyring_->log(concat("Listening on ", bound.address().to_string(), ", port ", bound.port()));
         asio::co_spawn(io_, accept(), asio::detached);
         thread_ = std::thread([this] { io_.run(); });
     }
@@ -76,7 +43,7 @@ public:
     Listener& operator=(const Listener&) = delete;
 
     ~Listener() override {
-        host_.on_replace_invite({});
+        host_.set_gate(nullptr);
         asio::post(io_, [this] {
             acceptor_.close();
             std::ranges::for_each(strangers_, &Channel::close);
@@ -85,18 +52,21 @@ public:
         thread_.join();
     }
 
-    std::string invite() const override { return identity_->invite(false); }
-    std::string admin_invite() const override { return identity_->invite(true); }
+    std::string invite() const override { return keyring_->invites().players; }
+    std::string admin_invite() const override { return keyring_->invites().admins; }
 
 private:
-    void log(const std::string& line) const {
-        if (identity_->options.log) {
-            identity_->options.log(line);
+    /// A connection keeps the key that was in use when it was accepted.
+    void use_latest_key() {
+        if (const ServerKeys keys = keyring_->keys(); keys.certificate != certificate_) {
+            tls_.use_certificate(asio::buffer(keys.certificate), asio::ssl::context::pem);
+            tls_.use_private_key(asio::buffer(keys.key), asio::ssl::context::pem);
+            certificate_ = keys.certificate;
         }
     }
 
     Tcp::endpoint listen(int last_port) {
-        const ServerOptions& options = identity_->options;
+        const ServerOptions& options = keyring_->options;
         boost::system::error_code fault;
         const auto address =
             asio::ip::make_address(folded(options.listen) == "localhost" ? "127.0.0.1" : folded(options.listen), fault);
@@ -105,6 +75,9 @@ private:
         }
         acceptor_.open(Tcp::endpoint(address, 0).protocol());
         acceptor_.set_option(Tcp::acceptor::reuse_address(true));
+        if (address.is_v6()) {
+            acceptor_.set_option(asio::ip::v6_only(false));
+        }
         if (acceptor_.bind({address, static_cast<std::uint16_t>(options.port != 0 ? options.port : last_port)},
                            fault) &&
             options.port == 0) {
@@ -118,16 +91,32 @@ private:
         return acceptor_.local_endpoint();
     }
 
-    Invite advertised(const Tcp::endpoint& bound) {
-        std::string place = identity_->options.advertise;
+    /// With commas between them.
+    std::string hosts_of(const asio::ip::address& bound) const {
+        if (!bound.is_unspecified()) {
+            return bound.to_string();
+        }
+        std::string hosts;
+        for (const std::string& address :
+             addresses_to_share(machine_addresses(), bound.is_v6() ? Families::ip4_and_ip6 : Families::ip4)) {
+            hosts += concat(hosts.empty() ? "" : ",", address);
+        }
+        if (hosts.empty()) {
+            keyring_->log("This machine has no network address, so the invite works only here. See --advertise.");
+            return "127.0.0.1";
+        }
+        keyring_->log(concat("The invite leads to ", hosts, ". For players beyond a router, see --advertise."));
+        return hosts;
+    }
+
+    Invite advertised(const Tcp::endpoint& bound) const {
+        std::string place = keyring_->options.advertise;
         std::erase_if(place, [](char letter) { return letter == '[' || letter == ']'; });
         if (place.empty()) {
-            place = concat(bound.address().is_unspecified() ? asio::ip::host_name() : bound.address().to_string(), ":",
-                           bound.port());
+            place = concat(hosts_of(bound.address()), ":", bound.port());
         }
         const auto invite =
-            Invite::parse(concat("croft1:", trimmed(place), ":",
-                                 fingerprint_of(SSL_CTX_get0_certificate(tls_.native_handle())), ":", new_secret()));
+            Invite::parse(concat("croft1:", trimmed(place), ":", keyring_->keys().fingerprint(), ":", new_secret()));
         if (!invite) {
             throw BadInput({concat("the address to advertise must be HOST:PORT, not ", in_quotes(place))});
         }
@@ -140,6 +129,7 @@ private:
             Tcp::socket socket = co_await acceptor_.async_accept(asio::redirect_error(asio::use_awaitable, fault));
             if (!fault && acceptor_.is_open()) {
                 std::ignore = socket.set_option(Tcp::no_delay(true), fault);
+                use_latest_key();
                 asio::co_spawn(io_, attend(strangers_.emplace_back(std::make_shared<Channel>(std::move(socket), tls_))),
                                asio::detached);
             } else if (acceptor_.is_open()) {
@@ -181,28 +171,31 @@ private:
 
     void complain(const std::string& line) {
         if (complaints_.take(1)) {
-            log(line);
+            keyring_->log(line);
         }
     }
 
     Result<Guest> admit(const Hello& hello) {
-        const std::scoped_lock lock(identity_->mutex);
-        const bool admin = is_same_secret(hello.secret, identity_->keys.admin_secret);
-        if (!admin && !is_same_secret(hello.secret, identity_->keys.player_secret)) {
+        Guest guest{
+            .name = hello.name, .remote = true, .secret = hello.secret, .pass = pass_of(hello.secret, hello.token)};
+        const Keyring::Rank rank = keyring_->rank_of(guest);
+        guest.admin = rank == Keyring::Rank::admin;
+        if (rank == Keyring::Rank::stranger) {
             return refuse("the invite's secret is wrong; it may have been replaced");
         }
         if (hello.release != release()) {
             return refuse(
                 concat("the server is of release ", release(), ", and the client of ", in_quotes(hello.release)));
         }
-        if (players_.size() >= most_players + (admin ? 2 : 0)) {
+        if (players_.size() >= most_players + (guest.admin ? 2 : 0)) {
             return refuse(concat("the server is full, with ", most_players, " players"));
         }
         // The world's file holds the sender, from which the token cannot be told.
         std::array<std::uint64_t, 4> digest{};
         EVP_Digest(&hello.token, sizeof hello.token, reinterpret_cast<unsigned char*>(digest.data()), nullptr,
                    EVP_sha256(), nullptr);
-        return Guest{hello.name, digest[0] | 1, admin, true};
+        guest.sender = digest[0] | 1;
+        return guest;
     }
 
     Task<> serve(std::shared_ptr<Channel> channel, Guest guest) {
@@ -255,7 +248,8 @@ private:
     }
 
     Host& host_;
-    std::shared_ptr<Identity> identity_ = std::make_shared<Identity>();
+    std::shared_ptr<Keyring> keyring_;
+    std::string certificate_; ///< that `tls_` has
     asio::ssl::context tls_{asio::ssl::context::tlsv13_server};
     asio::io_context io_{1};
     Tcp::acceptor acceptor_{io_};

@@ -1,5 +1,7 @@
 #include "table.hpp"
 
+#include "names.hpp"
+
 namespace croft {
 namespace {
 
@@ -8,8 +10,8 @@ using Depth = Viewer::Depth;
 
 /// How often each depth of update is sent, here and to a remote player.
 constexpr std::array<std::array<Clock::duration, 3>, 2> intervals{{{25ms, 100ms, 250ms}, {100ms, 250ms, 1s}}};
-constexpr int orders_in_a_turn = 4;
-constexpr std::size_t longest_name = 24;
+/// The most that orders are heard at a stretch, but for the one in hand.
+constexpr Clock::duration longest_hearing = 8ms;
 /// A player that has this many updates still to take is made no more.
 constexpr std::size_t most_untaken = 2;
 constexpr std::size_t most_pending_events = 100;
@@ -21,13 +23,7 @@ Table::Table(World& world, std::optional<WorldFile>& file, std::function<void(co
     : world_(world), file_(file), log_(std::move(log)), stage_(world) {}
 
 std::string Table::unique_name(const Guest& guest) const {
-    std::string wanted = printable(trimmed(guest.name));
-    while (wanted.size() > longest_name) {
-        while ((wanted.back() & 0xc0) == 0x80 && wanted.size() > 1) {
-            wanted.pop_back();
-        }
-        wanted.pop_back();
-    }
+    std::string wanted = player_name(guest.name);
     wanted = wanted.empty() ? "Player" : wanted;
     std::string name = wanted;
     for (int number = 2; std::ranges::any_of(
@@ -40,16 +36,27 @@ std::string Table::unique_name(const Guest& guest) const {
 
 void Table::seat(std::shared_ptr<Mailbox> mailbox) {
     const Guest& guest = mailbox->guest;
-    std::int64_t last_order = 0;
+    // A secret may have been replaced since the server let it in.
+    if (guest.remote && gate && !gate->admits(guest)) {
+        const std::scoped_lock lock(mailbox->mutex);
+        mailbox->updates.push_back({.farewell = "the invite has been replaced"});
+        if (guest.wake) {
+            guest.wake();
+        }
+        return;
+    }
+    Account account;
+    for (const auto& [sender, kept] : accounts_) {
+        if (sender == guest.sender) {
+            account = kept;
+        }
+    }
     for (Seat& other : seats_) {
         // A player who reconnects may do so before the old connection is known to be dead.
         if (guest.sender != 0 && other.mailbox->guest.sender == guest.sender) {
             other.leaving = true;
-            last_order = std::max(last_order, other.last_order);
+            account = other.account;
         }
-    }
-    for (const auto& [sender, number] : last_orders_) {
-        last_order = std::max(last_order, guest.sender != 0 && sender == guest.sender ? number : 0);
     }
     std::string name = unique_name(guest);
     if (guest.remote) {
@@ -57,7 +64,10 @@ void Table::seat(std::shared_ptr<Mailbox> mailbox) {
     }
     Seat& added = seats_.emplace_back(stage_, std::move(mailbox), next_number_++);
     added.name = std::move(name);
-    added.last_order = last_order;
+    added.account = std::move(account);
+    if (gate && guest.admin) {
+        send_invites(added);
+    }
 }
 
 void Table::unseat(Seat& seat) {
@@ -70,11 +80,17 @@ void Table::unseat(Seat& seat) {
             std::ignore = release.and_then([&](const Command& command) { return carry_out(command); });
         }
     }
-    last_orders_.emplace_back(seat.mailbox->guest.sender, seat.last_order);
-    last_orders_.erase(last_orders_.begin(),
-                       last_orders_.end() - std::min<std::ptrdiff_t>(std::ssize(last_orders_), remembered_guests));
+    if (const std::uint64_t sender = seat.mailbox->guest.sender; sender != 0) {
+        std::erase_if(accounts_, [&](const auto& entry) { return entry.first == sender; });
+        accounts_.emplace_back(sender, std::move(seat.account));
+    }
+    if (accounts_.size() > remembered_guests) {
+        accounts_.pop_front();
+    }
     const std::scoped_lock lock(seat.mailbox->mutex);
     if (!seat.next.farewell.empty() && !seat.mailbox->left) {
+        // An invite that it has yet to be sent is not for one who is sent away.
+        seat.next.texts.clear();
         seat.viewer.seal(seat.next);
         seat.mailbox->updates.push_back(std::move(seat.next));
         if (seat.mailbox->guest.wake) {
@@ -95,35 +111,47 @@ void Table::clear(const std::string& farewell) {
     seats_.clear();
 }
 
-bool Table::listen() {
-    bool more = false;
-    for (Seat& seat : seats_) {
-        Mailbox& box = *seat.mailbox;
-        std::unique_lock lock(box.mutex);
-        if (box.look) {
-            seat.awaited = box.look->exact_at != seat.viewer.look().exact_at ? box.look->exact_at : seat.awaited;
-            seat.viewer.look(*std::exchange(box.look, std::nullopt));
-            seat.urgent = seat.urgent || !box.guest.remote || seat.viewer.look().area.empty();
-            seat.settled = false;
-        }
-        if (box.flooded) {
-            seat.next.farewell = concat("more than ", Host::most_waiting, " of your orders were waiting");
-        }
-        // Those of one who has left are still carried out, as when a window is closed just after an order.
-        seat.leaving = seat.leaving || box.flooded || (box.left && box.orders.empty());
-        // Receipts wait with the updates, so one who takes none has no more orders heard.
-        for (int i = 0; i < orders_in_a_turn && !box.orders.empty() && !seat.leaving &&
-                        (box.left || seat.next.receipts.size() < Host::most_waiting);
-             ++i) {
-            const auto [number, text] = std::move(box.orders.front());
-            box.orders.pop_front();
-            lock.unlock();
-            seat.next.receipts.push_back(obey(seat, number, text));
-            seat.urgent = true;
-            more = true;
-            lock.lock();
-        }
+void Table::read_mailbox(Seat& seat) {
+    Mailbox& box = *seat.mailbox;
+    const std::scoped_lock lock(box.mutex);
+    if (box.look) {
+        seat.awaited = box.look->exact_at != seat.viewer.look().exact_at ? box.look->exact_at : seat.awaited;
+        seat.viewer.look(*std::exchange(box.look, std::nullopt));
+        seat.urgent = seat.urgent || !box.guest.remote || seat.viewer.look().area.empty();
+        seat.settled = false;
     }
+    if (box.flooded) {
+        seat.next.farewell = concat("more than ", Host::most_waiting, " of your orders were waiting");
+    }
+    // The orders of one who has left are still carried out, as when a window is closed just after one. But a remote
+    // player's are not waited for.
+    const bool finished = box.orders.empty() || (box.guest.remote && !may_order(seat, Clock::now()));
+    seat.leaving = seat.leaving || box.flooded || (box.left && finished);
+}
+
+bool Table::listen() {
+    for (Seat& seat : seats_) {
+        read_mailbox(seat);
+    }
+    const Clock::time_point start = Clock::now();
+    for (Seat* seat = next_to_hear(); seat != nullptr && Clock::now() - start < longest_hearing;
+         seat = next_to_hear()) {
+        hear_one_order(*seat);
+    }
+    see_off_leavers();
+    return next_to_hear() != nullptr;
+}
+
+void Table::hear_the_last_orders() {
+    for (Seat& seat : seats_) {
+        seat.leaving = seat.leaving || seat.mailbox->guest.remote;
+    }
+    while (Seat* seat = next_to_hear()) {
+        hear_one_order(*seat);
+    }
+}
+
+void Table::see_off_leavers() {
     for (auto seat = seats_.begin(); seat != seats_.end();) {
         if (!seat->leaving) {
             ++seat;
@@ -139,16 +167,25 @@ bool Table::listen() {
             announce("player", news);
         }
     }
-    return more;
+}
+
+void Table::log(const std::string& line) const {
+    if (log_) {
+        log_(printable(line));
+    }
+}
+
+void Table::announce_notes() {
+    while (file_ && notes_announced_ < file_->notes().size()) {
+        announce("warning", file_->notes()[notes_announced_++]);
+    }
 }
 
 void Table::announce(const std::string& kind, const std::string& text) {
-    if (log_) {
-        log_(text);
-    }
+    log(text);
     for (Seat& seat : seats_) {
         if (seat.next.events.size() < most_pending_events) {
-            seat.next.events.push_back({kind, text, std::nullopt, world_.tick()});
+            seat.next.events.push_back({kind, printable(text), std::nullopt, world_.tick()});
         }
     }
 }
@@ -157,26 +194,35 @@ bool Table::is_awaited() const {
     return std::ranges::any_of(seats_, [&](const Seat& seat) { return seat.awaited == world_.tick(); });
 }
 
+void Table::review(Clock::time_point now) {
+    const Tick ticks = world_.tick() - std::exchange(reviewed_tick_, world_.tick());
+    const bool timed = std::ranges::any_of(seats_, [](const Seat& seat) { return seat.viewer.look().timings; });
+    stage_.figures["pace"] =
+        timed && now > reviewed_at_ ? std::chrono::nanoseconds(1s) * ticks / (now - reviewed_at_) : 0;
+    reviewed_at_ = now;
+    stage_.review();
+    timings_.clear();
+    for (const auto& [name, seconds] : world_.take_timings(timed)) {
+        timings_.emplace_back(
+            name, static_cast<int>(std::min(seconds * 1e9 / static_cast<double>(std::max<Tick>(ticks, 1)), 2e9)));
+    }
+}
+
 void Table::tell(Clock::time_point now) {
     const bool any_here = std::ranges::any_of(seats_, [](const Seat& seat) { return !seat.mailbox->guest.remote; });
-    if (!seats_.empty() && (now - reviewed_at_ >= intervals[any_here ? 0 : 1][2] || is_awaited())) {
-        const Tick ticks = world_.tick() - std::exchange(reviewed_tick_, world_.tick());
-        const bool timed = std::ranges::any_of(seats_, [](const Seat& seat) { return seat.viewer.look().timings; });
-        stage_.figures["pace"] =
-            timed && now > reviewed_at_ ? std::chrono::nanoseconds(1s) * ticks / (now - reviewed_at_) : 0;
-        reviewed_at_ = now;
-        stage_.review();
-        timings_.clear();
-        for (const auto& [name, seconds] : world_.take_timings(timed)) {
-            timings_.emplace_back(
-                name, static_cast<int>(std::min(seconds * 1e9 / static_cast<double>(std::max<Tick>(ticks, 1)), 2e9)));
-        }
+    if (!seats_.empty() && now - reviewed_at_ >= intervals[any_here ? 0 : 1][2]) {
+        review(now);
     }
     stage_.figures["speed"] = paused_ ? 0 : speed_;
     const bool moved_on = std::exchange(told_tick_, world_.tick()) != world_.tick();
+    std::vector<Seat*> queue;
     for (Seat& seat : seats_) {
         seat.settled = seat.settled && !moved_on;
-        tell(seat, now);
+        queue.push_back(&seat);
+    }
+    std::ranges::sort(queue, {}, &Seat::told_at);
+    for (Seat* seat : queue) {
+        tell(*seat, now);
     }
 }
 
@@ -186,6 +232,14 @@ void Table::tell(Seat& seat, Clock::time_point now) {
     if (const std::scoped_lock lock(box.mutex); box.left || box.updates.size() >= most_untaken ||
                                                 (now < seat.due[0] && !seat.urgent && seat.awaited != world_.tick())) {
         return;
+    }
+    const Clock::time_point start = Clock::now();
+    if (!may_be_told(seat, start)) {
+        return;
+    }
+    seat.told_at = start;
+    if (seat.awaited == world_.tick() && reviewed_at_ != now) {
+        review(now);
     }
     Depth depth = exact ? Depth::exact : Depth::motion;
     for (std::size_t level = 0; level < seat.due.size(); ++level) {
@@ -226,6 +280,9 @@ void Table::tell(Seat& seat, Clock::time_point now) {
         if (box.guest.wake && !box.left) {
             box.guest.wake();
         }
+    }
+    if (box.guest.remote) {
+        charge(seat.account.updates, start);
     }
 }
 

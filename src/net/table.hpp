@@ -1,5 +1,12 @@
 // The players at one world, and their orders. Only the host's thread uses a Table; a Mailbox is shared with a player's.
+//
+// Pacing. A player's orders have a `Pace`, and so has the making of its updates. Both are remembered when it leaves. A
+// new token or a second connection would get fresh ones, so all paced work is also charged to a common pace, of half
+// the time. While that is overdrawn, large orders wait and each player's share shrinks to an equal one; while it is far
+// overdrawn, everything waits. The other half is the clock's. Whoever was served longest ago goes first.
 #pragma once
+
+#include "pace.hpp"
 
 #include <croft/net/host.hpp>
 #include <croft/view/viewer.hpp>
@@ -10,8 +17,6 @@
 #include <mutex>
 
 namespace croft {
-
-using Clock = std::chrono::steady_clock;
 
 /// Wakes the host's thread.
 struct Bell {
@@ -42,12 +47,16 @@ public:
     Table(World& world, std::optional<WorldFile>& file, std::function<void(const std::string&)> log);
 
     void seat(std::shared_ptr<Mailbox> mailbox);
-    /// Takes in what the players have sent, and a few orders from each. Says whether more are waiting.
+    /// Takes in what the players have sent, and carries out orders for a moment. Says whether more are ready.
     bool listen();
+    /// Carries out every order that is waiting from this process. A remote player will send its own again.
+    void hear_the_last_orders();
     /// Sends what is due to each player who is ready for it.
     void tell(Clock::time_point now);
     /// Tells everyone, and the log.
     void announce(const std::string& kind, const std::string& text);
+    /// Announces what the file has had to say since the last call.
+    void announce_notes();
     /// With no farewell, remote players will try to come back.
     void clear(const std::string& farewell);
 
@@ -57,9 +66,20 @@ public:
     /// Whether someone wants an exact update of this tick.
     bool is_awaited() const;
 
-    std::function<std::string()> replace_invite;
+    std::shared_ptr<Gate> gate;
 
 private:
+    /// What is kept of a guest from one connection to the next.
+    struct Account {
+        /// Well short of the silence after which a client gives up.
+        static constexpr std::chrono::seconds longest_rest{10};
+
+        std::int64_t last_order = 0;  ///< the orders of the table itself are in no journal
+        std::deque<Receipt> refusals; ///< the latest, so that an order that is sent again gets the same answer
+        Pace orders{longest_rest};
+        Pace updates{longest_rest};
+    };
+
     struct Seat {
         Seat(Stage& stage, std::shared_ptr<Mailbox> box, int given)
             : mailbox(std::move(box)), viewer(stage, mailbox->guest.remote), number(given) {}
@@ -70,7 +90,10 @@ private:
         std::string name;
         Update next; ///< what the table has to add
         std::optional<Tick> awaited;
-        std::int64_t last_order = 0;
+        Account account;
+        Clock::time_point heard_at = Clock::now();
+        Clock::time_point told_at = heard_at;
+        bool has_large_order = false; ///< whether its next order has been read, and put back to wait
         std::uint64_t players_sent = 0;
         std::array<Clock::time_point, 3> due{}; ///< by depth
         bool urgent = true;
@@ -79,15 +102,36 @@ private:
     };
 
     // In table.cpp.
-    void tell(Seat& seat, Clock::time_point now);
     void unseat(Seat& seat);
     std::string unique_name(const Guest& guest) const;
+    void read_mailbox(Seat& seat);
+    void see_off_leavers();
+    void log(const std::string& line) const;
+    void review(Clock::time_point now);
+    void tell(Seat& seat, Clock::time_point now);
+
+    // In table_pacing.cpp.
+    bool are_orders_paced(const Seat& seat) const;
+    bool may_order(const Seat& seat, Clock::time_point now) const;
+    bool may_be_told(const Seat& seat, Clock::time_point now) const;
+    Seat* next_to_hear();
+    void hear_one_order(Seat& seat);
+    void charge(Pace& pace, Clock::time_point start);
 
     // In table_orders.cpp.
+    /// The most cells in any of its areas; 0 if it cannot be read.
+    std::int64_t cells_of(const std::string& text) const;
+    std::int64_t cells_of(const Value& order) const;
     Receipt obey(Seat& seat, std::int64_t number, const std::string& text);
     std::optional<Result<>> obey_at_table(Seat& seat, const std::string& verb, const Value& order);
     Result<> obey_in_world(Seat& seat, const Command& command, const Value& order);
     Result<> carry_out(const Command& command);
+    std::unexpected<Error> refuse_unsaved(const std::string& what, const Error& error);
+
+    // In table_secrets.cpp.
+    Result<> remove_player(Seat& admin, const std::string& name);
+    Result<> replace_secrets(Seat& admin, Gate::Secrets secrets);
+    void send_invites(Seat& seat) const;
 
     World& world_;
     std::optional<WorldFile>& file_;
@@ -96,8 +140,11 @@ private:
     std::vector<OrderForm> forms_ = world_.forms();
     std::list<Seat> seats_;
     std::map<ThingId, Seat*> controllers_;
-    /// Of those who have left, for a while: the orders of the table itself are in no journal.
-    std::deque<std::pair<std::uint64_t, std::int64_t>> last_orders_;
+    /// Of those who have left, for a while, by sender.
+    std::deque<std::pair<std::uint64_t, Account>> accounts_;
+    Pace common_pace_{std::chrono::seconds(2)};
+    bool unsaved_ = false; ///< whether the order in hand has failed to be written down
+    std::size_t notes_announced_ = file_ ? file_->notes().size() : 0;
     int next_number_ = 0;
     int speed_ = 1;
     bool paused_ = false;

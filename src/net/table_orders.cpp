@@ -5,15 +5,38 @@ namespace croft {
 namespace {
 
 constexpr std::size_t longest_chat = 400;
+/// As many as Croft's own client leaves unanswered.
+constexpr std::size_t remembered_refusals = 100;
 
 } // namespace
 
+std::int64_t Table::cells_of(const std::string& text) const {
+    return catch_bad_input([&] { return cells_of(parse_order(text)); }).value_or(0);
+}
+
+std::int64_t Table::cells_of(const Value& order) const {
+    const auto form = std::ranges::find(forms_, order.at("do").name(), &OrderForm::verb);
+    if (form == forms_.end()) {
+        return 0;
+    }
+    std::int64_t most = 0;
+    for (const OrderForm::Blank& blank : form->blanks) {
+        if (const Value* area = order.find(blank.name); area != nullptr && blank.type == OrderForm::Blank::Type::area) {
+            most = std::max<std::int64_t>(most, area->area().cell_count());
+        }
+    }
+    return most;
+}
+
 Receipt Table::obey(Seat& seat, std::int64_t number, const std::string& text) {
     const Guest& guest = seat.mailbox->guest;
-    if (number <= std::max(seat.last_order, world_.last_order_of(guest.sender))) {
-        return {number};
+    std::deque<Receipt>& refusals = seat.account.refusals;
+    if (number <= std::max(seat.account.last_order, world_.last_order_of(guest.sender))) {
+        const auto refusal = std::ranges::find(refusals, number, &Receipt::number);
+        return refusal != refusals.end() ? *refusal : Receipt{number};
     }
-    seat.last_order = number;
+    seat.account.last_order = number;
+    unsaved_ = false;
     const auto outcome = catch_bad_input([&]() -> Result<> {
         const Value order = parse_order(text);
         const std::string verb = order.at("do").name();
@@ -28,10 +51,14 @@ Receipt Table::obey(Seat& seat, std::int64_t number, const std::string& text) {
     for (Seat& each : seats_) {
         each.settled = false;
     }
-    if (!outcome) {
-        return {number, outcome.error().cause, true};
+    if (outcome && *outcome) {
+        return {number};
     }
-    return {number, *outcome ? "" : outcome->error().cause};
+    if (refusals.size() == remembered_refusals) {
+        refusals.pop_front();
+    }
+    const Error& error = outcome ? outcome->error() : outcome.error();
+    return refusals.emplace_back(Receipt{number, printable(error.cause), !outcome, unsaved_});
 }
 
 std::optional<Result<>> Table::obey_at_table(Seat& seat, const std::string& verb, const Value& order) {
@@ -49,10 +76,10 @@ std::optional<Result<>> Table::obey_at_table(Seat& seat, const std::string& verb
         if (words.empty() || words.size() > longest_chat) {
             return refuse(concat("a line of chat is 1 to ", longest_chat, " bytes"));
         }
-        announce("chat", concat(seat.name, ": ", printable(words)));
+        announce("chat", concat(seat.name, ": ", words));
         return Result<>{};
     }
-    if (verb != "speed" && verb != "remove_player" && verb != "replace_invite") {
+    if (verb != "speed" && verb != "remove_player" && verb != "replace_invite" && verb != "replace_secrets") {
         return std::nullopt;
     }
     if (!seat.mailbox->guest.admin) {
@@ -62,20 +89,13 @@ std::optional<Result<>> Table::obey_at_table(Seat& seat, const std::string& verb
         speed_ = order.allow({"do", "tick", "to"}).at("to").number(1, Host::top_speed);
         paused_ = false;
         std::ranges::for_each(seats_, [](Seat& each) { each.due = {}; });
-    } else if (verb == "remove_player") {
-        const std::string name = order.allow({"do", "tick", "who"}).at("who").name();
-        const auto other = std::ranges::find(seats_, name, [](const Seat& each) { return folded(each.name); });
-        if (other == seats_.end() || !other->mailbox->guest.remote) {
-            return refuse(concat("no player who has joined is named ", in_quotes(name)));
-        }
-        other->next.farewell = "removed by an admin";
-        other->leaving = true;
-    } else if (order.allow({"do", "tick"}); !replace_invite) {
-        return refuse("this world is not being served");
-    } else {
-        return catch_bad_input([&] { seat.next.texts["invite"] = replace_invite(); });
+        return Result<>{};
     }
-    return Result<>{};
+    if (verb == "remove_player") {
+        return remove_player(seat, order.allow({"do", "tick", "who"}).at("who").text());
+    }
+    order.allow({"do", "tick"});
+    return replace_secrets(seat, verb == "replace_invite" ? Gate::Secrets::players : Gate::Secrets::all);
 }
 
 Result<> Table::obey_in_world(Seat& seat, const Command& command, const Value& order) {
@@ -84,11 +104,8 @@ Result<> Table::obey_in_world(Seat& seat, const Command& command, const Value& o
     if (form.sandbox && !admin) {
         return refuse(concat(in_quotes(command.verb), " is a sandbox order, for admins"));
     }
-    for (const OrderForm::Blank& blank : form.blanks) {
-        const Value* area = blank.type == OrderForm::Blank::Type::area ? order.find(blank.name) : nullptr;
-        if (area != nullptr && !admin && area->area().cell_count() > Host::largest_area) {
-            return refuse(concat("an order covers at most ", Host::largest_area, " cells"));
-        }
+    if (!admin && cells_of(order) > Host::largest_area) {
+        return refuse(concat("an order covers at most ", Host::largest_area, " cells"));
     }
     const Value* who = order.find("who");
     const ThingId pawn = who != nullptr && !who->is_list() ? world_.things().named(who->text()) : ThingId{};
@@ -108,13 +125,18 @@ Result<> Table::obey_in_world(Seat& seat, const Command& command, const Value& o
 }
 
 Result<> Table::carry_out(const Command& command) {
-    if (const auto recorded = file_ ? file_->record(world_, command) : Result<>{}; !recorded) {
-        if (log_) {
-            log_(recorded.error().text());
-        }
-        return refuse("the order could not be saved: " + recorded.error().cause);
+    const auto recorded = file_ ? file_->record(world_, command) : Result<>{};
+    announce_notes();
+    if (!recorded) {
+        return refuse_unsaved("the order", recorded.error());
     }
     return world_.apply(command);
+}
+
+std::unexpected<Error> Table::refuse_unsaved(const std::string& what, const Error& error) {
+    unsaved_ = true;
+    log(error.text());
+    return refuse(concat(what, " could not be saved: ", error.cause));
 }
 
 } // namespace croft

@@ -3,11 +3,14 @@
 
 #include <zstd.h>
 
+#include <ranges>
+
 namespace croft {
 namespace {
 
 constexpr int window_bits = 17;
 constexpr std::string_view invite_prefix = "croft1:";
+constexpr std::size_t secret_length = 32;
 
 template <class Message>
 Result<Message> decoded(const std::function<void(const Visit&)>& read) try {
@@ -25,6 +28,11 @@ Result<Message> decoded(const std::function<void(const Visit&)>& read) try {
 
 bool is_hex(std::string_view text, std::size_t length) {
     return text.size() == length && text.find_first_not_of("0123456789abcdef") == std::string_view::npos;
+}
+
+bool is_host(std::string_view text) {
+    return !text.empty() &&
+           text.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_:%") == std::string_view::npos;
 }
 
 } // namespace
@@ -87,6 +95,9 @@ Result<Update> UpdateUnpacker::unpack(std::span<const std::byte> bytes) {
 }
 
 Result<Invite> Invite::parse(std::string_view text) {
+    if (text.starts_with("\xef\xbb\xbf")) {
+        text.remove_prefix(3);
+    }
     std::string rest = folded(text);
     rest = rest.starts_with("invite:") ? std::string(trimmed(rest.substr(7))) : rest;
     const auto take_last = [&] {
@@ -101,17 +112,46 @@ Result<Invite> Invite::parse(std::string_view text) {
     invite.fingerprint = take_last();
     const std::string port = take_last();
     invite.port = static_cast<int>(whole_number(port).value_or(0));
-    invite.host = rest.substr(std::min(rest.size(), invite_prefix.size()));
-    if (!known || !is_hex(invite.secret, 32) || !is_hex(invite.fingerprint, 64) || to_text(invite.port) != port ||
-        invite.port < 1 || invite.port > 65535 || invite.host.empty() ||
-        invite.host.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789.-_:%") != std::string::npos) {
+    Keys hosts;
+    for (const auto part :
+         std::string_view(rest).substr(std::min(rest.size(), invite_prefix.size())) | std::views::split(',')) {
+        hosts.emplace_back(std::string_view(part));
+    }
+    if (!known || !is_hex(invite.secret, secret_length) || !is_hex(invite.fingerprint, 64) ||
+        to_text(invite.port) != port || invite.port < 1 || invite.port > 65535 || hosts.empty() ||
+        hosts.size() > most_hosts || !std::ranges::all_of(hosts, is_host)) {
         return refuse(concat("that is not a whole invite: one is a single word that begins \"", invite_prefix, "\""));
     }
+    invite.host = hosts.front();
+    invite.other_hosts.assign(hosts.begin() + 1, hosts.end());
     return invite;
 }
 
 std::string Invite::text() const {
-    return concat(invite_prefix, host, ":", port, ":", fingerprint, ":", secret);
+    std::string word = concat(invite_prefix, host);
+    for (const std::string& other : other_hosts) {
+        word += "," + other;
+    }
+    return concat(word, ":", port, ":", fingerprint, ":", secret);
+}
+
+Keys Invite::hosts() const {
+    Keys all{host};
+    all.append_range(other_hosts);
+    return all;
+}
+
+bool Invite::may_be_in(std::string_view text) {
+    const std::string lower = folded(text);
+    for (std::size_t colon = lower.find(':'); colon != std::string::npos; colon = lower.find(':', colon + 1)) {
+        const std::string_view before = std::string_view(lower).substr(0, colon + 1);
+        const std::string_view after = std::string_view(lower).substr(colon + 1);
+        if ((before.ends_with(invite_prefix) && is_host(after.substr(0, 1))) ||
+            is_hex(after.substr(0, secret_length), secret_length)) {
+            return true;
+        }
+    }
+    return false;
 }
 
 } // namespace croft

@@ -66,7 +66,14 @@ bool Menu::follow_waits() {
     if (has_finished(closing_)) {
         const Result<> closed = closing_.get();
         page_ = closed ? Page::main : Page::unsaved;
-        closed ? session_.reset() : tell(closed.error().text());
+        if (closed) {
+            if (const std::string path = session_->moved_to(); !path.empty()) {
+                tell("The world's file was replaced, so it is saved as " + printable(path));
+            }
+            session_.reset();
+        } else {
+            tell(closed.error().text());
+        }
     }
     if (opening_.valid() || closing_.valid()) {
         return true;

@@ -32,7 +32,7 @@ void show_keys() {
 }
 
 void show_invite(const char* label, const std::string& invite) {
-    if (button(label, false, -1)) {
+    if (!invite.empty() && button(label, false, -1)) {
         ImGui::SetClipboardText(invite.c_str());
     }
 }
@@ -269,18 +269,29 @@ void Menu::show_players() {
         ImGui::PushID(player.number);
         if (scene.welcome().admin && player.number != scene.welcome().player) {
             ImGui::SameLine(em(17));
-            button("Remove") ? session_->order(R"(do = "remove_player", who = )" + toml_text(player.name)) : void();
+            if (button("Remove")) {
+                session_->order(R"(do = "remove_player", who = )" + toml_text(player.name));
+            }
+            tooltip("This also replaces the invite, to keep them out. Everyone else stays.");
         }
         ImGui::PopID();
     }
     if (const Server* server = session_->server()) {
         show_invite("Copy the invite", server->invite());
         show_invite("Copy the admins' invite", server->admin_invite());
-    } else if (!scene.text("invite").empty()) {
-        show_invite("Copy the new invite", scene.text("invite"));
+    } else if (!session_->is_local()) {
+        show_invite("Copy the invite", scene.text(InviteTexts::players));
+        show_invite("Copy the admins' invite", scene.text(InviteTexts::admins));
     }
-    if (scene.welcome().admin && button("Replace the invite", false, -1)) {
-        session_->order(R"(do = "replace_invite")");
+    if (scene.welcome().admin) {
+        if (button("Replace the invite", false, -1)) {
+            session_->order(R"(do = "replace_invite")");
+        }
+        tooltip("Those who are here stay. Anyone else needs the new invite.");
+        if (button("Replace every secret", false, -1)) {
+            session_->order(R"(do = "replace_secrets")");
+        }
+        tooltip("Replaces both invites and the server's key, and sends everyone else away.");
     }
     if (session_->server() != nullptr && button("Stop hosting", false, -1)) {
         session_->stop_serving();

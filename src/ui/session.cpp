@@ -37,7 +37,15 @@ void Session::order(const std::string& keys) {
 
 Result<> Session::serve(ServerOptions options) {
     options.keys_file = path_ + ".keys";
+    // A world that `croft serve` has hosted has this file, which must not go out of date.
+    if (std::error_code ignored; std::filesystem::exists(path_ + ".admin-invite", ignored)) {
+        options.admin_invite_file = path_ + ".admin-invite";
+    }
     return Server::start(*host_, std::move(options)).transform([&](auto started) { server_ = std::move(started); });
+}
+
+std::string Session::moved_to() const {
+    return host_ && host_->path() != path_ ? host_->path() : "";
 }
 
 Result<> Session::close() {

@@ -27,6 +27,8 @@ public:
     void stop_serving() { server_.reset(); }
     /// Leaves, and saves a local world. It can be tried again.
     Result<> close();
+    /// After `close`: where the world is, if that is not where it was opened.
+    std::string moved_to() const;
 
     Scene scene;
     Look look;

@@ -49,6 +49,32 @@ TEST(HostThreads, SomeOrdersAreForAdminsAndChatStaysText) {
     EXPECT_TRUE(std::ranges::contains(log, printable("Gu\x1b[2J: %s\nhello")));
 }
 
+TEST(HostThreads, AnyNameBecomesWholeTextAndItsPlayerCanBeRemoved) {
+    Host host(yard(), std::nullopt);
+    FrontEnd admin(host.join({.admin = true}));
+    const std::string letters(22, 'a');
+    for (const auto& [given, shown] : std::map<std::string, std::string>{{"Ren\xe9", R"(Ren\xe9)"},
+                                                                         {"a\xc2\x9b", R"(a\xc2\x9b)"},
+                                                                         {letters + "\u00e9\u00e9", letters + "\u00e9"},
+                                                                         {letters + "\u20ac", letters},
+                                                                         {letters + "\xe9", letters},
+                                                                         {letters + "b c", letters + "b"}}) {
+        FrontEnd guest(host.join({.name = given, .remote = true}));
+        ASSERT_TRUE(guest.until([&] { return guest.scene.players.size() == 2; }));
+        EXPECT_EQ(guest.scene.players[1].name, shown);
+        EXPECT_EQ(admin.order(R"(do = "remove_player", who = )" + toml_text(guest.scene.players[1].name)), "");
+        EXPECT_TRUE(guest.until([&] { return !guest.scene.farewell.empty(); }));
+    }
+}
+
+TEST(HostThreads, ARefusedOrderThatIsSentAgainIsRefusedAgain) {
+    Host host(yard(), std::nullopt);
+    for (int visit = 0; visit < 2; ++visit) {
+        EXPECT_TRUE(mentions(FrontEnd(host.join({.sender = 7, .remote = true})).order(R"(do = "chop", at = [9, 9])"),
+                             "off the map"));
+    }
+}
+
 TEST(HostThreads, AFullDiskRefusesOrdersWithTheCause) {
     const Scratch scratch;
     auto world = yard();

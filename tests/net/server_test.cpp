@@ -1,106 +1,29 @@
-// A server in a process of its own, on loopback.
-#include "front_end.hpp"
+// Playing through a server.
+#include "serving.hpp"
 
 #include <croft/core/text_file.hpp>
-#include <croft/net/client.hpp>
-#include <croft/net/wire.hpp>
-#include <croft/world/archive.hpp>
 
 #include <nlohmann/json.hpp>
-#include <openssl/ssl.h>
-#include <support/colony.hpp>
 
-#include <csignal>
 #include <filesystem>
 #include <list>
-#include <random>
 #include <thread>
 
 namespace croft {
 namespace {
 
-/// A client that says what it is told to.
-class RawClient {
-public:
-    explicit RawClient(const Invite& invite, std::string_view says_release = release()) {
-        std::signal(SIGPIPE, SIG_IGN);
-        BIO_set_conn_hostname(stream_.get(), concat("127.0.0.1:", invite.port).c_str());
-        send(encode(Hello{std::string(says_release), invite.secret, "Raw", Random(std::random_device{}()).bits()}));
-        refusal = or_throw(decode_hello(receive())).refusal;
+/// What a client can see of each thing in a dump.
+std::map<std::uint64_t, std::string> things_in(const std::string& path) {
+    std::map<std::uint64_t, std::string> things;
+    const std::string text = bytes_of(path);
+    Lines lines(text);
+    for (auto line = lines.next(); !line.empty(); line = lines.next()) {
+        auto thing = nlohmann::json::parse(line);
+        std::ranges::for_each(std::array{"zone", "job", "why"}, [&](const char* key) { thing.erase(key); });
+        things[thing["id"]] = thing.dump();
     }
-
-    void send(const Bytes& message, std::optional<std::uint32_t> claims = {}) const {
-        const std::uint32_t length = std::byteswap(claims.value_or(message.size()));
-        BIO_write(stream_.get(), &length, sizeof length);
-        BIO_write(stream_.get(), message.data(), static_cast<int>(message.size()));
-    }
-    std::string farewell() {
-        for (UpdateUnpacker unpacker;;) {
-            if (const Update update = or_throw(unpacker.unpack(receive())); !update.farewell.empty()) {
-                return update.farewell;
-            }
-        }
-    }
-
-    std::string refusal;
-
-private:
-    void read(std::span<std::byte> rest) const {
-        for (int got = 0; !rest.empty(); rest = rest.subspan(got)) {
-            got = BIO_read(stream_.get(), rest.data(), static_cast<int>(rest.size()));
-            require(got > 0, "the server hung up");
-        }
-    }
-    Bytes receive() const {
-        std::uint32_t length = 0;
-        read(std::as_writable_bytes(std::span(&length, 1)));
-        Bytes message(std::byteswap(length));
-        read(message);
-        return message;
-    }
-
-    std::unique_ptr<SSL_CTX, void (*)(SSL_CTX*)> tls_{SSL_CTX_new(TLS_client_method()), SSL_CTX_free};
-    std::unique_ptr<BIO, void (*)(BIO*)> stream_{BIO_new_ssl_connect(tls_.get()), BIO_free_all};
-};
-
-class Serving : public testing::Test {
-protected:
-    void serve(const std::string& world) {
-        server.emplace(std::vector<std::string>{CROFT_PROGRAM, "serve", world, "--save", home, "--port", "0"},
-                       scratch.path("server"));
-        ASSERT_TRUE(eventually([&] {
-            return server->output().contains("invite: croft") && server->output().ends_with('\n');
-        })) << server->output();
-        invite = or_throw(Invite::parse(server->output().substr(server->output().find("invite: croft"))));
-        admins = or_throw(Invite::parse(bytes_of(home + ".admin-invite")));
-    }
-    int croft(std::vector<std::string> arguments) {
-        arguments.insert(arguments.begin(), CROFT_PROGRAM);
-        Process process(std::move(arguments), scratch.path("log"));
-        const int status = process.wait();
-        said = process.output();
-        return status;
-    }
-    /// What a client can see of each thing in a dump.
-    static std::map<std::uint64_t, std::string> things_in(const std::string& path) {
-        std::map<std::uint64_t, std::string> things;
-        const std::string text = bytes_of(path);
-        Lines lines(text);
-        for (auto line = lines.next(); !line.empty(); line = lines.next()) {
-            auto thing = nlohmann::json::parse(line);
-            std::ranges::for_each(std::array{"zone", "job", "why"}, [&](const char* key) { thing.erase(key); });
-            things[thing["id"]] = thing.dump();
-        }
-        return things;
-    }
-
-    Scratch scratch;
-    std::string home = scratch.path("home.croft");
-    std::optional<Process> server;
-    Invite invite;
-    Invite admins;
-    std::string said;
-};
+    return things;
+}
 
 TEST_F(Serving, ThreeClientsFarmFiveThousandPlotsAndEachSeesWhatTheServerHas) {
     serve(scratch.write("farm.toml", with_only("weather", R"(map.size = [104, 56]
@@ -208,6 +131,32 @@ TEST_F(Serving, EachBadClientIsRefusedWhileAnotherPlaysOn) {
         player.link->send({Look{.exact_at = before + 2}});
         ASSERT_TRUE(player.until([&] { return player.scene.tick() >= before + 2; }));
     }
+}
+
+TEST_F(Serving, AHeadlessClientSaysWhichAreaItsCountsCover) {
+    serve(scratch.write("wide.toml", quiet(R"(map.size = [600, 300]
+        spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "colonist", at = [1, 0] }, { kind = "log", at = [599, 299] }])")));
+    ASSERT_EQ(croft({"join", invite.text(), "--headless", "--json"}), 0) << said;
+    const auto result = nlohmann::json::parse(said);
+    EXPECT_EQ(result["area"].dump(), "[0,0,255,255]");
+    EXPECT_EQ(result["map_size"].dump(), "[600,300]");
+    EXPECT_EQ(result["counts"].dump(), R"({"colonist":2})");
+    ASSERT_EQ(croft({"join", invite.text(), "--headless", "--view", "590,290,599,299"}), 0) << said;
+    EXPECT_TRUE(mentions(said, "The counts are of [590, 290, 599, 299] only, on a map of 600 by 300"));
+}
+
+TEST_F(Serving, SavesAtTheEndWithItsOutputAndErrorsClosed) {
+    server.emplace(
+        Keys{"sh", "-c", R"(exec "$0" serve tiny_colony --save "$1" --port 0 <&- >&- 2>&-)", CROFT_PROGRAM, home},
+        scratch.path("server"));
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(home + ".admin-invite"); }));
+    const std::string orders = scratch.write(
+        "orders.toml",
+        R"(order = [{ do = "replace_invite" }, { do = "spawn", kind = "iron", count = 7, at = [0, 0] }])");
+    ASSERT_EQ(croft({"join", "--invite-file", home + ".admin-invite", "--headless", "--orders", orders}), 0) << said;
+    stop();
+    ASSERT_EQ(croft({"run", home, "--ticks", "0"}), 0);
+    EXPECT_TRUE(mentions(said, "7 iron"));
 }
 
 } // namespace

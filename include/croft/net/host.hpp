@@ -4,8 +4,10 @@
 // It alone touches the world. An order is on disk before it is carried out or acknowledged, and one that is sent twice
 // is carried out once. The world stands still while nobody is there.
 //
+// Players are paced by the time that their orders and views take, so that none can hold up the clock or the others.
+//
 // Beside the world's orders it takes `pause`, `resume`, `say` (with `text`), and from admins `speed` (`to`),
-// `remove_player` (`who`) and `replace_invite`.
+// `remove_player` (`who`), `replace_invite` and `replace_secrets`.
 #pragma once
 
 #include <croft/store/world_file.hpp>
@@ -21,6 +23,28 @@ struct Guest {
     bool remote = false;
     /// Optional. It is called on the host's thread when there is an update to take.
     std::function<void()> wake;
+    /// What a `Gate` knows it by: the secret that it gave, and a hash of that with its token.
+    std::string secret;
+    std::string pass;
+};
+
+/// Decides who may come in from the network. A Server gives its Host one, which the host's thread calls.
+class Gate {
+public:
+    /// Each replaces all that the one before it does.
+    enum class Secrets : std::uint8_t { players, admins, all };
+    struct Invites {
+        std::string players;
+        std::string admins;
+    };
+
+    virtual ~Gate() = default;
+    virtual bool admits(const Guest& guest) const = 0;
+    virtual Invites invites() const = 0;
+    /// Whether the secrets' file has been deleted or replaced, in which case none of them may be written back.
+    virtual bool has_lost_its_file() const = 0;
+    /// After this, only `staying` can come back with an old invite. If it fails, nothing has changed.
+    virtual Result<> replace(Secrets secrets, std::span<const Guest* const> staying) = 0;
 };
 
 class Host {
@@ -42,14 +66,17 @@ public:
 
     /// The guest leaves when the link is destroyed, and whatever pawn it controls goes back to work.
     std::unique_ptr<Link> join(Guest guest);
-    /// What `replace_invite` does. It gives the new invite, or throws BadInput.
-    void on_replace_invite(std::function<std::string()> replace);
+    /// Null when the world is not being served.
+    void set_gate(std::shared_ptr<Gate> gate);
     /// False once it has stopped, or a fault has stopped it.
     bool is_running() const;
-    /// Stops, and saves. If saving fails, it can be called again.
+    /// Stops, and saves. Remote players' orders that are waiting are left unanswered. If saving fails, it can be called
+    /// again.
     Result<> stop();
     /// After `stop`.
     const World& world() const;
+    /// After `stop`: where the world is saved, or empty if it has no file.
+    std::string path() const;
 
 private:
     class Running;
