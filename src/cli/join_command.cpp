@@ -1,4 +1,5 @@
 // Joining with no window.
+#include "outputs.hpp"
 #include "report.hpp"
 #include "worlds.hpp"
 
@@ -179,6 +180,7 @@ private:
 
 int join_command(const JoinOptions& options, Console console) {
     check_outputs(std::array{options.dump}, std::array{options.orders, options.invite_file});
+    protect_saves({&options.dump, 1});
     return Spectator(options, console).run();
 }
 

@@ -1,3 +1,4 @@
+#include "outputs.hpp"
 #include "worlds.hpp"
 
 #include <croft/net/server.hpp>
@@ -16,6 +17,7 @@ int serve_command(const ServeOptions& options, const Rules& rules, Console conso
     if (resumes && !WorldFile::looks_like_one(options.save)) {
         throw BadInput({"it is not a Croft world", options.save});
     }
+    protect_saves(std::array{admin_file, options.invite_file});
     // Made absolute, so that a file with the name of a scenario is still the file.
     const std::string source = resumes ? std::filesystem::absolute(options.save).string() : options.world;
     OpenWorld opened = OpenWorld::open(source, options.save, rules, {.threads = options.threads}, console);

@@ -145,6 +145,17 @@ TEST_F(Serving, AHeadlessClientSaysWhichAreaItsCountsCover) {
     EXPECT_TRUE(mentions(said, "The counts are of [590, 290, 599, 299] only, on a map of 600 by 300"));
 }
 
+TEST_F(Serving, NoDumpOrInviteIsWrittenOverAWorldOrItsKeys) {
+    serve("tiny_colony");
+    for (const std::string& kept : {home, home + ".keys"}) {
+        EXPECT_EQ(croft({"join", invite.text(), "--headless", "--dump", kept}), 2);
+        EXPECT_TRUE(mentions(said, "will not be written over"));
+        EXPECT_EQ(croft({"serve", "--save", scratch.path("other.croft"), "--port", "0", "--invite-file", kept}), 2);
+        EXPECT_TRUE(mentions(said, "will not be written over"));
+    }
+    EXPECT_FALSE(server->output().contains("has joined"));
+}
+
 TEST_F(Serving, SavesAtTheEndWithItsOutputAndErrorsClosed) {
     server.emplace(
         Keys{"sh", "-c", R"(exec "$0" serve tiny_colony --save "$1" --port 0 <&- >&- 2>&-)", CROFT_PROGRAM, home},
