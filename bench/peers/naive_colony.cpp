@@ -39,7 +39,7 @@ std::int64_t NaiveColony::run() const {
     std::unordered_set<std::uint32_t> standing;
     standing.reserve(trees.size());
     for (const Cell tree : trees) {
-        standing.insert(pack(tree));
+        standing.insert(pack_in_level(tree));
     }
     std::vector<bool> claimed(size.cell_count());
     std::size_t unclaimed = trees.size(); // so that idle pawns do not scan in vain
@@ -66,7 +66,7 @@ std::int64_t NaiveColony::run() const {
                 ++stocked;
                 pawn = {pawn.cell};
             } else if (++pawn.ticks == tree_health) {
-                standing.erase(pack(pawn.goal));
+                standing.erase(pack_in_level(pawn.goal));
                 const Cell store =
                     std::ranges::min(stockpiles, {}, [&](Cell cell) { return squared_distance(cell, pawn.cell); });
                 pawn = {pawn.cell, store, Pawn::Doing::carrying};

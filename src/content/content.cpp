@@ -3,6 +3,7 @@
 #include <croft/core/visitor.hpp>
 
 #include <algorithm>
+#include <ranges>
 
 namespace croft {
 namespace {
@@ -12,7 +13,11 @@ constexpr int max_health = 1'000'000'000;
 constexpr std::size_t longest_name = 60;
 
 Keys joined(Keys keys, const Keys& more) {
-    keys.insert(keys.end(), more.begin(), more.end());
+    for (const std::string& key : more) {
+        if (!std::ranges::contains(keys, key)) {
+            keys.push_back(key);
+        }
+    }
     return keys;
 }
 
@@ -80,7 +85,7 @@ Result<Content> Content::from(std::span<const Value> layers, const ContentKeys& 
 }
 
 Keys Content::section_names(const ContentKeys& extra) {
-    return joined({"thing", "terrain"}, extra.sections);
+    return joined({"thing", "terrain", "faction", "way"}, extra.sections);
 }
 
 Content::Content(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first)
@@ -100,8 +105,8 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra, const 
     });
 
     const Keys common{"letter", "colour", "sprite", "health", "drops", "move_cost"};
-    const Keys thing{"stack", "ticks_per_cell", "floor", "site",    "blocks",
-                     "door",  "moves_as",       "team",  "carries", "works"};
+    const Keys thing{"stack",    "ticks_per_cell", "floor",   "site",  "blocks",  "door",
+                     "moves_as", "team",           "carries", "works", "faction", "size"};
     kinds_ = name_all<Kind>(section("thing"), joined(joined(common, thing), extra.thing), max_kinds, first.kinds);
     terrains_ =
         name_all<TerrainKind>(section("terrain"), joined(joined(common, {"walk", "swim", "leaves"}), extra.terrain),
@@ -116,6 +121,8 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra, const 
         read_terrain(terrain);
         assign_letter(terrain, {.terrain = TerrainId::at(&terrain - terrains_.data())});
     }
+    read_factions(first.factions);
+    read_ways(first.ways);
     if (!lettered('.').terrain) {
         section("terrain").fail("one terrain must have the letter \".\": it is the bare ground");
     }
@@ -174,12 +181,41 @@ void Content::read_kind(Kind& kind) const {
     kind.team = keys.number_or("team", 0, 0, 255);
     kind.carries = keys.number_or("carries", 0, 0, max_stack);
     kind.works = keys.flag("works");
-    kind.way = kind.form == Form::creature && !kind.works ? Way::animal : Way::colonist;
+    kind.way = any_walker;
     if (const Value* way = keys.find("moves_as")) {
-        kind.way = all_ways.at(way->choice("way of moving", {way_names.begin(), way_names.end()}));
-        if (kind.works && kind.way != Way::colonist) {
-            way->fail(concat("a creature that works moves as \"colonist\", not ", way->shown()));
-        }
+        kind.way = static_cast<Way>(way->choice("way of moving", ways_));
+    } else if (kind.form == Form::creature) {
+        kind.way = kind.works ? Way::colonist : Way::animal;
+    }
+    read_owner(kind);
+    read_size(kind);
+}
+
+const Value* Content::engine_key(const Kind& kind, const std::string& key) const {
+    return std::ranges::contains(keys_.thing, key) ? nullptr : kind.keys.find(key);
+}
+
+const Value& Content::engine_section(const std::string& name) const {
+    static const Value empty;
+    return std::ranges::contains(keys_.sections, name) ? empty : section(name);
+}
+
+void Content::read_size(Kind& kind) const {
+    const Value* size = engine_key(kind, "size");
+    if (size == nullptr || size->is_false()) {
+        return;
+    }
+    if (!size->is_list() || size->list().size() != 2) {
+        size->fail(concat("\"size\" must be [width, height], not ", size->shown()));
+    }
+    kind.size = {size->list()[0].number(1, max_thing_side), size->list()[1].number(1, max_thing_side)};
+    if (kind.is_large() && kind.form != Form::fixture && kind.form != Form::floor) {
+        size->fail(concat("\"size\" is for floors and things that stand on the ground, which ", in_quotes(kind.name),
+                          " is not"));
+    }
+    if (kind.is_large() && kind.letter != 0) {
+        size->fail(
+            concat("a letter stands for one cell, so ", in_quotes(kind.name), " cannot have both that and a size"));
     }
 }
 
@@ -240,7 +276,8 @@ KindId Content::find(std::string_view name) const {
 }
 
 Numbering Content::numbering() const {
-    return {names_of(kinds_), names_of(terrains_)};
+    return {names_of(kinds_), names_of(terrains_),
+            Keys(std::from_range, factions_ | std::views::transform(&Faction::name)), ways_};
 }
 
 std::string Content::as_toml() const {

@@ -28,7 +28,7 @@ void CellSearch::begin(Cell from) {
     nodes_.clear();
     open_.clear();
     node(from) = 0;
-    open_.push(0, pack(from));
+    open_.push(0, pack_in_level(from));
 }
 
 void CellSearch::add_page(int chunk) {

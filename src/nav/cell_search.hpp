@@ -46,7 +46,7 @@ public:
                 }
                 if (const Cost total = cost + estimate(next); total < limit) {
                     known = cost << 3 | d;
-                    open_.push(total & -grain, pack(next));
+                    open_.push(total & -grain, pack_in_level(next));
                 }
             }
         }

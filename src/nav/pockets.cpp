@@ -147,7 +147,7 @@ private:
     Way way_;
     std::vector<ChunkMask> home_; ///< what is left of the cell's own region
     std::vector<Part> parts_;
-    std::unordered_map<std::uint32_t, std::size_t> owners_;
+    std::unordered_map<std::uint64_t, std::size_t> owners_;
 };
 
 } // namespace

@@ -32,7 +32,7 @@ private:
     using Table = std::unordered_multimap<std::size_t, Shared>;
 
     std::atomic<const Tile*>& slot(int chunk, Way way, Relief relief) {
-        return slots_[(2 * std::to_underlying(way) + std::to_underlying(relief)) * chunks_ + chunk];
+        return slots_[(2 * std::to_underlying(plain(way)) + std::to_underlying(relief)) * chunks_ + chunk];
     }
     Table::iterator find(const Pattern& pattern);
     const Tile& build(int chunk, Way way, Relief relief);

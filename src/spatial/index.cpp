@@ -120,7 +120,7 @@ bool Index::link(Key key, Cell cell) {
     Entry& entry = entries_[key];
     const Key before = before_sort(cell, entry.sort);
     const Key after = before == none ? first_at(cell) : next_sort(before);
-    entry = {.cell = pack(cell), .other = after, .sort = entry.sort};
+    entry = {.cell = pack_in_level(cell), .other = after, .sort = entry.sort};
     if (after != none && entries_[after].sort == entry.sort) {
         entry.next = after;
         entry.other = std::exchange(entries_[after].other, key);
@@ -194,7 +194,7 @@ void Index::audit(Violations& violations) const {
             bool right = cells_[entries_[first].sort].contains(cell);
             for (Key key = first, previous = none; key != none; previous = std::exchange(key, next(key)), ++listed) {
                 const Entry& entry = entries_[key];
-                right = right && entry.cell == pack(cell) && entry.sort == entries_[first].sort &&
+                right = right && entry.cell == pack_in_level(cell) && entry.sort == entries_[first].sort &&
                         entry.previous() == previous;
             }
             if (!right) {

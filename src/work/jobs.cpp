@@ -262,7 +262,7 @@ void Workforce::abort(ThingId pawn, std::string_view reason) {
     abort(worker(pawn), reason);
 }
 
-void Workforce::abort_claimants(SpaceId space, std::uint32_t key, std::string_view reason) {
+void Workforce::abort_claimants(SpaceId space, std::uint64_t key, std::string_view reason) {
     while (const Claims::Held* held = claims_.find(space, key)) {
         abort(held->pawns.front(), reason);
     }

@@ -78,7 +78,7 @@ std::string Workforce::why_idle(const Worker& worker) const {
     return concat("idle: ", reasons.empty() ? "there is no unclaimed work" : reasons);
 }
 
-std::string Workforce::why_claimed(SpaceId space, std::uint32_t key) const {
+std::string Workforce::why_claimed(SpaceId space, std::uint64_t key) const {
     const Claims::Held* held = claims_.find(space, key);
     if (held == nullptr) {
         return "";

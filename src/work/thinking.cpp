@@ -27,7 +27,7 @@ Distance horizon(const Things& things) {
     for (std::size_t kind = 0; kind < things.content().kinds().size(); ++kind) {
         workers += things.content().kinds()[kind].works ? things.ledger().balance(KindId::at(kind)) : 0;
     }
-    return std::max(far_work, Distance{2} * max_map_side * straight_length / std::max<std::int64_t>(workers, 1));
+    return std::max(far_work, Distance{16384} * straight_length / std::max<std::int64_t>(workers, 1));
 }
 
 std::size_t thinking_budget(std::size_t creatures) {
@@ -207,7 +207,7 @@ std::vector<std::uint32_t> Workforce::pick_sleepers(std::size_t most) const {
             }
             continue;
         }
-        std::unordered_set<std::uint32_t> taken;
+        std::unordered_set<std::uint64_t> taken;
         for (const Cell task : tasks.cells(most)) {
             if (const auto cell =
                     sleepers.nearest(task, any_distance, [&](Cell at) { return !taken.contains(pack(at)); })) {

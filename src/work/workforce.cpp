@@ -321,7 +321,7 @@ void Workforce::audit(Violations& violations) const {
         for (const Step& step : each.job.steps_left()) {
             recounted.add(each.thing, step.claim);
             if (step.claim.space == thing_space) {
-                const ThingId target = things_.from_key(step.claim.key);
+                const ThingId target = things_.from_key(static_cast<Index::Key>(step.claim.key));
                 expect(things_.alive(target) && claims_.unclaimed(things_, target) >= 0,
                        "has claimed more than there is");
             }

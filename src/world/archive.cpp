@@ -26,6 +26,8 @@ struct Origin {
         visit("content", content);
         visit("kinds", numbering.kinds);
         visit("terrains", numbering.terrains);
+        visit("factions", numbering.factions);
+        visit("ways", numbering.ways);
     }
 };
 

@@ -9,9 +9,10 @@ ContentKeys content_keys(const Rules& rules) {
         all.sections.append_range(rule.keys.sections);
         all.thing.append_range(rule.keys.thing);
         all.terrain.append_range(rule.keys.terrain);
+        all.wild.append_range(rule.keys.wild);
     }
     // Several rules may read one key.
-    for (Keys* keys : {&all.sections, &all.thing, &all.terrain}) {
+    for (Keys* keys : {&all.sections, &all.thing, &all.terrain, &all.wild}) {
         std::ranges::sort(*keys);
         keys->erase(std::ranges::unique(*keys).begin(), keys->end());
     }

@@ -88,7 +88,7 @@ Map maze(Size size, Random& random, int loops) {
 std::vector<Cost> costs_from(const Map& map, Cell from, Way way) {
     std::vector<Cost> costs(map.size().cell_count(), -1);
     std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> open;
-    for (open.push(pack(from)); !open.empty();) {
+    for (open.push(pack_in_level(from)); !open.empty();) {
         const Cell cell = unpack(static_cast<std::uint32_t>(open.top()));
         const auto cost = static_cast<Cost>(open.top() >> 32);
         open.pop();
@@ -99,7 +99,7 @@ std::vector<Cost> costs_from(const Map& map, Cell from, Way way) {
         for (const Cell offset : offsets) {
             if (map.open(cell + offset, way) && costs[map.size().index(cell + offset)] < 0) {
                 if (const Cost step = plain_step(map, way, cell, cell + offset); step != 0) {
-                    open.push(static_cast<std::uint64_t>(cost + step) << 32 | pack(cell + offset));
+                    open.push(static_cast<std::uint64_t>(cost + step) << 32 | pack_in_level(cell + offset));
                 }
             }
         }

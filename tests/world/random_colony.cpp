@@ -69,6 +69,8 @@ private:
     void number(std::string_view name, std::int64_t& value) override {
         if (name == "x" || name == "y") {
             value = name == "x" ? cell_.x : cell_.y;
+        } else if (name == "z") {
+            value = 0;
         } else if (name == "index") {
             value = random_.below(static_cast<int>(world_.content().kinds().size()));
         } else if (name == "length") {

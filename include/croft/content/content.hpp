@@ -16,6 +16,7 @@ using KindId = Id<struct KindTag, std::uint16_t>;
 
 inline constexpr int max_kinds = 32'000;
 inline constexpr int max_stack = 60'000;
+inline constexpr int max_thing_side = 32;
 inline constexpr int max_ticks = 1'000'000'000;
 
 struct Amount {
@@ -63,6 +64,10 @@ struct Kind : Named {
     int team = 0;
     int carries = 0;
     bool works = false;
+    FactionId faction; ///< whose it is unless something says otherwise; none for what is wild
+    Size size{1, 1};   ///< of a fixture or a floor, before it is turned
+
+    bool is_large() const { return size.width > 1 || size.height > 1; }
 };
 
 struct TerrainKind : Named {
@@ -70,17 +75,26 @@ struct TerrainKind : Named {
     TerrainId leaves; ///< once it is mined out
 };
 
+struct Faction {
+    std::string name;
+    std::uint32_t colour = 0xffffff; ///< 0xRRGGBB
+};
+
 /// What rules add to the content format.
 struct ContentKeys {
     Keys sections; ///< beside `thing` and `terrain`
     Keys thing;
     Keys terrain;
+    /// Of `thing`, the keys that make a kind wild, so that it is nobody's unless something says otherwise.
+    Keys wild;
 };
 
 /// The names of kinds, in the order of their numbers.
 struct Numbering {
     Keys kinds;
     Keys terrains;
+    Keys factions;
+    Keys ways;
 };
 
 class Content {
@@ -94,6 +108,20 @@ public:
     const Kind& operator[](KindId kind) const { return kinds_.at(kind.index); }
     std::span<const TerrainKind> terrains() const { return terrains_; }
     const TerrainKind& operator[](TerrainId terrain) const { return terrains_[terrain.index]; }
+    std::span<const Faction> factions() const { return factions_; }
+    const Faction& operator[](FactionId faction) const { return factions_.at(faction.index); }
+    /// None if there is no such faction.
+    FactionId find_faction(std::string_view name) const;
+    /// It throws BadInput.
+    FactionId faction_of(const Value& name) const;
+    // Both are mutual. Nobody has no friends and no enemies.
+    bool are_friends(FactionId a, FactionId b) const { return a && (a == b || passage_.friends[a.index].contains(b)); }
+    bool are_enemies(FactionId a, FactionId b) const { return a && passage_.enemies[a.index].contains(b); }
+
+    /// The names of the plain ways of moving, by number.
+    const Keys& ways() const { return ways_; }
+    const Passage& passage() const { return passage_; }
+
     /// A rule's own section; an empty table if no file has it.
     const Value& section(std::string_view name) const;
 
@@ -146,6 +174,16 @@ public:
 
 private:
     Content(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first);
+    /// Null if the kind has no such key, or if a rule has given the name a meaning of its own.
+    const Value* engine_key(const Kind& kind, const std::string& key) const;
+    /// Empty if a rule has given the name a meaning of its own.
+    const Value& engine_section(const std::string& name) const;
+    void read_factions(const Keys& first);
+    void read_relations(FactionId faction, const Value& keys);
+    void read_ways(const Keys& first);
+    void read_way(Way way, const Value& keys);
+    void read_owner(Kind& kind) const;
+    void read_size(Kind& kind) const;
     void read_named(Named& named) const;
     void read_kind(Kind& kind) const;
     void read_terrain(TerrainKind& terrain) const;
@@ -157,6 +195,9 @@ private:
     std::vector<Kind> kinds_;
     std::map<std::string, KindId, std::less<>> by_name_;
     std::vector<TerrainKind> terrains_;
+    std::vector<Faction> factions_;
+    Keys ways_;
+    Passage passage_;
     std::array<Lettered, 256> by_letter_{};
     std::uint64_t hash_ = 0;
 };

@@ -47,6 +47,7 @@ public:
 
     bool is_table() const { return type_ == Type::table; }
     bool is_false() const { return type_ == Type::boolean && number_ == 0; }
+    bool is_true() const { return type_ == Type::boolean && number_ != 0; }
     bool is_list() const { return type_ == Type::list; }
 
     std::int64_t integer(std::int64_t low, std::int64_t high) const;

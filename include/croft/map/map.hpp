@@ -7,6 +7,7 @@
 
 #include <croft/core/cell.hpp>
 #include <croft/core/id.hpp>
+#include <croft/map/way.hpp>
 
 #include <array>
 #include <cstdint>
@@ -18,26 +19,6 @@
 namespace croft {
 
 class Visitor;
-
-enum class Way : std::uint8_t {
-    colonist, ///< on land, and through doors that are not locked
-    raider,   ///< on land; any door blocks
-    animal,   ///< on land; any door blocks
-    swimmer,  ///< in water
-    breacher, ///< on land, counting walls and doors as slow
-};
-
-inline constexpr std::array all_ways{Way::colonist, Way::raider, Way::animal, Way::swimmer, Way::breacher};
-inline constexpr std::array<std::string_view, all_ways.size()> way_names{"colonist", "raider", "animal", "swimmer",
-                                                                         "breacher"};
-
-/// A set of ways, one bit each.
-using Ways = std::uint8_t;
-
-constexpr Ways bit(Way way) {
-    return static_cast<Ways>(1U << static_cast<unsigned>(way));
-}
-inline constexpr Ways land_ways = bit(Way::colonist) | bit(Way::raider) | bit(Way::animal) | bit(Way::breacher);
 
 /// Cell costs are in tenths: bare ground is 10, and a cell of 20 takes twice as long to cross.
 inline constexpr int normal_cost = 10;
@@ -61,7 +42,8 @@ enum class Barrier : std::uint8_t { none, wall, door, locked_door };
 
 struct Cover {
     Barrier barrier = Barrier::none;
-    int extra_cost = 0; ///< up to `max_cost`; below 0 for paving, though no cell costs less than 1
+    int extra_cost = 0;              ///< up to `max_cost`; below 0 for paving, though no cell costs less than 1
+    FactionId owner = first_faction; ///< of a door. Nobody's door opens to all
 
     friend bool operator==(Cover, Cover) = default;
 };
@@ -93,7 +75,7 @@ public:
     /// 0 if blocked.
     int cost(Cell cell, Way way) const {
         const Ground here = ground(cell);
-        const int open = here.bits >> std::to_underlying(way) & 1;
+        const int open = here.bits >> std::to_underlying(plain(way)) & 1;
         return open * (way == Way::breacher && here.bits > way_bits ? breach_cost : here.cost);
     }
     /// Whether a step is clear of blocked corners, whatever its two ends are.

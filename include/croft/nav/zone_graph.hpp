@@ -15,8 +15,6 @@ namespace croft {
 using ZoneId = Id<struct ZoneTag>;
 using GroupId = Id<struct GroupTag>;
 
-inline constexpr int district_side = 8 * chunk_side;
-
 /// Some of the chunks of a district.
 struct ChunkSet {
     Cell corner;

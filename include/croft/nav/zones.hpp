@@ -75,8 +75,8 @@ private:
         Region* region = nullptr;
     };
 
-    const Layer& layer(Way way) const { return layers_[static_cast<std::size_t>(way)]; }
-    Layer& layer(Way way) { return layers_[static_cast<std::size_t>(way)]; }
+    const Layer& layer(Way way) const { return layers_[static_cast<std::size_t>(plain(way))]; }
+    Layer& layer(Way way) { return layers_[static_cast<std::size_t>(plain(way))]; }
     Spot spot(Cell cell, Way way);
     void each_neighbour(Spot from, Way way, bool abroad, auto&& use);
     std::span<const GroupId> groups_beside(Cell cell, Way way);

@@ -195,6 +195,8 @@ struct Welcome {
         visit("terrain_keys", keys.terrain);
         visit("kinds", numbering.kinds);
         visit("terrains", numbering.terrains);
+        visit("factions", numbering.factions);
+        visit("ways", numbering.ways);
         visit("forms", forms);
         visit("actions", actions);
         visit("works", works);

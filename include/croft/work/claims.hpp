@@ -19,13 +19,13 @@ public:
 
     std::size_t size() const { return count_; }
     /// Null if nobody has claimed it.
-    const Held* find(SpaceId space, std::uint32_t key) const {
+    const Held* find(SpaceId space, std::uint64_t key) const {
         const Entry& entry = table_[place_of(space, key)];
         return entry.space ? &held_[entry.held] : nullptr;
     }
     const Held* find(SpaceId space, Cell cell) const { return find(space, pack(cell)); }
     /// Whether this key is claimed in any space.
-    bool any(std::uint32_t key) const {
+    bool any(std::uint64_t key) const {
         std::size_t place = home_of(key);
         while (table_[place].space && table_[place].key != key) {
             place = after(place);
@@ -37,7 +37,7 @@ public:
         const Held* held = find(thing_space, stack.index);
         return things.count(stack) - (held != nullptr ? held->amount : 0);
     }
-    void prefetch(std::uint32_t key) const { __builtin_prefetch(&table_[home_of(key)]); }
+    void prefetch(std::uint64_t key) const { __builtin_prefetch(&table_[home_of(key)]); }
 
     /// Takes every claim of these steps, or none.
     bool take(ThingId pawn, std::span<const Step> steps);
@@ -47,16 +47,16 @@ public:
 
 private:
     struct Entry {
-        std::uint32_t key = 0;
+        std::uint64_t key = 0;
         std::uint32_t held = 0;
         SpaceId space; ///< none where the place is free
     };
 
     /// The space plays no part, so that asking about one cell in every space reads one line of memory.
-    std::size_t home_of(std::uint32_t key) const { return key * 0x9e3779b97f4a7c15U >> shift_; }
+    std::size_t home_of(std::uint64_t key) const { return key * 0x9e3779b97f4a7c15U >> shift_; }
     std::size_t after(std::size_t place) const { return (place + 1) & (~std::uint64_t{0} >> shift_); }
     /// Where it is, or would go.
-    std::size_t place_of(SpaceId space, std::uint32_t key) const {
+    std::size_t place_of(SpaceId space, std::uint64_t key) const {
         std::size_t place = home_of(key);
         while (table_[place].space && (table_[place].key != key || table_[place].space != space)) {
             place = after(place);

@@ -16,7 +16,7 @@ inline constexpr SpaceId thing_space{0};
 
 struct Claim {
     SpaceId space; ///< none, if the step claims nothing
-    std::uint32_t key = 0;
+    std::uint64_t key = 0;
     int amount = 1;
     int limit = 1; ///< on all claims to the key together
     int tag = 0;   ///< claims to one key must agree on this

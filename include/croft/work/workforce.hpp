@@ -113,7 +113,7 @@ public:
     /// What a creature is doing, or why it does nothing.
     std::string why(ThingId pawn) const;
     /// Who has claimed this, as "Ann is ...", or empty.
-    std::string why_claimed(SpaceId space, std::uint32_t key) const;
+    std::string why_claimed(SpaceId space, std::uint64_t key) const;
     /// Why nobody has taken this offer.
     std::string why_waiting(WorkId work, Goal place, Topic topic) const;
 
@@ -122,7 +122,7 @@ public:
     /// Replaces whatever job it has. Fails, leaving it without one, if the claims cannot be taken.
     bool assign(ThingId pawn, Job job);
     void abort(ThingId pawn, std::string_view reason);
-    void abort_claimants(SpaceId space, std::uint32_t key, std::string_view reason);
+    void abort_claimants(SpaceId space, std::uint64_t key, std::string_view reason);
     /// A controlled pawn takes no work by itself, and is never pushed.
     void set_controlled(ThingId pawn, bool controlled);
     /// Has a creature that has no job think again, as when it has come to have an impulse.

@@ -136,7 +136,7 @@ void Forestry::fields(Visitor& visit) {
 
 Rule forestry_rule() {
     return {.name = "forestry",
-            .keys = {.thing = {"gather"}},
+            .keys = {.thing = {"gather"}, .wild = {"gather"}},
             .content = built_in_content("forestry"),
             .install = [](Setup& setup) { setup.state<Forestry>("forestry", setup); }};
 }

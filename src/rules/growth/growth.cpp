@@ -135,7 +135,7 @@ void Growth::crop(ThingId plant) {
 
 Rule growth_rule() {
     return {.name = "growth",
-            .keys = {.thing = {"grow", "wet", "bears", "comes_grown"}},
+            .keys = {.thing = {"grow", "wet", "bears", "comes_grown"}, .wild = {"grow"}},
             .content = built_in_content("growth"),
             .install = [](Setup& setup) { setup.part<Growth>(setup); }};
 }
