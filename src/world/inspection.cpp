@@ -125,46 +125,6 @@ Keys World::components(ThingId thing) const {
     return lines;
 }
 
-std::vector<OrderForm> World::forms() const {
-    std::vector<OrderForm> all;
-    for (const auto& [verb, entry] : registry_->verbs) {
-        all.push_back(entry.form(*content_));
-    }
-    return all;
-}
-
-Preview World::preview(const Command& command) const {
-    if (const auto checked = check(command); !checked) {
-        return {.objection = checked.error().cause};
-    }
-    const auto& preview = registry_->verbs.at(command.verb).preview;
-    return preview ? preview(command) : Preview{.cells = -1};
-}
-
-Preview Setup::preview_of(Area area, const std::function<Text(Cell, std::vector<Amount>&)>& why_not) {
-    constexpr std::int64_t largest = 1 << 16;
-    if (area.cell_count() > largest) {
-        return {.cells = -1};
-    }
-    Preview preview;
-    std::vector<Amount> cost;
-    std::map<KindId, std::int64_t> total;
-    area.each([&](Cell cell) {
-        cost.clear();
-        const std::string reason = why_not(cell, cost);
-        preview.objection = preview.objection.empty() ? reason : preview.objection;
-        preview.passed.insert(preview.passed.end(), reason.empty() ? 0 : 1, cell);
-        for (const Amount amount : reason.empty() ? std::span(cost) : std::span<Amount>{}) {
-            total[amount.kind] += amount.count;
-        }
-    });
-    preview.cells = static_cast<int>(area.cell_count() - std::ssize(preview.passed));
-    for (const auto& [kind, units] : total) {
-        preview.cost.push_back({kind, static_cast<int>(std::min<std::int64_t>(units, max_ticks))});
-    }
-    return preview;
-}
-
 Violations World::audit() const {
     Violations violations;
     navigator_.zones().audit(map(), violations);

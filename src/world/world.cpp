@@ -108,56 +108,6 @@ Random& Setup::random(const std::string& name) {
     return state<Random>(name, world_.seed(), stream);
 }
 
-Keys World::verbs() const {
-    Keys all;
-    for (const auto& [verb, entry] : registry_->verbs) {
-        all.push_back(verb);
-    }
-    return all;
-}
-
-Command World::read_order(const std::string& verb, const Value& table, const Keys& others, Cell origin) const {
-    const auto entry = registry_->verbs.find(verb);
-    if (entry == registry_->verbs.end()) {
-        table.fail(unknown_name("order", verb, verbs()));
-    }
-    Command command = entry->second.read({table, *content_, origin}, others);
-    if (const auto objection = entry->second.check({*content_, size()}, command)) {
-        const Value* culprit = table.find(objection->key);
-        culprit = culprit == nullptr && objection->key == "area" ? table.find("at") : culprit;
-        (culprit != nullptr ? *culprit : table).fail(objection->cause);
-    }
-    return command;
-}
-
-Command World::load_order(const std::string& verb, Visitor& source) const {
-    return registry_->verbs.at(verb).load(source);
-}
-
-Result<> World::check(const Command& command) const try {
-    const auto entry = registry_->verbs.find(command.verb);
-    if (entry == registry_->verbs.end()) {
-        return refuse(unknown_name("order", command.verb, verbs()));
-    }
-    if (const auto objection = entry->second.check({*content_, size()}, command)) {
-        return refuse(objection->cause);
-    }
-    return {};
-} catch (const std::logic_error& fault) {
-    return refuse(concat("the order is damaged: ", fault.what()));
-}
-
-Result<Ticket> World::order(const Command& command, Tick tick) {
-    return check(command).transform([&] {
-        pending_[{std::max(tick, tick_), next_ticket_}] = command;
-        return next_ticket_++;
-    });
-}
-
-std::int64_t World::last_order_of(std::uint64_t sender) const {
-    return senders_.contains(sender) ? senders_.at(sender).second : 0;
-}
-
 /// Holds back what a callback throws, so that the others still hear of what has happened.
 void World::attempt(auto&& callback) {
     try {

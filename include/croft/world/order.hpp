@@ -63,6 +63,8 @@ struct Command {
     /// If not 0, the world remembers the last number that it has had from this sender.
     std::uint64_t sender = 0;
     std::int64_t number = 0;
+    /// Who gives it. If none is named, the first faction does.
+    FactionId faction;
 
     template <class Order>
     static Command of(Order order) {
@@ -81,6 +83,7 @@ struct Command {
         visit("arguments", arguments);
         visit("sender", sender);
         visit("number", number);
+        visit("faction", faction);
     }
 };
 

@@ -85,12 +85,14 @@ struct Event {
     std::string text;
     std::optional<Cell> cell;
     Tick tick = 0;
+    FactionId faction; ///< the only one that hears of it; none if all do
 
     void fields(auto& visit) {
         visit("kind", kind);
         visit("text", text);
         visit("cell", cell);
         visit("tick", tick);
+        visit("faction", faction);
     }
 };
 
