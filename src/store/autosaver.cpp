@@ -27,12 +27,6 @@ bool is_ready(const std::future<T>& future) {
 
 } // namespace
 
-Autosaver::Autosaver(Database& database) : database_(database) {
-    for (const Position position : database.snapshots()) {
-        snapshot_tick_ = position.tick;
-    }
-}
-
 Result<> Autosaver::after_step(const World& world, Position position) {
     if (is_ready(noting_)) {
         if (auto noted = noting_.get(); !noted) {

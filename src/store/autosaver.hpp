@@ -14,7 +14,7 @@ std::function<Snapshot()> begin_snapshot(const World& world);
 
 class Autosaver {
 public:
-    explicit Autosaver(Database& database);
+    Autosaver(Database& database, Tick snapshot_tick) : database_(database), snapshot_tick_(snapshot_tick) {}
 
     /// Gives the failure of an earlier write, once.
     Result<> after_step(const World& world, Position position);
@@ -29,7 +29,7 @@ private:
     Clock::time_point noted_at_ = Clock::now();
     Clock::time_point snapshot_at_ = Clock::now();
     Tick noted_tick_ = 0;
-    Tick snapshot_tick_ = 0;
+    Tick snapshot_tick_;
     std::clock_t snapshot_work_ = std::clock();
     double snapshot_seconds_ = 0; ///< what the last one took
     std::future<Result<>> noting_;

@@ -1,10 +1,12 @@
-// The tables of a world file. Any thread may call it. Every failure throws BadInput.
+// An open world file. Any thread may call it. Every failure throws BadInput or filesystem_error.
+//
+// The system lets others move, delete or overwrite a file that is open, and writes to it then still succeed. So every
+// write checks that the file is in place: before, so as not to write into another world, and after, so that what is
+// acknowledged can be found again.
 #pragma once
 
-#include "snapshot.hpp"
-#include "sql.hpp"
-
-#include <croft/store/world_file.hpp>
+#include "paths.hpp"
+#include "tables.hpp"
 
 #include <mutex>
 
@@ -13,36 +15,45 @@ namespace croft {
 class Database {
 public:
     Database(const std::string& path, WorldFile::Access access);
-    /// Builds a file beside `path`, empty or as a copy of `source`, lets `fill` add to it, and moves it into place.
-    static void publish(const std::string& path, const Database* source, const std::function<void(Database&)>& fill);
+    Database(const Database&) = delete;
+    Database& operator=(const Database&) = delete;
+    ~Database();
 
-    const std::string& path() const { return path_; }
-    bool writable() const { return writable_; }
+    template <class Read>
+    auto read(const Read& work) const {
+        const std::scoped_lock lock(mutex_);
+        return work(sql_);
+    }
 
-    /// Oldest first.
-    std::vector<Position> snapshots() const;
-    /// Unpacked.
-    Bytes snapshot(Position position) const;
-    std::deque<std::pair<Tick, Command>> commands_after(Position position) const;
-    std::map<Position, std::uint64_t> hashes() const;
-    /// The last that the file knows of.
-    Tick last_tick() const;
-    void check_pages() const;
-
-    /// `position` is that after it.
-    void add_command(Position position, const Command& command);
+    void add_command(std::int64_t sequence, const JournalEntry& entry);
     void note_tick(Tick tick);
-    /// The first snapshot and the newest few are kept; or, if it `renews` the file, this alone, with no history.
-    void add_snapshot(Position position, const Snapshot& snapshot, bool renews = false);
+    void add_snapshot(Position position, const Snapshot& snapshot);
+    /// Replaces every page, all at once, so it also mends a damaged file.
+    void rewrite(const Contents& contents);
+
+    /// What a write has found to have become of the file, such as "was moved or deleted". No write succeeds after that.
+    std::optional<std::string> displacement() const;
+    /// What was written, unless the file has been overwritten. A deleted file can be read for as long as it is open.
+    std::optional<Contents> rescue() const;
 
 private:
-    explicit Database(const std::string& path);
-    void check_tables() const;
+    void write(const std::function<void()>& work);
+    void check_in_place();
+    std::optional<std::string> find_displacement() const;
+    bool holds_what_was_written() const;
+    void note_written(Signature signature);
 
-    std::string path_;
-    bool writable_;
+    std::string absolute_;
+    std::string real_;
+    std::optional<FileId> id_;
     Sql sql_;
     mutable std::mutex mutex_;
+
+    /// A failed write may or may not have landed. There are then two signatures, and no size and no journal.
+    std::vector<Signature> signatures_;
+    std::optional<std::int64_t> size_;
+    std::optional<FileId> journal_id_;
+    std::optional<std::string> displacement_;
 };
 
 } // namespace croft

@@ -46,8 +46,9 @@ private:
     std::optional<Tick> departed_at_;
 };
 
-class Autosaver;
-class Database;
+class Keeper;
+struct Contents;
+struct History;
 
 class WorldFile {
 public:
@@ -56,11 +57,16 @@ public:
     static constexpr std::size_t max_snapshot_bytes = std::size_t{4} << 30;
 
     enum class Access : std::uint8_t { read, write };
-    /// One process can have a file open to write, or any number to read.
+    /// One process can have a file open to write, or any number to read. To write, the file and its folder must not be
+    /// read-only.
     static Result<WorldFile> open(const std::string& path, Access access);
-    /// A new file, open to write. It replaces whatever is at `path`, all at once, unless that is a world in use. If the
-    /// world was loaded from `history`, which must not have been written to since, the new file takes that over.
+    /// A new file, open to write. It replaces whatever is at `path`, all at once, unless that is read-only or a world
+    /// in use. A link is written through. If the world was loaded from `history`, the new file takes that over.
     static Result<WorldFile> create(const std::string& path, const World& world, const WorldFile* history = nullptr);
+    /// Writes `copy` as one closed file, with every command that `path` had when the call began. A process that has
+    /// `path` open is not held up. It replaces only an empty file, or a copy of the same world with nothing that `path`
+    /// lacks. An error names whichever of the two is at fault.
+    static Result<> back_up(const std::string& path, const std::string& copy);
     /// By its name, or else its first bytes.
     static bool looks_like_one(const std::string& path);
 
@@ -69,20 +75,23 @@ public:
     /// Waits for an autosave that is under way. It does not save.
     ~WorldFile();
 
+    /// Where the world is. It changes if another file takes its place while it is open.
     const std::string& path() const;
 
     /// The world as it last was: the newest snapshot that is whole, and the journal after that. If the file is open to
-    /// write and the world is upgraded, a copy is kept first.
+    /// write and the world is upgraded or the file is damaged, a copy is kept, and the file is rewritten whole.
     Result<std::unique_ptr<World>> load(const Rules& rules, int threads = 1);
-    /// What the user should be told of that: a damaged snapshot, an upgrade, a journal that no longer replays.
-    const Keys& notes() const { return notes_; }
+    /// What the user should be told of that: damage, an upgrade, a journal that no longer replays. A line is added
+    /// each time that the world has to be written out again.
+    const Keys& notes() const;
     /// From the oldest snapshot.
     Result<Replay> replay(const Rules& rules, int threads = 1) const;
     /// Reads every page, snapshot and command.
     Result<> verify() const;
 
     // These take the world that was loaded or that the file was created from. They fail if the file cannot be written,
-    // and can be tried again.
+    // and can be tried again. If it has been moved, deleted, replaced or overwritten, they write the world out again:
+    // to the same path if that loses nothing, or else to NAME.recovered.croft.
 
     /// Call it before `World::apply`, for every command, whether or not the world then refuses it.
     Result<> record(const World& world, const Command& command);
@@ -95,16 +104,17 @@ public:
     Result<> save(const World& world);
 
 private:
-    explicit WorldFile(std::unique_ptr<Database> database);
-    Replay replay_from(Position snapshot, const Rules& rules, int threads) const;
-    void keep_copy(const std::string& release);
-    Autosaver& autosaver();
+    WorldFile(const std::string& path, Access access);
+    Replay replay_from(Position snapshot, const History& history, const Rules& rules, int threads) const;
+    Replay newest_whole_replay(const Rules& rules, int threads);
+    /// False if a fault in a rule stops it short.
+    bool run_to_the_end(Replay& replay, const Rules& rules, int threads);
+    /// What is whole in the file and still leads to the world, with a snapshot of that.
+    Contents contents_with(const World& world) const;
+    Keeper& writer();
 
-    std::unique_ptr<Database> database_;
-    std::unique_ptr<Autosaver> autosaver_;
-    std::int64_t commands_ = 0;
-    bool renews_ = false; ///< whether what is in the file no longer leads to the loaded world
-    Keys notes_;
+    std::unique_ptr<Keeper> keeper_;
+    bool renews_ = false; ///< whether the snapshots in the file no longer lead to the loaded world
 };
 
 } // namespace croft
