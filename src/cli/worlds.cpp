@@ -15,6 +15,21 @@ void note_interruption(int signal) {
     std::signal(signal, SIG_DFL);
 }
 
+#ifndef _WIN32
+/// A terminal that closes sends it twice, once through the shell, so the second must not end the program.
+void note_hangup(int /*signal*/) {
+    interrupted = true;
+}
+#endif
+
+/// A closed pipe, or a limit on the size of files, is then a failed write, like a full disk.
+void survive_failed_writes() {
+#ifndef _WIN32
+    std::signal(SIGPIPE, SIG_IGN);
+    std::signal(SIGXFSZ, SIG_IGN);
+#endif
+}
+
 } // namespace
 
 bool is_same_file(const std::string& a, const std::string& b) {
@@ -30,6 +45,10 @@ void or_write_failure(const Result<>& result) {
 
 OpenWorld OpenWorld::open(const std::string& name, const std::string& save, const Rules& rules,
                           const ScenarioOptions& options, Console console) {
+    if (!save.empty()) {
+        // Loading may already write to the file, and print notes.
+        survive_failed_writes();
+    }
     if (is_built_in(name) || !WorldFile::looks_like_one(name)) {
         return {std::nullopt, or_throw(Scenario::open(name, rules, options))};
     }
@@ -66,15 +85,22 @@ Interruptions::Interruptions() {
     interrupted = false;
     std::signal(SIGINT, note_interruption);
     std::signal(SIGTERM, note_interruption);
-#ifdef SIGXFSZ
-    // A limit on the size of files is then a failed write, like a full disk.
-    std::signal(SIGXFSZ, SIG_IGN);
+#ifndef _WIN32
+    // Under nohup it is ignored, and stays so.
+    on_hangup_ = std::signal(SIGHUP, SIG_IGN);
+    if (on_hangup_ != SIG_IGN) {
+        std::signal(SIGHUP, note_hangup);
+    }
 #endif
+    survive_failed_writes();
 }
 
 Interruptions::~Interruptions() {
     std::signal(SIGINT, SIG_DFL);
     std::signal(SIGTERM, SIG_DFL);
+#ifndef _WIN32
+    std::signal(SIGHUP, on_hangup_);
+#endif
 }
 
 bool Interruptions::came() {

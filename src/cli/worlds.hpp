@@ -21,7 +21,8 @@ struct OpenWorld {
 bool is_same_file(const std::string& a, const std::string& b);
 void or_write_failure(const Result<>& result);
 
-/// While one exists, Ctrl-C and SIGTERM are noted, and do not end the program unless they come twice.
+/// While one exists, Ctrl-C, SIGTERM and SIGHUP are noted, and do not end the program, unless one of the first two
+/// comes twice. From then on, neither does a closed pipe.
 class Interruptions {
 public:
     Interruptions();
@@ -30,6 +31,9 @@ public:
     ~Interruptions();
 
     static bool came();
+
+private:
+    void (*on_hangup_)(int) = nullptr; ///< as it was before
 };
 
 } // namespace croft

@@ -105,6 +105,61 @@ TEST_F(Saving, ARunThatIsInterruptedOrKilledKeepsWhatWasDone) {
     }
 }
 
+TEST_F(Saving, AHangupSavesAndStopsButNotUnderNohup) {
+    const std::string script = R"(exec "$0" run village --ticks 900000000 --save "$1" --force)";
+    {
+        Process run({"--default-signal=HUP", "sh", "-c", script, CROFT_PROGRAM, home}, scratch.path("run"));
+        ASSERT_TRUE(eventually([&] { return run.output().contains("%"); }));
+        run.signal(SIGHUP);
+        run.signal(SIGHUP);
+        EXPECT_EQ(run.wait(), 130);
+        EXPECT_TRUE(mentions(run.output(), "Stopped at tick"));
+    }
+    Process run({"sh", "-c", "trap '' HUP; " + script, CROFT_PROGRAM, home}, scratch.path("run"));
+    ASSERT_TRUE(eventually([&] { return run.output().contains("%"); }));
+    run.signal(SIGHUP);
+    // Only a run that is still going, and stays so, writes its world out again twice.
+    for (int times = 0; times < 2; ++times) {
+        std::filesystem::remove(home);
+        ASSERT_TRUE(eventually([&] { return std::filesystem::exists(home); }));
+    }
+    EXPECT_FALSE(run.output().contains("Stopped"));
+}
+
+TEST_F(Saving, AClosedPipeDoesNotStopAServerFromSaving) {
+    // The shell is left with the writing end of a pipe that has no reader.
+    const std::string script = R"(mkfifo "$2"; exec 3<>"$2" 4>"$2" 3<&-
+        exec "$0" serve tiny_colony --save "$1" --listen 127.0.0.1 --port 0 --invite-file "$3" >&4 2>&4)";
+    Process server({"--default-signal=PIPE", "sh", "-c", script, CROFT_PROGRAM, home, scratch.path("pipe"),
+                    scratch.path("invite")},
+                   scratch.path("server"));
+    ASSERT_TRUE(eventually([&] { return std::filesystem::exists(scratch.path("invite")); }));
+    server.signal(SIGTERM);
+    EXPECT_EQ(server.wait(), 0);
+    EXPECT_FALSE(std::filesystem::exists(home + "-journal"));
+    EXPECT_EQ(croft({"check", home}), 0);
+}
+
+TEST_F(Saving, AReadOnlyWorldIsRefusedFirst) {
+    ASSERT_EQ(croft({"run", "--ticks", "9", "--save", home}), 0);
+    std::filesystem::permissions(home, std::filesystem::perms::owner_read);
+    const std::string before = bytes_of(home);
+    EXPECT_EQ(croft({"run", "--save", home, "--force"}), 1);
+    EXPECT_TRUE(mentions(said, "it is read-only"));
+    EXPECT_EQ(croft({"serve", "--save", home, "--listen", "127.0.0.1", "--port", "0"}), 2);
+    EXPECT_TRUE(mentions(said, "it is read-only"));
+    EXPECT_FALSE(std::filesystem::exists(home + ".keys"));
+    EXPECT_EQ(croft({"run", home, "--ticks", "1"}), 0);
+    EXPECT_EQ(bytes_of(home), before);
+}
+
+TEST_F(Saving, ADanglingLinkIsWrittenThrough) {
+    std::filesystem::create_symlink("elsewhere.croft", home);
+    ASSERT_EQ(croft({"run", "--ticks", "9", "--save", home}), 0) << said;
+    EXPECT_TRUE(std::filesystem::is_symlink(home));
+    EXPECT_EQ(croft({"check", scratch.path("elsewhere.croft")}), 0);
+}
+
 TEST_F(Saving, WhyAndDiffNameThings) {
     const std::string wood = quiet(R"(map.rows = ["......T#.", ".......#."]
         spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "spear", at = [8, 0] }]
