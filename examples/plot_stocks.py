@@ -15,6 +15,7 @@ class World:
         self.croft.croft_error.restype = ctypes.c_char_p
         self.handle = ctypes.c_void_p()
         self.check(self.croft.croft_load(name.encode(), 1, ctypes.byref(self.handle)))
+        self.show("notices")
 
     def check(self, status: int) -> None:
         if status != 0:
@@ -22,6 +23,13 @@ class World:
 
     def call(self, name: str, *arguments: object) -> None:
         self.check(getattr(self.croft, f"croft_{name}")(self.handle, *arguments))
+
+    def show(self, name: str) -> None:
+        lines = ctypes.POINTER(ctypes.c_char_p)()
+        count = ctypes.c_size_t()
+        self.call(name, ctypes.byref(lines), ctypes.byref(count))
+        for line in lines[: count.value]:
+            print(line.decode(), file=sys.stderr)
 
     def kind_name(self, kind: int) -> str:
         name = ctypes.c_char_p()
@@ -55,6 +63,7 @@ def main(library: str, out: str) -> None:
     for _ in range(HOURS):
         world.call("step", ctypes.c_int64(TICKS_AN_HOUR))
         history.append(world.stocks())
+    world.show("refusals")
     world.call("close")
     Path(out).write_text(plot(history), encoding="utf-8")
     stocked = [kind for kind in COLOURS if any(stocks[kind] for stocks in history)]

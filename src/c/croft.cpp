@@ -5,25 +5,47 @@
 #include <croft/view/figures_in.hpp>
 #include <croft/view/viewer.hpp>
 
+#include <bit>
 #include <filesystem>
 #include <mutex>
-#include <set>
 
 using namespace croft;
 
-struct CroftWorld {
+namespace {
+
+template <class T>
+Keys printable_names(std::span<const T> all) {
+    Keys names;
+    for (const T& each : all) {
+        names.push_back(printable(each.name));
+    }
+    return names;
+}
+
+/// What a handle stands for.
+struct HeldWorld {
     Scenario scenario;
+    Keys notices;
+    /// The file that it was upgraded or recovered from, until a copy of that has been kept.
+    std::string original;
     Router router{scenario.world().navigator()};
+    Keys kind_names = printable_names(scenario.world().content().kinds());
+    Keys terrain_names = printable_names(scenario.world().content().terrains());
     std::int64_t events_seen = 0;
-    std::string text;
+    std::size_t notices_seen = 0;
+    std::size_t refusals_seen = 0;
+
+    // What the last call pointed to.
+    std::deque<std::string> texts;
+    std::vector<const char*> lines;
     std::vector<CroftThing> things;
     std::vector<CroftCell> cells;
     std::vector<CroftEvent> events;
     std::vector<std::uint8_t> terrains;
     std::vector<std::int64_t> units;
-};
 
-namespace {
+    const char* keep(std::string_view text) { return texts.emplace_back(printable(text)).c_str(); }
+};
 
 struct Failure {
     CroftStatus status;
@@ -31,8 +53,9 @@ struct Failure {
 };
 
 thread_local std::string last_error;
-/// So that a handle which is closed, or never was one, is refused.
-std::set<const CroftWorld*> open_worlds;
+/// A handle is a serial number and not an address, which a later world could come to have.
+std::map<const CroftWorld*, std::unique_ptr<HeldWorld>> open_worlds;
+std::uintptr_t handles_given = 0;
 std::mutex open_worlds_mutex;
 
 void check(bool holds, std::string_view fault) {
@@ -57,35 +80,61 @@ CroftStatus guarded(const std::function<void()>& work) noexcept {
         work();
         return CROFT_OK;
     } catch (const Failure& failure) {
-        last_error = failure.cause;
+        last_error = printable(failure.cause);
         return failure.status;
     } catch (const BadInput& bad) {
-        last_error = bad.error().text();
+        last_error = printable(bad.error().text());
         return CROFT_BAD_INPUT;
     } catch (const std::exception& fault) {
-        last_error = fault.what();
+        last_error = printable(fault.what());
         return CROFT_FAULT;
     }
 }
 
-CroftStatus with(CroftWorld* handle, const std::function<void(World&)>& work) {
+HeldWorld& held_by(const CroftWorld* handle) {
+    const std::scoped_lock lock(open_worlds_mutex);
+    const auto found = open_worlds.find(handle);
+    check(found != open_worlds.end(), "the world is null, or has been closed");
+    return *found->second;
+}
+
+CroftStatus with(CroftWorld* handle, const std::function<void(HeldWorld&, World&)>& work) {
     return guarded([&] {
-        {
-            const std::scoped_lock lock(open_worlds_mutex);
-            check(open_worlds.contains(handle), "the world is null, or has been closed");
-        }
-        work(handle->scenario.world());
+        HeldWorld& held = held_by(handle);
+        work(held, held.scenario.world());
     });
 }
 
-CroftStatus make(std::int32_t threads, CroftWorld** handle, const std::function<Scenario()>& scenario) {
+CroftStatus make(std::int32_t threads, CroftWorld** handle, const std::function<HeldWorld()>& world) {
     return guarded([&] {
         out(handle) = nullptr;
         check(threads >= 0 && threads <= Threads::max_count, "the threads are from 0 to 256");
-        std::unique_ptr<CroftWorld> made(new CroftWorld{scenario()});
+        std::unique_ptr<HeldWorld> made(new HeldWorld(world()));
         const std::scoped_lock lock(open_worlds_mutex);
-        open_worlds.insert(made.get());
-        *handle = made.release();
+        auto* const next = std::bit_cast<CroftWorld*>(++handles_given * alignof(std::max_align_t));
+        open_worlds[next] = std::move(made);
+        *handle = next;
+    });
+}
+
+/// Refuses to replace anything but a world, and keeps a copy of the one that this was upgraded or recovered from.
+Result<> prepare_to_replace(HeldWorld& held, const std::string& path) {
+    std::error_code ignored;
+    if (!std::filesystem::exists(path, ignored)) {
+        return {};
+    }
+    auto file = WorldFile::open(path, WorldFile::Access::write);
+    if (!file || !std::filesystem::equivalent(path, held.original, ignored)) {
+        return file.transform([](const WorldFile&) {});
+    }
+    // Loading a file that is open to write is what keeps the copy.
+    return file->load(builtin_rules()).transform([&](const auto&) {
+        for (const std::string& note : file->notes()) {
+            if (!std::ranges::contains(held.notices, note)) {
+                held.notices.push_back(note);
+            }
+        }
+        held.original.clear();
     });
 }
 
@@ -118,10 +167,18 @@ CroftThing thing_of(const Figure& figure) {
             figure.health,      0};
 }
 
-template <class T>
-const char* name_among(std::span<const T> all, std::int32_t place) {
-    check(place >= 0 && place < std::ssize(all), "there is no such kind");
-    return all[place].name.c_str();
+const char* name_among(const Keys& names, std::int32_t place) {
+    check(place >= 0 && place < std::ssize(names), "there is no such kind");
+    return names[place].c_str();
+}
+
+void give_lines(HeldWorld& held, std::span<const std::string> lines, const char* const** first, std::size_t* count) {
+    held.texts.clear();
+    held.lines.clear();
+    for (const std::string& line : lines) {
+        held.lines.push_back(held.keep(line));
+    }
+    give(held.lines, first, count);
 }
 
 } // namespace
@@ -136,60 +193,95 @@ const char* croft_error() {
 
 CroftStatus croft_create(const char* scenario, std::int32_t threads, CroftWorld** world) {
     return make(threads, world, [&] {
-        return or_throw(Scenario::from(or_throw(Value::parse(text_at(scenario), "scenario")), builtin_rules(),
-                                       {.threads = threads}));
+        return HeldWorld{or_throw(Scenario::from(or_throw(Value::parse(text_at(scenario), "scenario")), builtin_rules(),
+                                                 {.threads = threads}))};
     });
 }
 
 CroftStatus croft_load(const char* name, std::int32_t threads, CroftWorld** world) {
-    return make(threads, world, [&]() -> Scenario {
+    return make(threads, world, [&] {
         if (is_built_in(text_at(name)) || !WorldFile::looks_like_one(name)) {
-            return or_throw(Scenario::open(name, builtin_rules(), {.threads = threads}));
+            return HeldWorld{or_throw(Scenario::open(name, builtin_rules(), {.threads = threads}))};
         }
-        return {or_throw(or_throw(WorldFile::open(name, WorldFile::Access::read)).load(builtin_rules(), threads)),
-                name};
+        WorldFile file = or_throw(WorldFile::open(name, WorldFile::Access::read));
+        auto loaded = or_throw(file.load(builtin_rules(), threads));
+        return HeldWorld{.scenario = {std::move(loaded), name},
+                         .notices = file.notes(),
+                         .original = file.notes().empty() ? "" : std::filesystem::absolute(name).string()};
     });
 }
 
 CroftStatus croft_save(CroftWorld* world, const char* path) {
-    return with(world, [&](const World& inside) {
-        std::error_code ignored;
-        const bool replaces = std::filesystem::exists(text_at(path), ignored);
-        const Result<> old =
-            replaces ? WorldFile::open(path, WorldFile::Access::read).transform([](auto&&) {}) : Result<>{};
-        if (const auto saved = old.and_then([&] { return WorldFile::create(path, inside); }); !saved) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
+        const auto saved =
+            prepare_to_replace(held, text_at(path)).and_then([&] { return WorldFile::create(path, inside); });
+        if (!saved) {
             throw Failure{CROFT_WRITE_FAILED, saved.error().text()};
         }
     });
 }
 
+CroftStatus croft_notices(CroftWorld* world, const char* const** notices, std::size_t* count) {
+    return with(world, [&](HeldWorld& held, const World&) {
+        give_lines(held, std::span(held.notices).subspan(held.notices_seen), notices, count);
+        held.notices_seen = held.notices.size();
+    });
+}
+
 CroftStatus croft_close(CroftWorld* world) {
-    return world == nullptr ? CROFT_OK : with(world, [&](const World&) {
-        const std::unique_ptr<CroftWorld> closed(world);
+    if (world == nullptr) {
+        return CROFT_OK;
+    }
+    return with(world, [&](HeldWorld&, const World&) {
+        // It is destroyed after the lock is let go, as a large world takes a while.
+        std::unique_ptr<HeldWorld> closed;
         const std::scoped_lock lock(open_worlds_mutex);
-        open_worlds.erase(world);
+        closed = std::move(open_worlds.extract(world).mapped());
     });
 }
 
 CroftStatus croft_step(CroftWorld* world, std::int64_t ticks) {
-    return with(world, [&](const World&) {
+    return with(world, [&](HeldWorld& held, const World&) {
         check(ticks >= 0 && ticks <= max_ticks, "the ticks are from 0 to 1,000,000,000");
         for (; ticks > 0; --ticks) {
-            or_throw(world->scenario.step());
+            or_throw(held.scenario.step());
         }
     });
 }
 
 CroftStatus croft_command(CroftWorld* world, const char* order) {
-    return with(world, [&](World& inside) {
-        if (const auto done = inside.apply(inside.read_order(parse_order(text_at(order)))); !done) {
+    return with(world, [&](HeldWorld&, World& inside) {
+        const Value table = parse_order(text_at(order));
+        const Command command = inside.read_order(table);
+        const Value* given = table.find("tick");
+        const Tick tick = given != nullptr ? given->integer(0, INT64_MAX) : inside.tick();
+        Result<> done;
+        if (tick < inside.tick()) {
+            done = refuse(concat("tick ", tick, " has passed: the world is at tick ", inside.tick()));
+        } else if (tick == inside.tick()) {
+            done = inside.apply(command);
+        } else {
+            done = inside.order(command, tick).transform([](Ticket) {});
+        }
+        if (!done) {
             throw Failure{CROFT_REFUSED, done.error().cause};
         }
     });
 }
 
+CroftStatus croft_refusals(CroftWorld* world, const char* const** refusals, std::size_t* count) {
+    return with(world, [&](HeldWorld& held, const World&) {
+        Keys lines;
+        for (const Error& refusal : held.scenario.refused().subspan(held.refusals_seen)) {
+            lines.push_back(refusal.text());
+        }
+        give_lines(held, lines, refusals, count);
+        held.refusals_seen += lines.size();
+    });
+}
+
 CroftStatus croft_info(CroftWorld* world, CroftInfo* info) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld&, const World& inside) {
         out(info) = {inside.tick(), inside.size().width, inside.size().height,
                      static_cast<std::int32_t>(inside.content().kinds().size()),
                      static_cast<std::int32_t>(inside.content().terrains().size())};
@@ -197,95 +289,95 @@ CroftStatus croft_info(CroftWorld* world, CroftInfo* info) {
 }
 
 CroftStatus croft_hash(CroftWorld* world, std::uint64_t* hash) {
-    return with(world, [&](const World& inside) { out(hash) = inside.hash(); });
+    return with(world, [&](HeldWorld&, const World& inside) { out(hash) = inside.hash(); });
 }
 
 CroftStatus croft_kind_name(CroftWorld* world, std::int32_t kind, const char** name) {
-    return with(world, [&](const World& inside) { out(name) = name_among(inside.content().kinds(), kind); });
+    return with(world, [&](HeldWorld& held, const World&) { out(name) = name_among(held.kind_names, kind); });
 }
 
 CroftStatus croft_terrain_name(CroftWorld* world, std::int32_t terrain, const char** name) {
-    return with(world, [&](const World& inside) { out(name) = name_among(inside.content().terrains(), terrain); });
+    return with(world, [&](HeldWorld& held, const World&) { out(name) = name_among(held.terrain_names, terrain); });
 }
 
 CroftStatus croft_tally(CroftWorld* world, const char* tally, const std::int64_t** units, std::size_t* count) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
         auto tallies = inside.tallies();
         check(tallies.contains(folded(text_at(tally))), "there is no such tally");
-        world->units.assign(inside.content().kinds().size(), 0);
+        held.units.assign(inside.content().kinds().size(), 0);
         for (const auto& [kind, number] : tallies[folded(tally)]) {
-            world->units[inside.content().find(kind).index] = number;
+            held.units[inside.content().find(kind).index] = number;
         }
-        give(world->units, units, count);
+        give(held.units, units, count);
     });
 }
 
 CroftStatus croft_why(CroftWorld* world, std::uint64_t thing, const char** text) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
         check(inside.things().alive(ThingId::from_number(thing)), "no living thing has that id");
-        world->text = inside.why(ThingId::from_number(thing));
-        out(text) = world->text.c_str();
+        held.texts.clear();
+        out(text) = held.keep(inside.why(ThingId::from_number(thing)));
     });
 }
 
 CroftStatus croft_view_things(CroftWorld* world, CroftCell first, CroftCell last, float between,
                               const CroftThing** things, std::size_t* count) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
         check(between >= 0 && between <= 1, "`between` is from 0 to 1");
-        world->things.clear();
+        held.things.clear();
         std::ranges::transform(figures_in(inside, area_on(inside, first, last), between),
-                               std::back_inserter(world->things), thing_of);
-        give(world->things, things, count);
+                               std::back_inserter(held.things), thing_of);
+        give(held.things, things, count);
     });
 }
 
 CroftStatus croft_view_terrain(CroftWorld* world, CroftCell first, CroftCell last, const std::uint8_t** terrains,
                                std::size_t* count) {
-    return with(world, [&](const World& inside) {
-        world->terrains.clear();
+    return with(world, [&](HeldWorld& held, const World& inside) {
+        held.terrains.clear();
         area_on(inside, first, last).each([&](Cell cell) {
-            world->terrains.push_back(inside.map().terrain(cell).index);
+            held.terrains.push_back(inside.map().terrain(cell).index);
         });
-        give(world->terrains, terrains, count);
+        give(held.terrains, terrains, count);
     });
 }
 
 CroftStatus croft_events(CroftWorld* world, const CroftEvent** events, std::size_t* count) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
         const auto& all = inside.events();
-        world->events.clear();
-        for (auto event =
-                 all.end() - std::min<std::int64_t>(inside.event_count() - world->events_seen, std::ssize(all));
+        held.texts.clear();
+        held.events.clear();
+        for (auto event = all.end() - std::min<std::int64_t>(inside.event_count() - held.events_seen, std::ssize(all));
              event != all.end(); ++event) {
             const Cell cell = event->cell.value_or(Cell{-1, -1});
-            world->events.push_back({event->tick, event->kind.c_str(), event->text.c_str(), {cell.x, cell.y}});
+            held.events.push_back({event->tick, held.keep(event->kind), held.keep(event->text), {cell.x, cell.y}});
         }
-        give(world->events, events, count);
-        world->events_seen = inside.event_count();
+        give(held.events, events, count);
+        held.events_seen = inside.event_count();
     });
 }
 
 CroftStatus croft_nearest(CroftWorld* world, const char* kind, CroftCell from, std::int32_t most,
                           const CroftThing** things, std::size_t* count) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
         const KindId wanted = inside.content().find(folded(text_at(kind)));
         check(wanted && most >= 0,
               wanted ? "`most` is below 0" : unknown_name("kind", kind, inside.content().numbering().kinds));
         const Things& all = inside.things();
-        world->things.clear();
+        held.things.clear();
         for (const Index::Key key : all.index().nearest({&wanted.index, 1}, cell_on(inside, from), most)) {
             const ThingId thing = all.from_key(key);
-            world->things.push_back(
+            held.things.push_back(
                 thing_of({thing, wanted, static_cast<float>(all.cell(thing).x), static_cast<float>(all.cell(thing).y),
                           all.count(thing), all.health(thing)}));
         }
-        give(world->things, things, count);
+        give(held.things, things, count);
     });
 }
 
 CroftStatus croft_reachable(CroftWorld* world, CroftCell from, CroftCell to, std::int32_t way,
                             std::int32_t* reachable) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld&, const World& inside) {
         out(reachable) =
             inside.navigator().reachable(cell_on(inside, from), {cell_on(inside, to)}, way_of(way)) ? 1 : 0;
     });
@@ -293,15 +385,15 @@ CroftStatus croft_reachable(CroftWorld* world, CroftCell from, CroftCell to, std
 
 CroftStatus croft_path(CroftWorld* world, CroftCell from, CroftCell to, std::int32_t way, const CroftCell** cells,
                        std::size_t* count) {
-    return with(world, [&](const World& inside) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
         Route route;
         std::vector<Cell> path;
-        if (world->router.find(cell_on(inside, from), {cell_on(inside, to)}, way_of(way), route) == Found::yes) {
+        if (held.router.find(cell_on(inside, from), {cell_on(inside, to)}, way_of(way), route) == Found::yes) {
             list_cells(cell_on(inside, from), route, path);
         }
-        world->cells.clear();
-        std::ranges::transform(path, std::back_inserter(world->cells),
+        held.cells.clear();
+        std::ranges::transform(path, std::back_inserter(held.cells),
                                [](Cell cell) { return CroftCell{cell.x, cell.y}; });
-        give(world->cells, cells, count);
+        give(held.cells, cells, count);
     });
 }

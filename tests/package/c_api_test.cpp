@@ -1,5 +1,7 @@
 #include <croft/c/croft.h>
+#include <croft/store/world_file.hpp>
 
+#include <sqlite3.h>
 #include <support/colony.hpp>
 #include <support/process.hpp>
 
@@ -14,6 +16,21 @@ protected:
             << croft_error();
     }
     void TearDown() override { croft_close(world); }
+
+    /// What croft_notices or croft_refusals gives, a line each.
+    std::string lines_from(decltype(croft_notices)* call) {
+        const char* const* lines = nullptr;
+        EXPECT_EQ(call(world, &lines, &count), CROFT_OK);
+        std::string all;
+        for (const char* line : std::span(lines, count)) {
+            all += concat(line, "\n");
+        }
+        return all;
+    }
+    void load(const std::string& name) {
+        croft_close(world);
+        ASSERT_EQ(croft_load(name.c_str(), 1, &world), CROFT_OK) << croft_error();
+    }
 
     CroftWorld* world = nullptr;
     std::size_t count = 0;
@@ -63,6 +80,86 @@ TEST_F(CApi, SavesAndLoadsButReplacesNoOtherFile) {
     EXPECT_EQ(croft_step(copy, 1), CROFT_BAD_ARGUMENT);
     EXPECT_EQ(croft_save(world, scratch.write("diary", "mine").c_str()), CROFT_WRITE_FAILED);
     EXPECT_EQ(bytes_of(scratch.path("diary")), "mine");
+}
+
+TEST_F(CApi, TellsOfAnUpgradeAndKeepsTheOldCopy) {
+    const Scratch scratch;
+    const std::string path = scratch.path("old.croft");
+    Rules earlier = builtin_rules();
+    earlier.pop_back();
+    const auto old = or_throw(World::create({.rules = earlier, .layout = {{3, 3}}}));
+    or_throw(WorldFile::create(path, *old));
+    load(path);
+    EXPECT_TRUE(mentions(lines_from(croft_notices), "has been upgraded"));
+    ASSERT_EQ(croft_save(world, path.c_str()), CROFT_OK) << croft_error();
+    const std::string kept = scratch.path(concat("old.", release(), ".croft"));
+    EXPECT_EQ(lines_from(croft_notices), concat("a copy as it was is kept in ", kept, "\n"));
+    EXPECT_EQ(or_throw(or_throw(WorldFile::open(kept, WorldFile::Access::read)).load(earlier))->hash(), old->hash());
+    ASSERT_EQ(croft_save(world, path.c_str()), CROFT_OK);
+    EXPECT_EQ(lines_from(croft_notices), "");
+}
+
+TEST_F(CApi, TellsOfDamage) {
+    const Scratch scratch;
+    const std::string path = scratch.path("a.croft");
+    ASSERT_EQ(croft_save(world, path.c_str()), CROFT_OK);
+    sqlite3* database = nullptr;
+    sqlite3_open(path.c_str(), &database);
+    sqlite3_exec(database, "DELETE FROM progress", nullptr, nullptr, nullptr);
+    sqlite3_close(database);
+    load(path);
+    EXPECT_TRUE(mentions(lines_from(croft_notices), "is damaged"));
+}
+
+TEST_F(CApi, AClosedHandleNeverNamesALaterWorld) {
+    std::vector<CroftWorld*> closed;
+    for (int i = 0; i < 20; ++i) {
+        closed.push_back(world);
+        load("tiny_colony");
+        for (CroftWorld* old : closed) {
+            ASSERT_EQ(croft_step(old, 1), CROFT_BAD_ARGUMENT);
+            ASSERT_EQ(croft_close(old), CROFT_BAD_ARGUMENT);
+        }
+    }
+}
+
+TEST_F(CApi, AnOrderWaitsForItsTick) {
+    const auto logs = [&] {
+        const CroftThing* things = nullptr;
+        croft_nearest(world, "log", {0, 0}, 9, &things, &count);
+        return count;
+    };
+    ASSERT_EQ(croft_command(world, "{ do = 'spawn', kind = 'log', at = [1, 1], tick = 5 }"), CROFT_OK);
+    ASSERT_EQ(croft_step(world, 5), CROFT_OK);
+    EXPECT_EQ(logs(), 0U);
+    ASSERT_EQ(croft_step(world, 1), CROFT_OK);
+    EXPECT_EQ(logs(), 1U);
+    EXPECT_EQ(croft_command(world, "{ do = 'spawn', kind = 'log', at = [0, 1], tick = 5 }"), CROFT_REFUSED);
+    EXPECT_STREQ(croft_error(), "tick 5 has passed: the world is at tick 6");
+    EXPECT_EQ(croft_command(world, "{ do = 'spawn', kind = 'log', at = [0, 1], tick = 'soon' }"), CROFT_BAD_INPUT);
+    EXPECT_EQ(croft_command(world, "{ do = 'spawn', kind = 'log', at = [0, 1], tick = 6 }"), CROFT_OK);
+    EXPECT_EQ(logs(), 2U);
+}
+
+TEST_F(CApi, GivesTheQueuedOrdersThatWereRefused) {
+    const Scratch scratch;
+    load(scratch.write("s.toml", "map.rows = ['.#']\norder = [{ tick = 2, do = 'spawn', kind = 'log', at = [1, 0] }]"));
+    ASSERT_EQ(croft_command(world, "{ do = 'move', who = 'nobody', to = [1, 0], tick = 4 }"), CROFT_OK);
+    ASSERT_EQ(croft_step(world, 3), CROFT_OK);
+    EXPECT_TRUE(mentions(lines_from(croft_refusals), "s.toml:2: at tick 2: "));
+    ASSERT_EQ(croft_step(world, 3), CROFT_OK);
+    EXPECT_TRUE(lines_from(croft_refusals).starts_with("at tick 4: "));
+    EXPECT_EQ(count, 1U);
+}
+
+TEST_F(CApi, GivesOnlyPrintableText) {
+    for (const char* bad : {"\xe9\x1b[2J = 1", "a = '\xc2\x9b'\n\xc2\x9b", "map = \"\\\x01\""}) {
+        CroftWorld* other = nullptr;
+        EXPECT_EQ(croft_create(bad, 1, &other), CROFT_BAD_INPUT);
+        EXPECT_EQ(croft_error(), printable(croft_error()));
+    }
+    EXPECT_EQ(croft_save(world, "no/such\xe9\n/a.croft"), CROFT_WRITE_FAILED);
+    EXPECT_STREQ(croft_error(), R"(no/such\xe9\x0a/a.croft: cannot write it: its folder does not exist)");
 }
 
 TEST_F(CApi, ChecksItsArguments) {

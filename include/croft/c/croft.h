@@ -1,7 +1,8 @@
 /* Croft from C, and from whatever can call C. Link to the shared library croft::c, or load libcroft_c.
  *
  * A call gives CROFT_OK or an error, and then croft_error() has the message. No exception crosses it, and every
- * argument is checked in every build. A world is used from one thread at a time; any number can exist. Text is UTF-8.
+ * argument is checked in every build. A world is used from one thread at a time; any number can exist. Text is UTF-8,
+ * and what a call gives is always valid, with any control character or stray byte written as \xNN.
  *
  * Whatever a call points to stays valid until the next call on that world, and belongs to the world.
  */
@@ -23,6 +24,7 @@
 extern "C" {
 #endif
 
+/* A handle. One that has been closed is refused for good, and never names a later world. */
 typedef struct CroftWorld CroftWorld;
 
 typedef enum CroftStatus {
@@ -73,14 +75,23 @@ CROFT_API const char* croft_error(void);
  * path of a scenario or of a .croft file, which it does not keep open. */
 CROFT_API CroftStatus croft_create(const char* scenario, int32_t threads, CroftWorld** world);
 CROFT_API CroftStatus croft_load(const char* name, int32_t threads, CroftWorld** world);
-/* It replaces a world file that is there, all at once, and refuses to replace any other file. */
+/* It replaces a world file that is there, all at once, and refuses to replace any other file. If that is the file
+ * that this world was upgraded or recovered from, a copy is kept first, and a notice names it. */
 CROFT_API CroftStatus croft_save(CroftWorld* world, const char* path);
+/* What the user should be told of croft_load and croft_save, since the last call: damage, recovery, an upgrade, or a
+ * copy that was kept. */
+CROFT_API CroftStatus croft_notices(CroftWorld* world, const char* const** notices, size_t* count);
 /* Null is allowed. */
 CROFT_API CroftStatus croft_close(CroftWorld* world);
 
 CROFT_API CroftStatus croft_step(CroftWorld* world, int64_t ticks);
-/* Carries out an order at once. It is a TOML table: { do = "chop", area = [0, 0, 9, 9] } */
+/* Carries out an order at once. It is a TOML table: { do = "chop", area = [0, 0, 9, 9] }
+ * With a `tick` that is still to come, it is queued for the start of the step from that tick, as a scenario's is. With
+ * one that has passed, it is refused. */
 CROFT_API CroftStatus croft_command(CroftWorld* world, const char* order);
+/* The queued orders, a scenario's included, that could not be carried out when their tick came, since the last call.
+ * Each has the tick and the cause, and a scenario's has its file and line. */
+CROFT_API CroftStatus croft_refusals(CroftWorld* world, const char* const** refusals, size_t* count);
 
 CROFT_API CroftStatus croft_info(CroftWorld* world, CroftInfo* info);
 CROFT_API CroftStatus croft_hash(CroftWorld* world, uint64_t* hash);
