@@ -1,4 +1,5 @@
 find_package(GTest REQUIRED)
+find_package(ZLIB REQUIRED)
 include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
@@ -10,7 +11,7 @@ target_compile_definitions(croft_tests PRIVATE CROFT_SOURCE_DIR="${PROJECT_SOURC
 add_dependencies(croft_tests croft)
 # The time goes in the libraries, so optimising the tests themselves would only slow the build.
 target_compile_options(croft_tests PRIVATE -O0)
-target_link_libraries(croft_tests PRIVATE croft::rules croft::cli croft::c GTest::gtest_main PNG::PNG SQLite3::SQLite3 OpenSSL::SSL)
+target_link_libraries(croft_tests PRIVATE croft::rules croft::cli croft::c GTest::gtest_main PNG::PNG ZLIB::ZLIB SQLite3::SQLite3 OpenSSL::SSL)
 gtest_discover_tests(croft_tests DISCOVERY_MODE PRE_TEST PROPERTIES TIMEOUT 900)
 
 if(NOT CROFT_EXAMPLES)

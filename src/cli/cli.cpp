@@ -167,6 +167,7 @@ CLI::App* add_path(CLI::App& app, PathOptions& options) {
 
 struct Options {
     std::string world;
+    std::string copy;
     RunOptions run;
     WhyOptions why;
     ServeOptions serve;
@@ -191,6 +192,11 @@ std::map<const CLI::App*, std::function<int()>> add_commands(CLI::App& app, Opti
     };
     commands[add_why(app, options.why)] = [&, console] { return why_command(options.why, rules, console); };
     commands[add_replay(app, options.run)] = [&, console] { return replay_command(options.run, rules, console); };
+    CLI::App* backup = app.add_subcommand("backup", "Copy a saved world, whether or not it is open");
+    backup->add_option("FILE", options.world, "A .croft file")->type_name("")->required();
+    add_output(*backup, "COPY", options.copy, "Where to write the copy");
+    backup->get_option("COPY")->type_name("")->required();
+    commands[backup] = [&, console] { return backup_command(options.world, options.copy, console); };
     CLI::App* diff =
         app.add_subcommand("diff", "Name the first tick, thing and field in which two saved worlds differ");
     diff->add_option("FILES", options.files, "Two .croft files")->type_name("")->expected(2)->required();

@@ -78,6 +78,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console);
 /// Its `ticks` is the tick to stop at.
 int replay_command(const RunOptions& options, const Rules& rules, Console console);
 int why_command(const WhyOptions& options, const Rules& rules, Console console);
+int backup_command(const std::string& world, const std::string& copy, Console console);
 int diff_command(std::span<const std::string> paths, const Rules& rules, Console console);
 /// It opens `world`, or joins if there is an invite, or else shows the menu.
 int play_command(const std::string& world, const JoinOptions& join, const Rules& rules, Console console);

@@ -198,6 +198,10 @@ Result<std::unique_ptr<World>> WorldFile::load(const Rules& rules, int threads) 
                 concat("it was saved by release ", replay.release(),
                        ", or with other rules, and has been upgraded; its earlier history can no longer be replayed"));
         }
+        if (const Keys& unread = replay.unread(); !unread.empty()) {
+            notes.push_back(concat("it has ", counted(std::ssize(unread), "saved field"),
+                                   " that this program does not read, such as ", in_quotes(unread.front())));
+        }
         if (renews_ && replays && reached_the_end) {
             notes.push_back(
                 concat("the journal after tick ", snapshot.tick,

@@ -79,6 +79,37 @@ TEST_F(Serving, AClientOutlivesAKilledServerAndNoOrderIsLostOrDoubled) {
     EXPECT_TRUE(mentions(said, "31 iron"));
 }
 
+TEST_F(Serving, ABackupOfAnOpenWorldHasEveryAcknowledgedOrder) {
+    serve("tiny_colony");
+    FrontEnd admin(Client::join(admins, "Admin"));
+    ASSERT_EQ(admin.order(R"(do = "spawn", kind = "iron", count = 7, at = [0, 0])"), "");
+    const std::string copy = scratch.path("copy.croft");
+    ASSERT_EQ(croft({"backup", home, copy}), 0) << said;
+    EXPECT_EQ(admin.order(R"(do = "spawn", kind = "iron", at = [0, 0])"), "");
+    ASSERT_EQ(croft({"run", copy, "--ticks", "0"}), 0);
+    EXPECT_TRUE(mentions(said, "7 iron"));
+    EXPECT_EQ(croft({"backup", scratch.path("missing.croft"), copy}), 2);
+    EXPECT_EQ(croft({"backup", home, scratch.write("notes.txt", "mine")}), 1);
+    EXPECT_EQ(bytes_of(scratch.path("notes.txt")), "mine");
+}
+
+TEST_F(Serving, AWorldThatIsDeletedOrReplacedIsWrittenOutAgain) {
+    serve("tiny_colony");
+    std::filesystem::remove(home);
+    EXPECT_TRUE(eventually([&] { return std::filesystem::exists(home); })) << "with nobody there";
+    FrontEnd admin(Client::join(admins, "Admin"));
+    const std::string other = scratch.path("other.croft");
+    ASSERT_EQ(croft({"run", "orchard", "--ticks", "0", "--save", other}), 0);
+    const std::string others_bytes = bytes_of(other);
+    std::filesystem::rename(other, home);
+    ASSERT_EQ(admin.order(R"(do = "spawn", kind = "iron", count = 7, at = [0, 0])"), "");
+    EXPECT_TRUE(eventually([&] { return server->output().contains("home.recovered.croft"); }));
+    server.reset();
+    EXPECT_TRUE(bytes_of(home) == others_bytes);
+    ASSERT_EQ(croft({"run", scratch.path("home.recovered.croft"), "--ticks", "0"}), 0);
+    EXPECT_TRUE(mentions(said, "7 iron"));
+}
+
 TEST_F(Serving, KeepsItsSecretsAndStandsStillUntilSomeoneComes) {
     serve("tiny_colony");
     std::this_thread::sleep_for(std::chrono::milliseconds(1500));

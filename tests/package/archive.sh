@@ -20,7 +20,7 @@ until [ -s invite ]; do
     kill -0 $server || { cat served; exit 1; }
     sleep 0.1
 done
-quietly env -i 'a folder/bin/croft' join "$(cat invite)" --headless
+quietly env -i 'a folder/bin/croft' join --invite-file invite --headless
 kill $server
 wait $server
 

@@ -25,6 +25,7 @@ public:
     Tick end() const { return end_; }
     /// As `Unarchived` has them.
     bool upgraded() const { return start_.upgraded; }
+    const Keys& unread() const { return start_.unread; }
     const std::string& release() const { return start_.release; }
 
     /// Runs to a tick, and carries out the commands that were given on it.
