@@ -2,6 +2,7 @@
 #include <croft/core/text.hpp>
 #include <croft/core/visitor.hpp>
 #include <croft/things/clocks.hpp>
+#include <croft/things/detail/upkeep.hpp>
 
 namespace croft {
 
@@ -166,7 +167,7 @@ void Clocks::expire_due(Timer& timer, const std::function<void()>& settle) {
     }
     for (std::size_t i = 0; i < due_.size(); ++i) {
         if (i % batch == 0) {
-            things_.prefetch(std::span(due_).subspan(i, std::min(batch, due_.size() - i)));
+            detail::ThingsUpkeep::prefetch(things_, std::span(due_).subspan(i, std::min(batch, due_.size() - i)));
         }
         // An earlier expiry may have ended this one, or given its place to another.
         const ThingId thing = things_.from_key(due_[i]);

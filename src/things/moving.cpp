@@ -1,4 +1,4 @@
-// Moving things between cells, hands and stacks.
+// Moving things between cells, holders and stacks.
 #include <croft/core/spiral.hpp>
 #include <croft/core/text.hpp>
 #include <croft/things/things.hpp>
@@ -6,76 +6,25 @@
 #include <ranges>
 
 namespace croft {
-namespace {
-
-/// Finds the nearest cell that passes a test, for many askers. It tests each chunk once, and only when an answer could
-/// lie in it, so a flooded valley costs its area and not its area for each thing in it.
-class NearestFree {
-public:
-    NearestFree(Size size, std::function<bool(Cell)> is_free)
-        : size_(size), is_free_(std::move(is_free)), free_(size), tested_(size.chunk_count()) {}
-
-    std::optional<Cell> find(Cell from) {
-        for (int radius = 1;; radius *= 2) {
-            test(Area::of(from).grown(radius).clipped(size_.area()));
-            const bool everywhere = radius >= std::max(size_.width, size_.height);
-            const auto found = free_.nearest(from, everywhere ? any_distance : Distance{radius} * radius);
-            if (found || everywhere) {
-                return found;
-            }
-        }
-    }
-
-    void take(Cell cell) { free_.erase(cell); }
-
-private:
-    void test(Area area) {
-        for (int y = chunk_corner(area.min).y; y <= area.max.y; y += chunk_side) {
-            for (int x = chunk_corner(area.min).x; x <= area.max.x; x += chunk_side) {
-                if (!tested_[size_.chunk_of({x, y})]) {
-                    tested_[size_.chunk_of({x, y})] = true;
-                    chunk_area({x, y}).clipped(size_.area()).each([&](Cell cell) {
-                        is_free_(cell) && free_.insert(cell);
-                    });
-                }
-            }
-        }
-    }
-
-    Size size_;
-    std::function<bool(Cell)> is_free_;
-    CellSet free_;
-    std::vector<bool> tested_;
-};
-
-} // namespace
 
 void Things::attach(ThingId thing, Cell cell, ThingId holder) {
     if (holder) {
-        holders_[thing] = holder;
-        contents_[holder].push_back(thing);
+        holdings_.add(thing, holder);
     } else {
         index_.insert(thing.index, kind_id(thing).index, cell);
     }
 }
 
 void Things::detach(ThingId thing) {
-    const ThingId from = holder(thing);
-    if (!from) {
+    if (index_.contains(thing.index)) {
         index_.erase(thing.index);
-        return;
+    } else {
+        holdings_.remove(thing);
     }
-    auto& held = contents_[from];
-    held.erase(std::ranges::find(held.rbegin(), held.rend(), thing).base() - 1);
-    if (held.empty()) {
-        contents_.erase(from);
-    }
-    holders_.erase(thing);
-    worn_.erase(thing);
 }
 
 ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
-    require(kind(item).form == Form::item, "only items can be moved about");
+    require(kind(item).form == Form::item, "only items can be split or held");
     require(count >= 1 && count <= this->count(item), "a stack cannot give more than it has");
     if (count == this->count(item)) {
         log(Change::What::left, item);
@@ -88,10 +37,12 @@ ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
         return item;
     }
     recount(item, -count);
-    const ThingId part = add_record(kind_id(item), count);
+    Record split = record(item);
+    split.count = static_cast<std::uint16_t>(count);
+    const ThingId part = add_record(split);
     attach(part, cell, holder);
-    if (const int* wounds = wounds_.find(item)) {
-        wounds_[part] = *wounds;
+    if (is_wounded(item)) {
+        wounds_[part] = kind(item).health - health(item);
     }
     log(Change::What::arrived, part);
     for (Watcher* watcher : watchers_) {
@@ -101,21 +52,25 @@ ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
 }
 
 void Things::hand_to(ThingId item, int count, ThingId holder) {
-    require(kind(holder).form != Form::item, "an item cannot hold things");
+    const Kind& holders_kind = kind(holder);
+    require(holders_kind.form != Form::item, "an item cannot hold things");
     if (this->holder(item) == holder) {
         return;
     }
+    const bool adopts = !owner(item) && (holders_kind.works || holders_kind.form != Form::creature);
+    const FactionId new_owner = adopts ? owner(holder) : owner(item);
+    const Ware handed = ware(item);
     // Only a holder's last few stacks are tried, so that filling a great store takes no longer as it fills.
     const auto held = held_by(holder);
     for (const ThingId stack : held.last(std::min<std::size_t>(held.size(), 16))) {
         const int joining = std::min(count, kind(stack).stack - this->count(stack));
-        if (joining > 0 && kind_id(stack) == kind_id(item) && !is_worn(stack)) {
-            merge(item, joining, stack);
+        if (joining > 0 && ware(stack) == handed && owner(stack) == new_owner && !is_worn(stack)) {
+            pour(item, joining, stack);
             count -= joining;
         }
     }
     if (count > 0) {
-        take(item, count, {}, holder);
+        set_owner(take(item, count, {}, holder), new_owner);
     }
 }
 
@@ -125,7 +80,12 @@ ThingId Things::put_down(ThingId item, int count, Cell cell) {
 }
 
 void Things::merge(ThingId item, int count, ThingId into) {
-    require(item != into && kind_id(item) == kind_id(into), "only different stacks of one kind can merge");
+    require(can_merge(item, into), "only different stacks of one kind, owner and variant can merge");
+    pour(item, count, into);
+}
+
+/// Merges, whoever the owners are.
+void Things::pour(ThingId item, int count, ThingId into) {
     require(count >= 1 && count <= this->count(item) && this->count(into) + count <= kind(into).stack,
             "the units do not fit");
     for (Watcher* watcher : watchers_) {
@@ -150,7 +110,7 @@ void Things::merge(ThingId item, int count, ThingId into) {
 
 void Things::wear(ThingId item) {
     require(static_cast<bool>(holder(item)), "only what is held can be worn");
-    worn_[item] = true;
+    holdings_.worn[item] = true;
     log(Change::What::recounted, item);
 }
 
@@ -163,87 +123,92 @@ void Things::spill(ThingId holder) {
     }
 }
 
-void Things::relocate(ThingId thing, Cell to) {
-    log(Change::What::left, thing);
-    if (const WalkerId legs = walker(thing)) {
-        crowd_.place(legs, to);
+Result<> Things::move_to(ThingId thing, Cell cell) {
+    const Kind& what = kind(thing);
+    const Area from = area(thing);
+    const Area to = from.moved(cell - from.min);
+    if (!map_.size().contains(to.min) || !map_.size().contains(to.max)) {
+        return refuse(concat(describe(thing), " would be off the map at ", cell));
     }
+    if (what.form == Form::site) {
+        return refuse(concat(describe(thing), " is a plan for its own cells, and cannot be moved"));
+    }
+    bool room = true;
+    to.each([&](Cell each) {
+        const bool is_own = what.form != Form::item && from.contains(each);
+        room = room && (is_own || (map_.open(each, way(thing)) && (what.form == Form::item || !at(each, what.form))));
+    });
+    if (!room) {
+        return refuse(concat("there is no room for ", describe(thing), " at ", cell));
+    }
+    if (what.form == Form::item) {
+        put_down(thing, count(thing), cell);
+        return {};
+    }
+    Cover cover = what.cover;
+    cover.owner = owner(thing);
+    const auto is_open_after = [&](Cell each, Way way) { return map_.would_be_open(map_.terrain(each), cover, way); };
+    if (cover.barrier != Barrier::none) {
+        if (auto cleared = check_room_to_block(to, is_open_after); !cleared) {
+            return cleared;
+        }
+    }
+    if (to != from) {
+        relocate(thing, cell);
+    }
+    return {};
+}
+
+void Things::relocate(ThingId thing, Cell to) {
+    const Kind& what = kind(thing);
+    const Area from = area(thing);
+    const detail::Footprint footprint = footprints_.of(thing);
+    log(Change::What::left, thing);
+    if (what.form == Form::creature) {
+        crowd_.place(walker(thing), to);
+    }
+    footprints_.remove(thing, what.form, from.min);
     index_.move(thing.index, to);
+    footprints_.add(thing, what.form, to, footprint);
+    if (what.cover != Cover{}) {
+        update_cover(from);
+        update_cover(area(thing));
+    }
     log(Change::What::arrived, thing);
     for (Watcher* watcher : watchers_) {
         watcher->placed(thing);
     }
 }
 
-Result<> Things::check_room_to_block(Area area, const std::function<Ways(Cell)>& ways_after) const {
+Result<> Things::check_room_to_block(Area area, const std::function<bool(Cell, Way)>& is_open_after) const {
     // Each creature needs a vacant cell, which it might lose to any of the others. Items can all share one.
     std::int64_t creatures = 0;
-    Ways creature_ways = 0;
+    std::vector<Way> ways;
     bool items = false;
     area.each([&](Cell cell) {
-        if (const WalkerId walker = crowd_.at(cell); walker && (ways_after(cell) & bit(crowd_[walker].gait.way)) == 0) {
+        if (const ThingId creature = from_walker(crowd_.at(cell)); creature && !is_open_after(cell, way(creature))) {
             ++creatures;
-            creature_ways |= bit(crowd_[walker].gait.way);
+            if (!std::ranges::contains(ways, way(creature))) {
+                ways.push_back(way(creature));
+            }
         }
-        items = items || (at(cell, Form::item) && (ways_after(cell) & bit(Way::colonist)) == 0);
+        items = items || (at(cell, Form::item) && !is_open_after(cell, any_walker));
     });
-    const auto has_room = [&](Way way, std::int64_t cells, bool vacant) {
-        spiral(area.min, map_.size().area(), max_map_side, [&](Cell cell) {
-            const Ways ways = area.contains(cell) ? ways_after(cell) : map_.ways(cell);
-            cells -= (ways & bit(way)) != 0 && !(vacant && crowd_.at(cell)) ? 1 : 0;
-            return cells > 0;
-        });
-        return cells <= 0;
+    const auto is_open = [&](Cell cell, Way way) {
+        return area.contains(cell) ? is_open_after(cell, way) : map_.open(cell, way);
     };
-    const auto stuck = [&](Way way) { return (creature_ways & bit(way)) != 0 && !has_room(way, creatures, true); };
-    if ((items && !has_room(Way::colonist, 1, false)) || std::ranges::any_of(all_ways, stuck)) {
+    const auto has_cells = [&](std::int64_t wanted, const auto& suits) {
+        spiral(area.min, map_.size().area(), max_map_side, [&](Cell cell) { return !suits(cell) || --wanted > 0; });
+        return wanted == 0;
+    };
+    const auto has_room = [&](Way way) {
+        return has_cells(creatures, [&](Cell cell) { return is_open(cell, way) && !crowd_.at(cell); });
+    };
+    if ((items && !has_cells(1, [&](Cell cell) { return is_open(cell, any_walker); })) ||
+        !std::ranges::all_of(ways, has_room)) {
         return refuse(concat("no room elsewhere for what is in ", area));
     }
     return {};
-}
-
-void Things::clear_blocked(std::span<const Cell> cells) {
-    std::vector<ThingId> buried;
-    for (const Cell cell : cells) {
-        for (const ThingId thing : index_.first_at(cell) != Index::none ? all_at(cell) : std::vector<ThingId>{}) {
-            const Kind& what = kind(thing);
-            if ((what.form == Form::item || what.form == Form::creature) && !map_.open(cell, what.way)) {
-                buried.push_back(thing);
-            }
-        }
-    }
-    // Items first, as a cell that a creature has moved to is no longer free.
-    std::ranges::stable_sort(buried, {}, [&](ThingId thing) { return kind(thing).form; });
-    // If no cell is free, any that a thing fits on will do.
-    std::map<std::tuple<bool, Form, Way>, NearestFree> finders;
-    for (const bool strict : {true, false}) {
-        for (const ThingId thing : buried) {
-            const Kind& what = kind(thing);
-            if (map_.open(cell(thing), what.way)) {
-                continue;
-            }
-            const auto test = [this, strict, id = kind_id(thing)](Cell at) {
-                return strict ? is_free(id, at) : fits(id, at);
-            };
-            if (const auto to = finders.try_emplace({strict, what.form, what.way}, map_.size(), test)
-                                    .first->second.find(cell(thing))) {
-                relocate(thing, *to);
-                for (auto& [key, finder] : finders) {
-                    if (what.form == Form::creature && std::get<Form>(key) == Form::creature) {
-                        finder.take(*to);
-                    }
-                }
-            }
-        }
-    }
-}
-
-void Things::follow_crowd(Threads& threads) {
-    moves_.clear();
-    for (const Crowd::Move& move : crowd_.moved()) {
-        moves_.push_back({by_walker_[move.who.index].index, move.from, move.to});
-    }
-    index_.move_all(moves_, threads);
 }
 
 } // namespace croft

@@ -5,8 +5,62 @@
 
 namespace croft {
 
-Rooms::Rooms(const Navigator& navigator) : navigator_(navigator), climates_(navigator.map().size()) {
+namespace {
+
+/// Any door blocks this way of moving, so a room is one of its zones.
+constexpr Way within_doors = Way::animal;
+
+} // namespace
+
+Rooms::Rooms(const Navigator& navigator, const Things& things)
+    : navigator_(navigator), things_(things), climates_(navigator.map().size()) {
     rebuild();
+}
+
+ZoneId Rooms::zone(Cell cell) const {
+    return navigator_.zones().zone(cell, within_doors);
+}
+
+/// The cells of a small zone, in reading order.
+std::vector<Cell> Rooms::joined_cells(Cell start) const {
+    std::set<Cell> cells{start};
+    // It goes by the zones and not the map, which may have been edited since.
+    const ZoneId own = zone(start);
+    for (std::vector<Cell> stack{start}; !stack.empty();) {
+        const Cell cell = stack.back();
+        stack.pop_back();
+        for (const Cell side : sides) {
+            if (zone(cell + side) == own && cells.insert(cell + side).second) {
+                stack.push_back(cell + side);
+            }
+        }
+    }
+    return {cells.begin(), cells.end()};
+}
+
+RoomId Rooms::at(Cell cell) const {
+    if (!navigator_.map().size().contains(cell) || climate(cell) == Climate::outdoors) {
+        return {};
+    }
+    return {joined_cells(cell).front()};
+}
+
+std::vector<Cell> Rooms::cells(RoomId room) const {
+    return room && at(*room.first) == room ? joined_cells(*room.first) : std::vector<Cell>{};
+}
+
+std::vector<ThingId> Rooms::contents(RoomId room) const {
+    std::set<ThingId> found;
+    for (const Cell cell : cells(room)) {
+        things_.each_in(Area::of(cell), [&](ThingId thing) { found.insert(thing); });
+        for (const Cell side : sides) {
+            const ThingId beside = things_.at(cell + side, Form::fixture);
+            if (beside && things_.kind(beside).is_large() && things_.kind(beside).cover.barrier == Barrier::wall) {
+                found.insert(beside);
+            }
+        }
+    }
+    return {found.begin(), found.end()};
 }
 
 void Rooms::rebuild() {
@@ -15,7 +69,7 @@ void Rooms::rebuild() {
     indoor_cells_ = 0;
     std::set<ZoneId> surveyed;
     for (int chunk = 0; chunk < size.chunk_count(); ++chunk) {
-        for (const Region& region : navigator_.zones().regions(chunk, Way::animal)) {
+        for (const Region& region : navigator_.zones().regions(chunk, within_doors)) {
             if (const ZoneId zone = navigator_.zones().zone_of(region);
                 is_small(zone) && surveyed.insert(zone).second) {
                 survey(size.corner_of(chunk) + chunk_offset(region.cells.first()));
@@ -42,20 +96,13 @@ std::span<const Cell> Rooms::update(std::span<const Cell> altered) {
 /// Looks all round a small zone.
 void Rooms::survey(Cell first) {
     const Map& map = navigator_.map();
-    std::set<Cell> cells{first};
-    bool enclosed = true;
-    for (std::vector<Cell> stack{first}; !stack.empty();) {
-        const Cell cell = stack.back();
-        stack.pop_back();
-        for (const Cell side : sides) {
-            const Cell next = cell + side;
-            if (!map.open(next, Way::animal)) {
-                enclosed = enclosed && map.size().contains(next) && !map.open(next, Way::swimmer);
-            } else if (cells.insert(next).second) {
-                stack.push_back(next);
-            }
-        }
-    }
+    const std::vector<Cell> cells = joined_cells(first);
+    const auto lets_the_outdoors_in = [&](Cell cell) {
+        return !map.open(cell, within_doors) && (!map.size().contains(cell) || map.open(cell, Way::swimmer));
+    };
+    const bool enclosed = std::ranges::none_of(cells, [&](Cell cell) {
+        return std::ranges::any_of(sides, [&](Cell side) { return lets_the_outdoors_in(cell + side); });
+    });
     for (const Cell cell : cells) {
         set(cell, enclosed ? Climate::indoors : Climate::outdoors);
     }
@@ -88,7 +135,7 @@ void Rooms::set(Cell cell, Climate climate) {
 }
 
 void Rooms::audit(Violations& violations) const {
-    const Rooms fresh(navigator_);
+    const Rooms fresh(navigator_, things_);
     bool same = fresh.indoor_cells_ == indoor_cells_;
     fresh.climates_.each([&](Cell cell, Climate indoors) { same = same && climate(cell) == indoors; });
     if (!same) {

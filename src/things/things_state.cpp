@@ -1,4 +1,4 @@
-// Saving things, and making sure of those that are loaded.
+// Saving things, making sure of those that are loaded, and auditing them.
 #include <croft/core/text.hpp>
 #include <croft/core/visitor.hpp>
 #include <croft/things/things.hpp>
@@ -8,68 +8,136 @@ namespace croft {
 void Things::fields(Visitor& visit) {
     visit("records", records_);
     visit.bound<ThingId>(records_.size());
+    variants_.visit_as("variants", visit);
     unused_.visit_in_place(visit);
     visit.group("index", [&] { index_.fields(visit, records_.size()); });
     visit("ledger", ledger_);
     visit("wounds", wounds_);
-    visit("contents", contents_);
-    visit("names", names_);
+    visit("contents", holdings_.contents);
+    visit("names", names_.saved());
     visit("walkers", walkers_);
-    visit("worn", worn_);
-    if (!visit.loading()) {
-        return;
+    visit("worn", holdings_.worn);
+    visit("footprints", footprints_.saved());
+    if (visit.loading()) {
+        rebuild();
     }
-    changes_.clear();
-    by_name_.clear();
-    holders_ = {};
-    by_walker_.assign(crowd_.capacity(), {});
-    names_.each([&](ThingId thing, const std::string& name) {
-        require(alive(thing) && by_name_.emplace(folded(name), thing).second, "a name is nobody's, or is used twice");
-    });
-    walkers_.each([&](ThingId thing, WalkerId walker) {
-        require(kind(thing).form == Form::creature && !std::exchange(by_walker_.at(walker.index), thing) &&
-                    index_.contains(thing.index) && crowd_[walker].cell == cell(thing),
-                "a creature is not where the crowd has it");
-    });
-    contents_.each([&](ThingId holder, const std::vector<ThingId>& held) {
-        for (const ThingId item : held) {
-            require(kind(holder).form != Form::item && kind(item).form == Form::item && holders_.find(item) == nullptr,
-                    "a thing is held that cannot be");
-            holders_[item] = holder;
-        }
-    });
-    check_loaded();
 }
 
-void Things::check_loaded() const {
+void Things::rebuild() {
+    changes_.clear();
+    holdings_.holders = {};
+    holdings_.contents.each([&](ThingId holder, const std::vector<ThingId>& held) {
+        for (const ThingId item : held) {
+            require(kind(holder).form != Form::item && kind(item).form == Form::item && !holdings_.holder(item),
+                    "a thing is held that cannot be");
+            holdings_.holders[item] = holder;
+        }
+    });
+    count_loaded();
+    names_.rebuild([this](ThingId thing) { return alive(thing); });
+    footprints_.rebuild([this](ThingId thing) { return std::pair(kind(thing).form, cell(thing)); });
+    by_walker_.assign(crowd_.capacity(), {});
+    walkers_.each([&](ThingId thing, WalkerId walker) {
+        require(kind(thing).form == Form::creature && !std::exchange(by_walker_.at(walker.index), thing) &&
+                    crowd_.at(cell(thing)) == walker,
+                "a creature is not where the crowd has it");
+        crowd_.set_gait(walker, gait_of(thing));
+    });
+    wounds_.each([&](ThingId thing, int wounds) {
+        require(wounds > 0 && wounds < kind(thing).health, "a wound is out of range");
+    });
+}
+
+/// Checks each record, and adds up what each faction has.
+void Things::count_loaded() {
     std::vector<bool> unused(records_.size());
     for (const std::uint32_t place : unused_.all()) {
         require(!unused.at(place), "an id is free twice");
         unused[place] = true;
     }
-    std::vector<std::int64_t> units(content_.kinds().size());
+    std::ranges::fill(units_, 0);
+    std::vector<std::int64_t> totals(content_.kinds().size());
     std::size_t creatures = 0;
     for (Index::Key key = 0; key < records_.size(); ++key) {
-        const Record& each = records_[key];
+        Record& each = records_[key];
         require(unused[key] == !each.kind && (each.kind || !index_.contains(key)),
                 "an id is both free and in use, or neither");
-        if (each.kind) {
-            const Kind& what = content_[each.kind];
-            const bool held = holders_.find(from_key(key)) != nullptr;
-            require(each.generation != 0 && each.count >= 1 && each.count <= what.stack &&
-                        held != index_.contains(key) && (held || index_.sort_of(key) == each.kind.index),
-                    "a thing is not a legal stack in one place");
-            units[each.kind.index] += each.count;
-            creatures += what.form == Form::creature ? 1 : 0;
+        if (!each.kind) {
+            continue;
+        }
+        const Kind& what = content_[each.kind];
+        const bool held = static_cast<bool>(holdings_.holder(from_key(key)));
+        require(each.generation != 0 && each.count >= 1 && each.count <= what.stack && held != index_.contains(key) &&
+                    (held || index_.sort_of(key) == each.kind.index),
+                "a thing is not a legal stack in one place");
+        if (each.owner == unsaved_owner) {
+            each.owner = what.faction;
+        }
+        require(each.owner ? each.owner.index < content_.factions().size() : !what.works, "a thing has no such owner");
+        require(each.variant == 0 || variants_.kind(each.variant) == each.kind, "a thing has no such variant");
+        units_[place_of(each.kind, each.owner)] += each.count;
+        totals[each.kind.index] += each.count;
+        if (what.form == Form::creature) {
+            ++creatures;
         }
     }
     require(creatures == walkers_.size() && creatures == crowd_.size(), "the crowd and the creatures differ");
-    for (std::size_t kind = 0; kind < units.size(); ++kind) {
-        require(ledger_.balance(KindId::at(kind)) == units[kind], "the ledger does not balance");
+    for (std::size_t kind = 0; kind < totals.size(); ++kind) {
+        require(ledger_.balance(KindId::at(kind)) == totals[kind], "the ledger does not balance");
     }
-    wounds_.each([&](ThingId thing, int wounds) {
-        require(wounds > 0 && wounds < kind(thing).health, "a wound is out of range");
+}
+
+/// Empty if all is well.
+std::string_view Things::fault_of(ThingId thing) const {
+    const Kind& what = kind(thing);
+    const ThingId held_in = holdings_.holder(thing);
+    if (count(thing) < 1 || count(thing) > what.stack) {
+        return "is not a legal stack";
+    }
+    if (index_.contains(thing.index) ? static_cast<bool>(held_in) : !std::ranges::contains(held_by(held_in), thing)) {
+        return "is not in exactly one place";
+    }
+    if (what.form == Form::item) {
+        return held_in || map_.open(cell(thing), what.way) ? "" : "lies on a blocked cell";
+    }
+    if (what.form == Form::creature && from_walker(crowd_.at(cell(thing))) != thing) {
+        return "is not where the crowd has it";
+    }
+    std::string_view fault;
+    area(thing).each([&](Cell cell) {
+        if (at(cell, what.form) != thing) {
+            fault = "shares a cell with another of its form";
+        } else if (what.cover != Cover{}) {
+            Cover cover = cover_for(cell);
+            cover.extra_cost = std::max(cover.extra_cost, 1 - content_[map_.terrain(cell)].terrain.cost);
+            if (cover != map_.cover(cell)) {
+                fault = "is missing from the map";
+            }
+        }
     });
+    return fault;
+}
+
+void Things::audit(Violations& violations) const {
+    index_.audit(violations);
+    std::vector<std::int64_t> totals(content_.kinds().size());
+    std::vector<std::int64_t> owned(units_.size());
+    each([&](ThingId thing) {
+        totals[kind_id(thing).index] += count(thing);
+        owned[place_of(kind_id(thing), owner(thing))] += count(thing);
+        if (const std::string_view fault = fault_of(thing); !fault.empty() && violations.size() < max_violations) {
+            violations.push_back(concat(describe(thing), " ", fault));
+        }
+    });
+    for (std::size_t kind = 0; kind < totals.size(); ++kind) {
+        if (const std::int64_t booked = ledger_.balance(KindId::at(kind)); booked != totals[kind]) {
+            violations.push_back(
+                concat("the ledger has ", booked, " ", content_.kinds()[kind].name, ", but there are ", totals[kind]));
+        }
+    }
+    if (owned != units_) {
+        violations.emplace_back("the factions' totals are not those of their things");
+    }
 }
 
 } // namespace croft

@@ -29,8 +29,10 @@ public:
     /// Those that a value names, if there is one. It throws BadInput.
     static KindSet named(const Things& things, const Value* names) {
         std::vector<const Kind*> listed;
-        for (const Value& name : names != nullptr ? names->one_or_more() : std::span<const Value>{}) {
+        if (names != nullptr) {
+        for (const Value& name : names->one_or_more()) {
             listed.push_back(&things.content()[things.content().kind_of(name)]);
+        }
         }
         return {things, [&](const Kind& kind) { return std::ranges::contains(listed, &kind); }};
     }
@@ -46,7 +48,7 @@ public:
     bool contains(ThingId thing) const { return thing && contains(things_.kind_id(thing)); }
     /// Not counting what is held.
     bool any_on_map() const {
-        return std::ranges::any_of(kinds_, [&](KindId kind) { return things_.index().has_any(kind.index); });
+        return std::ranges::any_of(kinds_, [&](KindId kind) { return things_.any_on_map(kind); });
     }
 
     /// For a timer that these kinds have, and no others.
@@ -62,6 +64,15 @@ public:
         std::int64_t total = 0;
         for (const KindId kind : kinds_) {
             total += things_.ledger().balance(kind);
+        }
+        return total;
+    }
+
+    /// Those of them that have this owner.
+    std::int64_t units(FactionId owner) const {
+        std::int64_t total = 0;
+        for (const KindId kind : kinds_) {
+            total += things_.units(kind, owner);
         }
         return total;
     }
@@ -83,16 +94,16 @@ public:
     }
     /// The first on a cell that is `wanted`; or none.
     ThingId at(Cell cell, auto&& wanted) const {
-        const Index& index = things_.index();
-        for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
-            for (Index::Key key = contains(things_.from_key(first)) ? first : Index::none; key != Index::none;
-                 key = index.next(key)) {
-                if (wanted(things_.from_key(key))) {
-                    return things_.from_key(key);
-                }
+        ThingId found;
+        things_.each_kind_at(cell, [&](KindId kind) {
+            if (!found && contains(kind)) {
+                found = things_.find_at(cell, kind, wanted);
             }
-        }
-        return {};
+        });
+        return found;
+    }
+    ThingId at(Cell cell) const {
+        return at(cell, [](ThingId) { return true; });
     }
 
 private:

@@ -4,19 +4,41 @@
 
 #include <croft/core/cell_grid.hpp>
 #include <croft/nav/navigator.hpp>
+#include <croft/things/things.hpp>
+
+#include <set>
 
 namespace croft {
 
 enum class Climate : std::uint8_t { outdoors, indoors };
 
+/// A room is known by its first cell in reading order. So its id is the same on every machine and after loading, may be
+/// saved, and lasts while that cell is its first.
+struct RoomId {
+    std::optional<Cell> first{};
+
+    friend auto operator<=>(const RoomId&, const RoomId&) = default;
+    explicit operator bool() const { return first.has_value(); }
+
+    void fields(auto& visit) { visit("first", first); }
+};
+
 class Rooms {
 public:
     static constexpr std::uint32_t max_cells = 400;
 
-    explicit Rooms(const Navigator& navigator);
+    Rooms(const Navigator& navigator, const Things& things);
 
     bool any() const { return indoor_cells_ > 0; }
     Climate climate(Cell cell) const { return any() ? climates_[cell] : Climate::outdoors; }
+    /// None if the cell is outdoors, or is a wall or a door.
+    RoomId at(Cell cell) const;
+    /// In reading order; none if there is no such room now.
+    std::vector<Cell> cells(RoomId room) const;
+    /// What is on those cells, and the large things that block cells beside them and so stand in or face the room.
+    std::vector<ThingId> contents(RoomId room) const;
+
+    // The world calls these.
 
     /// Follows the opening or closing of these cells, and gives the cells whose climate that changed.
     std::span<const Cell> update(std::span<const Cell> altered);
@@ -24,14 +46,15 @@ public:
     void audit(Violations& violations) const;
 
 private:
-    /// Doors block animals, so a room is one of their zones.
-    ZoneId zone(Cell cell) const { return navigator_.zones().zone(cell, Way::animal); }
+    ZoneId zone(Cell cell) const;
     bool is_small(ZoneId zone) const { return zone && navigator_.zones().cells_in(zone) <= max_cells; }
+    std::vector<Cell> joined_cells(Cell start) const;
     void survey(Cell first);
     void open_up(Cell first);
     void set(Cell cell, Climate climate);
 
     const Navigator& navigator_;
+    const Things& things_;
     CellGrid<Climate> climates_;
     std::int64_t indoor_cells_ = 0;
     std::vector<Cell> changed_;

@@ -1,7 +1,10 @@
-// Everything that is in the world: what each thing is, how many, and where.
+// Everything that is in the world: what each thing is, how many, whose, and where.
 //
-// A thing is on a cell or in another's hands. Creating and destroying it keeps the spatial index, the crowd, the map's
-// covers and the ledger in step, and logs the change for rules to react to. Stacks merge only when asked to.
+// A thing is on a cell, on a few if it is large, or in another's hands. Creating and destroying it keeps the spatial
+// index, the crowd, the map's covers and the ledger in step, and logs the change for rules to react to. Stacks merge
+// only when asked to, and only if their kind, owner and variant agree.
+//
+// While an order is carried out, or a worker's action runs, that faction is *acting*, and what is made is its own.
 #pragma once
 
 #include <croft/nav/crowd.hpp>
@@ -9,32 +12,56 @@
 #include <croft/things/free_ids.hpp>
 #include <croft/things/ledger.hpp>
 #include <croft/things/pool.hpp>
+#include <croft/things/change.hpp>
+#include <croft/things/detail/footprints.hpp>
+#include <croft/things/detail/holdings.hpp>
+#include <croft/things/detail/names.hpp>
+#include <croft/things/detail/variants.hpp>
 
 namespace croft {
+namespace detail {
+class ThingsUpkeep;
+}
 
 /// The most that can be asked for. What those then drop or turn into may go beyond it.
 inline constexpr std::int64_t max_things = 50'000'000;
 
-struct Change {
-    enum class What : std::uint8_t {
-        arrived,   ///< created on the cell, or put there
-        recounted, ///< its stack grew or shrank
-        wounded,   ///< it lost its first health, or got the last back
-        left,      ///< picked up, or moved off the cell
-        ended,
-    };
-
-    What what = What::arrived;
-    KindId kind;
-    ThingId thing;
-    Cell cell;   ///< its holder's, if it is held
-    Cause cause; ///< of its creation or its end, in the world's own copy
+/// How a thing is made, where that is not as usual.
+struct Making {
+    /// If not given, the acting faction has it, unless its kind is wild or another faction's.
+    std::optional<FactionId> owner{};
+    Variant variant{};
+    int turn = 0; ///< quarter turns clockwise, from 0 to 3
+    /// Before turning. It is for a site, which takes the shape of what is planned.
+    std::optional<Size> size{};
 };
+
+/// The cells that something of this size covers from its top left cell, once it is turned.
+constexpr Area area_of(Size size, Cell corner, int turn) {
+    return {corner, corner + (turn % 2 == 0 ? Cell{size.width - 1, size.height - 1} : Cell{size.height - 1, size.width - 1})};
+}
+
+/// How soon whoever shows the world should hear of a change.
+enum class Urgency : std::uint8_t { now, whenever };
 
 class Things {
 public:
     /// Told of each new stack.
     using Made = std::function<void(ThingId)>;
+
+    /// Makes a faction the acting one, for as long as this lives.
+    class [[nodiscard]] Acting {
+    public:
+        Acting(const Things& things, FactionId faction)
+            : things_(things), before_(std::exchange(things.acting_, faction)) {}
+        Acting(const Acting&) = delete;
+        Acting& operator=(const Acting&) = delete;
+        ~Acting() { things_.acting_ = before_; }
+
+    private:
+        const Things& things_;
+        FactionId before_;
+    };
 
     Things(const Content& content, Map& map, Crowd& crowd);
     Things(const Things&) = delete;
@@ -43,30 +70,23 @@ public:
     const Content& content() const { return content_; }
     const Index& index() const { return index_; }
     const Ledger& ledger() const { return ledger_; }
+    /// None outside orders and workers' actions, unless a front end is asking on a faction's behalf.
+    FactionId acting() const { return acting_; }
+    /// Whether whoever is acting or asking may know the affairs of this faction.
+    bool is_open_to_view(FactionId owner) const { return !acting_ || may_use(acting_, owner); }
+
+    // Hooks, which are added before there are any things.
+
     /// It must outlive this.
     void watch(Watcher& watcher) { watchers_.push_back(&watcher); }
-
-    /// `observer` is told of the cell of each thing that is noticed, for whoever shows the world. It is no part of the
-    /// state.
-    void observe(std::function<void(Cell, bool slight)> observer) { observer_ = std::move(observer); }
-    /// Says that a thing's details have changed, in a way that no `Change` shows. A slight change may be shown late.
-    void notice(ThingId thing, bool slight = false) const {
-        if (observer_ && kind(thing).form != Form::creature) {
-            observer_(cell(thing), slight);
-        }
-    }
-
     /// `add` may change what a thing drops, just before damage destroys it.
     void adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add) { drop_rules_.push_back(std::move(add)); }
-    /// `leave` is asked about a thing just before it drops items or turns into them. What it gives, if anything, is
-    /// told of each new stack.
-    void bequeath(std::function<Made(ThingId)> leave) { bequests_.push_back(std::move(leave)); }
+    /// `ask` is asked about a thing just before it drops items or turns into them. What it gives, if anything, is told
+    /// of each new stack.
+    void on_products(std::function<Made(ThingId)> ask) { product_hooks_.push_back(std::move(ask)); }
 
-    // Looking. All but `alive` need a thing that is alive, and cells that are on the map.
+    // A thing. All but `alive` need one that is alive.
 
-    /// No key is as great as this.
-    std::size_t capacity() const { return records_.size(); }
-    std::int64_t size() const { return static_cast<std::int64_t>(records_.size() - unused_.size()); }
     bool alive(ThingId thing) const {
         return thing.index < records_.size() && records_[thing.index].generation == thing.generation &&
                records_[thing.index].kind;
@@ -74,45 +94,69 @@ public:
     KindId kind_id(ThingId thing) const { return record(thing).kind; }
     const Kind& kind(ThingId thing) const { return content_[kind_id(thing)]; }
     int count(ThingId thing) const { return record(thing).count; }
+    /// None if it is nobody's.
+    FactionId owner(ThingId thing) const { return record(thing).owner; }
+    Variant variant(ThingId thing) const { return variants_.variant(record(thing).variant); }
+    Ware ware(ThingId thing) const {
+        const Record& found = record(thing);
+        return found.variant == 0 ? Ware{found.kind.index} : Ware{max_kinds} + found.variant;
+    }
+    KindId kind_of(Ware ware) const {
+        return ware < max_kinds ? KindId::at(ware) : variants_.kind(static_cast<std::uint16_t>(ware - max_kinds));
+    }
     int health(ThingId thing) const;
     bool is_wounded(ThingId thing) const { return wounds_.find(thing) != nullptr; }
-    /// Its own cell, or its holder's.
+    /// Its own cell, or its holder's. That of a large thing is its top left.
     Cell cell(ThingId thing) const;
-    ThingId holder(ThingId thing) const;
-    std::span<const ThingId> held_by(ThingId holder) const;
+    Area area(ThingId thing) const { return footprints_.of(thing).at(cell(thing)); }
+    int turn(ThingId thing) const { return footprints_.of(thing).turn; }
+    /// How a creature moves, with its faction's doors open to it. For anything else, who must be able to stand there.
+    Way way(ThingId thing) const { return way_of(kind(thing), owner(thing)); }
+    ThingId holder(ThingId thing) const {
+        return index_.contains(thing.index) ? ThingId{} : holdings_.holder(thing);
+    }
+    std::span<const ThingId> held_by(ThingId holder) const { return holdings_.held_by(holder); }
     /// What it holds and does not wear.
     std::vector<ThingId> cargo(ThingId holder) const;
-    bool is_worn(ThingId item) const { return worn_.find(item) != nullptr; }
+    bool is_worn(ThingId item) const { return holdings_.worn.find(item) != nullptr; }
     /// Units of cargo of one kind, or of every kind if none is given.
     int units_held(ThingId holder, KindId kind = {}) const;
+    bool can_merge(ThingId a, ThingId b) const { return a != b && ware(a) == ware(b) && owner(a) == owner(b); }
     /// Empty if it has none.
-    std::string_view name(ThingId thing) const;
-    /// Case and outer spaces do not matter. Any thing also answers to "#" and the number of its id.
-    ThingId named(std::string_view name) const;
+    std::string_view name(ThingId thing) const { return names_.of(thing); }
     /// Such as `Ann`, `the tree at [3, 4]` or `5 log at [3, 4]`.
     std::string describe(ThingId thing) const;
 
-    /// The thing that the spatial index knows by this key.
-    ThingId from_key(Index::Key key) const {
-        return key == Index::none ? ThingId{} : ThingId{key, records_[key].generation};
-    }
-    WalkerId walker(ThingId creature) const;
-    ThingId from_walker(WalkerId walker) const { return walker ? by_walker_[walker.index] : ThingId{}; }
-    /// The creature, fixture or floor on a cell, or one of its items.
+    // Finding things. Cells must be on the map, and what is held is on none.
+
+    /// Case and outer spaces do not matter. Any thing also answers to "#" and the number of its id.
+    ThingId named(std::string_view name) const;
+    /// The creature, fixture, floor or site on a cell, or one of its items.
     ThingId at(Cell cell, Form form) const;
-    /// What is on a cell, not counting what is held.
-    std::vector<ThingId> all_at(Cell cell) const;
-    /// Calls `use(thing)` for each that is on a cell within `radius` steps, in reading order. It must change no thing.
-    void each_near(Cell centre, int radius, auto&& use) const {
-        const Area area = Area::of(centre).grown(radius).clipped(map_.size().area());
-        if (radius > 0) {
-            area.each([&](Cell cell) {
-                if (const Index::Key key = index_.first_at(cell); key != Index::none) {
-                    index_.prefetch(key);
-                    __builtin_prefetch(&records_[key]);
-                }
-            });
+    /// The newest of a kind on a cell that is `wanted`; or none.
+    ThingId find_at(Cell cell, KindId kind, auto&& wanted) const {
+        for (Index::Key key = index_.first_at(cell, kind.index); key != Index::none; key = index_.next(key)) {
+            if (wanted(from_key(key))) {
+                return from_key(key);
+            }
         }
+        const ThingId large = any_large() ? footprints_.at(cell, content_[kind].form) : ThingId{};
+        return large && kind_id(large) == kind && this->cell(large) != cell && wanted(large) ? large : ThingId{};
+    }
+    ThingId find_at(Cell cell, KindId kind) const {
+        return find_at(cell, kind, [](ThingId) { return true; });
+    }
+    /// Calls `use(kind)` once for each kind on a cell. A tall pile costs no more than a short one.
+    void each_kind_at(Cell cell, auto&& use) const {
+        for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
+            use(KindId::at(index_.sort_of(first)));
+        }
+        each_reaching_into(Area::of(cell), [&](ThingId large) { use(kind_id(large)); });
+    }
+    bool is_bare(Cell cell) const;
+    std::vector<ThingId> all_at(Cell cell) const;
+    /// Calls `use(thing)` once for each that is on a cell of an area. It must change no thing.
+    void each_in(Area area, auto&& use) const {
         area.each([&](Cell cell) {
             for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
                 for (Index::Key key = first; key != Index::none; key = index_.next(key)) {
@@ -120,26 +164,55 @@ public:
                 }
             }
         });
+        each_reaching_into(area, use);
     }
+    /// The same, within `radius` steps of a cell or an area.
+    void each_near(Area centre, int radius, auto&& use) const {
+        const Area area = centre.grown(radius).clipped(map_.size().area());
+        if (radius > 0) {
+            area.each([&](Cell cell) { prefetch(index_.first_at(cell)); });
+        }
+        each_in(area, use);
+    }
+    void each_near(Cell centre, int radius, auto&& use) const { each_near(Area::of(centre), radius, use); }
+    /// Calls `use(cell)` for each cell that has some of a kind, or the top left of a large one.
+    void each_cell_of(KindId kind, const std::function<void(Cell)>& use) const { index_.each_cell(kind.index, use); }
     /// In the order of their ids.
     void each(const std::function<void(ThingId)>& use) const;
     std::vector<ThingId> creatures() const;
 
-    /// Whether one could be created here: its ground is right, and the cell has no other of its form, items apart.
-    bool fits(KindId kind, Cell cell) const;
-    /// Whether it fits, on a cell with no creature and no fixture.
-    bool is_free(KindId kind, Cell cell) const {
-        return fits(kind, cell) && !crowd_.at(cell) && !at(cell, Form::fixture);
+    // Totals.
+
+    std::int64_t size() const { return static_cast<std::int64_t>(records_.size() - unused_.size()); }
+    bool any_on_map(KindId kind) const { return index_.has_any(kind.index); }
+    bool any_large() const { return footprints_.any_large(); }
+    /// Whether there has ever been any of a kind but the plain one; and how many such there have been of all kinds.
+    bool has_variants(KindId kind) const { return variants_.size() > 0 && variants_.has_any(kind); }
+    std::size_t variant_count() const { return variants_.size(); }
+    /// The units that have this owner, wherever they are.
+    std::int64_t units(KindId kind, FactionId owner) const { return units_[place_of(kind, owner)]; }
+    /// Those that a faction may use: its own, and nobody's.
+    std::int64_t usable_units(KindId kind, FactionId user) const {
+        return units(kind, user) + (user ? units(kind, {}) : 0);
     }
 
-    // Changing.
+    // Making and ending.
 
-    /// One thing, of at most a stack. Items may be put on a blocked cell, from which `clear_blocked` moves them.
-    ThingId create(KindId kind, Cell cell, int count, Cause cause);
-    ThingId create_held(KindId kind, ThingId holder, int count, Cause cause);
+    /// Whether one could be created here: on each of its cells the ground is right, and there is no other of its form,
+    /// items apart.
+    bool fits(KindId kind, Cell cell, const Making& making = {}) const;
+    /// Whether it fits, on cells with no creature and no fixture.
+    bool is_free(KindId kind, Cell cell, const Making& making = {}) const;
+    /// Refuses if, were the area's cells open only as `is_open_after` says, something there would have nowhere to go.
+    Result<> check_room_to_block(Area area, const std::function<bool(Cell, Way)>& is_open_after) const;
+
+    /// One thing, of at most a stack. Items may be put on a blocked cell, and are then moved off it.
+    ThingId create(KindId kind, Cell cell, int count, Cause cause, const Making& making = {});
+    /// Unless `making` says otherwise, it is its holder's owner's.
+    ThingId create_held(KindId kind, ThingId holder, int count, Cause cause, const Making& making = {});
     /// As many stacks as it takes.
-    void create_stacks(Amount amount, Cell cell, Cause cause, const Made& made = {});
-    /// Each unit becomes these items, in the same hands or on the same cell.
+    void create_stacks(Amount amount, Cell cell, Cause cause, const Made& made = {}, const Making& making = {});
+    /// Each unit becomes these items, in the same hands or on the same cell. They have its owner, if it had one.
     void turn_into(ThingId thing, std::span<const Amount> items, Cause cause);
     /// What it holds spills out. It drops nothing else.
     void destroy(ThingId thing, Cause cause);
@@ -148,61 +221,74 @@ public:
     /// At no health it is destroyed and leaves its kind's drops. Says whether that happened. Negative amounts heal.
     bool damage(ThingId thing, int amount, Cause cause = "destroyed");
     /// Takes all its health, or destroys it if it has none to take.
-    void kill(ThingId thing, Cause cause) {
-        kind(thing).health > 0 ? void(damage(thing, health(thing), cause)) : destroy(thing, cause);
-    }
+    void kill(ThingId thing, Cause cause);
+
+    // Changing.
+
     /// The name must not be in use.
     void give_name(ThingId thing, std::string_view name);
+    /// With whatever it holds that had the same owner. A worker needs a faction.
+    void set_owner(ThingId thing, FactionId owner);
+    /// Says that a thing's details have changed, in a way that no `Change` shows.
+    void notice(ThingId thing, Urgency urgency = Urgency::now) const {
+        if (observer_ && kind(thing).form != Form::creature) {
+            area(thing).each([&](Cell cell) { observer_(cell, urgency == Urgency::whenever); });
+        }
+    }
 
-    // These move `count` units of an item, splitting its stack if that is not all of it.
+    // Moving. Those that take `count` units of an item split its stack if that is not all of it.
 
-    /// They join stacks of their kind that the holder has, as far as there is room.
+    /// Puts anything on any cell at once, with what it holds. It is refused if the thing would not fit there.
+    Result<> move_to(ThingId thing, Cell cell);
+    /// They join stacks that the holder has, as far as there is room. What was nobody's becomes the holder's owner's,
+    /// unless that is a creature that does not work.
     void hand_to(ThingId item, int count, ThingId holder);
     /// Gives the stack that they now are.
     ThingId put_down(ThingId item, int count, Cell cell);
+    /// It must be that they `can_merge`.
     void merge(ThingId item, int count, ThingId into);
     /// A held item stops being cargo, until it leaves that holder.
     void wear(ThingId item);
     /// Puts down all its cargo, where it is.
     void spill(ThingId holder);
 
-    /// Refuses if, were only these ways left open in the area, something there would have nowhere to go.
-    Result<> check_room_to_block(Area area, const std::function<Ways(Cell)>& ways_after) const;
-    Result<> check_room_to_block(Area area, Ways ways_after) const {
-        return check_room_to_block(area, [ways_after](Cell) { return ways_after; });
+    // For the engine and its front ends.
+
+    /// No key is as great as this.
+    std::size_t capacity() const { return records_.size(); }
+    /// The thing that the spatial index knows by this key.
+    ThingId from_key(Index::Key key) const {
+        return key == Index::none ? ThingId{} : ThingId{key, records_[key].generation};
     }
-    /// Moves whatever can no longer be on these cells to the nearest free ones.
-    void clear_blocked(std::span<const Cell> cells);
-    /// Catches up with the crowd's last step. Steps are not logged as changes.
-    void follow_crowd(Threads& threads);
-
-    /// Has the processor fetch what ending these things will need, so that the waits for memory overlap.
-    void prefetch(std::span<const Index::Key> keys) const;
-    /// The same, for looking at one, if it is not `none`.
-    void prefetch(Index::Key key) const {
-        if (key < records_.size()) {
-            __builtin_prefetch(&records_[key]);
-            index_.prefetch(key);
-        }
+    WalkerId walker(ThingId creature) const {
+        const WalkerId* found = walkers_.find(creature);
+        return found != nullptr ? *found : WalkerId{};
     }
-
-    bool has_changes() const { return !changes_.empty(); }
-    /// Moves the log into `changes`, and starts a new one.
-    void take_changes(std::vector<Change>& changes);
-
+    ThingId from_walker(WalkerId walker) const { return walker ? by_walker_[walker.index] : ThingId{}; }
+    /// `observer` is told of each cell of a thing that is noticed. It is no part of the state.
+    void observe(std::function<void(Cell, bool can_wait)> observer) { observer_ = std::move(observer); }
     void audit(Violations& violations) const;
     void fields(Visitor& visit);
 
 private:
+    friend class detail::ThingsUpkeep;
+
+    /// What a record has for an owner if the saved world had none for it. It then gets its kind's.
+    static constexpr FactionId unsaved_owner{254};
+
     struct Record {
         std::uint32_t generation = 0;
         KindId kind; ///< none while the place is unused
         std::uint16_t count = 0;
+        detail::Variants::Number variant = 0;
+        FactionId owner = unsaved_owner;
 
         void fields(auto& visit) {
             visit("generation", generation);
             visit("kind", kind);
             visit("count", count);
+            visit("variant", variant);
+            visit("owner", owner.index);
         }
     };
 
@@ -210,43 +296,83 @@ private:
         require(alive(thing), "no such thing");
         return records_[thing.index];
     }
-    void check_loaded() const;
-    void announce(ThingId thing, Cause cause);
-    ThingId add_record(KindId kind, int count);
+    void prefetch(Index::Key key) const {
+        if (key < records_.size()) {
+            __builtin_prefetch(&records_[key]);
+            index_.prefetch(key);
+        }
+    }
+    std::size_t place_of(KindId kind, FactionId owner) const {
+        return (owner ? owner.index + 1 : 0) * content_.kinds().size() + kind.index;
+    }
+    Way way_of(const Kind& kind, FactionId owner) const {
+        const bool minds_owners =
+            kind.form == Form::creature && (kind.works || (content_.passage().open_doors & bit(kind.way)) != 0);
+        return minds_owners ? way_for(kind.way, owner) : kind.way;
+    }
+    /// Calls `use(thing)` once for each large thing that is on a cell of an area but has its top left outside it.
+    void each_reaching_into(Area area, auto&& use) const {
+        if (!any_large()) [[likely]] {
+            return;
+        }
+        area.each([&](Cell cell) {
+            for (const Form form : detail::Footprints::forms) {
+                const ThingId large = footprints_.at(cell, form);
+                if (large && !area.contains(this->cell(large)) && this->area(large).clipped(area).min == cell) {
+                    use(large);
+                }
+            }
+        });
+    }
+
+    // In making.cpp.
+    FactionId owner_for(const Kind& kind, const Making& making) const;
+    Gait gait_of(ThingId creature) const;
+    ThingId add_record(Record record);
+    void book(ThingId thing, Cause cause);
     void remove(ThingId thing, Cause cause);
-    std::vector<Made> heirs_of(ThingId thing) const;
     void recount(ThingId thing, int by);
+    void leave_drops(ThingId thing, Cause cause);
+    Made products_hook(ThingId thing) const;
+    Cover cover_for(Cell cell) const;
+    void update_cover(Area area);
+    void log(Change::What what, ThingId thing, Cause cause = {});
+
+    // In moving.cpp.
     ThingId take(ThingId item, int count, Cell cell, ThingId holder);
+    void pour(ThingId item, int count, ThingId into);
     void attach(ThingId thing, Cell cell, ThingId holder);
     void detach(ThingId thing);
-    void update_cover(Cell cell);
-    Cover cover_for(Cell cell) const;
     void relocate(ThingId thing, Cell to);
-    void log(Change::What what, ThingId thing, Cause cause = {});
+
+    // In things_state.cpp.
+    void rebuild();
+    void count_loaded();
+    std::string_view fault_of(ThingId thing) const;
 
     const Content& content_;
     Map& map_;
     Crowd& crowd_;
+    mutable FactionId acting_;
 
     Column<Record> records_;
     FreeIds unused_;
     Index index_;
     Ledger ledger_;
+    std::vector<std::int64_t> units_; ///< by owner and kind
     Pool<int> wounds_;
-    Pool<ThingId> holders_;
-    Pool<std::vector<ThingId>> contents_;
-    Pool<std::string> names_;
     Pool<WalkerId> walkers_;
-    Pool<bool> worn_;
-
     std::vector<ThingId> by_walker_;
-    std::map<std::string, ThingId> by_name_;
+    detail::Holdings holdings_;
+    detail::Names names_;
+    detail::Footprints footprints_;
+    detail::Variants variants_;
+
     std::vector<Watcher*> watchers_;
     std::function<void(Cell, bool)> observer_;
     std::vector<std::function<void(ThingId, std::vector<Amount>&)>> drop_rules_;
-    std::vector<std::function<Made(ThingId)>> bequests_;
+    std::vector<std::function<Made(ThingId)>> product_hooks_;
     std::vector<Change> changes_;
-    std::vector<Index::Move> moves_;
 };
 
 } // namespace croft

@@ -1,0 +1,300 @@
+// Making things, harming them and ending them.
+#include <croft/core/text.hpp>
+#include <croft/things/things.hpp>
+
+namespace croft {
+
+void Things::log(Change::What what, ThingId thing, Cause cause) {
+    const Record& found = record(thing);
+    const detail::Footprint footprint = any_large() ? footprints_.of(thing) : detail::Footprint{};
+    changes_.push_back({what, found.kind, thing, cell(thing), cause, found.owner, footprint.width, footprint.height});
+}
+
+FactionId Things::owner_for(const Kind& kind, const Making& making) const {
+    if (making.owner) {
+        return *making.owner;
+    }
+    // An item that comes of nobody's work is for whoever finds it.
+    if (kind.faction == first_faction && (acting_ || kind.form == Form::item)) {
+        return acting_;
+    }
+    return kind.faction;
+}
+
+Gait Things::gait_of(ThingId creature) const {
+    const Kind& what = kind(creature);
+    return {.way = way(creature),
+            .team = static_cast<std::uint8_t>(what.team),
+            .ticks_per_cell = static_cast<std::uint16_t>(what.ticks_per_cell),
+            .faction = owner(creature)};
+}
+
+ThingId Things::add_record(Record record) {
+    require(!record.owner || record.owner.index < content_.factions().size(), "no such faction");
+    const std::uint32_t place =
+        unused_.take(record.kind, records_.size()).value_or(static_cast<std::uint32_t>(records_.size()));
+    records_.grow_to(place + std::size_t{1});
+    record.generation = std::max(records_[place].generation + 1, 1U);
+    records_[place] = record;
+    units_[place_of(record.kind, record.owner)] += record.count;
+    return from_key(place);
+}
+
+ThingId Things::create(KindId kind, Cell cell, int count, Cause cause, const Making& making) {
+    require(kind.index < content_.kinds().size(), "no such kind");
+    const Kind& what = content_[kind];
+    const FactionId owner = owner_for(what, making);
+    const Area area = area_of(making.size.value_or(what.size), cell, making.turn);
+    require(count >= 1 && count <= what.stack, "a thing is from one unit to a full stack");
+    require(making.turn >= 0 && making.turn < 4 && (what.form >= Form::fixture || making.turn == 0),
+            "only what stands can be turned, and by 0 to 3 quarters");
+    require(!making.size || (what.form == Form::site && !area.empty() &&
+                             std::max(area.width(), area.height()) <= max_thing_side),
+            "only a site takes a size, of 1 to 32 cells a side");
+    require(owner || !what.works, "a worker needs a faction");
+    require(what.form == Form::item ? map_.size().contains(cell) : fits(kind, cell, making),
+            "the thing does not fit there");
+    const ThingId thing = add_record({.kind = kind,
+                                      .count = static_cast<std::uint16_t>(count),
+                                      .variant = variants_.number(kind, making.variant),
+                                      .owner = owner});
+    attach(thing, cell, {});
+    footprints_.add(thing, what.form, cell,
+                    {static_cast<std::uint8_t>(area.width()), static_cast<std::uint8_t>(area.height()),
+                     static_cast<std::uint8_t>(making.turn)});
+    if (what.form == Form::creature) {
+        const WalkerId walker = crowd_.add(cell, gait_of(thing));
+        walkers_[thing] = walker;
+        by_walker_.resize(std::max<std::size_t>(by_walker_.size(), walker.index + 1));
+        by_walker_[walker.index] = thing;
+    } else if (what.cover != Cover{}) {
+        update_cover(area);
+    }
+    book(thing, cause);
+    return thing;
+}
+
+ThingId Things::create_held(KindId kind, ThingId holder, int count, Cause cause, const Making& making) {
+    require(kind.index < content_.kinds().size() && content_[kind].form == Form::item, "only items can be held");
+    require(count >= 1 && count <= content_[kind].stack, "a thing is from one unit to a full stack");
+    require(this->kind(holder).form != Form::item, "an item cannot hold things");
+    const ThingId thing = add_record({.kind = kind,
+                                      .count = static_cast<std::uint16_t>(count),
+                                      .variant = variants_.number(kind, making.variant),
+                                      .owner = making.owner.value_or(owner(holder) ? owner(holder) : acting_)});
+    attach(thing, {}, holder);
+    book(thing, cause);
+    return thing;
+}
+
+void Things::book(ThingId thing, Cause cause) {
+    log(Change::What::arrived, thing, ledger_.book_made(kind_id(thing), cause, count(thing)));
+    for (Watcher* watcher : watchers_) {
+        watcher->created(thing, {});
+    }
+}
+
+void Things::create_stacks(Amount amount, Cell cell, Cause cause, const Made& made, const Making& making) {
+    const int stack = content_[amount.kind].stack;
+    for (int left = amount.count; left > 0; left -= stack) {
+        const ThingId part = create(amount.kind, cell, std::min(left, stack), cause, making);
+        if (made) {
+            made(part);
+        }
+    }
+}
+
+void Things::destroy(ThingId thing, Cause cause) {
+    remove(thing, ledger_.book_ended(kind_id(thing), cause, count(thing)));
+}
+
+void Things::remove(ThingId thing, Cause cause) {
+    while (!held_by(thing).empty()) {
+        put_down(held_by(thing).back(), count(held_by(thing).back()), cell(thing));
+    }
+    for (Watcher* watcher : watchers_) {
+        watcher->ending(thing);
+    }
+    log(Change::What::ended, thing, cause);
+    const Area covered = changes_.back().area();
+    const Record gone = record(thing);
+    const Kind& what = content_[gone.kind];
+    if (what.form == Form::creature) {
+        const WalkerId legs = walker(thing);
+        crowd_.remove(legs);
+        by_walker_[legs.index] = {};
+        walkers_.erase(thing);
+    }
+    names_.erase(thing);
+    detach(thing);
+    footprints_.remove(thing, what.form, covered.min);
+    if (what.cover != Cover{}) {
+        update_cover(covered);
+    }
+    wounds_.erase(thing);
+    units_[place_of(gone.kind, gone.owner)] -= gone.count;
+    unused_.add(gone.kind, thing.index);
+    records_[thing.index] = {.generation = thing.generation};
+}
+
+Cover Things::cover_for(Cell cell) const {
+    Cover cover;
+    if (const ThingId fixture = at(cell, Form::fixture)) {
+        cover = kind(fixture).cover;
+        if (cover.barrier == Barrier::door) {
+            cover.owner = owner(fixture);
+        }
+    }
+    if (const ThingId floor = at(cell, Form::floor)) {
+        cover.extra_cost += kind(floor).cover.extra_cost;
+    }
+    if (cover.barrier == Barrier::door && map_.cover(cell).barrier == Barrier::locked_door) {
+        cover.barrier = Barrier::locked_door;
+    }
+    return cover;
+}
+
+void Things::update_cover(Area area) {
+    area.each([&](Cell cell) { map_.set_cover(cell, cover_for(cell)); });
+}
+
+/// Empty if no hook has anything to do.
+Things::Made Things::products_hook(ThingId thing) const {
+    Made all;
+    for (const auto& ask : product_hooks_) {
+        Made next = ask(thing);
+        if (next && all) {
+            all = [first = std::move(all), second = std::move(next)](ThingId stack) {
+                first(stack);
+                second(stack);
+            };
+        } else if (next) {
+            all = std::move(next);
+        }
+    }
+    return all;
+}
+
+void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause) {
+    const Made hook = products_hook(thing);
+    const ThingId held_in = holder(thing);
+    const Cell where = cell(thing);
+    const int units = count(thing);
+    const Making making{.owner = owner(thing) ? owner(thing) : acting_};
+    std::string label(name(thing));
+    destroy(thing, cause);
+    for (const Amount item : items) {
+        const int stack = content_[item.kind].stack;
+        for (int left = item.count * units; left > 0; left -= stack) {
+            const ThingId part = held_in ? create_held(item.kind, held_in, std::min(left, stack), cause, making)
+                                         : create(item.kind, where, std::min(left, stack), cause, making);
+            if (!label.empty()) {
+                give_name(part, std::exchange(label, {}));
+            }
+            if (hook) {
+                hook(part);
+            }
+        }
+    }
+}
+
+void Things::recount(ThingId thing, int by) {
+    Record& changed = records_[thing.index];
+    changed.count = static_cast<std::uint16_t>(changed.count + by);
+    units_[place_of(changed.kind, changed.owner)] += by;
+    log(Change::What::recounted, thing);
+}
+
+void Things::use_up(ThingId thing, int count, Cause cause) {
+    require(count >= 1 && count <= this->count(thing), "a stack cannot give more than it has");
+    if (count == this->count(thing)) {
+        destroy(thing, cause);
+        return;
+    }
+    ledger_.book_ended(kind_id(thing), cause, count);
+    recount(thing, -count);
+}
+
+bool Things::damage(ThingId thing, int amount, Cause cause) {
+    const int whole = kind(thing).health;
+    if (whole == 0) {
+        return false;
+    }
+    int& wounds = wounds_[thing];
+    const bool was_whole = wounds == 0;
+    wounds = static_cast<int>(std::clamp<std::int64_t>(std::int64_t{wounds} + amount, 0, whole));
+    if (wounds == whole) {
+        leave_drops(thing, cause);
+        return true;
+    }
+    notice(thing, Urgency::whenever);
+    if (was_whole != (wounds == 0)) {
+        log(Change::What::wounded, thing);
+    }
+    if (wounds == 0) {
+        wounds_.erase(thing);
+    }
+    return false;
+}
+
+void Things::kill(ThingId thing, Cause cause) {
+    if (kind(thing).health > 0) {
+        damage(thing, health(thing), cause);
+    } else {
+        destroy(thing, cause);
+    }
+}
+
+void Things::leave_drops(ThingId thing, Cause cause) {
+    std::vector<Amount> drops = kind(thing).drops;
+    for (const auto& adjust : drop_rules_) {
+        adjust(thing, drops);
+    }
+    Making making{.owner = owner(thing) ? owner(thing) : acting_};
+    // A faction's dead are for anyone to bury, as it may have nobody left to do it.
+    if (kind(thing).form == Form::creature && making.owner != acting_) {
+        making.owner = FactionId{};
+    }
+    const Made hook = products_hook(thing);
+    const Cell where = cell(thing);
+    const int units = count(thing);
+    destroy(thing, cause);
+    for (Amount& drop : drops) {
+        // In place, as Clang 22 under ThreadSanitizer adds a new Amount's padding to its count.
+        drop.count *= units;
+        create_stacks(drop, where, "dropped", hook, making);
+    }
+}
+
+void Things::give_name(ThingId thing, std::string_view name) {
+    require(alive(thing) && !trimmed(name).empty() && !named(name), "a name must be new, and not blank");
+    names_.give(thing, name);
+}
+
+void Things::set_owner(ThingId thing, FactionId owner) {
+    const Record before = record(thing);
+    const Kind& what = content_[before.kind];
+    require(owner ? owner.index < content_.factions().size() : !what.works, "no such faction, or a worker has none");
+    if (before.owner == owner) {
+        return;
+    }
+    units_[place_of(before.kind, before.owner)] -= before.count;
+    units_[place_of(before.kind, owner)] += before.count;
+    records_[thing.index].owner = owner;
+    if (what.form == Form::creature) {
+        crowd_.set_gait(walker(thing), gait_of(thing));
+    } else if (what.cover.barrier == Barrier::door) {
+        update_cover(area(thing));
+    }
+    log(Change::What::reowned, thing);
+    for (const ThingId item : held_by(thing)) {
+        if (this->owner(item) == before.owner) {
+            set_owner(item, owner);
+        }
+    }
+    for (Watcher* watcher : watchers_) {
+        watcher->reowned(thing);
+    }
+}
+
+} // namespace croft
