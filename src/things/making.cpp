@@ -292,9 +292,6 @@ void Things::set_owner(ThingId thing, FactionId owner) {
             set_owner(item, owner);
         }
     }
-    for (Watcher* watcher : watchers_) {
-        watcher->reowned(thing);
-    }
 }
 
 } // namespace croft

@@ -1,141 +1,114 @@
-#include <croft/core/text.hpp>
 #include <croft/work/board.hpp>
 
 namespace croft {
 namespace {
 
 constexpr auto any_cell = [](Cell) { return true; };
+/// A zone's cells are gathered in one set from this many shelves, until a third as many are left.
+constexpr std::size_t many_shelves = 24;
 
 } // namespace
 
-Board::Board(const Navigator& navigator, Postings& postings, std::uint32_t number, Offers offers)
-    : navigator_(navigator), postings_(postings), number_(number), offers_(std::move(offers)), shelves_(1) {}
-const Shelf* Board::shelf(ZoneId zone, Topic topic) const {
-    const auto found = slots_.find({zone, topic});
-    return found != slots_.end() ? shelf_in(found->second) : nullptr;
+std::span<const Shelf* const> Board::shelves(ZoneId zone, Topic first, Topic last) const {
+    const auto all = shelves(zone);
+    return {std::ranges::lower_bound(all, first, {}, &Shelf::topic),
+            std::ranges::upper_bound(all, last, {}, &Shelf::topic)};
 }
 
 std::vector<ZoneId> Board::zones() const {
     std::vector<ZoneId> all;
-    for (const auto& [key, slot] : slots_) {
-        if (all.empty() || all.back() != key.first) {
-            all.push_back(key.first);
+    for (const Shelf& shelf : shelves_) {
+        if (shelf.zone && shelves(shelf.zone).front() == &shelf) {
+            all.push_back(shelf.zone);
         }
     }
     return all;
 }
 
-std::vector<const Shelf*> Board::shelves_at(Cell cell) const {
-    std::vector<const Shelf*> found;
-    for (const Slot slot : slots_at(cell)) {
-        found.push_back(shelf_in(slot));
+Board::Rack& Board::rack_of(ZoneId zone) {
+    const std::size_t page = zone.index / racks_in_a_page;
+    racks_.resize(std::max(racks_.size(), page + 1));
+    if (!racks_[page]) {
+        racks_[page] = std::make_unique<Page>();
+    }
+    return (*racks_[page])[zone.index % racks_in_a_page];
+}
+
+const Shelf& Board::add_shelf(ZoneId zone, Topic topic) {
+    if (unused_.empty()) {
+        unused_.push_back(&shelves_.emplace_back(ZoneId{}, 0, CellSet(size_)));
+    }
+    Shelf& added = *unused_.back();
+    unused_.pop_back();
+    added.zone = zone;
+    added.topic = topic;
+
+    Rack& rack = rack_of(zone);
+    if (rack.only == nullptr && !rack.many) {
+        rack.only = &added;
+        return added;
+    }
+    if (!rack.many) {
+        rack.many = std::make_unique<Many>();
+        rack.many->shelves.push_back(std::exchange(rack.only, nullptr));
+    }
+    auto& [shelves, cells] = *rack.many;
+    shelves.insert(std::ranges::lower_bound(shelves, topic, {}, &Shelf::topic), &added);
+    if (joins_shelves_ && !cells && shelves.size() >= many_shelves) {
+        CellSet& all = cells.emplace(size_);
+        for (const Shelf* shelf : shelves) {
+            shelf->cells.each([&](Cell cell) { all.insert(cell); });
+        }
+    }
+    return added;
+}
+
+void Board::remove_shelf(const Shelf& shelf) {
+    Rack& rack = rack_of(shelf.zone);
+    rack.only = nullptr;
+    if (rack.many) {
+        auto& [shelves, cells] = *rack.many;
+        shelves.erase(std::ranges::lower_bound(shelves, shelf.topic, {}, &Shelf::topic));
+        if (shelves.empty()) {
+            rack.many.reset();
+        } else if (shelves.size() < many_shelves / 3) {
+            cells.reset();
+        }
+    }
+    // Every shelf is this board's own. Only the pointers that it gives out are to const.
+    Shelf& own = const_cast<Shelf&>(shelf);
+    own.zone = {};
+    unused_.push_back(&own);
+}
+
+const Shelf& Board::add(ZoneId zone, Topic topic, Cell cell) {
+    const Shelf* found = shelf(zone, topic);
+    Shelf& own = const_cast<Shelf&>(found != nullptr ? *found : add_shelf(zone, topic));
+    own.cells.insert(cell);
+    if (const auto& many = find(zone)->many; many && many->cells) {
+        many->cells->insert(cell);
+    }
+    return own;
+}
+
+void Board::remove(const Shelf& shelf, Cell cell) {
+    if (!const_cast<Shelf&>(shelf).cells.erase(cell)) {
+        return;
+    }
+    if (const auto& many = find(shelf.zone)->many; many && many->cells) {
+        many->cells->erase(cell);
+    }
+    if (shelf.cells.empty()) {
+        remove_shelf(shelf);
+    }
+}
+
+ChunkMask in_chunk_at(const CellSet& cells, Cell corner) {
+    ChunkMask found;
+    for (const Cell quarter : {Cell{0, 0}, Cell{8, 0}, Cell{0, 8}, Cell{8, 8}}) {
+        found.add_square(quarter, cells.square(corner + quarter));
     }
     return found;
-}
-
-Board::Slot Board::slot_for(ZoneId zone, Topic topic) {
-    Slot& slot = slots_[{zone, topic}];
-    if (slot == 0) {
-        if (unused_.empty()) {
-            require(shelves_.size() >> Postings::board_shift == 0, "a board has too many shelves");
-            unused_.push_back(number_ << Postings::board_shift | static_cast<Slot>(shelves_.size()));
-            shelves_.emplace_back();
-        }
-        slot = unused_.back();
-        unused_.pop_back();
-        shelves_[place_of(slot)] = std::make_unique<Shelf>(zone, topic, CellSet(navigator_.map().size()));
-    }
-    return slot;
-}
-
-bool Board::is_stale(Cell cell, std::vector<Topic>& topics) const {
-    topics.clear();
-    if (navigator_.map().open(cell, offers_.way)) {
-        offers_.at(cell, topics);
-    }
-    const auto before = slots_at(cell);
-    if (before.empty() || before.size() != topics.size()) {
-        return before.size() != topics.size();
-    }
-    const ZoneId zone = navigator_.zones().zone(cell, offers_.way);
-    return !std::ranges::equal(before, topics, [&](Slot slot, Topic topic) {
-        return shelf_in(slot)->zone == zone && shelf_in(slot)->topic == topic;
-    });
-}
-bool Board::refresh(Cell cell) {
-    topics_.clear();
-    if (navigator_.map().open(cell, offers_.way)) {
-        offers_.at(cell, topics_);
-    }
-
-    wanted_.clear();
-    if (const ZoneId zone = topics_.empty() ? ZoneId{} : navigator_.zones().zone(cell, offers_.way)) {
-        for (const Topic topic : topics_) {
-            wanted_.push_back(slot_for(zone, topic));
-        }
-    }
-    const auto before = slots_at(cell);
-    if (std::ranges::equal(before, wanted_)) {
-        return false;
-    }
-    for (const Slot slot : wanted_) {
-        shelf_in(slot)->cells.insert(cell);
-    }
-    for (const Slot slot : before) {
-        auto& shelf = shelves_[place_of(slot)];
-        if (!std::ranges::contains(wanted_, slot) && shelf->cells.erase(cell) && shelf->cells.empty()) {
-            slots_.erase({shelf->zone, shelf->topic});
-            shelf.reset();
-            unused_.push_back(slot);
-        }
-    }
-    postings_.set(cell, number_, wanted_);
-    return true;
-}
-
-bool Board::follow_zones() {
-    const Size size = navigator_.map().size();
-    bool changed = false;
-    for (const ChunkSet& chunks : navigator_.zones().changes(offers_.way).chunks) {
-        chunks.each([&](Cell corner) {
-            if (!empty() && postings_.any_near(corner)) {
-                chunk_area(corner).clipped(size.area()).each([&](Cell cell) {
-                    changed = (!slots_at(cell).empty() && refresh(cell)) || changed;
-                });
-            }
-        });
-    }
-    return changed;
-}
-
-void Board::clear() {
-    shelves_.resize(1);
-    unused_.clear();
-    slots_.clear();
-}
-void Board::audit(std::string_view name, Violations& violations) const {
-    std::size_t offered = 0;
-    std::vector<Topic> topics;
-    navigator_.map().size().area().each([&](Cell cell) {
-        topics.clear();
-        if (navigator_.map().open(cell, offers_.way)) {
-            offers_.at(cell, topics);
-        }
-        offered += topics.size();
-        for (const Topic topic : topics) {
-            const Shelf* found = shelf(navigator_.zones().zone(cell, offers_.way), topic);
-            if ((found == nullptr || !found->cells.contains(cell)) && violations.size() < max_violations) {
-                violations.push_back(concat("the ", name, " board misses ", cell));
-            }
-        }
-    });
-    std::size_t shelved = 0;
-    for (const auto& [key, slot] : slots_) {
-        shelved += shelf_in(slot)->cells.size();
-    }
-    if (shelved != offered) {
-        violations.push_back(concat("the ", name, " board has ", shelved, " offers, but there are ", offered));
-    }
 }
 
 std::optional<Cell> Shelves::nearest(Cell from) const {
@@ -165,9 +138,7 @@ std::vector<Cell> Shelves::cells(std::size_t most) const {
 ChunkMask Shelves::in_chunk_at(Cell corner) const {
     ChunkMask found;
     for (const Shelf* shelf : all_) {
-        for (const Cell quarter : {Cell{0, 0}, Cell{8, 0}, Cell{0, 8}, Cell{8, 8}}) {
-            found.add_square(quarter, shelf->cells.square(corner + quarter));
-        }
+        found = found | croft::in_chunk_at(shelf->cells, corner);
     }
     return found;
 }

@@ -12,67 +12,75 @@ Chore::Chore(Workforce& work, const Map& map, ChoreDef def)
     : work_(work), map_(map), def_(std::move(def)), space_(work.add_space(def_.name)) {
     require(def_.ordered && def_.possible && def_.perform && def_.describe,
             "a chore needs `ordered`, `possible`, `perform` and `describe`");
-    action_ = work.add_action({
-        .name = def_.name,
-        .perform =
-            [this](const Turn& turn) {
-                return def_.possible(turn.cell()) ? def_.perform(turn) : Outcome::failed(work_gone);
-            },
-        .describe = [this](const Step& step) { return def_.describe(step.place.cell); },
-        .skill = def_.skill,
-    });
-    const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
-        if (target_from(cell)) {
-            topics.push_back(0);
-        }
+    const auto perform = [this](const Turn& turn) {
+        return def_.possible(corner(turn.cell())) ? def_.perform(turn) : Outcome::failed(work_gone);
     };
+    action_ = work.add_action({.name = def_.name,
+                               .perform = perform,
+                               .describe = [this](const Step& step) { return def_.describe(corner(step.place.cell)); },
+                               .skill = def_.skill});
+    const auto target_from = [this](Cell cell, Way way) {
+        return here_or_beside(map_, cell, way, [&](Cell at) {
+            const Cell key = corner(at);
+            return is_wanted(key, faction_of(way)) && work_.claims().find(space_, key) == nullptr;
+        });
+    };
+    Offers offers = Offers::where([=](Cell cell, Way way) { return target_from(cell, way).has_value(); }, def_.dormant);
+    offers.looks_beside = true;
     id_ = work.add_work({
         .name = def_.name,
         .priority = def_.priority,
-        .offers = {.at = offer, .looks_beside = true, .dormant = def_.dormant},
-        .plan = [this](const Offer& at) { return job_at(target_from(at.cell).value()).value(); },
+        .offers = offers,
+        .plan = [=, this](const Offer& at) { return job_at(target_from(at.cell, at.way).value()).value(); },
         .review = [this](Cell cell) { review(cell); },
     });
 }
 
-/// What is offered at an open cell: its own work, or that of a blocked neighbour.
-std::optional<Cell> Chore::target_from(Cell cell) const {
-    const auto is_open_work = [&](Cell at) { return wanted(at) && work_.claims().find(space_, at) == nullptr; };
-    if (is_open_work(cell)) {
-        return cell;
-    }
-    for (const Cell side : sides) {
-        if (!map_.open(cell + side, Way::colonist) && map_.size().contains(cell + side) && is_open_work(cell + side)) {
-            return cell + side;
-        }
-    }
-    return std::nullopt;
-}
-
 std::optional<Job> Chore::job_at(Cell cell) const {
-    if (!def_.possible(cell)) {
+    if (!def_.possible(corner(cell))) {
         return std::nullopt;
     }
     Job job{.steps = {step_at(cell)}};
     if (def_.extend) {
-        def_.extend(cell, job);
+        def_.extend(corner(cell), job);
     }
     return job;
 }
 
 void Chore::review(Cell cell) {
     const Claims::Held* held = work_.claims().find(space_, cell);
-    if (held != nullptr && !wanted(cell) && work_.job(held->pawns.front())->work == id_) {
-        abort(cell, work_gone);
+    if (held == nullptr) {
+        return;
+    }
+    const ThingId pawn = held->pawns.front();
+    if (work_.job(pawn)->work == id_ && !is_wanted(cell, work_.things().owner(pawn))) {
+        work_.abort(pawn, work_gone);
+    }
+}
+
+void Chore::abort(Cell cell, std::string_view reason) {
+    const Things& things = work_.things();
+    const Claims::Held* held = work_.claims().find(space_, corner(cell));
+    if (held != nullptr && things.is_open_to_view(things.owner(held->pawns.front()))) {
+        work_.abort(held->pawns.front(), reason);
     }
 }
 
 std::string Chore::why(Cell cell) const {
-    std::string claimed = work_.why_claimed(space_, pack(cell));
-    if (!claimed.empty() || !wanted(cell)) {
-        return claimed;
+    const Things& things = work_.things();
+    const Cell key = corner(cell);
+    const Claims::Held* held = work_.claims().find(space_, key);
+    if (held != nullptr && things.is_open_to_view(things.owner(held->pawns.front()))) {
+        return work_.why_claimed(space_, pack(key));
     }
-    return concat("someone is to ", def_.describe(cell), ", but ", work_.why_waiting(id_, {cell, true}, 0));
+    for (FactionId faction{0}; faction.index < things.content().factions().size(); ++faction.index) {
+        if (things.is_open_to_view(faction) && is_wanted(key, faction)) {
+            const Things::Acting acting(things, def_.is_for ? faction : things.acting());
+            return concat("someone is to ", def_.describe(key), ", but ",
+                          held != nullptr ? "another faction is at it" : work_.why_waiting(id_, {key, true}, 0));
+        }
+    }
+    return "";
 }
 
 } // namespace croft

@@ -1,114 +1,119 @@
-// A job from its start to its end. Every way of ending goes through `end_job`, which lets go of what is still claimed.
-#include <croft/work/workforce.hpp>
+#include "jobs.hpp"
 
-namespace croft {
+#include <croft/core/text.hpp>
+#include <croft/things/detail/upkeep.hpp>
 
-bool Workforce::assign(ThingId pawn, Job job) {
-    Worker& chosen = worker(pawn);
-    abort(chosen, "it was given another job");
-    prepare(pawn, job);
-    return start(chosen, std::move(job));
-}
+namespace croft::detail {
 
-/// Checks a job, and sets its pace.
-void Workforce::prepare(ThingId pawn, Job& job) const {
+Jobs::Jobs(const WorkRegistry& registry, Boards& boards, Workers& workers, const Navigator& navigator, Crowd& crowd,
+           Things& things)
+    : registry_(registry), boards_(boards), workers_(workers), navigator_(navigator), crowd_(crowd), things_(things) {}
+
+void Jobs::prepare(ThingId pawn, Job& job) const {
     require(!job.steps.empty() && job.done == 0, "a job needs steps");
     for (const Step& step : job.steps) {
-        require(step.action.index < actions_.size() && navigator_.map().size().contains(step.place.cell),
+        require(step.action.index < registry_.actions.size() && navigator_.map().size().contains(step.place.cell),
                 "a step needs an action and a place on the map");
         require(step.wait.timeout == 0 || step.claim.space, "a step that waits needs a claim to wait for");
     }
-    for (const auto& percent : paces_) {
+    for (const auto& percent : registry_.paces) {
         job.pace = std::clamp(job.pace * percent(pawn, job) / 100, 1, 100'000);
     }
 }
 
-/// The job must have been prepared.
-bool Workforce::start(Worker& worker, Job job) {
+bool Jobs::start(Worker& worker, Job job) {
     if (!claims_.take(worker.thing, job.steps)) {
         return false;
     }
     for (const Step& step : job.steps) {
-        if (step.claim.space) {
-            touch(step.place.cell);
-        }
+        touch_claimed(step);
     }
     if (job.uses_hands) {
         things_.spill(worker.thing);
     }
-
     if (job.work) {
+        jobs_by_work_.resize(registry_.works.size());
         ++jobs_by_work_.at(job.work.index);
     }
     worker.job = std::move(job);
-    go(worker);
+    head_for(worker, worker.job.steps.front().place);
     return true;
 }
 
-void Workforce::set_state(Worker& worker, State state) {
-    if (worker.state == State::asleep || state == State::asleep) {
-        touch(crowd_[legs(worker)].cell);
+void Jobs::touch_claimed(const Step& step) {
+    if (!step.claim.space) {
+        return;
     }
-    worker.state = state;
+    boards_.touch(step.place.cell);
+    // A creature that is claimed may have walked off since.
+    if (step.claim.space != thing_space && step.thing && things_.alive(step.thing)) {
+        boards_.touch(things_.cell(step.thing));
+    }
 }
 
-void Workforce::go(Worker& worker) {
-    head_for(worker, worker.job.steps[worker.job.done].place);
-}
-
-void Workforce::head_for(Worker& worker, Goal goal) {
+void Jobs::head_for(Worker& worker, Goal goal) {
     worker.job.heading = goal;
-    const bool there = crowd_.send(legs(worker), goal);
-    set_state(worker, there ? State::acting : State::walking);
-    const int looks_every = actions_[worker.job.steps[worker.job.done].action.index].looks_every;
-    if (there || looks_every > 0) {
-        act_at(worker, now_ + (there ? 0 : looks_every));
+    if (crowd_.send(worker.walker, goal)) {
+        workers_.set_state(worker, Worker::State::acting);
+        act_at(worker, now_);
+        return;
+    }
+    workers_.set_state(worker, Worker::State::walking);
+    if (const int looks_every = registry_.action_of(worker.job).looks_every; looks_every > 0) {
+        act_at(worker, now_ + looks_every);
     }
 }
 
-void Workforce::act_at(Worker& worker, Tick tick) {
+void Jobs::act_at(Worker& worker, Tick tick) {
     worker.next_act = tick;
-    agenda_.add(legs(worker).index, tick);
+    agenda_.add(worker.walker.index, tick);
 }
-void Workforce::act() {
+
+void Jobs::follow_crowd() {
+    boards_.follow_steps(crowd_.moved());
     for (const Crowd::Move& move : crowd_.moved()) {
-        if (move.pushed && workers_[move.who.index].state == State::asleep) {
-            touch(move.from);
-            touch(move.to);
+        if (move.pushed && workers_[move.who.index].state == Worker::State::idle) {
+            boards_.touch(move.from);
+            boards_.touch(move.to);
         }
     }
     for (const Crowd::Ending ending : crowd_.endings()) {
-        Worker& each = workers_[ending.who.index];
-        if (each.state == State::walking && !ending.arrived) {
-            abort(each, "there was no way there");
-        } else if (each.state == State::walking) {
-            each.state = State::acting;
+        Worker& each = workers_.edit(ending.who.index);
+        if (each.state != Worker::State::walking) {
+            continue;
+        }
+        if (ending.arrived) {
+            each.state = Worker::State::acting;
             act_at(each, now_);
+        } else {
+            abort(each, "there was no way there");
         }
     }
+}
+
+void Jobs::advance() {
+    follow_crowd();
     // From here on, `now_` is the next tick on which anyone can act.
     agenda_.take(now_++, due_);
     for (std::size_t i = 0; i < due_.size(); ++i) {
         prefetch_after(i);
-        const std::uint32_t index = due_[i];
-        Worker& each = workers_[index];
-        const bool attends =
-            each.state == State::acting ||
-            (each.state == State::walking && actions_[each.job.steps[each.job.done].action.index].looks_every > 0);
+        const Worker& each = workers_[due_[i]];
+        const bool attends = each.state == Worker::State::acting ||
+                             (each.state == Worker::State::walking && registry_.action_of(each.job).looks_every > 0);
         if (attends && each.next_act < now_) {
-            perform(each);
+            perform(workers_.edit(due_[i]));
         } else if (attends) {
-            agenda_.add(index, each.next_act);
+            agenda_.add(due_[i], each.next_act);
         }
     }
 }
 
 /// In a great colony the time goes in waiting for memory. Each link of the chain from a pawn to what it works on is
 /// asked for a few pawns before the next.
-void Workforce::prefetch_after(std::size_t turn) const {
+void Jobs::prefetch_after(std::size_t turn) const {
     const auto job_after = [&](std::size_t turns) {
-        return turn + turns < due_.size() && workers_[due_[turn + turns]].has_job() ? &workers_[due_[turn + turns]].job
-                                                                                    : nullptr;
+        const bool has_one = turn + turns < due_.size() && workers_[due_[turn + turns]].has_job();
+        return has_one ? &workers_[due_[turn + turns]].job : nullptr;
     };
     if (turn + 12 < due_.size()) {
         __builtin_prefetch(&workers_[due_[turn + 12]]);
@@ -122,17 +127,17 @@ void Workforce::prefetch_after(std::size_t turn) const {
         navigator_.map().prefetch(job->heading.cell);
     }
     if (const Job* job = job_after(4)) {
-        things_.prefetch(things_.index().first_at(job->heading.cell));
+        ThingsUpkeep::prefetch_first_at(things_, job->heading.cell);
         claims_.prefetch(job->steps[job->done].claim.key);
     }
 }
 
-void Workforce::perform(Worker& worker) {
-    const WalkerId who = legs(worker);
+void Jobs::perform(Worker& worker) {
+    // Copies, as the action may end this job.
     const Step step = worker.job.steps[worker.job.done];
     const Goal heading = worker.job.heading;
-    const bool there = heading.met_at(crowd_[who].cell, navigator_.map(), crowd_[who].gait.way);
-    if (!there && worker.state == State::acting) {
+    const bool there = heading.met_at(workers_.cell_of(worker), navigator_.map(), worker.way);
+    if (!there && worker.state == Worker::State::acting) {
         head_for(worker, heading);
         return;
     }
@@ -144,28 +149,31 @@ void Workforce::perform(Worker& worker) {
     worker.performing = true;
     const auto effort = static_cast<int>(now_ * worker.job.pace / 100 - (now_ - 1) * worker.job.pace / 100);
     const int stride = static_cast<int>(std::min<std::size_t>(1 + crowd_.size() / 512, 16));
-    const Outcome outcome = actions_[step.action.index].perform(
+    const Things::Acting acting(things_, worker.profile ? faction_of(worker.way) : FactionId{});
+    const Outcome outcome = registry_.actions[step.action.index].perform(
         {worker.thing, step, progress, effort, worker.job.pace, heading, there, stride});
-
-    // The action may have added creatures, or ended this job.
-    Worker& after = workers_[who.index];
-    if (!std::exchange(after.performing, false)) {
+    if (!std::exchange(worker.performing, false)) {
         return;
     }
-    after.job.progress = progress;
-    if (outcome.status == Outcome::Status::failed) {
-        abort(after, outcome.reason);
-    } else if (outcome.status == Outcome::Status::working) {
-        act_at(after, now_ - 1 + std::max(outcome.ticks, 1));
-    } else if (outcome.status == Outcome::Status::going) {
-        head_for(after, outcome.goal);
-    } else {
-        finish_step(after, step);
+    worker.job.progress = progress;
+    switch (outcome.status) {
+    case Outcome::Status::working:
+        act_at(worker, now_ - 1 + std::max(outcome.ticks, 1));
+        break;
+    case Outcome::Status::going:
+        head_for(worker, outcome.goal);
+        break;
+    case Outcome::Status::done:
+        finish_step(worker, step);
+        break;
+    case Outcome::Status::failed:
+        abort(worker, outcome.reason);
+        break;
     }
 }
 
-void Workforce::finish_step(Worker& worker, const Step& step) {
-    for (const auto& note : step_notes_) {
+void Jobs::finish_step(Worker& worker, const Step& step) {
+    for (const auto& note : registry_.step_notes) {
         note(worker.thing, step);
     }
     worker.job.progress = 0;
@@ -173,18 +181,20 @@ void Workforce::finish_step(Worker& worker, const Step& step) {
     worker.job.let_in = false;
     release(worker, step);
     if (++worker.job.done < worker.job.steps.size()) {
-        go(worker);
+        head_for(worker, worker.job.steps[worker.job.done].place);
         return;
     }
-    ++counts_.done;
+    ++counts.done;
     worker.setback.clear();
-    end_job(worker);
+    end(worker);
 }
 
-void Workforce::wait(Worker& worker, const Step& step) {
+void Jobs::wait(Worker& worker, const Step& step) {
     Job& job = worker.job;
     const bool new_here = job.waits_since < 0;
-    job.waits_since = new_here ? now_ : job.waits_since;
+    if (new_here) {
+        job.waits_since = now_;
+    }
     if (now_ >= job.waits_since + step.wait.timeout) {
         abort(worker, step.wait.company > 1 ? "nobody came" : "it waited too long for its turn");
         return;
@@ -195,37 +205,45 @@ void Workforce::wait(Worker& worker, const Step& step) {
     }
 }
 
-void Workforce::let_in(const Step& step) {
+/// Of those who wait at a step's claim, as many begin as there are seats, once there is company enough. Whoever has
+/// begun keeps their seat, and the rest come in the order of their arrival.
+void Jobs::let_in(const Step& step) {
     const Claims::Held* held = claims_.find(step.claim.space, step.claim.key);
+    if (held == nullptr) {
+        return;
+    }
     std::vector<Worker*> line;
-    for (const ThingId pawn : held != nullptr ? held->pawns : std::vector<ThingId>{}) {
-        Worker& each = worker(pawn);
-        const Claim* claim = each.job.waits_since >= 0 ? &each.job.steps[each.job.done].claim : nullptr;
-        if (claim != nullptr && claim->space == step.claim.space && claim->key == step.claim.key &&
-            (line.empty() || line.back() != &each)) {
+    for (const ThingId pawn : held->pawns) {
+        Worker& each = workers_.edit(pawn);
+        if (each.job.waits_since < 0 || (!line.empty() && line.back() == &each)) {
+            continue;
+        }
+        const Claim& claim = each.job.steps[each.job.done].claim;
+        if (claim.space == step.claim.space && claim.key == step.claim.key) {
             line.push_back(&each);
         }
     }
+    if (std::ssize(line) < step.wait.company) {
+        return;
+    }
     std::ranges::stable_sort(line, {},
                              [](const Worker* each) { return std::pair(!each->job.let_in, each->job.waits_since); });
-    line.resize(std::ssize(line) < step.wait.company ? 0 : std::min<std::size_t>(line.size(), step.wait.seats));
-    for (Worker* each : line) {
+    for (Worker* each : std::span(line).first(std::min<std::size_t>(line.size(), step.wait.seats))) {
         if (!std::exchange(each->job.let_in, true)) {
             act_at(*each, now_);
         }
     }
 }
 
-void Workforce::release(const Worker& worker, const Step& step) {
-    if (step.claim.space) {
-        claims_.release(worker.thing, step.claim);
-        touch(step.place.cell);
-    }
+void Jobs::release(const Worker& worker, const Step& step) {
+    claims_.release(worker.thing, step.claim);
+    touch_claimed(step);
     if (step.wait.timeout > 0) {
         let_in(step);
     }
 }
-void Workforce::end_job(Worker& worker) {
+
+void Jobs::end(Worker& worker) {
     const Job job = std::exchange(worker.job, {});
     if (job.work) {
         --jobs_by_work_[job.work.index];
@@ -237,35 +255,85 @@ void Workforce::end_job(Worker& worker) {
         things_.spill(worker.thing);
     }
     worker.performing = false;
-    crowd_.halt(legs(worker));
-    free_up(worker);
+    crowd_.halt(worker.walker);
+    workers_.free_up(worker);
 }
 
-void Workforce::free_up(Worker& worker) {
-    const bool seeks_work = !worker.controlled && (!worker.priorities.empty() ||
-                                                   !impulses_by_kind_[things_.kind_id(worker.thing).index].empty());
-    set_state(worker, seeks_work ? State::thinking : State::idle);
-    if (seeks_work && !std::exchange(worker.queued, true)) {
-        thinkers_.push_back(legs(worker).index);
-    }
-}
-
-void Workforce::abort(Worker& worker, std::string_view reason) {
+void Jobs::abort(Worker& worker, std::string_view reason) {
     if (worker.has_job()) {
-        ++counts_.aborted;
+        ++counts.aborted;
         worker.setback = reason;
-        end_job(worker);
+        end(worker);
     }
 }
 
-void Workforce::abort(ThingId pawn, std::string_view reason) {
-    abort(worker(pawn), reason);
-}
-
-void Workforce::abort_claimants(SpaceId space, std::uint64_t key, std::string_view reason) {
+void Jobs::abort_claimants(SpaceId space, std::uint64_t key, std::string_view reason) {
     while (const Claims::Held* held = claims_.find(space, key)) {
-        abort(held->pawns.front(), reason);
+        abort(workers_.edit(held->pawns.front()), reason);
     }
 }
 
-} // namespace croft
+void Jobs::follow(const Change& change) {
+    if (change.what == Change::What::arrived || change.what == Change::What::wounded ||
+        claims_.find(thing_space, change.thing.index) == nullptr) {
+        return;
+    }
+    if (change.what != Change::What::recounted) {
+        abort_claimants(thing_space, change.thing.index, "what it wanted is no longer there");
+        return;
+    }
+    while (things_.alive(change.thing) && claims_.unclaimed(things_, change.thing) < 0) {
+        const ThingId last = claims_.find(thing_space, change.thing.index)->pawns.back();
+        abort(workers_.edit(last), "too little is left of what it wanted");
+    }
+}
+
+void Jobs::follow_zones() {
+    const auto has_split = [&](Way way) { return navigator_.zones().changes(way).split; };
+    if (std::ranges::none_of(navigator_.ways_in_use(), has_split)) {
+        return;
+    }
+    for (std::uint32_t index = 0; index < workers_.capacity(); ++index) {
+        const Worker& each = workers_[index];
+        if (!each.has_job()) {
+            continue;
+        }
+        const auto is_cut_off = [&](Goal goal) { return !navigator_.reachable(workers_.cell_of(each), goal, each.way); };
+        if (is_cut_off(each.job.heading) ||
+            std::ranges::any_of(each.job.steps_left().subspan(1), is_cut_off, &Step::place)) {
+            abort(workers_.edit(index), "the way was cut off");
+        }
+    }
+}
+
+void Jobs::audit(Violations& violations) const {
+    Claims recounted;
+    for (std::uint32_t index = 0; index < workers_.capacity(); ++index) {
+        const Worker& each = workers_[index];
+        const auto expect = [&](bool holds, std::string_view fault) {
+            if (!holds && violations.size() < max_violations) {
+                violations.push_back(concat(things_.describe(each.thing), " ", fault));
+            }
+        };
+        expect(each.state != Worker::State::thinking || std::ranges::contains(workers_.thinkers, index),
+               "will never think");
+        if (!each.has_job()) {
+            continue;
+        }
+        const bool under_way = crowd_[each.walker].phase != Walker::Phase::idle;
+        expect(under_way == (each.state == Worker::State::walking), "and the crowd disagree on whether it walks");
+        for (const Step& step : each.job.steps_left()) {
+            recounted.add(each.thing, step.claim);
+            if (step.claim.space == thing_space) {
+                const ThingId target = things_.from_key(static_cast<Index::Key>(step.claim.key));
+                expect(things_.alive(target) && claims_.unclaimed(things_, target) >= 0,
+                       "has claimed more than there is");
+            }
+        }
+    }
+    if (recounted != claims_) {
+        violations.emplace_back("the claims are not those of the jobs");
+    }
+}
+
+} // namespace croft::detail

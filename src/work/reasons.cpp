@@ -1,119 +1,181 @@
-// Putting into words what pawns do, and why work waits. It reads the same boards and obstacles that thinking does.
+#include "reasons.hpp"
+
 #include <croft/core/text.hpp>
-#include <croft/work/workforce.hpp>
 
-namespace croft {
+#include <ranges>
 
-std::string Workforce::why(ThingId pawn) const {
-    const Worker* found = find(pawn);
-    require(found != nullptr, "no such creature");
-    if (found->has_job()) {
-        return why_busy(*found);
+namespace croft::detail {
+
+Reasons::Reasons(const WorkRegistry& registry, const Boards& boards, const Workers& workers, const Claims& claims,
+                 const Navigator& navigator, const Crowd& crowd, const Things& things)
+    : registry_(registry), boards_(boards), workers_(workers), claims_(claims), navigator_(navigator), crowd_(crowd),
+      things_(things) {}
+
+std::string Reasons::why(const Worker& worker) const {
+    if (worker.has_job()) {
+        return why_busy(worker);
     }
-    return found->setback.empty() ? why_idle(*found)
-                                  : concat(why_idle(*found), "; its last job ended because ", found->setback);
+    return worker.setback.empty() ? why_idle(worker)
+                                  : concat(why_idle(worker), "; its last job ended because ", worker.setback);
 }
 
-std::string Workforce::why_busy(const Worker& worker) const {
+std::string Reasons::why_busy(const Worker& worker) const {
     const Step& step = worker.job.steps[worker.job.done];
-    const std::string task = actions_[step.action.index].describe(step);
+    const std::string task = registry_.action_of(worker.job).describe(step);
     if (worker.job.waits_since >= 0 && !worker.job.let_in) {
         return concat("waiting for ", step.wait.company > 1 ? "company" : "its turn", ", to ", task);
     }
-    if (worker.state == State::acting) {
+    if (worker.state == Worker::State::acting) {
         return concat("working to ", task);
     }
-    if (crowd_[legs(worker)].phase == Walker::Phase::routing) {
+    if (crowd_[worker.walker].phase == Walker::Phase::routing) {
         return concat("waiting for a route, to ", task);
     }
-    const WalkerId other = crowd_.in_the_way_of(legs(worker));
+    const ThingId other = things_.from_walker(crowd_.in_the_way_of(worker.walker));
     if (!other) {
         return concat("going to ", task);
     }
     std::string_view because;
-    if (crowd_[other].pinned) {
-        because = ", who is under direct control";
-    } else if (crowd_[other].gait.team != crowd_[legs(worker)].gait.team) {
+    if (things_.kind(other).team != things_.kind(worker.thing).team ||
+        things_.content().are_enemies(things_.owner(other), things_.owner(worker.thing))) {
         because = ", who is an enemy";
+    } else if (workers_.find(other)->controlled) {
+        because = ", who is under direct control";
     }
-    return concat("going to ", task, ", but held up by ", things_.describe(things_.from_walker(other)), because);
+    return concat("going to ", task, ", but held up by ", things_.describe(other), because);
 }
 
-std::string Workforce::why_idle(const Worker& worker) const {
+void Reasons::add_why_not(WorkId work, ZoneId zone, Keys& reasons) const {
+    constexpr int most_named = 3;
+    const Work& what = registry_.works[work.index];
+    const Board& board = boards_[registry_.boards[work.index]];
+    if (board.shelves(zone).empty()) {
+        // Another faction's work is no reason.
+        const auto is_own = [&](ZoneId other) { return boards_.faction_in(registry_.boards[work.index], other) == things_.acting(); };
+        if (what.urge || (boards_.crews().size() == 1 ? !board.empty() : std::ranges::any_of(board.zones(), is_own))) {
+            reasons.push_back(concat("it cannot reach anything that there is to ", what.name));
+        }
+        return;
+    }
+    int named = 0;
+    for (const Shelf* shelf : board.shelves(zone)) {
+        const std::string reason = what.obstacle(shelf->topic, zone);
+        if (reason.empty()) {
+            reasons.push_back(concat("it waits its turn to ", what.name));
+            return;
+        }
+        if (!what.topic_name) {
+            reasons.push_back(concat("it cannot ", what.name, ", as ", reason));
+        } else if (const std::string topic = what.topic_name(shelf->topic); !topic.empty() && ++named <= most_named) {
+            reasons.push_back(concat("it cannot ", what.name, " ", topic, ", as ", reason));
+        }
+    }
+}
+
+std::string Reasons::why_idle(const Worker& worker) const {
     if (worker.controlled) {
         return "under direct control";
     }
-    if (worker.priorities.empty()) {
+    if (!worker.profile) {
         return "idle: it takes no work";
     }
-    const ZoneId zone = navigator_.zones().zone(crowd_[legs(worker)].cell, Way::colonist);
-    std::string reasons;
-    for (std::size_t work = 0; work < works_.size(); ++work) {
-        const auto add = [&](const auto&... parts) { reasons += concat(reasons.empty() ? "" : "; ", parts...); };
-        const Work& what = works_[work];
-        if ((work_boards_[work]->empty() && !what.urge) || (worker.needless >> work & 1) != 0) {
+    const Things::Acting acting(things_, faction_of(worker.way));
+    const Preferences& preferences = worker.profile->preferences;
+    const ZoneId zone = navigator_.zones().zone(workers_.cell_of(worker), worker.way);
+    Keys reasons;
+    for (WorkId work{0}; work.index < registry_.works.size(); ++work.index) {
+        if (!preferences.needs(work.index)) {
             continue;
         }
-        if (worker.priorities[work] == 0) {
-            add("it is not to ", what.name);
-            continue;
-        }
-        int shelves = 0;
-        int named = 0;
-        work_boards_[work]->each_shelf(zone, [&](const Shelf& shelf) {
-            const std::string reason = what.obstacle(shelf.topic, shelf.zone);
-            if (reason.empty()) {
-                add("it waits its turn to ", what.name);
-            } else if (!what.topic_name) {
-                add("it cannot ", what.name, ", as ", reason);
-            } else if (const std::string topic = what.topic_name(shelf.topic); !topic.empty() && ++named <= 3) {
-                add("it cannot ", what.name, " ", topic, ", as ", reason);
-            }
-            ++shelves;
-        });
-        if (shelves == 0) {
-            add("it cannot reach anything that there is to ", what.name);
+        const std::size_t before = reasons.size();
+        add_why_not(work, zone, reasons);
+        if (preferences.priorities[work.index] == 0 && reasons.size() > before) {
+            reasons.resize(before);
+            reasons.push_back(concat("it is not to ", registry_.works[work.index].name));
         }
     }
-    return concat("idle: ", reasons.empty() ? "there is no unclaimed work" : reasons);
+    if (reasons.empty()) {
+        return "idle: there is no unclaimed work";
+    }
+    return "idle: " + std::string(std::from_range, reasons | std::views::join_with(std::string_view("; ")));
 }
 
-std::string Workforce::why_claimed(SpaceId space, std::uint64_t key) const {
+std::string Reasons::why_claimed(SpaceId space, std::uint64_t key) const {
     const Claims::Held* held = claims_.find(space, key);
     if (held == nullptr) {
         return "";
     }
     const ThingId pawn = held->pawns.front();
+    if (!things_.is_open_to_view(things_.owner(pawn))) {
+        return "claimed by another faction";
+    }
     const std::string others =
         held->pawns.size() > 1 ? concat(" and ", counted(std::ssize(held->pawns) - 1, "other")) : "";
-    return concat("claimed by ", things_.describe(pawn), others, ", to ", name_of(find(pawn)->job));
+    return concat("claimed by ", things_.describe(pawn), others, ", to ", registry_.name_of(workers_.find(pawn)->job));
 }
 
-std::string Workforce::why_waiting(WorkId work, Goal place, Topic topic) const {
-    if (staff_.empty()) {
-        staff_[{}] = 0;
-        for (const Worker& each : workers_) {
-            if (!each.priorities.empty()) {
-                staff_[navigator_.zones().zone(crowd_[legs(each)].cell, Way::colonist)] |=
-                    each.controlled ? 0 : each.works();
+const Reasons::Staff& Reasons::staff() const {
+    if (staff_) {
+        return *staff_;
+    }
+    Staff& staff = staff_.emplace();
+    for (std::uint32_t index = 0; index < workers_.capacity(); ++index) {
+        if (const Worker& each = workers_[index]; each.profile) {
+            auto& profiles = staff.profiles[navigator_.zones().zone(workers_.cell_of(each), each.way)];
+            if (!each.controlled) {
+                profiles.insert(each.profile->number);
             }
         }
     }
-    const Work& what = works_.at(work.index);
-    ZoneId zone = navigator_.zones().zone(place.cell, Way::colonist);
-    for (int side = 0; place.touch && !zone && side < 4; ++side) {
-        const ZoneId beside = navigator_.zones().zone(place.cell + sides[side], Way::colonist);
-        zone = staff_.contains(beside) ? beside : zone;
+    staff.commonest_kind = "worker";
+    std::int64_t most = -1;
+    for (KindId kind{0}; kind.index < things_.content().kinds().size(); ++kind.index) {
+        if (things_.content()[kind].works && things_.ledger().balance(kind) > most) {
+            most = things_.ledger().balance(kind);
+            staff.commonest_kind = things_.content()[kind].name;
+        }
     }
-    const auto staff = staff_.find(zone);
-    if (!zone || staff == staff_.end()) {
-        return "no colonist can reach it";
-    }
-    if (std::string reason = what.obstacle(topic, zone); !reason.empty()) {
-        return reason;
-    }
-    return (staff->second >> work.index & 1) != 0 ? "everyone who could do it is busy"
-                                                  : concat("nobody who can reach it is free to ", what.name);
+    return staff;
 }
 
-} // namespace croft
+/// Those from which the place can be worked on, and that have workers of the acting faction, or of any if none is.
+std::vector<ZoneId> Reasons::staffed_zones_at(Goal place) const {
+    const ThingId standing = things_.at(place.cell, Form::fixture);
+    const Area area = standing ? things_.area(standing) : Area::of(place.cell);
+    std::vector<ZoneId> zones;
+    for (const Way way : boards_.crews()) {
+        const auto add = [&](Cell cell) {
+            const ZoneId zone = navigator_.zones().zone(cell, way);
+            if (staff().profiles.contains(zone) && !std::ranges::contains(zones, zone)) {
+                zones.push_back(zone);
+            }
+        };
+        if (!things_.is_open_to_view(faction_of(way))) {
+            continue;
+        }
+        if (!place.touch || navigator_.map().open(place.cell, way)) {
+            add(place.cell);
+            continue;
+        }
+        area.each([&](Cell cell) { std::ranges::for_each(sides, [&](Cell side) { add(cell + side); }); });
+    }
+    return zones;
+}
+
+std::string Reasons::why_waiting(WorkId work, Goal place, Topic topic) const {
+    const Work& what = registry_.works.at(work.index);
+    const auto takes_it = [&](Topic profile) { return workers_.profiles()[profile].preferences.takes(work); };
+    std::string reason;
+    for (const ZoneId zone : staffed_zones_at(place)) {
+        const std::string obstacle = what.obstacle(topic, zone);
+        if (obstacle.empty() && std::ranges::any_of(staff().profiles.at(zone), takes_it)) {
+            return "everyone who could do it is busy";
+        }
+        if (reason.empty()) {
+            reason = obstacle.empty() ? concat("nobody who can reach it is free to ", what.name) : obstacle;
+        }
+    }
+    return reason.empty() ? concat("no ", staff().commonest_kind, " can reach it") : reason;
+}
+
+} // namespace croft::detail

@@ -21,7 +21,6 @@ public:
     virtual void merging(ThingId /*from*/, int /*count*/, ThingId /*into*/) {}
     /// It was picked up, put down or moved, other than by walking.
     virtual void placed(ThingId /*thing*/) {}
-    virtual void reowned(ThingId /*thing*/) {}
     virtual void ending(ThingId /*thing*/) {}
 };
 

@@ -133,6 +133,11 @@ public:
     ThingId named(std::string_view name) const;
     /// The creature, fixture, floor or site on a cell, or one of its items.
     ThingId at(Cell cell, Form form) const;
+    /// The top left cell of that thing, or else the cell itself.
+    Cell corner_at(Cell cell, Form form) const {
+        const ThingId large = footprints_.at(cell, form);
+        return large ? this->cell(large) : cell;
+    }
     /// The newest of a kind on a cell that is `wanted`; or none.
     ThingId find_at(Cell cell, KindId kind, auto&& wanted) const {
         for (Index::Key key = index_.first_at(cell, kind.index); key != Index::none; key = index_.next(key)) {

@@ -2,16 +2,22 @@
 //
 // A board is derived. Its owner gives one pure function that says what a cell offers, and the board asks it again
 // whenever that cell is touched. So nothing is ever posted or withdrawn by hand, and an audit can ask about every cell.
+//
+// Workers of each faction and way of moving have zones of their own, and a cell is asked about once for each of those.
+// So a zone's shelves hold just what one faction may use.
 #pragma once
 
-#include <croft/core/cell_grid.hpp>
 #include <croft/nav/router.hpp>
 #include <croft/spatial/cell_set.hpp>
-#include <croft/work/postings.hpp>
+#include <croft/things/pool.hpp>
 
-#include <map>
+#include <deque>
 
 namespace croft {
+namespace detail {
+class Boards;
+class OpenWork;
+} // namespace detail
 
 /// Means what the board's owner wants it to.
 using Topic = std::uint32_t;
@@ -23,86 +29,103 @@ struct Shelf {
 };
 
 struct Offers {
-    /// Appends what an open cell offers, each topic once. It runs on several threads at once.
-    std::function<void(Cell, std::vector<Topic>&)> at;
+    /// Appends what an open cell offers to every faction, each topic once. It runs on several threads at once.
+    std::function<void(Cell, std::vector<Topic>&)> at{};
     /// Whether that also depends on blocked cells at its four sides, as when work on rock is offered beside it.
     bool looks_beside = false;
-    Way way = Way::colonist;
+    /// If set, the board is shelved by the zones of this way of moving, and not by those of workers.
+    Way way{};
     /// Optional. While it says true, no cell may offer anything, and touches cost the board nothing.
-    std::function<bool()> dormant;
+    std::function<bool()> dormant{};
+    /// In place of `at`: what the cell offers to those who move in this way, whose faction is its `faction_of`.
+    std::function<void(Cell, Way, std::vector<Topic>&)> at_for{};
+    /// Optional: whether a cell offers something because this creature is on it. Its cells are touched as it walks.
+    std::function<bool(ThingId)> moves_with{};
+
+    /// One topic, 0, wherever a test holds.
+    template <std::predicate<Cell, Way> Test>
+    static Offers where(Test test, std::function<bool()> dormant = {}) {
+        const auto offer = [test = std::move(test)](Cell cell, Way way, std::vector<Topic>& topics) {
+            if (test(cell, way)) {
+                topics.push_back(0);
+            }
+        };
+        return {.dormant = std::move(dormant), .at_for = offer};
+    }
 };
 
 class Board {
 public:
-    /// `number` is its own among the boards that share the postings.
-    Board(const Navigator& navigator, Postings& postings, std::uint32_t number, Offers offers);
+    explicit Board(Size size) : size_(size) {}
 
-    bool empty() const { return slots_.empty(); }
-    bool dormant() const { return empty() && offers_.dormant && offers_.dormant(); }
-
+    bool empty() const { return shelves_.size() == unused_.size(); }
     /// The shelves of one zone, by topic. None is empty.
+    std::span<const Shelf* const> shelves(ZoneId zone) const {
+        const Rack* rack = find(zone);
+        if (rack == nullptr) {
+            return {};
+        }
+        return rack->many ? std::span<const Shelf* const>(rack->many->shelves)
+                          : std::span<const Shelf* const>(&rack->only, rack->only != nullptr ? 1 : 0);
+    }
+    /// Those whose topics are from `first` to `last`.
+    std::span<const Shelf* const> shelves(ZoneId zone, Topic first, Topic last) const;
     void each_shelf(ZoneId zone, auto&& use) const {
-        for (auto slot = slots_.lower_bound({zone, 0}); slot != slots_.end() && slot->first.first == zone; ++slot) {
-            use(*shelf_in(slot->second));
+        for (const Shelf* shelf : shelves(zone)) {
+            use(*shelf);
         }
     }
-    const Shelf* shelf(ZoneId zone, Topic topic) const;
+    /// Null if there is none.
+    const Shelf* shelf(ZoneId zone, Topic topic) const {
+        const auto all = shelves(zone);
+        const auto found = std::ranges::lower_bound(all, topic, {}, &Shelf::topic);
+        return found != all.end() && (*found)->topic == topic ? *found : nullptr;
+    }
     /// The zones that have any, in an order that must not affect a result.
     std::vector<ZoneId> zones() const;
-    /// The shelves that a cell is on.
-    std::vector<const Shelf*> shelves_at(Cell cell) const;
-
-    /// Calls `use(cell)` for this cell, or those that look at it from beside, if `refresh` would change them. `topics`
-    /// is overwritten.
-    void each_stale(Cell cell, std::vector<Topic>& topics, auto&& use) const {
-        const Map& map = navigator_.map();
-        const bool seen_from_beside = offers_.looks_beside && !map.open(cell, offers_.way);
-        if (is_stale(cell, topics)) {
-            use(cell);
-        }
-        for (int side = 0; seen_from_beside && side < 4; ++side) {
-            if (map.size().contains(cell + sides[side]) && is_stale(cell + sides[side], topics)) {
-                use(cell + sides[side]);
-            }
-        }
-    }
-
-    // These say whether anything changed.
-    bool refresh(Cell cell);
-    /// Follows the navigator's last update.
-    bool follow_zones();
-    /// The postings must have been emptied, and every cell must then be refreshed.
-    void clear();
-    void audit(std::string_view name, Violations& violations) const;
 
 private:
-    using Slot = Postings::Slot;
+    friend class detail::Boards;
+    friend class detail::OpenWork;
 
-    bool is_stale(Cell cell, std::vector<Topic>& topics) const;
-    std::span<const Slot> slots_at(Cell cell) const { return postings_.at(cell, number_); }
-    std::size_t place_of(Slot slot) const { return slot - (number_ << Postings::board_shift); }
-    Shelf* shelf_in(Slot slot) const { return shelves_[place_of(slot)].get(); }
-    Slot slot_for(ZoneId zone, Topic topic);
+    struct Many {
+        std::vector<const Shelf*> shelves;
+        /// The cells of them all, once they are too many to search one by one.
+        std::optional<CellSet> cells;
+    };
+    /// One zone's shelves. A map can have half a million zones with one each, so that case allocates nothing.
+    struct Rack {
+        const Shelf* only = nullptr;
+        std::unique_ptr<Many> many;
+    };
+    static constexpr std::size_t racks_in_a_page = 64;
+    using Page = std::array<Rack, racks_in_a_page>;
 
-    const Navigator& navigator_;
-    Postings& postings_;
-    std::uint32_t number_;
-    Offers offers_;
-    std::vector<std::unique_ptr<Shelf>> shelves_; ///< by slot, from 1
-    std::vector<Slot> unused_;
-    std::map<std::pair<ZoneId, Topic>, Slot> slots_;
+    const Rack* find(ZoneId zone) const {
+        const std::size_t page = zone.index / racks_in_a_page;
+        return page < racks_.size() && racks_[page] ? &(*racks_[page])[zone.index % racks_in_a_page] : nullptr;
+    }
+    Rack& rack_of(ZoneId zone);
+    const Shelf& add_shelf(ZoneId zone, Topic topic);
+    void remove_shelf(const Shelf& shelf);
+    const Shelf& add(ZoneId zone, Topic topic, Cell cell);
+    /// If the cell stays on another of the zone's shelves, it must then be added to that again.
+    void remove(const Shelf& shelf, Cell cell);
 
-    std::vector<Topic> topics_;
-    std::vector<Slot> wanted_;
+    Size size_;
+    bool joins_shelves_ = false; ///< whether it keeps `Many::cells`
+    std::vector<std::unique_ptr<Page>> racks_;
+    std::deque<Shelf> shelves_;
+    std::vector<Shelf*> unused_;
 };
 
 /// Some shelves of one zone, taken together.
 class Shelves final : public Targets {
 public:
-    void add(const Shelf& shelf) {
-        all_.reserve(usual_count);
-        all_.push_back(&shelf);
-    }
+    Shelves() = default;
+    explicit Shelves(const Shelf& shelf) : all_{&shelf} {}
+
+    void add(const Shelf& shelf) { all_.push_back(&shelf); }
     void clear() { all_.clear(); }
     std::span<const Shelf* const> all() const { return all_; }
     bool empty() const { return all_.empty(); }
@@ -128,9 +151,10 @@ public:
     }
 
 private:
-    static constexpr std::size_t usual_count = 16;
-
     std::vector<const Shelf*> all_;
 };
+
+/// The cells of a set that are in the chunk with this corner.
+ChunkMask in_chunk_at(const CellSet& cells, Cell corner);
 
 } // namespace croft

@@ -9,21 +9,26 @@
 namespace croft {
 
 struct ChoreDef {
-    std::string name;
+    std::string name{};
     int priority = 5;
     /// Optional: true while it is ordered nowhere.
-    std::function<bool()> dormant;
+    std::function<bool()> dormant{};
     /// Pawns take it by themselves where it is both. `ordered` is asked first, and so should be quick.
-    std::function<bool(Cell)> ordered;
-    std::function<bool(Cell)> possible;
+    std::function<bool(Cell)> ordered{};
+    std::function<bool(Cell)> possible{};
     /// Called only while it is possible.
-    std::function<Outcome(const Turn&)> perform;
+    std::function<Outcome(const Turn&)> perform{};
     /// Completes "it is going to ...".
-    std::function<std::string(Cell)> describe;
+    std::function<std::string(Cell)> describe{};
     /// Optional: adds to the job, which has its one step.
-    std::function<void(Cell, Job&)> extend;
+    std::function<void(Cell, Job&)> extend{};
     /// Optional: as for an action.
-    std::string skill;
+    std::string skill{};
+    /// Optional: whether a faction is one that has ordered it there. Without this, any faction's pawns take it.
+    std::function<bool(Cell, FactionId)> is_for{};
+    /// Optional, for work on things that may be large: the top left cell of the thing on a cell. One pawn then does it,
+    /// from any side. Every callback is given that cell, but `turn.cell()` is the one that the pawn works at.
+    std::function<Cell(Cell)> corner{};
 };
 
 class Chore {
@@ -35,15 +40,18 @@ public:
     /// For a pawn that is told to do it, ordered or not; none if it is not possible.
     std::optional<Job> job_at(Cell cell) const;
     Step step_at(Cell cell) const {
-        return {.action = action_, .place = {cell, true}, .claim = Claim::on(space_, cell)};
+        return {.action = action_, .place = {cell, true}, .claim = Claim::on(space_, corner(cell))};
     }
     /// Who is doing it, or why nobody is; empty unless it is ordered and possible.
     std::string why(Cell cell) const;
-    void abort(Cell cell, std::string_view reason) { work_.abort_claimants(space_, pack(cell), reason); }
+    /// Aborts the job there, unless it is that of a faction other than the acting one.
+    void abort(Cell cell, std::string_view reason);
 
 private:
-    bool wanted(Cell cell) const { return def_.ordered(cell) && def_.possible(cell); }
-    std::optional<Cell> target_from(Cell cell) const;
+    Cell corner(Cell cell) const { return def_.corner ? def_.corner(cell) : cell; }
+    bool is_wanted(Cell corner, FactionId faction) const {
+        return def_.ordered(corner) && def_.possible(corner) && (!def_.is_for || def_.is_for(corner, faction));
+    }
     void review(Cell cell);
 
     Workforce& work_;
@@ -53,5 +61,19 @@ private:
     ActionId action_;
     WorkId id_;
 };
+
+/// For a board that `looks_beside`: an open cell itself if it is `wanted`, or else the first blocked cell at its sides
+/// that is.
+std::optional<Cell> here_or_beside(const Map& map, Cell cell, Way way, auto&& wanted) {
+    if (wanted(cell)) {
+        return cell;
+    }
+    for (const Cell side : sides) {
+        if (!map.open(cell + side, way) && map.size().contains(cell + side) && wanted(cell + side)) {
+            return cell + side;
+        }
+    }
+    return std::nullopt;
+}
 
 } // namespace croft

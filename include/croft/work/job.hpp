@@ -7,9 +7,9 @@
 namespace croft {
 
 using ActionId = Id<struct ActionTag, std::uint16_t>;
-using WorkId = Id<struct WorkTag, std::uint8_t>;
+using WorkId = Id<struct WorkTag, std::uint16_t>;
 /// A family of things that can be claimed, such as the units of a stack or the room on a cell.
-using SpaceId = Id<struct SpaceTag, std::uint8_t>;
+using SpaceId = Id<struct SpaceTag, std::uint16_t>;
 
 /// The space whose keys are things. Its claimants lose their jobs when the thing moves, ends or runs short.
 inline constexpr SpaceId thing_space{0};
