@@ -153,12 +153,18 @@ Replay WorldFile::newest_whole_replay(const Rules& rules, int threads) {
 bool WorldFile::run_to_the_end(Replay& replay, const Rules& rules, int threads) {
     History& history = keeper_->history;
     const Position snapshot{replay.world().tick(), replay.commands_};
+    // A step may count its tick even though it throws, so the last good one is counted here.
+    Tick reached = snapshot.tick;
     try {
-        replay.run_to(replay.end());
+        replay.run_to(reached);
+        while (reached < replay.end()) {
+            replay.world().step();
+            replay.run_to(++reached);
+        }
         return true;
     } catch (const std::logic_error& fault) {
         // It would fail the same way every time, so the world opens as it was just before.
-        const Position failed{replay.world().tick(), replay.commands_};
+        const Position failed{reached, replay.commands_};
         keeper_->notes.push_back(concat("its journal, which runs to tick ", replay.end(),
                                         ", could be followed only to tick ", failed.tick, ": ", fault.what()));
         history.journal.erase(history.journal.upper_bound(failed.commands), history.journal.end());
