@@ -138,7 +138,7 @@ private:
             raise_alarm(turn.pawn);
         }
         const auto press_on = [&] { return leaves ? leave(turn, *raider.exit) : attack(turn); };
-        const Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raider.barrier) : press_on();
+        Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raider.barrier) : press_on();
         // Whatever came of that, the raid goes on.
         if (outcome.is_done() || outcome.status == Outcome::Status::failed) {
             turn.progress = 0;
