@@ -17,10 +17,14 @@ Rule basics_rule() {
 }
 
 Rules builtin_rules() {
-    return {basics_rule(),   sandbox_rule(),  doors_rule(),   weather_rule(),  rot_rule(),      growth_rule(),
-            carrying_rule(), hands_rule(),    combat_rule(),  moods_rule(),    resting_rule(),  needs_rule(),
-            fire_rule(),     forestry_rule(), farming_rule(), building_rule(), crafting_rule(), hauling_rule(),
-            hunting_rule(),  wildlife_rule(), disease_rule(), raids_rule(),    goals_rule()};
+    Rules rules{basics_rule(),   sandbox_rule(),  doors_rule(),   weather_rule(),  rot_rule(),      growth_rule(),
+                carrying_rule(), hands_rule(),    combat_rule(),  moods_rule(),    resting_rule(),  needs_rule(),
+                fire_rule(),     forestry_rule(), farming_rule(), building_rule(), crafting_rule(), hauling_rule(),
+                hunting_rule(),  wildlife_rule(), disease_rule(), raids_rule(),    goals_rule()};
+    for (int place = 1; Rule& rule : rules) {
+        rule.built_in_place = place++;
+    }
+    return rules;
 }
 
 } // namespace croft

@@ -134,7 +134,7 @@ Result<Scenario> Scenario::open(const std::string& name, const Rules& rules, con
 
 Result<Scenario> Scenario::from(const Value& file, const Rules& rules, const ScenarioOptions& options) {
     const auto make = [&](const ScenarioOptions& with) {
-        return catch_bad_input([&] { return Scenario(file, rules, with); });
+        return catch_bad_input([&] { return Scenario(file, or_throw(sorted_rules(rules)), with); });
     };
     Result<Scenario> scenario = make(options);
     if (scenario || scenario.error().file.starts_with(setting_prefix)) {

@@ -1,5 +1,6 @@
+#include "registry.hpp"
+
 #include <croft/world/archive.hpp>
-#include <croft/world/setup.hpp>
 
 namespace croft {
 namespace {
@@ -110,7 +111,7 @@ Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rule
                 migration.reshape(state);
             }
         }
-        WorldDef def{.rules = rules_for(origin, rules),
+        WorldDef def{.rules = rules_for(origin, or_throw(sorted_rules(rules))),
                      .layout = {origin.size},
                      .seed = origin.seed,
                      .threads = threads,

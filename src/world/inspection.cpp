@@ -1,7 +1,6 @@
 // Looking at a world: reasons, totals and the audit.
 #include "field_text.hpp"
-
-#include <croft/world/setup.hpp>
+#include "registry.hpp"
 
 #include <ranges>
 

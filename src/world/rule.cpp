@@ -23,7 +23,7 @@ Result<Content> content_for(const Rules& rules, std::span<const Value> layers, c
     return catch_bad_input([&] {
         const ContentKeys keys = content_keys(rules);
         std::vector<Value> all;
-        for (const Rule& rule : rules) {
+        for (const Rule& rule : or_throw(sorted_rules(rules))) {
             all.push_back(or_throw(Value::parse(rule.content, concat("(the content of ", rule.name, ")"))));
             all.back().allow(Content::section_names(keys));
         }

@@ -1,5 +1,5 @@
 // A world's state: listing, hashing and restoring it.
-#include <croft/world/setup.hpp>
+#include "registry.hpp"
 
 namespace croft {
 

@@ -1,5 +1,5 @@
 // Making a world and running it. Looking at it is in inspection.cpp.
-#include <croft/world/setup.hpp>
+#include "registry.hpp"
 
 #include <chrono>
 
@@ -60,24 +60,6 @@ World::World(const WorldDef& def, std::shared_ptr<const Content> content)
 
 World::~World() = default;
 
-void World::install(const Rules& rules) {
-    Setup setup(*this);
-    for (const Rule& rule : rules) {
-        require(!std::ranges::contains(registry_->rules, rule.name), "two rules have one name");
-        for (const std::string& need : rule.needs) {
-            if (!std::ranges::contains(registry_->rules, need)) {
-                throw BadInput(
-                    {concat("the rule ", in_quotes(rule.name), " needs the rule ", in_quotes(need), " before it")});
-            }
-        }
-        registry_->rules.push_back(rule.name);
-        registry_->versions[rule.name] = rule.version;
-        if (rule.install) {
-            rule.install(setup);
-        }
-    }
-}
-
 void World::furnish(const Layout& layout) {
     for (int y = 0; !layout.letters.empty() && y < layout.size.height; ++y) {
         for (int x = 0; x < layout.size.width; ++x) {
@@ -101,11 +83,6 @@ void World::furnish(const Layout& layout) {
 void* World::find_state(const void* type) const {
     const auto found = std::ranges::find(registry_->states, type, &Registry::State::type);
     return found != registry_->states.end() ? found->object.get() : nullptr;
-}
-
-Random& Setup::random(const std::string& name) {
-    const auto stream = hash_state([copy = name](Visitor& visit) mutable { visit("name", copy); });
-    return state<Random>(name, world_.seed(), stream);
 }
 
 /// Holds back what a callback throws, so that the others still hear of what has happened.

@@ -131,7 +131,7 @@ TEST(World, TheAuditNoticesARuleThatForgetsToTouchACell) {
 TEST(World, NamesARuleThatIsMissing) {
     const auto world =
         World::create({.rules = {basics_rule(), {.name = "ale", .needs = {"barley"}}}, .layout = {{1, 1}}});
-    EXPECT_EQ(world.error().cause, R"(the rule "ale" needs the rule "barley" before it)");
+    EXPECT_EQ(world.error().cause, R"(the rule "ale" needs the rule "barley", which is left out)");
 }
 
 TEST(Claims, AreTakenAllOrNone) {

@@ -3,6 +3,7 @@
 
 #include <croft/core/cell_map.hpp>
 #include <croft/world/order_form.hpp>
+#include <croft/world/schema_pool.hpp>
 #include <croft/world/world.hpp>
 
 namespace croft {
@@ -17,47 +18,6 @@ using SavedState = std::function<void(const Visit&)>;
 /// `from` is the version of the rule that saved the world, or 0 if the world did not have it.
 using Migration = std::function<void(int from, const SavedState& saved)>;
 
-/// What the rules of one world have registered. Each list runs in the order of registering.
-struct Registry {
-    struct State {
-        std::string name;
-        std::shared_ptr<void> object;
-        const void* type = nullptr;
-        Visit visit;
-    };
-    struct Verb {
-        std::function<Command(OrderReader, const Keys&)> read;
-        std::function<Command(Visitor&)> load;
-        std::function<std::optional<Objection>(OrderChecker, const Command&)> check;
-        std::vector<std::function<Result<>(const Command&)>> handlers;
-        OrderForm (*form)(const Content&) = nullptr;
-        std::function<Preview(const Command&)> preview;
-    };
-
-    Keys rules;
-    std::map<std::string, int> versions;
-    std::vector<std::pair<std::string, Migration>> migrations;
-    Keys dropped;
-    std::vector<State> states;
-    std::map<std::string, Verb, std::less<>> verbs;
-    std::array<std::vector<std::pair<std::string, std::function<void()>>>, 2> systems;
-    std::vector<std::function<void(const Change&)>> on_change;
-    std::vector<std::function<void(Map::Edit)>> on_edit;
-    std::vector<std::function<void(Cell)>> on_touch;
-    std::vector<std::function<std::string(ThingId)>> explain_thing;
-    std::vector<std::function<std::string(Cell)>> explain_cell;
-    std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;
-    std::vector<std::function<void(Violations&)>> audits;
-    std::map<std::string, std::function<std::string()>> conditions;
-    std::map<std::string, std::function<int()>> levels;
-    std::vector<std::pair<std::string, std::function<bool(Cell)>>> marks;
-    std::map<std::string, std::function<void(Cell, Sketch&)>> overlays;
-    std::vector<std::function<void(ThingId, Sketch&)>> sketches;
-    /// Each visits a thing's value, if it has one.
-    std::vector<std::pair<std::string, std::function<void(ThingId, Visitor&)>>> components;
-    std::map<std::string, std::function<std::vector<std::int64_t>()>> tallies;
-};
-
 class Setup {
 public:
     explicit Setup(World& world) : world_(world), registry_(*world.registry_) {}
@@ -70,9 +30,8 @@ public:
     template <class T>
     T& state(const std::string& name, auto&&... arguments) {
         const auto object = std::make_shared<T>(std::forward<decltype(arguments)>(arguments)...);
-        require(!std::ranges::contains(registry_.states, name, &Registry::State::name), "two states have one name");
-        registry_.states.push_back(
-            {name, object, &World::type_tag<T>, [&state = *object, name](Visitor& visit) { visit(name, state); }});
+        add_state(name, object, &World::type_tag<T>,
+                  [&state = *object](Visitor& visit, std::string_view saved_as) { visit(saved_as, state); });
         return *object;
     }
 
@@ -80,14 +39,15 @@ public:
     template <class T>
     T& part(auto&&... arguments) {
         const auto object = std::make_shared<T>(std::forward<decltype(arguments)>(arguments)...);
-        registry_.states.push_back({.object = object, .type = &World::type_tag<T>});
+        add_part(object, &World::type_tag<T>);
         return *object;
     }
 
-    /// The state or part of this type that an earlier rule made, or null if that rule is left out.
+    /// The state or part of this type that an earlier rule made, or null if that rule is left out. Name that rule in
+    /// `Rule::after`.
     template <class T>
     T* find_state() const {
-        return static_cast<T*>(world_.find_state(&World::type_tag<T>));
+        return static_cast<T*>(find_earlier(&World::type_tag<T>));
     }
 
     /// The same, of a rule that this one `needs`.
@@ -102,14 +62,15 @@ public:
     template <class T>
     Pool<T>& component(const std::string& name) {
         auto& pool = state<Pool<T>>(name);
-        world_.things().watch(pool);
-        registry_.components.emplace_back(name, [&pool](ThingId thing, Visitor& visit) {
+        add_component(name, pool, [&pool](ThingId thing, Visitor& visit) {
             if (T* value = pool.find(thing)) {
                 visit("value", *value);
             }
         });
         return pool;
     }
+    /// The same, described at run time. It is saved just as a struct with those fields would be.
+    SchemaPool& component(const std::string& name, const Schema& schema);
 
     /// A stream of random numbers that no other rule draws from.
     Random& random(const std::string& name);
@@ -117,18 +78,11 @@ public:
     /// Several rules may handle one order, as they do `cancel`. A handler that refuses must have changed nothing.
     template <class Order>
     void order(std::function<Result<>(const Order&)> handler) {
-        Registry::Verb& verb = registry_.verbs[std::string(Order::verb)];
-        verb.read = [](OrderReader reader, const Keys& others) { return Command::of(reader.read<Order>(others)); };
-        verb.load = [](Visitor& source) {
-            Order order;
-            order.fields(source);
-            return Command::of(order);
-        };
-        verb.check = [](OrderChecker checker, const Command& command) { return checker.check(command.as<Order>()); };
-        verb.form = FormMaker::of<Order>;
-        verb.handlers.emplace_back(
-            [handler = std::move(handler)](const Command& command) { return handler(command.as<Order>()); });
+        add_order(OrderSchema::of<Order>(), &World::type_tag<Order>,
+                  [handler = std::move(handler)](const Command& command) { return handler(command.as<Order>()); });
     }
+    /// The same, described at run time.
+    void order(const OrderSchema& schema, std::function<Result<>(const SchemaRecord&)> handler);
 
     /// For an order that has an `area`: `why_not` says why it would pass over a cell, or else adds what that would
     /// cost.
@@ -141,59 +95,57 @@ public:
     }
     template <class Order>
     void preview_whole(std::function<Preview(const Order&)> foresee) {
-        registry_.verbs[std::string(Order::verb)].preview = [foresee = std::move(foresee)](const Command& command) {
-            return foresee(command.as<Order>());
-        };
+        add_preview(Order::verb, &World::type_tag<Order>,
+                    [foresee = std::move(foresee)](const Command& command) { return foresee(command.as<Order>()); });
     }
+    // The same two, for an order that is described at run time.
+    void preview(const OrderSchema& schema,
+                 std::function<Text(const SchemaRecord&, Cell, std::vector<Amount>& cost)> why_not);
+    void preview_whole(const OrderSchema& schema, std::function<Preview(const SchemaRecord&)> foresee);
 
     /// Runs when a world from an earlier version of this rule has been loaded, with whatever fields still have their
     /// names.
-    void migration(Migration migrate) { registry_.migrations.emplace_back(registry_.rules.back(), std::move(migrate)); }
+    void migration(Migration migrate);
 
     /// Says that a field of older worlds is left behind on purpose. Its path starts with the name of its state, as
     /// "inn.barrels" does.
-    void drop_saved(const std::string& path) { registry_.dropped.push_back(path); }
+    void drop_saved(const std::string& path);
 
     /// Runs once a tick.
-    void system(Phase phase, std::function<void()> run) {
-        registry_.systems.at(std::to_underlying(phase)).emplace_back(registry_.rules.back(), std::move(run));
-    }
+    void system(Phase phase, std::function<void()> run);
 
     // These three run while the world settles, and may change it further. What they are told of may be gone by then.
 
-    void on_change(std::function<void(const Change&)> react) { registry_.on_change.push_back(std::move(react)); }
-    void on_edit(std::function<void(Map::Edit)> react) { registry_.on_edit.push_back(std::move(react)); }
+    void on_change(std::function<void(const Change&)> react);
+    void on_edit(std::function<void(Map::Edit)> react);
     /// For a cell whose things, claims or ground may have changed, before the boards look at it.
-    void on_touch(std::function<void(Cell)> react) { registry_.on_touch.push_back(std::move(react)); }
+    void on_touch(std::function<void(Cell)> react);
 
     // These only look. An explanation is empty if the rule has nothing to say.
 
-    void explain_thing(std::function<std::string(ThingId)> say) { registry_.explain_thing.push_back(std::move(say)); }
-    void explain_cell(std::function<std::string(Cell)> say) { registry_.explain_cell.push_back(std::move(say)); }
-    void details(std::function<void(ThingId, std::vector<Detail>&)> add) {
-        registry_.details.push_back(std::move(add));
-    }
-    void audit(std::function<void(Violations&)> check) { registry_.audits.push_back(std::move(check)); }
-    void condition(const std::string& name, std::function<std::string()> say) {
-        registry_.conditions[name] = std::move(say);
-    }
-    void level(const std::string& name, std::function<int()> say) { registry_.levels[name] = std::move(say); }
+    void explain_thing(std::function<std::string(ThingId)> say);
+    void explain_cell(std::function<std::string(Cell)> say);
+    void details(std::function<void(ThingId, std::vector<Detail>&)> add);
+    void audit(std::function<void(Violations&)> check);
+    void condition(const std::string& name, std::function<std::string()> say);
+    void level(const std::string& name, std::function<int()> say);
     /// Something about a cell that front ends show. The rule touches the cell when that changes. There can be 32.
-    void mark(std::string name, std::function<bool(Cell)> has) {
-        require(registry_.marks.size() < 32, "there can be 32 marks");
-        registry_.marks.emplace_back(std::move(name), std::move(has));
-    }
+    void mark(std::string name, std::function<bool(Cell)> has);
     /// `draw` is called for each cell in view.
-    void overlay(const std::string& name, std::function<void(Cell, Sketch&)> draw) {
-        registry_.overlays[name] = std::move(draw);
-    }
-    void sketch_thing(std::function<void(ThingId, Sketch&)> draw) { registry_.sketches.push_back(std::move(draw)); }
+    void overlay(const std::string& name, std::function<void(Cell, Sketch&)> draw);
+    void sketch_thing(std::function<void(ThingId, Sketch&)> draw);
     /// `count` gives units by kind.
-    void tally(const std::string& name, std::function<std::vector<std::int64_t>()> count) {
-        registry_.tallies[name] = std::move(count);
-    }
+    void tally(const std::string& name, std::function<std::vector<std::int64_t>()> count);
 
 private:
+    // `type` tells one C++ type from another. It is null for what is described at run time.
+    void add_state(const std::string& name, std::shared_ptr<void> object, const void* type,
+                   std::function<void(Visitor&, std::string_view saved_as)> visit);
+    void* find_earlier(const void* type) const;
+    void add_part(std::shared_ptr<void> object, const void* type);
+    void add_component(const std::string& name, Watcher& values, std::function<void(ThingId, Visitor&)> visit_value);
+    void add_order(const OrderSchema& schema, const void* type, std::function<Result<>(const Command&)> handler);
+    void add_preview(std::string_view verb, const void* type, std::function<Preview(const Command&)> foresee);
     static Preview preview_of(Area area, const std::function<Text(Cell, std::vector<Amount>&)>& why_not);
 
     World& world_;

@@ -149,6 +149,9 @@ public:
     Command load_order(const std::string& verb, Visitor& source) const;
     /// Whether a command, from anywhere, is well formed and makes sense on this map.
     Result<> check(const Command& command) const;
+    /// Who gives a command that has passed `check`. If it names a faction it is that one, and is refused if any of its
+    /// pawns is another's. Otherwise it is the faction of its first pawn, or else the first faction.
+    Result<FactionId> faction_for(const Command& command) const;
     Keys verbs() const;
     std::vector<OrderForm> forms() const;
     Preview preview(const Command& command) const;

@@ -315,9 +315,11 @@ Rule building_rule() {
             .needs = {"carrying"},
             .keys = {.thing = {"build"}},
             .content = built_in_content("building"),
-            .install = [](Setup& setup) {
-                setup.state<Blueprints>("blueprints", setup, setup.state<Buildings>("buildings", setup));
-            }};
+            .install =
+                [](Setup& setup) {
+                    setup.state<Blueprints>("blueprints", setup, setup.state<Buildings>("buildings", setup));
+                },
+            .after = {"hands"}};
 }
 
 } // namespace croft

@@ -153,10 +153,12 @@ Rule combat_rule() {
     return {.name = "combat",
             .keys = {.thing = {"weapon"}},
             .content = built_in_content("combat"),
-            .install = [](Setup& setup) {
-                install_groups(setup, setup.part<Combat>(setup));
-                setup.part<Obituaries>(setup);
-            }};
+            .install =
+                [](Setup& setup) {
+                    install_groups(setup, setup.part<Combat>(setup));
+                    setup.part<Obituaries>(setup);
+                },
+            .after = {"hands"}};
 }
 
 } // namespace croft

@@ -367,7 +367,8 @@ Rule crafting_rule() {
             .needs = {"carrying"},
             .keys = {.sections = {"recipe"}, .thing = {"cook", "hearth", "tool"}},
             .content = built_in_content("crafting"),
-            .install = install};
+            .install = install,
+            .after = {"hands"}};
 }
 
 } // namespace croft

@@ -205,7 +205,8 @@ Rule disease_rule() {
             .needs = {"carrying", "resting"},
             .keys = {.sections = {"disease"}, .thing = {"sickens", "infects", "remains", "bury", "food"}},
             .content = built_in_content("disease"),
-            .install = install_disease};
+            .install = install_disease,
+            .after = {"hands", "moods", "needs"}};
 }
 
 } // namespace croft

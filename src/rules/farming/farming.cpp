@@ -223,7 +223,8 @@ Rule farming_rule() {
             .needs = {"growth", "carrying"},
             .keys = {.thing = {"well"}, .terrain = {"fertile"}},
             .content = built_in_content("farming"),
-            .install = [](Setup& setup) { setup.state<Farming>("farming", setup); }};
+            .install = [](Setup& setup) { setup.state<Farming>("farming", setup); },
+            .after = {"weather", "hands"}};
 }
 
 } // namespace croft

@@ -247,7 +247,8 @@ Rule fire_rule() {
     return {.name = "fire",
             .keys = {.thing = {"burn", "hearth"}},
             .content = built_in_content("fire"),
-            .install = [](Setup& setup) { setup.state<Fire>("fire", setup); }};
+            .install = [](Setup& setup) { setup.state<Fire>("fire", setup); },
+            .after = {"weather", "hands"}};
 }
 
 } // namespace croft

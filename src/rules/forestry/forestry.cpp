@@ -138,7 +138,8 @@ Rule forestry_rule() {
     return {.name = "forestry",
             .keys = {.thing = {"gather"}, .wild = {"gather"}},
             .content = built_in_content("forestry"),
-            .install = [](Setup& setup) { setup.state<Forestry>("forestry", setup); }};
+            .install = [](Setup& setup) { setup.state<Forestry>("forestry", setup); },
+            .after = {"hands"}};
 }
 
 } // namespace croft

@@ -137,7 +137,8 @@ Rule growth_rule() {
     return {.name = "growth",
             .keys = {.thing = {"grow", "wet", "bears", "comes_grown"}, .wild = {"grow"}},
             .content = built_in_content("growth"),
-            .install = [](Setup& setup) { setup.part<Growth>(setup); }};
+            .install = [](Setup& setup) { setup.part<Growth>(setup); },
+            .after = {"weather"}};
 }
 
 } // namespace croft

@@ -200,7 +200,8 @@ Rule hunting_rule() {
             .needs = {"carrying", "combat"},
             .keys = {.sections = {"hunting"}, .thing = {"butcher"}},
             .content = built_in_content("hunting"),
-            .install = install_hunting};
+            .install = install_hunting,
+            .after = {"hands", "needs"}};
 }
 
 } // namespace croft

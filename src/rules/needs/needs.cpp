@@ -66,7 +66,8 @@ Rule needs_rule() {
             .needs = {"carrying", "combat", "resting"},
             .keys = {.sections = {"skill"}, .thing = {"hunger", "tiredness", "loneliness", "food", "life", "hearth"}},
             .content = built_in_content("needs"),
-            .install = install_needs};
+            .install = install_needs,
+            .after = {"weather", "hands", "moods"}};
 }
 
 } // namespace croft

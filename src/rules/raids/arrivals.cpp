@@ -158,7 +158,8 @@ Rule raids_rule() {
             .needs = {"carrying", "combat", "resting"},
             .keys = {.sections = {"raid", "newcomer"}, .thing = {"raids", "worth"}},
             .content = built_in_content("raids"),
-            .install = install};
+            .install = install,
+            .after = {"moods", "needs"}};
 }
 
 } // namespace croft

@@ -110,7 +110,8 @@ Rule resting_rule() {
     return {.name = "resting",
             .keys = {.thing = {"bed"}},
             .content = built_in_content("resting"),
-            .install = [](Setup& setup) { setup.part<Resting>(setup); }};
+            .install = [](Setup& setup) { setup.part<Resting>(setup); },
+            .after = {"hands"}};
 }
 
 } // namespace croft

@@ -64,7 +64,11 @@ Things::Made no_fresher_than(World& world, int most) {
 }
 
 Rule rot_rule() {
-    return {.name = "rot", .keys = {.thing = {"rot"}}, .content = built_in_content("rot"), .install = install};
+    return {.name = "rot",
+            .keys = {.thing = {"rot"}},
+            .content = built_in_content("rot"),
+            .install = install,
+            .after = {"weather"}};
 }
 
 } // namespace croft

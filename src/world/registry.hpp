@@ -1,0 +1,64 @@
+#pragma once
+
+#include <croft/world/setup.hpp>
+
+namespace croft {
+
+/// What the rules of one world have registered. Each list runs in the order of registering.
+struct Registry {
+    struct State {
+        std::string name;
+        std::shared_ptr<void> object;
+        const void* type = nullptr;
+        Visit visit;
+        std::string rule;
+    };
+    struct Verb {
+        OrderSchema schema;
+        /// With every field at its default.
+        SchemaRecord blank;
+        std::vector<std::function<Result<>(const Command&)>> handlers;
+        std::function<Preview(const Command&)> preview;
+    };
+    /// One rule's handler of an order, or its preview. They are joined into `verbs` once every rule is installed, when
+    /// it is known which give way.
+    struct VerbPart {
+        const void* type = nullptr;
+        bool gives_way = false;
+        OrderSchema schema;
+        std::function<Result<>(const Command&)> handler;
+        std::function<Preview(const Command&)> preview;
+    };
+
+    /// Null once they all are.
+    const Rule* installing = nullptr;
+    std::map<std::string, std::vector<VerbPart>> verb_parts;
+
+    Keys rules;
+    std::map<std::string, int> versions;
+    std::vector<std::pair<std::string, Migration>> migrations;
+    Keys dropped;
+    std::vector<State> states;
+    std::map<std::string, Verb, std::less<>> verbs;
+    std::array<std::vector<std::pair<std::string, std::function<void()>>>, 2> systems;
+    std::vector<std::function<void(const Change&)>> on_change;
+    std::vector<std::function<void(Map::Edit)>> on_edit;
+    std::vector<std::function<void(Cell)>> on_touch;
+    std::vector<std::function<std::string(ThingId)>> explain_thing;
+    std::vector<std::function<std::string(Cell)>> explain_cell;
+    std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;
+    std::vector<std::function<void(Violations&)>> audits;
+    std::map<std::string, std::function<std::string()>> conditions;
+    std::map<std::string, std::function<int()>> levels;
+    std::vector<std::pair<std::string, std::function<bool(Cell)>>> marks;
+    std::map<std::string, std::function<void(Cell, Sketch&)>> overlays;
+    std::vector<std::function<void(ThingId, Sketch&)>> sketches;
+    /// Each visits a thing's value, if it has one.
+    std::vector<std::pair<std::string, std::function<void(ThingId, Visitor&)>>> components;
+    std::map<std::string, std::function<std::vector<std::int64_t>()>> tallies;
+};
+
+/// `blank`, with the fields that a command gives.
+SchemaRecord arguments_of(const Command& command, SchemaRecord blank);
+
+} // namespace croft
