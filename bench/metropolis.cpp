@@ -53,8 +53,8 @@ public:
             world.work()
                 .board(world.work().work_named(name))
                 .each_shelf(world.navigator().zones().zone(square, Way::colonist), [&](const Shelf& shelf) {
-                    Distance bound = Crow::of({128, 128});
-                    shelf.cells.search<Crow>(square, bound, [&](Cell cell, Distance) {
+                    Distance bound = Straight::of({128, 128});
+                    shelf.cells.search<Straight>(square, bound, [&](Cell cell, Distance) {
                         open[cell] = work.open.contains(cell) ? work.open[cell] : world.tick();
                     });
                 });

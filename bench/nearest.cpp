@@ -30,7 +30,7 @@ void nearest() {
         const double their_time = cpu_seconds_of(
             [&] { std::ranges::transform(queries, theirs.begin(), [&](Cell from) { return tree.nearest(from); }); });
         for (std::size_t i = 0; i < queries.size(); ++i) {
-            require(Crow::of(gap(queries[i], points[ours[i]])) == Crow::of(gap(queries[i], points[theirs[i]])),
+            require(Straight::of(gap(queries[i], points[ours[i]])) == Straight::of(gap(queries[i], points[theirs[i]])),
                     "the two indexes disagree");
         }
         const auto count = static_cast<double>(queries.size());

@@ -49,7 +49,9 @@ protected:
         }
         const Field* stored = parent.stored != nullptr ? parent.stored->find(name) : nullptr;
         Node& added = nodes_.emplace_back(Node{.name = std::string(name), .parent = &parent, .stored = stored});
-        added.unread = stored != nullptr ? stored->column : added.unread;
+        if (stored != nullptr) {
+            added.unread = stored->column;
+        }
         parent.children.push_back(&added);
         return added;
     }
@@ -67,15 +69,15 @@ public:
     Bytes finish() {
         // Growing would hold two copies at once.
         Node whole;
-        (pack_ ? whole.packed : whole.written)
-            .reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
-                return sum + node.packed.size() + node.written.size() + node.name.size() + 24;
-            }));
+        Bytes& result = pack_ ? whole.packed : whole.written;
+        result.reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
+            return sum + node.packed.size() + node.written.size() + node.name.size() + 24;
+        }));
         put(whole, nodes_.front());
         if (pack_) {
             pack_rest(whole);
         }
-        return std::move(pack_ ? whole.packed : whole.written);
+        return std::move(result);
     }
 
 private:

@@ -1,4 +1,7 @@
+#include "relay.hpp"
 #include "varint.hpp"
+
+#include <croft/core/detail/tape.hpp>
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>
@@ -19,7 +22,7 @@ protected:
 };
 
 /// Hashes what a Writer would write, without keeping it.
-class Hasher final : public Writer {
+class Hasher : public Writer {
 public:
     Hasher() { XXH3_64bits_reset(&state_); }
 
@@ -28,7 +31,7 @@ public:
         return XXH3_64bits_digest(&state_);
     }
 
-private:
+protected:
     void number(std::string_view name, std::int64_t& value) override {
         Writer::number(name, value);
         if (bytes.size() >= 8192) {
@@ -41,12 +44,40 @@ private:
         XXH3_64bits_update(&state_, data.data(), data.size());
     }
 
+private:
     void flush() {
         XXH3_64bits_update(&state_, bytes.data(), bytes.size());
         bytes.clear();
     }
 
     XXH3_state_t state_{};
+};
+
+class RelayingHasher final : public Hasher {
+public:
+    RelayingHasher(Visitor& also, const std::function<void()>& now_and_then)
+        : relay_{also}, now_and_then_(now_and_then) {}
+
+private:
+    static constexpr std::size_t numbers_between_calls = 50'000;
+
+    void number(std::string_view name, std::int64_t& value) override {
+        Hasher::number(name, value);
+        relay_.number(name, value);
+        if (++numbers_ % numbers_between_calls == 0 && now_and_then_) {
+            now_and_then_();
+        }
+    }
+    void block(std::span<std::byte> data) override {
+        Hasher::block(data);
+        relay_.block(data);
+    }
+    void open(std::string_view name) override { relay_.open(name); }
+    void close() override { relay_.close(); }
+
+    detail::Relay relay_;
+    const std::function<void()>& now_and_then_;
+    std::size_t numbers_ = 0;
 };
 
 class Reader final : public Visitor {
@@ -77,9 +108,11 @@ std::vector<int> Visitor::renumbering(std::string_view name, const std::vector<s
         while (place < names.size() && (taken[place] || names[place] != stored[i])) {
             ++place;
         }
-        places.push_back(place < names.size() ? static_cast<int>(place) : -1);
         if (place < names.size()) {
             taken[place] = true;
+            places.push_back(static_cast<int>(place));
+        } else {
+            places.push_back(-1);
         }
     }
     return places;
@@ -103,6 +136,12 @@ void read_state(std::span<const std::byte> bytes, const Visit& visit) {
 
 std::uint64_t hash_state(const Visit& visit) {
     Hasher hasher;
+    visit(hasher);
+    return hasher.finish();
+}
+
+std::uint64_t detail::hash_and_pass_on(const Visit& visit, Visitor& also, const std::function<void()>& now_and_then) {
+    RelayingHasher hasher(also, now_and_then);
     visit(hasher);
     return hasher.finish();
 }

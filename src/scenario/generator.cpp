@@ -66,7 +66,7 @@ void lay_ground(Layout& layout, const Landscape& landscape, Random& random) {
         // The land levels off toward the clearing.
         const int beyond =
             landscape.clearing > 0
-                ? Crow::radius(Crow::of(gap(cell, {size.width / 2, size.height / 2}))) - landscape.clearing
+                ? square_root(Straight::of(gap(cell, {size.width / 2, size.height / 2}))) - landscape.clearing
                 : slope;
         const int plain = (shore + scree) / 2;
         const int level = plain + (height.at(cell) - plain) * std::clamp(beyond, 0, slope) / slope;

@@ -4,10 +4,24 @@
 #include <croft/spatial/index.hpp>
 
 #include <queue>
-#include <ranges>
 #include <tuple>
 
 namespace croft {
+namespace {
+
+struct SavedEntry {
+    Index::Key key = 0;
+    Index::Sort sort = 0;
+    std::uint64_t cell = UINT64_MAX; ///< packed
+
+    void fields(Visitor& visit) {
+        visit("key", key);
+        visit("sort", sort);
+        visit("cell", cell);
+    }
+};
+
+} // namespace
 
 CellSet& Index::cells_of(Sort sort) {
     if (sort >= cells_.size()) {
@@ -58,26 +72,48 @@ void Index::move_all(std::span<const Move> moves, Threads& threads) {
     // The last is for those that must wait until the threads are done.
     const std::size_t last = (size_.height + CellSet::block_side - 1) / CellSet::block_side;
     bands_.resize(last + 1);
-    std::ranges::for_each(bands_, [](auto& band) { band.clear(); });
+    for (Band& band : bands_) {
+        band.moves.clear();
+        band.recounts.clear();
+        band.unmade.clear();
+    }
     for (const Move& each : moves) {
-        const bool local =
-            ((each.from.x ^ each.to.x) | (each.from.y ^ each.to.y)) < CellSet::block_side && first_.used_near(each.to);
-        bands_[local ? each.to.y / CellSet::block_side : last].push_back(each);
+        const bool local = CellSet::in_one_block(each.from, each.to) && first_.used_near(each.to);
+        bands_[local ? each.to.y / CellSet::block_side : last].moves.push_back(each);
     }
-    std::vector<std::vector<std::pair<Sort, int>>> recounts(last);
-    threads.for_each(last, 1, [&](std::size_t band, int) { move_within_blocks(bands_[band], recounts[band]); });
-    for (const auto& [sort, by] : recounts | std::views::join) {
-        cells_[sort].recount(by);
+    threads.for_each(last, 1, [&](std::size_t band, int) { move_within_blocks(bands_[band]); });
+    for (const Band& band : bands_) {
+        finish_moves(band);
     }
-    for (const Move& each : bands_[last]) {
+    for (const Move& each : bands_[last].moves) {
         prefetch(each.key);
         prefetch(each.from);
         prefetch(each.to);
     }
-    std::ranges::for_each(bands_[last], [&](const Move& each) { move(each.key, each.to); });
+    std::ranges::for_each(bands_[last].moves, [&](const Move& each) { move(each.key, each.to); });
 }
 
-void Index::move_within_blocks(std::span<const Move> moves, std::vector<std::pair<Sort, int>>& recounts) {
+/// Later moves may have passed through the cells of an unmade one, so the sets are told what the links say now.
+void Index::finish_moves(const Band& band) {
+    for (const auto& [sort, by] : band.recounts) {
+        cells_[sort].recount(by);
+    }
+    for (const auto& [sort, unmade] : band.unmade) {
+        CellSet& cells = cells_[sort];
+        const bool emptied = first_at(unmade.from, sort) == none;
+        const bool filled = first_at(unmade.to, sort) != none;
+        if (emptied && filled) {
+            cells.move(unmade.from, unmade.to);
+        } else if (emptied) {
+            cells.erase(unmade.from);
+        } else if (filled) {
+            cells.insert(unmade.to);
+        }
+    }
+}
+
+void Index::move_within_blocks(Band& band) {
+    const std::vector<Move>& moves = band.moves;
     constexpr std::size_t ahead = 8;
     for (std::size_t i = 0; i < moves.size(); ++i) {
         if (i + 2 * ahead < moves.size()) {
@@ -91,10 +127,13 @@ void Index::move_within_blocks(std::span<const Move> moves, std::vector<std::pai
             prefetch(first_at(moves[i + ahead].to));
         }
         const auto [key, from, to] = moves[i];
-        const bool emptied = unlink(key);
+        const auto source = unlink(key) ? CellSet::Source::emptied : CellSet::Source::stays;
         link(key, to);
-        if (const int by = cells_[entries_[key].sort].move_within_block(from, to, emptied); by != 0) {
-            recounts.emplace_back(entries_[key].sort, by);
+        const Sort sort = sort_of(key);
+        if (const auto change = cells_[sort].move_within_block(from, to, source); !change) {
+            band.unmade.emplace_back(sort, moves[i]);
+        } else if (*change != 0) {
+            band.recounts.emplace_back(sort, *change);
         }
     }
 }
@@ -120,8 +159,9 @@ bool Index::link(Key key, Cell cell) {
     Entry& entry = entries_[key];
     const Key before = before_sort(cell, entry.sort);
     const Key after = before == none ? first_at(cell) : next_sort(before);
-    entry = {.cell = pack_in_level(cell), .other = after, .sort = entry.sort};
-    if (after != none && entries_[after].sort == entry.sort) {
+    entry = {
+        .in_level = pack_in_level(cell), .other = after, .sort = entry.sort, .level = static_cast<std::int8_t>(cell.z)};
+    if (after != none && sort_of(after) == entry.sort) {
         entry.next = after;
         entry.other = std::exchange(entries_[after].other, key);
         entries_[after].first = false;
@@ -140,7 +180,7 @@ bool Index::unlink(Key key) {
         entries_[entry.other].next = entry.next;
         return false;
     }
-    const Cell cell = unpack(entry.cell);
+    const Cell cell = entry.cell();
     set_after(before_sort(cell, entry.sort), cell, entry.next != none ? entry.next : entry.other);
     return entry.next == none;
 }
@@ -149,8 +189,10 @@ Index::Key Index::nearest(Sort sort, Cell from) const {
     require(size_.contains(from), "the cell is off the map");
     // Where things are thick, the answer is in these rows, which can be fetched while it is looked for.
     const bool thick = sort < cells_.size() && cells_[sort].size() * 64 >= size_.cell_count();
-    for (int y = std::max(from.y - 2, 0); thick && y <= std::min(from.y + 2, size_.height - 1); ++y) {
-        prefetch(Cell{from.x, y});
+    if (thick) {
+        for (int y = std::max(from.y - 2, 0); y <= std::min(from.y + 2, size_.height - 1); ++y) {
+            prefetch(Cell{from.x, y, from.z});
+        }
     }
     const auto cell = sort < cells_.size() ? cells_[sort].nearest(from) : std::nullopt;
     return cell ? first_at(*cell, sort) : none;
@@ -166,7 +208,7 @@ std::vector<Index::Key> Index::nearest(std::span<const Sort> sorts, Cell from, s
         if (*sort >= cells_.size() || std::find(sorts.begin(), sort, *sort) != sort) {
             continue;
         }
-        cells_[*sort].search<Crow>(from, bound, [&](Cell cell, Distance distance) {
+        cells_[*sort].search<Straight>(from, bound, [&](Cell cell, Distance distance) {
             std::size_t taken = 0;
             for (Key key = first_at(cell, *sort); key != none && taken < k; key = next(key)) {
                 if (!filter || filter(key)) {
@@ -176,7 +218,9 @@ std::vector<Index::Key> Index::nearest(std::span<const Sort> sorts, Cell from, s
             while (best.size() > k) {
                 best.pop();
             }
-            bound = best.size() == k ? std::get<0>(best.top()) : bound;
+            if (best.size() == k) {
+                bound = std::get<0>(best.top());
+            }
         });
     }
     std::vector<Key> found(best.size());
@@ -194,8 +238,8 @@ void Index::audit(Violations& violations) const {
             bool right = cells_[entries_[first].sort].contains(cell);
             for (Key key = first, previous = none; key != none; previous = std::exchange(key, next(key)), ++listed) {
                 const Entry& entry = entries_[key];
-                right = right && entry.cell == pack_in_level(cell) && entry.sort == entries_[first].sort &&
-                        entry.previous() == previous;
+                right =
+                    right && entry.cell() == cell && entry.sort == entries_[first].sort && entry.previous() == previous;
             }
             if (!right) {
                 violations.push_back(concat("the index is wrong about ", cell));
@@ -203,7 +247,9 @@ void Index::audit(Violations& violations) const {
         }
     });
     for (Key key = 0; key < entries_.size(); ++key) {
-        listed -= contains(key) ? 1 : 0;
+        if (contains(key)) {
+            --listed;
+        }
     }
     for (const CellSet& cells : cells_) {
         piles -= cells.cells().size();
@@ -216,27 +262,32 @@ void Index::audit(Violations& violations) const {
 /// Each pile is listed oldest first, so that inserting them in turn gives it back, and no link need be trusted.
 void Index::fields(Visitor& visit, std::size_t keys) {
     const std::size_t count = visit.count(count_);
-    const auto entry = [&](Key key, Entry held) {
-        visit("key", key);
-        visit("sort", held.sort);
-        visit("cell", held.cell);
-        if (visit.loading()) {
-            require(key < keys, "a saved id is out of range");
-            insert(key, held.sort, unpack(held.cell));
-        }
-    };
     if (visit.loading()) {
         *this = Index(size_);
         for (std::size_t i = 0; i < count; ++i) {
-            entry(0, {});
+            SavedEntry saved;
+            saved.fields(visit);
+            require(saved.key < keys, "a saved id is out of range");
+            insert(saved.key, saved.sort, unpack(saved.cell));
         }
         return;
     }
-    for (Key oldest = 0; oldest < entries_.size(); ++oldest) {
-        for (Key key = contains(oldest) && next(oldest) == none ? oldest : none; key != none;
-             key = entries_[key].previous()) {
-            entry(key, entries_[key]);
+    const auto write = [](Visitor& out, auto& entries) {
+        const auto write_pile = [&](std::size_t oldest, Entry entry) {
+            if (!entry.present() || entry.next != none) {
+                return;
+            }
+            SavedEntry{static_cast<Key>(oldest), entry.sort, pack(entry.cell())}.fields(out);
+            for (Key key = entry.previous(); key != none; key = entry.previous()) {
+                entry = entries[key];
+                SavedEntry{key, entry.sort, pack(entry.cell())}.fields(out);
+            }
+        };
+        for (std::size_t page = 0; page < entries.page_count(); ++page) {
+            entries.each_in(page, write_pile);
         }
-    }
+    };
+    detail::write_pages(visit, write, entries_.pages());
 }
+
 } // namespace croft

@@ -215,8 +215,9 @@ void Painter::paint_fire(Cell cell, float size) {
         return;
     }
     Area::of(cell).grown(light_radius).clipped(drawing_.area).each([&](Cell near) {
-        const float fall = std::max(1 - std::sqrt(static_cast<float>(Crow::of(gap(near, cell)))) / light_radius, 0.F) *
-                           (1 + 0.04F * std::sin(phase));
+        const float fall =
+            std::max(1 - std::sqrt(static_cast<float>(Straight::of(gap(near, cell)))) / light_radius, 0.F) *
+            (1 + 0.04F * std::sin(phase));
         Rgba& light = drawing_.light[static_cast<std::size_t>(near.y - drawing_.area.min.y) * drawing_.area.width() +
                                      near.x - drawing_.area.min.x];
         const Rgba glow = drawing_.ambient.mixed(Rgba::of(0xffe6b8), fall * 1.2F);

@@ -36,7 +36,7 @@ struct Origin {
     throw BadInput({std::move(cause)});
 }
 
-Origin origin_of(const NamedState& state, int newest_format) {
+Origin read_origin(const NamedState& state, int newest_format) {
     Origin origin;
     state.read([&](Visitor& visit) { visit("origin", origin); });
     if (origin.format > newest_format) {
@@ -82,29 +82,63 @@ std::string_view release() {
     return CROFT_VERSION;
 }
 
-Bytes archive(const World& world, const Pack& pack) {
+/// What it gives does not need the world, and leaves spelling out the content until it is called.
+Visit PendingArchive::origin_of(const World& world) {
     world.require_whole();
-    Origin origin{archive_format(),
-                  std::string(release()),
-                  world.size(),
-                  world.seed(),
-                  world.registry_->versions,
-                  world.left_out_,
-                  world.content().as_toml(),
-                  world.content().numbering()};
+    Origin origin{archive_format(), std::string(release()),    world.size(),
+                  world.seed(),     world.registry_->versions, world.left_out_};
+    return [origin = std::move(origin), content = world.content_](Visitor& visit) mutable {
+        origin.content = content->as_toml();
+        origin.numbering = content->numbering();
+        visit("origin", origin);
+    };
+}
+
+Bytes archive(const World& world, const Pack& pack) {
+    const Visit origin = PendingArchive::origin_of(world);
     return write_named(
         [&](Visitor& visit) {
-            visit("origin", origin);
+            origin(visit);
             const_cast<World&>(world).fields(visit);
         },
         pack);
+}
+
+PendingArchive::PendingArchive(const World& world)
+    : origin_(origin_of(world)), made_with_(world.made_with()),
+      state_([&](Visitor& visit) { const_cast<World&>(world).fields(visit); }) {}
+
+PendingArchive::Finished PendingArchive::finish(const Pack& pack, const std::function<void()>& now_and_then) && {
+    // It is taken out so that a failure, too, ends the world's copying at once.
+    detail::Tape state = std::move(state_);
+    const Visit play = [&](Visitor& visit) { std::move(state).play(visit); };
+    Finished finished;
+    finished.bytes = write_named(
+        [&](Visitor& visit) {
+            origin_(visit);
+            finished.hash = made_with_ ^ detail::hash_and_pass_on(play, visit, now_and_then);
+        },
+        pack);
+    return finished;
+}
+
+std::unique_ptr<World> clone(const World& world, int threads) {
+    const Bytes state = world.snapshot();
+    auto twin = or_throw(World::create({.rules = world.rules_,
+                                        .content = world.content_,
+                                        .layout = {world.size()},
+                                        .seed = world.seed(),
+                                        .threads = threads,
+                                        .left_out = world.left_out_}));
+    twin->restore(state);
+    return twin;
 }
 
 Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads,
                              std::span<const EngineMigration> migrations) try {
     return catch_bad_input([&] {
         NamedState state(bytes);
-        const Origin origin = origin_of(state, 1 + static_cast<int>(migrations.size()));
+        const Origin origin = read_origin(state, 1 + static_cast<int>(migrations.size()));
         const auto due = migrations.subspan(origin.format - 1);
         for (const EngineMigration& migration : due) {
             if (migration.reshape) {

@@ -46,6 +46,7 @@ Result<std::unique_ptr<World>> World::create(const WorldDef& def) {
         auto content = def.content ? def.content : std::make_shared<const Content>(or_throw(content_for(def.rules)));
         or_throw(check_layout(def.layout, *content));
         std::unique_ptr<World> world(new World(def, std::move(content)));
+        world->rules_ = def.rules;
         world->install(def.rules);
         world->furnish(def.layout);
         return world;

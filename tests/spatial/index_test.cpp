@@ -12,45 +12,7 @@ namespace croft {
 namespace {
 
 Cell anywhere(Random& random, Size size) {
-    return {random.below(size.width), random.below(size.height)};
-}
-
-template <class Metric>
-void expect_nearest_as_by_brute_force(const CellSet& set, const std::set<Cell>& cells, Cell from, Random& random) {
-    const Distance bound = random.chance(50) ? any_distance : Metric::of({random.below(9), random.below(9)});
-    const int every = random.between(1, 3);
-    const auto wanted = [&](Cell cell) { return (cell.x + cell.y) % every == 0; };
-    std::optional<Cell> best;
-    for (const Cell cell : cells) {
-        const Distance distance = Metric::of(gap(cell, from));
-        if (wanted(cell) && distance <= bound && (!best || distance < Metric::of(gap(*best, from)))) {
-            best = cell;
-        }
-    }
-    ASSERT_EQ(set.nearest<Metric>(from, bound, wanted), best);
-}
-
-TEST(CellSet, FindsWhatBruteForceDoesAsItFillsAndEmpties) {
-    Random random(1);
-    for (const Size size : {Size{1, 1}, {30, 21}, {70, 130}, {600, 3}, {8192, 8192}}) {
-        CellSet set(size);
-        std::set<Cell> cells;
-        for (int step = 0; step < 2400; ++step) {
-            Cell cell = anywhere(random, size);
-            if (step < 1200) {
-                ASSERT_EQ(set.insert(cell), cells.insert(cell).second);
-            } else if (!cells.empty()) {
-                cell = cells.lower_bound(cell) != cells.end() ? *cells.lower_bound(cell) : *cells.begin();
-                ASSERT_TRUE(set.erase(cell));
-                cells.erase(cell);
-            }
-            ASSERT_EQ(set.size(), cells.size());
-            if (step % 4 == 0) {
-                expect_nearest_as_by_brute_force<Crow>(set, cells, anywhere(random, size), random);
-                expect_nearest_as_by_brute_force<Walk>(set, cells, anywhere(random, size), random);
-            }
-        }
-    }
+    return {random.below(size.width), random.below(size.height), random.between(size.lowest, size.highest)};
 }
 
 struct Placed {
@@ -69,11 +31,12 @@ void expect_query_as_by_brute_force(const Index& index, const std::map<Index::Ke
     const int radius = random.below(size.width);
     const auto filter = [](Index::Key key) { return key % 3 != 0; };
     const auto ranked = [&](Index::Key key) {
-        return Ranked{Crow::of(gap(things.at(key).cell, from)), things.at(key).cell, things.at(key).sort};
+        return Ranked{Straight::of(gap(things.at(key).cell, from)), things.at(key).cell, things.at(key).sort};
     };
     std::vector<Ranked> expected;
     for (const auto& [key, thing] : things) {
-        if (std::ranges::contains(sorts, thing.sort) && filter(key) && std::get<0>(ranked(key)) <= radius * radius) {
+        if (thing.cell.z == from.z && std::ranges::contains(sorts, thing.sort) && filter(key) &&
+            std::get<0>(ranked(key)) <= radius * radius) {
             expected.push_back(ranked(key));
         }
     }
@@ -87,15 +50,15 @@ void expect_query_as_by_brute_force(const Index& index, const std::map<Index::Ke
     ASSERT_EQ(std::set(keys.begin(), keys.end()).size(), keys.size());
 }
 
-TEST(Index, MovesAllAtOnceAsItDoesOneByOne) {
-    constexpr Size size{70, 200};
+void expect_moves_at_once_as_one_by_one(Size size, int sorts) {
     Random random(3);
     Threads threads(3);
     std::array indexes{Index(size), Index(size)};
     std::map<Cell, Index::Key> movers;
     for (Index::Key key = 0; key < 6000; ++key) {
         const Cell cell = anywhere(random, size);
-        const auto sort = static_cast<Index::Sort>(movers.try_emplace(cell, key).second ? 1 + key % 2 : 3 * (key % 2));
+        const auto sort =
+            static_cast<Index::Sort>(movers.try_emplace(cell, key).second ? 1 + key % sorts : (1 + sorts) * (key % 2));
         std::ranges::for_each(indexes, [&](Index& index) { index.insert(key, sort, cell); });
     }
     for (int round = 0; round < 10; ++round) {
@@ -127,9 +90,26 @@ TEST(Index, MovesAllAtOnceAsItDoesOneByOne) {
     }
 }
 
+TEST(Index, MovesAllAtOnceOnThreadsAsItDoesOneByOne) {
+    expect_moves_at_once_as_one_by_one({70, 200}, 2);
+    // Sorts with so few cells that blocks turn from lists into nodes and back.
+    expect_moves_at_once_as_one_by_one({70, 200, -1, 0}, 90);
+    expect_moves_at_once_as_one_by_one({70, 200}, 1500);
+}
+
+TEST(Index, ListsAnAreaOnEachOfItsLevels) {
+    Index index({20, 20, -1, 2});
+    for (int z = -1; z <= 2; ++z) {
+        index.insert(z + 1, 0, {5, 5, z});
+    }
+    std::set<Index::Key> found;
+    index.each_in(0, {{-4, 0, -5}, {9, 9, 1}}, [&](Cell, Index::Key key) { found.insert(key); });
+    EXPECT_EQ(found, (std::set<Index::Key>{0, 1, 2}));
+}
+
 TEST(Index, FindsWhatBruteForceDoesAsThingsAppearMoveAndGo) {
     Random random(2);
-    for (const Size size : {Size{4, 3}, {40, 40}, {700, 90}}) {
+    for (const Size size : {Size{4, 3}, {40, 40}, {700, 90}, {20, 20, -2, 1}}) {
         Index index(size);
         std::map<Index::Key, Placed> things;
         for (int step = 0; step < 2000; ++step) {

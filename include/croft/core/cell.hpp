@@ -3,6 +3,8 @@
 // Distances are measured within a level: a caller that may meet two levels compares them first.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <algorithm>
 #include <array>
 #include <compare>

@@ -1,51 +1,56 @@
-// A value for every cell, where a chunk that holds only default values costs one pointer.
+// A value for every cell. Only the chunks that have been edited take memory, and an untouched district costs a pointer.
+//
+// A snapshot reads it in the background, so do not keep what `edit` gives from one tick to the next.
 #pragma once
 
 #include <croft/core/cell.hpp>
+#include <croft/core/detail/pages.hpp>
 
-#include <array>
-#include <memory>
-#include <vector>
+#include <numeric>
 
 namespace croft {
 
 template <class T>
 class CellGrid {
 public:
-    explicit CellGrid(Size size) : size_(size), across_(size.chunks_across()), pages_(size.chunk_count()) {}
+    explicit CellGrid(Size size)
+        : size_(size), across_(districts_along(size.width)), per_level_(across_ * districts_along(size.height)),
+          ground_(-size.lowest * per_level_), districts_(static_cast<std::size_t>(per_level_) * size.levels()) {}
 
     /// The cell must be on the map.
     const T& operator[](Cell cell) const {
-        const auto& page = pages_[page_of(cell)];
-        return page ? (*page)[in_chunk(cell)] : blank;
+        const T* values = chunk_at(cell);
+        return values != nullptr ? values[in_chunk(cell)] : blank;
     }
 
+    /// Threads may edit different cells at once, where `used_near` holds.
     T& edit(Cell cell) {
-        auto& page = pages_[page_of(cell)];
-        if (!page) [[unlikely]] {
-            page = std::make_unique<Page>();
+        T* values = chunk_at(cell);
+        if (values == nullptr) [[unlikely]] {
+            values = add_chunk(cell);
         }
-        return (*page)[in_chunk(cell)];
+        if (pages_.frozen()) [[unlikely]] {
+            const std::size_t page = districts_[district_of(cell)]->pages[in_district(cell)];
+            return pages_.edit(page * chunk_cells + in_chunk(cell));
+        }
+        return values[in_chunk(cell)];
     }
 
     /// Whether any cell of this cell's chunk may hold something other than the default.
-    bool used_near(Cell cell) const { return pages_[page_of(cell)] != nullptr; }
+    bool used_near(Cell cell) const { return chunk_at(cell) != nullptr; }
 
-    /// Each cell whose value is not the default, chunk by chunk.
+    /// Each cell whose value is not the default: chunks in reading order, and the cells of each in reading order.
     void each(auto&& use) const {
-        for (int chunk = 0; chunk < size_.chunk_count(); ++chunk) {
-            const Page* page = pages_[chunk].get();
-            for (int place = 0; page != nullptr && place < chunk_cells; ++place) {
-                if ((*page)[place] != blank) {
-                    use(size_.corner_of(chunk) + chunk_offset(place), (*page)[place]);
-                }
-            }
+        for (const std::uint32_t page : in_reading_order(corners_)) {
+            each_in(pages_, page, corners_[page], use);
         }
     }
 
-    void fields(auto& visit) {
+    /// It is saved as a list of pairs of a cell and a value, in the order of `each`.
+    void fields(Visitor& visit) {
         if (!visit.loading()) {
-            visit.group("values", [&] { write_list(visit); });
+            const auto write = [corners = corners_](Visitor& out, auto& pages) { write_list(out, pages, corners); };
+            visit.group("values", [&] { detail::write_pages(visit, write, pages_); });
             return;
         }
         std::vector<std::pair<Cell, T>> values;
@@ -53,30 +58,84 @@ public:
         visit("values", values);
         *this = CellGrid(size_);
         for (const auto& [cell, value] : values) {
+            require(size_.contains(cell), "a saved cell is off the map");
             edit(cell) = value;
         }
     }
 
 private:
-    using Page = std::array<T, chunk_cells>;
     static constexpr T blank{};
+    static constexpr int chunks_along = district_side / chunk_side;
+    static constexpr int district_chunks = chunks_along * chunks_along;
 
-    /// As a vector of pairs is written, but without the memory for one.
-    void write_list(auto& visit) const {
-        std::size_t count = 0;
-        each([&](Cell, const T&) { ++count; });
-        visit.count(count);
-        each([&](Cell cell, const T& value) {
-            std::pair item(cell, value);
-            visit("item", item);
+    /// For each of its chunks, the values and which of the pages they are.
+    struct District {
+        std::array<T*, district_chunks> values{};
+        std::array<std::uint32_t, district_chunks> pages{};
+    };
+
+    static int districts_along(int cells) { return (cells + district_side - 1) >> district_shift; }
+    static int in_district(Cell cell) {
+        return (cell.y >> chunk_shift & (chunks_along - 1)) * chunks_along +
+               (cell.x >> chunk_shift & (chunks_along - 1));
+    }
+    int district_of(Cell cell) const {
+        return ground_ + cell.z * per_level_ + (cell.y >> district_shift) * across_ + (cell.x >> district_shift);
+    }
+    T* chunk_at(Cell cell) const {
+        const District* district = districts_[district_of(cell)].get();
+        return district != nullptr ? district->values[in_district(cell)] : nullptr;
+    }
+
+    [[gnu::noinline]] T* add_chunk(Cell cell) {
+        auto& district = districts_[district_of(cell)];
+        if (!district) {
+            district = std::make_unique<District>();
+        }
+        T* values = pages_.add_page(corners_.size()).data();
+        district->pages[in_district(cell)] = static_cast<std::uint32_t>(corners_.size());
+        corners_.push_back(chunk_corner(cell));
+        return district->values[in_district(cell)] = values;
+    }
+
+    static std::vector<std::uint32_t> in_reading_order(const std::vector<Cell>& corners) {
+        std::vector<std::uint32_t> pages(corners.size());
+        std::iota(pages.begin(), pages.end(), 0U);
+        std::ranges::sort(pages, {}, [&](std::uint32_t page) { return corners[page]; });
+        return pages;
+    }
+
+    static void each_in(auto& pages, std::uint32_t page, Cell corner, auto&& use) {
+        pages.each_in(page, [&](std::size_t index, const T& value) {
+            if (value != blank) {
+                use(corner + chunk_offset(static_cast<int>(index % chunk_cells)), value);
+            }
         });
     }
 
-    int page_of(Cell cell) const { return (cell.y >> chunk_shift) * across_ + (cell.x >> chunk_shift); }
+    static void write_list(Visitor& visit, auto& pages, const std::vector<Cell>& corners) {
+        const std::vector<std::uint32_t> order = in_reading_order(corners);
+        std::size_t count = 0;
+        for (const std::uint32_t page : order) {
+            each_in(pages, page, corners[page], [&](Cell, const T&) { ++count; });
+        }
+        visit.count(count);
+        for (const std::uint32_t page : order) {
+            each_in(pages, page, corners[page], [&](Cell cell, const T& value) {
+                std::pair item(cell, value);
+                visit("item", item);
+            });
+            pages.release(page);
+        }
+    }
 
     Size size_;
     int across_;
-    std::vector<std::unique_ptr<Page>> pages_;
+    int per_level_;
+    int ground_; ///< the first district of level 0
+    std::vector<std::unique_ptr<District>> districts_;
+    detail::Pages<T, chunk_cells> pages_; ///< one for each chunk, in the order in which they were first edited
+    std::vector<Cell> corners_;           ///< by page
 };
 
 } // namespace croft

@@ -8,10 +8,10 @@
 
 namespace croft {
 
-/// The rows whose turn it is, if a map is to be looked over once in `period` ticks.
+/// The rows whose turn it is, on every level, if a map is to be looked over once in `period` ticks.
 constexpr Area band_of(Size size, Tick tick, Tick period) {
     const auto row = [&](Tick turn) { return static_cast<int>(turn * size.height / period); };
-    return {{0, row(tick % period)}, {size.width - 1, row(tick % period + 1) - 1}};
+    return {{0, row(tick % period), size.lowest}, {size.width - 1, row(tick % period + 1) - 1, size.highest}};
 }
 
 template <class T>
@@ -45,10 +45,15 @@ public:
 
     /// Calls `use(cell, value)` in reading order. It may erase that cell, and no other.
     void each_in(Area area, auto&& use) {
-        for (auto next = area.empty() ? values_.end() : values_.lower_bound(area.min);
-             next != values_.end() && next->first <= area.max;) {
-            if (auto& [cell, value] = *next++; area.contains(cell)) {
-                use(Cell(cell), value);
+        if (area.empty()) {
+            return;
+        }
+        for (int z = std::max(area.min.z, size_.lowest); z <= std::min(area.max.z, size_.highest); ++z) {
+            auto next = values_.lower_bound({area.min.x, area.min.y, z});
+            while (next != values_.end() && next->first <= Cell{area.max.x, area.max.y, z}) {
+                if (auto& [cell, value] = *next++; area.contains(cell)) {
+                    use(Cell(cell), value);
+                }
             }
         }
     }
@@ -60,6 +65,7 @@ public:
         if (visit.loading()) {
             has_ = CellGrid<bool>(size_);
             for (const auto& [cell, value] : values_) {
+                require(size_.contains(cell), "a saved cell is off the map");
                 has_.edit(cell) = true;
             }
         }

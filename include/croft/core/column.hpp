@@ -1,43 +1,55 @@
 // A growing array kept in pages: growing copies nothing, wastes at most a page, and leaves references valid.
+//
+// A snapshot reads it in the background, and has an element copied aside at its first non-const access. So if it is
+// saved, take a non-const reference anew in each tick, and read through a const one where that will do. A copy of an
+// element must share nothing that changes with the original, and its field list must look at nothing but the element.
 #pragma once
 
-#include <array>
-#include <cstddef>
-#include <memory>
-#include <vector>
+#include <croft/core/detail/pages.hpp>
 
 namespace croft {
 
 template <class T>
 class Column {
 public:
+    static constexpr std::size_t page_size = 1024;
+
     std::size_t size() const { return size_; }
-    T& operator[](std::size_t i) { return (*pages_[i / page_size])[i % page_size]; }
-    const T& operator[](std::size_t i) const { return (*pages_[i / page_size])[i % page_size]; }
+    T& operator[](std::size_t i) { return pages_.edit(i); }
+    const T& operator[](std::size_t i) const { return pages_[i]; }
 
     void grow_to(std::size_t size) {
-        while (pages_.size() * page_size < size) {
-            pages_.push_back(std::make_unique<Page>());
+        while (pages_.page_count() * page_size < size) {
+            pages_.add_page(pages_.page_count());
         }
-        size_ = size > size_ ? size : size_;
+        size_ = std::max(size_, size);
     }
 
-    void fields(auto& visit) {
+    void fields(Visitor& visit) {
         const std::size_t size = visit.count(size_);
         if (visit.loading()) {
             *this = {};
             grow_to(size);
+            for (std::size_t i = 0; i < size; ++i) {
+                visit("item", (*this)[i]);
+            }
+            return;
         }
-        for (std::size_t i = 0; i < size; ++i) {
-            visit("item", (*this)[i]);
-        }
+        const auto write = [size](Visitor& out, auto& pages) {
+            detail::read_through(pages, [&](std::size_t i, const T& item) {
+                if (i < size) {
+                    out("item", const_cast<T&>(item));
+                }
+            });
+        };
+        detail::write_pages(visit, write, pages_);
     }
 
-private:
-    static constexpr std::size_t page_size = 1024;
-    using Page = std::array<T, page_size>;
+    /// For an owner that saves it in a form of its own.
+    detail::Pages<T, page_size>& pages() { return pages_; }
 
-    std::vector<std::unique_ptr<Page>> pages_;
+private:
+    detail::Pages<T, page_size> pages_;
     std::size_t size_ = 0;
 };
 

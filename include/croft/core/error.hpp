@@ -2,6 +2,8 @@
 // std::logic_error in every kind of build.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <exception>
 #include <expected>
 #include <string>

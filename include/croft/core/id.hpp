@@ -1,6 +1,8 @@
 // Typed ids. Ids with different tags do not convert to each other.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <compare>
 #include <cstdint>
 #include <limits>

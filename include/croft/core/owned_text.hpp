@@ -1,6 +1,8 @@
 // Text that a caller hands to the engine. None of these types can be left pointing at a string that has gone.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <concepts>
 #include <functional>
 #include <string>

@@ -1,6 +1,8 @@
 // Seeded random numbers that are the same with every compiler and standard library.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <cstdint>
 
 namespace croft {

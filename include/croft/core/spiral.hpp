@@ -1,4 +1,4 @@
-// Cells in order of their distance from a centre, ring by ring.
+// Cells in order of their distance from a centre, ring by ring, on the centre's level.
 #pragma once
 
 #include <croft/core/cell.hpp>
@@ -8,6 +8,9 @@ namespace croft {
 /// Calls `wanted_more(cell)` for the cells of `bounds`, clockwise round each ring, until it says false or `rings` rings
 /// beyond the centre are done. Time goes with the cells visited, however thin the bounds are.
 void spiral(Cell centre, Area bounds, int rings, auto&& wanted_more) {
+    if (centre.z < bounds.min.z || centre.z > bounds.max.z) {
+        return;
+    }
     const Cell far = gap(centre, bounds.min);
     rings = std::min(rings, std::max({far.x, far.y, steps_between(centre, bounds.max)}));
     bool more = !bounds.contains(centre) || wanted_more(centre);

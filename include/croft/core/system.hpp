@@ -2,6 +2,8 @@
 // autosave uses on Linux.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <cstdint>
 #include <string>
 #include <string_view>

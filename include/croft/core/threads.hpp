@@ -2,6 +2,8 @@
 // depends on how many there are.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <cstddef>
 #include <functional>
 #include <memory>
@@ -19,6 +21,8 @@ public:
     ~Threads();
 
     int count() const { return count_; }
+    /// How many cores this process may use.
+    static int cores();
 
     /// Calls `work(item, thread)` for each item below `items`, `thread` being below `count()`. Fewer than two
     /// `grain`s of items are not worth waking a thread for, and run on the caller's.

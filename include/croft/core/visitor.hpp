@@ -29,6 +29,13 @@ namespace croft {
 
 using Bytes = std::vector<std::byte>;
 
+class Visitor;
+using Visit = std::function<void(Visitor&)>;
+
+namespace detail {
+struct Relay;
+}
+
 class Visitor {
 public:
     Visitor(const Visitor&) = delete;
@@ -38,9 +45,19 @@ public:
     /// Whether the visit fills in the fields. A type then rebuilds whatever it derives from them.
     bool loading() const { return loading_; }
 
+    /// Whether this is the visit of a snapshot, for which the world waits. State that is slow to visit and quick to
+    /// copy can then give `defer` a closure that owns a copy.
+    bool defers() const { return defers_; }
+    /// Has `later` visit its fields in this place. If this visitor `defers`, that is done on another thread, while the
+    /// world runs on or after it is gone; otherwise at once.
+    virtual void defer(Visit later) { later(*this); } // NOLINT(performance-unnecessary-value-param): overrides keep it
+
     template <class T>
     void operator()(std::string_view name, T& value) {
-        if constexpr (std::is_integral_v<T> || std::is_enum_v<T>) {
+        if constexpr (std::is_const_v<T>) {
+            static_assert(false, "Croft cannot save a const field, as loading writes to it. Remove the const from the "
+                                 "field and from fields(), or leave the field out.");
+        } else if constexpr (is_number<T>) {
             auto wide = static_cast<std::int64_t>(value); // NOLINT(bugprone-signed-char-misuse): the sign is wanted
             number(name, wide);
             if (loading_) {
@@ -90,7 +107,10 @@ public:
     void bound_cells(Area area) { cells_ = area; }
 
 protected:
+    struct Deferring {};
+
     explicit Visitor(bool loading) : loading_(loading) {}
+    explicit Visitor(Deferring /*tag*/) : loading_(false), defers_(true) {}
 
     virtual void number(std::string_view name, std::int64_t& value) = 0;
     virtual void block(std::span<std::byte> bytes) = 0;
@@ -100,7 +120,13 @@ protected:
     virtual void admit(std::size_t /*items*/) {}
 
 private:
+    friend struct detail::Relay;
+
     static constexpr std::int64_t most = std::int64_t{1} << 61;
+    /// A list of numbers from this length is quicker to copy than to visit.
+    static constexpr std::size_t long_list = 64;
+    template <class T>
+    static constexpr bool is_number = std::is_integral_v<T> || std::is_enum_v<T>;
     template <class T>
     static constexpr char tag = 0;
 
@@ -128,15 +154,37 @@ private:
     void compound(T& value) {
         if constexpr (requires { value.fields(*this); }) {
             value.fields(*this);
-        } else if constexpr (requires { value.has_value(); }) {
+        } else if constexpr (requires { value.has_value(), value.emplace(), value.reset(); }) {
             optional(value);
-        } else if constexpr (requires { value.first; }) {
+        } else if constexpr (requires { value.first, value.second; }) {
             (*this)("first", value.first);
             (*this)("second", value.second);
-        } else if constexpr (requires { value.key_comp(); }) {
+        } else if constexpr (requires(T::key_type key) { value.key_comp(), value[key]; }) {
             map(value);
-        } else {
+        } else if constexpr (requires(T::key_type key) { value.key_comp(), value.insert(value.end(), key); }) {
+            set(value);
+        } else if constexpr (requires { value.resize(0); } || requires { std::tuple_size<T>::value, value.data(); }) {
             list(value);
+        } else {
+            refuse_type<T>();
+        }
+    }
+
+    template <class T>
+    static void refuse_type() {
+        if constexpr (std::is_floating_point_v<T>) {
+            static_assert(false, "Croft cannot save a floating-point field, as machines round differently. Use an "
+                                 "integer in a small unit, such as thousandths.");
+        } else if constexpr (std::is_pointer_v<T> || requires(T pointer) { pointer.get(); }) {
+            static_assert(false, "Croft cannot save a pointer. Keep an id, such as a ThingId, or the value itself.");
+        } else if constexpr (requires { typename T::hasher; }) {
+            static_assert(false, "Croft cannot save a hash table, as its order differs between machines. Use std::map "
+                                 "or std::set.");
+        } else {
+            static_assert(false,
+                          "Croft cannot save this type, as it has no field list. Give it a public member such as "
+                          "void fields(auto& visit) { visit(name, member); }, or use an integer, an enum, or "
+                          "std::string, vector, deque, array, pair, optional, map or set.");
         }
     }
 
@@ -171,6 +219,17 @@ private:
         }
     }
 
+    /// It is saved as a list is.
+    template <class Set>
+    void set(Set& items) {
+        std::vector<typename Set::key_type> listed(items.begin(), items.end());
+        list(listed);
+        if (loading_) {
+            items.clear();
+            items.insert(listed.begin(), listed.end());
+        }
+    }
+
     template <class List>
     void list(List& items) {
         if constexpr (requires { items.resize(0); }) {
@@ -178,13 +237,12 @@ private:
             if (loading_) {
                 items.resize(length);
             }
-        } else {
-            static_assert(std::tuple_size_v<List> > 0, "this type needs a field list");
         }
         using Item = List::value_type;
-        constexpr bool bytes = sizeof(Item) == 1 && (std::is_integral_v<Item> || std::is_enum_v<Item>);
-        if constexpr (bytes && requires { items.data(); }) {
+        if constexpr (sizeof(Item) == 1 && is_number<Item> && requires { items.data(); }) {
             block(std::as_writable_bytes(std::span(items)));
+        } else if constexpr (is_number<Item>) {
+            numbers(items);
         } else {
             for (auto& item : items) {
                 (*this)("item", item);
@@ -192,12 +250,27 @@ private:
         }
     }
 
+    template <class List>
+    void numbers(List& items) {
+        if (defers_ && items.size() >= long_list) {
+            defer([copy = items](Visitor& later) mutable { later.numbers(copy); });
+            return;
+        }
+        // Through a copy, as the items of a std::vector<bool> are not objects.
+        for (auto&& item : items) {
+            typename List::value_type copy = item;
+            (*this)("item", copy);
+            if (loading_) {
+                item = copy;
+            }
+        }
+    }
+
     bool loading_;
+    bool defers_ = false;
     std::vector<std::pair<const void*, std::size_t>> bounds_;
     std::optional<Area> cells_;
 };
-
-using Visit = std::function<void(Visitor&)>;
 
 Bytes write_state(const Visit& visit);
 /// The bytes must come from `write_state` on the same field lists.

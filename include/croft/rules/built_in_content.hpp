@@ -1,6 +1,8 @@
 // The built-in content is compiled into the library, so that a program needs no files beside it.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 #include <string_view>
 
 namespace croft {

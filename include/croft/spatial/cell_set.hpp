@@ -1,38 +1,47 @@
 // A set of cells that finds the nearest quickly, however full or empty it is.
 //
-// It is a pyramid of 8x8 bitmaps: a bit says that the square below it holds something. Only squares that hold
-// something take memory. Equally near cells come in reading order, so results depend on the contents alone.
+// It is a pyramid of 8x8 squares, with memory in proportion to its cells; a set of one cell allocates nothing. A search
+// stays on its own level. Equally near cells come in reading order, so results depend on the contents alone.
 #pragma once
 
-#include <croft/core/cell.hpp>
+#include <croft/core/square_root.hpp>
+#include <croft/spatial/detail/cell_tree.hpp>
 
-#include <bit>
-#include <cmath>
 #include <functional>
 #include <limits>
 #include <optional>
+#include <utility>
 #include <vector>
 
 namespace croft {
 
 using Distance = std::int64_t;
-inline constexpr Distance any_distance = std::numeric_limits<std::int32_t>::max();
+/// Farther than any two cells, by either measure, with room to be multiplied.
+inline constexpr Distance any_distance = Distance{1} << 36;
 
-/// As the crow flies. Distances are squared.
-struct Crow {
+/// In a straight line. Distances are squared.
+struct Straight {
     static constexpr Distance of(Cell gap) { return Distance{gap.x} * gap.x + Distance{gap.y} * gap.y; }
-    static int radius(Distance distance) { return static_cast<int>(std::sqrt(static_cast<double>(distance))); }
+    static int radius(Distance distance) { return square_root(std::clamp<Distance>(distance, 0, any_distance)); }
 };
 
 /// As a creature walks on open ground.
 struct Walk {
     static constexpr Distance of(Cell gap) { return octile(gap); }
-    static int radius(Distance distance) { return static_cast<int>(distance / straight_length); }
+    static int radius(Distance distance) {
+        return static_cast<int>(std::min(distance, any_distance) / straight_length);
+    }
 };
 
 class CellSet {
 public:
+    static constexpr int max_side = 65'536;
+
     explicit CellSet(Size size);
+    CellSet(const CellSet& other);
+    CellSet(CellSet&& other) noexcept;
+    CellSet& operator=(CellSet other) noexcept;
+    ~CellSet();
 
     std::size_t size() const { return count_; }
     bool empty() const { return count_ == 0; }
@@ -45,11 +54,17 @@ public:
     /// An insert and an erase, quicker if the two are close.
     void move(Cell from, Cell to);
 
-    /// Inserts `to`, and erases `from` if it `leaves`. Both are in one aligned block, and threads may work on different
-    /// blocks at once. It gives the change in size, of which `recount` must then be told.
-    int move_within_block(Cell from, Cell to, bool leaves);
-    void recount(int by) { count_ += by; }
     static constexpr int block_side = 64;
+    static constexpr bool in_one_block(Cell a, Cell b) {
+        return a.z == b.z && static_cast<unsigned>((a.x ^ b.x) | (a.y ^ b.y)) < block_side;
+    }
+    /// What becomes of the cell that something has moved from.
+    enum class Source : std::uint8_t { stays, emptied };
+    /// Inserts `to`, which is on the map and in one block with `from`. Threads may work on different blocks at once. It
+    /// gives the change in size, for `recount`; or none, having done nothing, if the block has too few cells to be
+    /// changed on its own.
+    std::optional<int> move_within_block(Cell from, Cell to, Source source);
+    void recount(int by) { count_ += by; }
     void prefetch(Cell cell) const;
 
     /// Calls `see(cell, distance)` for cells within `bound`, roughly nearest first. It may lower `bound` as it goes.
@@ -57,18 +72,22 @@ public:
     template <class Metric>
     void search(Cell from, Distance& bound, auto&& see) const {
         if (count_ > 0) {
-            descend<Metric>(0, top_shift_, {}, from, bound, see);
+            const auto level = static_cast<Word>(from.z - size_.lowest) << level_bits_;
+            const Word tree = detail::cell_tree::part_of(root_, root_bits_, level, level_bits_);
+            descend<Metric>(tree, level_bits_, {0, 0, from.z}, from, bound, see);
         }
     }
 
-    template <class Metric = Crow>
+    template <class Metric = Straight>
     std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
         // Where cells are thick, the answer is in the square around the asker, and needs no search.
         static constexpr auto rings = rings_of<Metric>();
         for (Bits near = count_ >= many ? square_around(from) & rings.back() : 0; near != 0;) {
             std::size_t ring = 0;
             for (std::size_t half = rings.size() / 2; half > 0; half /= 2) {
-                ring += (near & rings[ring + half - 1]) == 0 ? half : 0;
+                if ((near & rings[ring + half - 1]) == 0) {
+                    ring += half;
+                }
             }
             const int place = std::countr_zero(near & rings[ring]);
             const Cell cell = corner_of(from - Cell{3, 3}, place, 0);
@@ -90,7 +109,7 @@ public:
         return best;
     }
 
-    template <class Metric = Crow>
+    template <class Metric = Straight>
     std::optional<Cell> nearest(Cell from, Distance bound = any_distance) const {
         return nearest<Metric>(from, bound, [](Cell) { return true; });
     }
@@ -98,23 +117,13 @@ public:
     /// Up to `most` cells, in an order that depends on the contents alone.
     void each(const std::function<void(Cell)>& use, std::size_t most = SIZE_MAX) const;
     std::vector<Cell> cells(std::size_t most = SIZE_MAX) const;
-    std::size_t bytes() const { return branches_.capacity() * sizeof(Branch) + blocks_.capacity() * sizeof(Block); }
+    /// What it has allocated.
+    std::size_t bytes() const;
 
 private:
-    using Bits = std::uint64_t;
-    /// 64x64 cells: which of its 8x8 squares hold something, and their cells.
-    struct Block {
-        Bits used = 0;
-        std::array<Bits, 64> squares{};
-    };
-    struct Branch {
-        Bits used = 0;
-        std::array<std::uint32_t, 64> children{};
-    };
-    /// The children of a branch at this shift are blocks.
-    static constexpr int block_shift = 6;
+    using Bits = detail::cell_tree::Bits;
+    using Word = detail::cell_tree::Word;
 
-    static constexpr int slot(Cell cell, int shift) { return (cell.y >> shift & 7) << 3 | (cell.x >> shift & 7); }
     static constexpr Cell corner_of(Cell origin, int slot, int shift) {
         return origin + Cell{(slot & 7) << shift, (slot >> 3) << shift};
     }
@@ -131,10 +140,14 @@ private:
         for (Bits& ring : rings) {
             Distance least = Metric::of({4, 0}) - 1;
             for (int place = 0; place < 64; ++place) {
-                least = (disc >> place & 1) == 0 ? std::min(least, distance_to(place)) : least;
+                if ((disc >> place & 1) == 0) {
+                    least = std::min(least, distance_to(place));
+                }
             }
             for (int place = 0; place < 64; ++place) {
-                disc |= distance_to(place) <= least ? Bits{1} << place : 0;
+                if (distance_to(place) <= least) {
+                    disc |= Bits{1} << place;
+                }
             }
             ring = disc;
         }
@@ -188,36 +201,61 @@ private:
         }
     }
 
+    /// Nearest first, which often spares the caller a look at the rest.
     template <class Metric>
-    void descend(std::uint32_t node, int shift, Cell origin, Cell from, Distance& bound, auto& see) const {
-        const Branch& branch = branches_[node];
-        each_square<Metric>(branch.used, origin, shift, from, bound, [&](int child, Cell corner) {
-            if (shift > block_shift) {
-                descend<Metric>(branch.children[child], shift - 3, corner, from, bound, see);
-                return;
+    static void search_list(Word list, int bits, Cell origin, Cell from, Distance& bound, auto& see) {
+        using namespace detail::cell_tree;
+        const auto cell_at = [&](int place) { return origin + offset_of(list_key(list, bits, place)); };
+        // Each is a distance, with a place in the list as its lowest three bits.
+        std::array<Distance, longest_list> ranks{};
+        int count = 0;
+        for (int place = 0; place < list_length(list); ++place) {
+            const Distance distance = Metric::of(gap(cell_at(place), from));
+            if (distance > bound) {
+                continue;
             }
-            const Block& block = blocks_[branch.children[child]];
-            each_square<Metric>(block.used, corner, 3, from, bound, [&](int square, Cell at) {
-                each_square<Metric>(block.squares[square], at, 0, from, bound, [&](int, Cell cell) {
+            int slot = count++;
+            for (; slot > 0 && ranks[slot - 1] >> 3 > distance; --slot) {
+                ranks[slot] = ranks[slot - 1];
+            }
+            ranks[slot] = distance << 3 | place;
+        }
+        for (int next = 0; next < count && ranks[next] >> 3 <= bound; ++next) {
+            see(cell_at(static_cast<int>(ranks[next] & 7)), ranks[next] >> 3);
+        }
+    }
+
+    template <class Metric>
+    static void descend(Word tree, int bits, Cell origin, Cell from, Distance& bound, auto& see) {
+        using namespace detail::cell_tree;
+        if (!is_node(tree)) {
+            search_list<Metric>(tree, bits, origin, from, bound, see);
+        } else if (bits > block_bits) {
+            each_square<Metric>(used_in(tree), origin, bits / 2 - 3, from, bound, [&](int digit, Cell corner) {
+                descend<Metric>(child_of(tree, digit), bits - digit_bits, corner, from, bound, see);
+            });
+        } else {
+            each_square<Metric>(used_in(tree), origin, 3, from, bound, [&](int digit, Cell corner) {
+                each_square<Metric>(child_of(tree, digit), corner, 0, from, bound, [&](int, Cell cell) {
                     if (const Distance distance = Metric::of(gap(cell, from)); distance <= bound) {
                         see(cell, distance);
                     }
                 });
             });
-        });
+        }
     }
 
-    const Block* find_block(Cell cell) const;
-    void gather(std::uint32_t node, int shift, Cell origin, std::size_t& most,
-                const std::function<void(Cell)>& use) const;
+    std::uint64_t key(Cell cell) const;
+    Word* find_block(Cell cell) const;
+    Word full_block(Cell cell) const;
+    /// Whether a block has too many cells for a list, even after losing one.
+    static bool stays_a_node(Word block);
 
     Size size_;
-    int top_shift_ = block_shift;
+    int level_bits_ = detail::cell_tree::block_bits; ///< in the key of a cell within its level
+    int root_bits_ = 0;                              ///< with a digit for the level, if there are several
     std::size_t count_ = 0;
-    std::vector<Branch> branches_; ///< the first is the top
-    std::vector<Block> blocks_;
-    std::vector<std::uint32_t> unused_branches_;
-    std::vector<std::uint32_t> unused_blocks_;
+    Word root_ = 0;
 };
 
 } // namespace croft

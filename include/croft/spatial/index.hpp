@@ -1,7 +1,7 @@
 // Where things are: by cell, and by kind and distance. Things are small numbers that the caller gives out.
 //
 // Any number may share a cell. They are listed there by kind and then newest first, and that order is state. No
-// operation takes longer for a larger pile.
+// operation takes longer for a larger pile. A search by distance stays on its own level.
 #pragma once
 
 #include <croft/core/cell_grid.hpp>
@@ -15,7 +15,6 @@
 namespace croft {
 
 class Threads;
-class Visitor;
 
 class Index {
 public:
@@ -26,7 +25,7 @@ public:
 
     explicit Index(Size size) : size_(size), first_(size) {}
 
-    bool contains(Key key) const { return key < entries_.size() && entries_[key].cell != none; }
+    bool contains(Key key) const { return key < entries_.size() && entries_[key].present(); }
     void insert(Key key, Sort sort, Cell cell);
     void erase(Key key);
     void move(Key key, Cell to);
@@ -39,7 +38,7 @@ public:
     void move_all(std::span<const Move> moves, Threads& threads);
 
     // These take a key that is in the index, or a cell that is on the map, unchecked.
-    Cell cell_of(Key key) const { return unpack(entries_[key].cell); }
+    Cell cell_of(Key key) const { return entries_[key].cell(); }
     /// The first of the lowest sort on a cell.
     Key first_at(Cell cell) const { return first_[cell] - 1; }
     Key first_at(Cell cell, Sort sort) const {
@@ -65,10 +64,14 @@ public:
 
     /// Calls `use(cell, key)` for the first of a sort on each cell of an area, in no set order.
     void each_in(Sort sort, Area area, auto&& use) const {
-        const Cell middle{(area.min.x + area.max.x) / 2, (area.min.y + area.max.y) / 2};
-        Distance bound = Crow::of(gap(middle, area.max));
-        if (has_any(sort) && !area.empty()) {
-            cells_[sort].search<Crow>(middle, bound, [&](Cell cell, Distance) {
+        area = area.clipped(size_.area());
+        if (!has_any(sort) || area.empty()) {
+            return;
+        }
+        for (int z = area.min.z; z <= area.max.z; ++z) {
+            const Cell middle{(area.min.x + area.max.x) / 2, (area.min.y + area.max.y) / 2, z};
+            Distance bound = Straight::of(gap(middle, area.max));
+            cells_[sort].search<Straight>(middle, bound, [&](Cell cell, Distance) {
                 if (area.contains(cell)) {
                     use(cell, first_at(cell, sort));
                 }
@@ -89,8 +92,8 @@ public:
     }
 
     /// Up to `k` things of these sorts that pass the filter, if there is one, and are no farther than `radius`.
-    /// They come nearest first, as the crow flies; then by cell in reading order; then by sort.
-    std::vector<Key> nearest(std::span<const Sort> sorts, Cell from, std::size_t k, int radius = 2 * max_map_side,
+    /// They come nearest first, in a straight line; then by cell in reading order; then by sort.
+    std::vector<Key> nearest(std::span<const Sort> sorts, Cell from, std::size_t k, int radius = 2 * CellSet::max_side,
                              const Filter& filter = {}) const;
     std::vector<Key> within(std::span<const Sort> sorts, Cell from, int radius, const Filter& filter = {}) const {
         return nearest(sorts, from, SIZE_MAX, radius, filter);
@@ -103,7 +106,7 @@ public:
         Distance bound = std::min(Distance{radius} * radius, any_distance);
         Key best = none;
         const auto rank = [&](Key key) {
-            return std::tuple(Crow::of(gap(cell_of(key), from)), cell_of(key), entries_[key].sort);
+            return std::tuple(Straight::of(gap(cell_of(key), from)), cell_of(key), entries_[key].sort);
         };
         for (const Sort sort : sorts) {
             const auto first_wanted = [&](Cell cell) {
@@ -119,7 +122,7 @@ public:
             if (const Key found = cell ? first_wanted(*cell) : none;
                 found != none && (best == none || rank(found) < rank(best))) {
                 best = found;
-                bound = Crow::of(gap(*cell, from));
+                bound = Straight::of(gap(*cell, from));
             }
         }
         return best;
@@ -131,13 +134,25 @@ public:
 
 private:
     struct Entry {
-        std::uint32_t cell = none;
+        static constexpr std::int8_t nowhere = INT8_MIN;
+
+        std::uint32_t in_level = 0;
         Key next = none;
         Key other = none; ///< for the first of its sort on its cell, the first of the next sort; else the one before
         Sort sort = 0;
         bool first = true;
+        std::int8_t level = nowhere;
 
+        bool present() const { return level != nowhere; }
+        Cell cell() const { return unpack_in_level(in_level, level); }
         Key previous() const { return first ? none : other; }
+    };
+
+    /// Moves that one thread makes, and what it leaves to be done to the sets of cells once all threads have finished.
+    struct Band {
+        std::vector<Move> moves;
+        std::vector<std::pair<Sort, int>> recounts;
+        std::vector<std::pair<Sort, Move>> unmade;
     };
 
     /// Each says whether the thing is, or was, the only one of its sort on its cell.
@@ -145,14 +160,15 @@ private:
     bool unlink(Key key);
     void set_after(Key before, Cell cell, Key key);
     Key before_sort(Cell cell, Sort sort) const;
-    void move_within_blocks(std::span<const Move> moves, std::vector<std::pair<Sort, int>>& recounts);
+    void move_within_blocks(Band& band);
+    void finish_moves(const Band& band);
     CellSet& cells_of(Sort sort);
 
     Size size_;
     std::size_t count_ = 0;
     Column<Entry> entries_;
     CellGrid<Key> first_; ///< plus one
-    std::vector<std::vector<Move>> bands_;
+    std::vector<Band> bands_;
     std::vector<CellSet> cells_; ///< by sort
 };
 

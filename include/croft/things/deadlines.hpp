@@ -4,13 +4,9 @@
 // result.
 #pragma once
 
-#include <croft/core/error.hpp>
+#include <croft/core/detail/pages.hpp>
 
-#include <array>
-#include <cstdint>
 #include <limits>
-#include <memory>
-#include <vector>
 
 namespace croft {
 
@@ -20,11 +16,7 @@ public:
     static constexpr Value never = std::numeric_limits<Value>::max();
 
     std::size_t size() const { return count_; }
-    Value operator[](std::uint32_t key) const {
-        return key / page_size < pages_.size() && pages_[key / page_size]
-                   ? pages_[key / page_size]->values[leaves + key % page_size]
-                   : never;
-    }
+    Value operator[](std::uint32_t key) const { return values_.has_page(key / page_size) ? values_[key] : never; }
     /// `never` takes the deadline away.
     void set(std::uint32_t key, Value value);
     /// Appends the keys whose deadlines are at most `now`, in order. The caller must then `set` each to something
@@ -32,51 +24,37 @@ public:
     void find_due(Value now, std::vector<std::uint32_t>& due);
 
     /// Calls `use(key, value)` in order.
-    void each(auto&& use) const {
-        for (std::uint32_t page = 0; page < pages_.size(); ++page) {
-            for (std::uint32_t i = 0; pages_[page] && i < page_size; ++i) {
-                if (const Value value = pages_[page]->values[leaves + i]; value != never) {
-                    use(page * page_size + i, value);
-                }
-            }
-        }
-    }
+    void each(auto&& use) const { each_of(values_, use); }
 
     /// `may_have(key)` is asked of each that is loaded.
-    void fields(auto& visit, auto&& may_have) {
-        const std::size_t count = visit.count(count_);
-        const auto entry = [&](std::uint32_t key, Value value) {
-            visit("key", key);
-            visit("value", value);
-            if (visit.loading()) {
-                require(may_have(key), "a timer runs for a thing that has none");
-                set(key, value);
-            }
-        };
-        if (!visit.loading()) {
-            each(entry);
-            return;
-        }
-        *this = {};
-        for (std::size_t i = 0; i < count; ++i) {
-            entry(0, 0);
-        }
-    }
+    void fields(Visitor& visit, const std::function<bool(std::uint32_t)>& may_have);
 
 private:
     static constexpr std::uint32_t page_size = 4096;
     static constexpr std::uint32_t leaves = 8 + 64 + 512;
 
-    /// A tree laid out by levels. The children of place n are the cache line from 8 * (n + 1); the top's are the first.
-    struct alignas(64) Page {
-        std::array<Value, leaves + page_size> values;
+    static void each_of(auto& values, auto&& use) {
+        detail::read_through(values, [&](std::size_t key, Value value) {
+            if (value != never) {
+                use(static_cast<std::uint32_t>(key), value);
+            }
+        });
+    }
+
+    /// A page's tree, laid out by levels. The children of place n are the cache line from 8 * (n + 1); the top's are
+    /// the first. The places from `leaves` on are the page's values.
+    struct alignas(64) Bounds {
+        std::array<Value, leaves> places;
     };
     struct Line {
         std::uint32_t page;
         std::uint32_t first;
     };
 
-    std::vector<std::unique_ptr<Page>> pages_;
+    std::span<const Value, 8> values_in(Line line) const;
+
+    detail::Pages<Value, page_size> values_;
+    std::vector<std::unique_ptr<Bounds>> bounds_;
     std::vector<Value> page_bounds_;
     Value bound_ = never;
     std::size_t count_ = 0;

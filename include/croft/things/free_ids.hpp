@@ -5,40 +5,39 @@
 #pragma once
 
 #include <croft/content/content.hpp>
+#include <croft/core/detail/pages.hpp>
 
 namespace croft {
-
-class Visitor;
 
 class FreeIds {
 public:
     explicit FreeIds(std::size_t kinds) : by_kind_(kinds) {}
 
     std::size_t size() const { return count_; }
-    void add(KindId kind, std::uint32_t place) {
-        by_kind_[kind.index].push_back(place);
-        ++count_;
-    }
+    void add(KindId kind, std::uint32_t place);
     /// None if a new id is better. One of another kind is given only once a third of all `ids` are free.
-    std::optional<std::uint32_t> take(KindId kind, std::size_t ids) {
-        auto* places = &by_kind_[kind.index];
-        if (places->empty() && 3 * count_ > ids) {
-            places = &*std::ranges::max_element(by_kind_, {}, [](const auto& list) { return list.size(); });
-        }
-        if (places->empty()) {
-            return std::nullopt;
-        }
-        const std::uint32_t place = places->back();
-        places->pop_back();
-        --count_;
-        return place;
-    }
+    std::optional<std::uint32_t> take(KindId kind, std::size_t ids);
     std::vector<std::uint32_t> all() const;
 
     void visit_in_place(Visitor& visit);
 
 private:
-    std::vector<std::vector<std::uint32_t>> by_kind_;
+    static constexpr std::size_t page_size = 256;
+
+    /// The free ids of one kind, oldest first, in pages of `places_`.
+    struct Stack {
+        std::vector<std::uint32_t> pages;
+        std::uint32_t size = 0;
+
+        std::size_t index_of(std::size_t depth) const {
+            return pages[depth / page_size] * page_size + depth % page_size;
+        }
+    };
+
+    static void each_place(const std::vector<Stack>& stacks, auto& places, auto&& use);
+
+    std::vector<Stack> by_kind_;
+    detail::Pages<std::uint32_t, page_size> places_;
     std::size_t count_ = 0;
 };
 

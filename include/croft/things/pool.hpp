@@ -1,5 +1,6 @@
 // One component: a value for some things. It is visited in the order of their ids, however it was filled, and a
-// reference to a value stays valid until that value is erased.
+// reference to a value stays valid until that value is erased. A snapshot therefore copies all of it while the world
+// waits, unless its owner has called `allow_late_snapshots`.
 #pragma once
 
 #include <croft/core/column.hpp>
@@ -34,25 +35,25 @@ public:
         const std::uint32_t slot = slot_of(thing.index);
         return slot != 0 && values_[slot - 1].first == thing ? &values_[slot - 1].second : nullptr;
     }
-    T* find(ThingId thing) { return const_cast<T*>(static_cast<const Pool&>(*this).find(thing)); }
+    T* find(ThingId thing) {
+        const std::uint32_t slot = slot_of(thing.index);
+        return slot != 0 && std::as_const(values_)[slot - 1].first == thing ? &values_[slot - 1].second : nullptr;
+    }
 
     /// Gives the thing a default value if it has none. It must be alive.
     T& operator[](ThingId thing) {
-        if (thing.index / page_size >= pages_.size()) {
-            pages_.resize(thing.index / page_size + 1);
-        }
-        auto& page = pages_[thing.index / page_size];
-        if (!page) {
-            page = std::make_unique<Page>();
-        }
-        std::uint32_t& slot = (*page)[thing.index % page_size];
+        std::uint32_t slot = slot_of(thing.index);
         if (slot == 0) {
+            if (!slots_.has_page(thing.index / page_size)) {
+                slots_.add_page(thing.index / page_size);
+            }
             if (unused_.empty()) {
                 values_.grow_to(values_.size() + 1);
                 unused_.push_back(static_cast<std::uint32_t>(values_.size()));
             }
             slot = unused_.back();
             unused_.pop_back();
+            slots_.edit(thing.index) = slot;
             values_[slot - 1].first = thing;
         }
         return values_[slot - 1].second;
@@ -60,35 +61,55 @@ public:
 
     void erase(ThingId thing) {
         if (find(thing) != nullptr) {
-            std::uint32_t& slot = (*pages_[thing.index / page_size])[thing.index % page_size];
+            const std::uint32_t slot = std::exchange(slots_.edit(thing.index), 0);
             values_[slot - 1] = {};
             unused_.push_back(slot);
-            slot = 0;
         }
     }
     void ending(ThingId thing) override { erase(thing); }
 
     /// Calls `use(thing, value)`.
-    void each(auto&& use) const {
-        for (std::size_t page = 0; page < pages_.size(); ++page) {
-            for (std::size_t i = 0; pages_[page] && i < page_size; ++i) {
-                if (const std::uint32_t slot = (*pages_[page])[i]; slot != 0) {
-                    use(values_[slot - 1].first, values_[slot - 1].second);
-                }
-            }
+    void each(auto&& use) const { each_of(slots_, values_, use); }
+
+    /// Lets a snapshot read it in the background, which is worth it for many thousands of values. The owner promises
+    /// what a saved `Column` asks for: above all, never to write through a reference from an earlier tick.
+    void allow_late_snapshots() { late_snapshots_ = true; }
+
+    void fields(Visitor& visit) {
+        const std::size_t count = visit.count(size());
+        if (visit.loading()) {
+            load(visit, count);
+            return;
+        }
+        const auto write = [](Visitor& out, auto& slots, auto& values) {
+            each_of(slots, values, [&](ThingId thing, const T& value) {
+                out("thing", thing);
+                out("value", const_cast<T&>(value));
+            });
+        };
+        if (late_snapshots_) {
+            detail::write_pages(visit, write, slots_, values_.pages());
+        } else {
+            write(visit, std::as_const(slots_), std::as_const(values_.pages()));
         }
     }
 
-    void fields(auto& visit) {
-        const std::size_t count = visit.count(size());
-        if (!visit.loading()) {
-            each([&](ThingId thing, const T& value) {
-                visit("thing", thing);
-                visit("value", const_cast<T&>(value));
-            });
-            return;
-        }
-        *this = {};
+private:
+    static constexpr std::size_t page_size = 256;
+
+    static void each_of(auto& slots, auto& values, auto&& use) {
+        detail::read_through(slots, [&](std::size_t, std::uint32_t slot) {
+            if (slot != 0) {
+                const auto& [thing, value] = values[slot - 1];
+                use(thing, value);
+            }
+        });
+    }
+
+    void load(Visitor& visit, std::size_t count) {
+        slots_ = {};
+        values_ = {};
+        unused_.clear();
         for (std::size_t i = 0; i < count; ++i) {
             ThingId thing;
             visit("thing", thing);
@@ -97,20 +118,13 @@ public:
         }
     }
 
-private:
-    static constexpr std::size_t page_size = 256;
-    using Page = std::array<std::uint32_t, page_size>;
-
     /// From 1; 0 if there is none.
-    std::uint32_t slot_of(std::uint32_t index) const {
-        return index / page_size < pages_.size() && pages_[index / page_size]
-                   ? (*pages_[index / page_size])[index % page_size]
-                   : 0;
-    }
+    std::uint32_t slot_of(std::uint32_t index) const { return slots_.has_page(index / page_size) ? slots_[index] : 0; }
 
-    std::vector<std::unique_ptr<Page>> pages_;
+    detail::Pages<std::uint32_t, page_size> slots_; ///< by the thing's index
     Column<std::pair<ThingId, T>> values_;
     std::vector<std::uint32_t> unused_;
+    bool late_snapshots_ = false;
 };
 
 } // namespace croft

@@ -2,6 +2,7 @@
 // state by the names of its fields. The bytes may come from a stranger. docs/saves.md has the format and its promises.
 #pragma once
 
+#include <croft/core/detail/tape.hpp>
 #include <croft/world/migrations.hpp>
 #include <croft/world/world.hpp>
 
@@ -14,6 +15,32 @@ std::string_view release();
 
 /// `pack` is as for `write_named`.
 Bytes archive(const World& world, const Pack& pack = {});
+
+/// An archive in two halves: a short one between ticks, and a long one on any thread, while the world runs on or after
+/// it is gone. Until the second is done, the world copies aside each value that it changes.
+class PendingArchive {
+public:
+    explicit PendingArchive(const World& world);
+
+    struct Finished {
+        Bytes bytes;            ///< what `archive` would have given
+        std::uint64_t hash = 0; ///< and `World::hash`
+    };
+    /// `now_and_then` is called about every millisecond, at moments when it can sleep without holding the world up.
+    Finished finish(const Pack& pack = {}, const std::function<void()>& now_and_then = {}) &&;
+
+private:
+    friend Bytes archive(const World& world, const Pack& pack);
+    static Visit origin_of(const World& world);
+
+    Visit origin_;
+    std::uint64_t made_with_;
+    detail::Tape state_;
+};
+
+/// A world of its own with the same rules, content, state and hash, which runs on as the first would. It has none of
+/// the first's past events, observers or timings.
+std::unique_ptr<World> clone(const World& world, int threads = 1);
 
 struct Unarchived {
     std::unique_ptr<World> world;

@@ -240,6 +240,8 @@ public:
 
 private:
     friend class Setup;
+    friend class PendingArchive;
+    friend std::unique_ptr<World> clone(const World& world, int threads);
     friend Bytes archive(const World& world, const Pack& pack);
     friend Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads,
                                         std::span<const EngineMigration> migrations);
@@ -266,6 +268,7 @@ private:
     std::shared_ptr<const Content> content_;
     std::uint64_t seed_;
     Keys left_out_;
+    Rules rules_; ///< as it was given them, for `clone`
     Threads threads_;
     Navigator navigator_;
     Crowd crowd_;

@@ -36,7 +36,7 @@ Result<Grasp> grasp(const World& world, ThingId pawn, Cell aim) {
         return refuse(concat(things.describe(pawn), " can carry no more"));
     }
     const auto rank = [&](ThingId item) {
-        return std::pair(Crow::of(gap(things.cell(item), aim)), Crow::of(gap(things.cell(item), feet)));
+        return std::pair(Straight::of(gap(things.cell(item), aim)), Straight::of(gap(things.cell(item), feet)));
     };
     ThingId best;
     things.each_near(feet, hand_reach, [&](ThingId thing) {

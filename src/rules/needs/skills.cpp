@@ -44,7 +44,7 @@ int Skills::level(ThingId pawn, std::string_view skill) const {
     const auto* steps = practice_.find(pawn);
     const Skill* known = find(skill);
     return steps != nullptr && known != nullptr && steps->contains(skill)
-               ? Crow::radius(steps->find(skill)->second / known->practice)
+               ? square_root(steps->find(skill)->second / known->practice)
                : 0;
 }
 

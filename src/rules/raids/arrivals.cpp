@@ -84,7 +84,7 @@ private:
                                ? edge_cell(size, somewhere, leads_in)
                                : std::nullopt;
         if (entry) {
-            spiral(*entry, size.area(), 4 + Crow::radius(4 * Distance{count}), [&](Cell cell) {
+            spiral(*entry, size.area(), 4 + square_root(4 * Distance{count}), [&](Cell cell) {
                 if (things_.fits(kind, cell) &&
                     world_.navigator().reachable(*entry, {cell}, world_.content()[kind].way)) {
                     things_.create(kind, cell, 1, "arrived");
