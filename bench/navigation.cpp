@@ -237,7 +237,7 @@ void halve_the_map() {
                 }) /
                 rounds;
         for (const Cell half : {gap + sides[0], gap + sides[2]}) {
-            const std::uint32_t cells = navigator.zones().cells_in(navigator.zones().zone(half, Way::colonist));
+            const std::int64_t cells = navigator.zones().cells_in(navigator.zones().zone(half, Way::colonist));
             require(cells > side * side / 4 && cells < side * side / 2, "the map was not cut in two");
         }
         navigator.map().set_cover(gap, {});

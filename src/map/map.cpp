@@ -3,108 +3,216 @@
 #include <croft/map/map.hpp>
 
 namespace croft {
+namespace {
 
-Map::Map(Size size, std::vector<Terrain> terrains, TerrainId fill)
-    : Map(size, std::move(terrains), [fill](Cell) { return fill; }) {}
+using detail::Ground;
+using detail::GroundId;
 
-Map::Map(Size size, std::vector<Terrain> terrains, const std::function<TerrainId(Cell)>& terrain_at)
-    : size_(size), terrains_(std::move(terrains)) {
-    require(size.valid(), "a map is from 1 to 8192 cells a side");
-    for (const Terrain& terrain : terrains_) {
-        require(terrain.cost >= 1 && terrain.cost <= max_cost, "a terrain's cost is from 1 to 100");
+constexpr const char* too_many_grounds = "a map has at most 65,535 different pairs of terrain and cover";
+
+Size checked(Size size) {
+    require(size.valid(), "a map is from 1 to 8192 cells a side, and its levels are from -32 to 31 and include 0");
+    return size;
+}
+
+bool is_door(Cover cover) {
+    return cover.barrier == Barrier::door || cover.barrier == Barrier::locked_door;
+}
+
+/// A map is saved a row at a time, so that hashing it needs no second copy.
+struct SavedRow {
+    std::vector<std::uint8_t> terrains;
+    std::vector<Barrier> barriers;
+    std::vector<std::int8_t> extra_costs;
+    std::vector<std::uint8_t> owners; ///< empty if all are the first faction
+
+    explicit SavedRow(int width) : terrains(width), barriers(width), extra_costs(width) {}
+
+    void fields(Visitor& visit) {
+        visit("terrain", terrains);
+        visit("barrier", barriers);
+        visit("extra_cost", extra_costs);
+        visit("owner", owners);
     }
-    terrain_.resize(size.cell_count());
-    ground_.resize(static_cast<std::size_t>(size.width + 2) * (size.height + 2));
-    size.area().each([&](Cell cell) {
-        const TerrainId terrain = terrain_at(cell);
-        require(terrain.index < terrains_.size(), "no such terrain");
-        lay(cell, terrain, {});
+};
+
+void write_rows(Visitor& visit, const detail::GroundPages& pages, std::span<const Ground> grounds) {
+    const Size size = pages.size();
+    SavedRow row(size.width);
+    Area{{0, 0, size.lowest}, {0, size.height - 1, size.highest}}.each([&](Cell first) {
+        const auto level = pages.level(first.z);
+        row.owners.clear();
+        for (int x = 0; x < size.width; ++x) {
+            const Ground& ground = grounds[level[{x, first.y}]];
+            row.terrains[x] = ground.terrain.index;
+            row.barriers[x] = ground.cover.barrier;
+            row.extra_costs[x] = static_cast<std::int8_t>(ground.cover.extra_cost);
+            if (ground.cover.owner != first_faction) {
+                row.owners.resize(size.width, first_faction.index);
+                row.owners[x] = ground.cover.owner.index;
+            }
+        }
+        row.fields(visit);
     });
-    find_cost_range();
+}
+
+} // namespace
+
+Map::Map(Size size, std::vector<Terrain> terrains, TerrainId fill, Passage passage)
+    : pages_(checked(size)), table_(std::move(terrains), std::move(passage)), ranges_(size.levels()) {
+    const GroundId id = intern(fill, {});
+    pages_.fill(id);
+    for (CostRange& level : ranges_) {
+        level.count(table_[id], std::int64_t{size.width} * size.height);
+    }
+}
+
+Map::Map(Size size, std::vector<Terrain> terrains, const std::function<TerrainId(Cell)>& terrain_at, Passage passage)
+    : pages_(checked(size)), table_(std::move(terrains), std::move(passage)) {
+    lay_rows([&](Cell cell, std::span<TerrainId> row, std::span<Cover>) {
+        for (TerrainId& terrain : row) {
+            terrain = terrain_at(cell);
+            ++cell.x;
+        }
+    });
+}
+
+/// Replaces every cell. Runs of like cells are common, and each is looked up once.
+void Map::lay_rows(const std::function<void(Cell, std::span<TerrainId>, std::span<Cover>)>& fill_row) {
+    std::vector<TerrainId> terrains(size().width);
+    std::vector<Cover> covers(size().width);
+    ranges_.assign(size().levels(), {});
+    table_.keep_only(std::vector<bool>(detail::max_grounds));
+    pages_.fill([&](Cell first, std::span<GroundId> row) {
+        fill_row(first, terrains, covers);
+        for (std::size_t begin = 0, end = 0; begin < row.size(); begin = end) {
+            const auto id = table_.intern(table_.describe(terrains[begin], covers[begin]));
+            if (!id) {
+                fail_requirement(too_many_grounds);
+            }
+            for (; end < row.size() && terrains[end] == terrains[begin] && covers[end] == covers[begin]; ++end) {
+                row[end] = *id;
+            }
+            ranges_[first.z - size().lowest].count(table_[*id], static_cast<std::int64_t>(end - begin));
+        }
+    });
 }
 
 TerrainId Map::terrain(Cell cell) const {
-    require(size_.contains(cell), "the cell is off the map");
-    return {terrain_[size_.index(cell)]};
+    require(size().contains(cell), "the cell is off the map");
+    return table_[pages_[cell]].terrain;
 }
 
 Cover Map::cover(Cell cell) const {
-    const int bare = terrains_[terrain(cell).index].cost;
-    return {static_cast<Barrier>(ground(cell).bits >> barrier_shift), ground(cell).cost - bare};
+    require(size().contains(cell), "the cell is off the map");
+    return table_[pages_[cell]].cover;
 }
 
 void Map::set_terrain(Cell cell, TerrainId terrain) {
-    require(terrain.index < terrains_.size(), "no such terrain");
     edit(cell, terrain, cover(cell));
 }
 
 void Map::set_cover(Cell cell, Cover cover) {
-    require(cover.extra_cost >= -max_cost && cover.extra_cost <= max_cost, "a cover's extra cost is from -100 to 100");
     edit(cell, terrain(cell), cover);
 }
 
-Ways Map::ways_through(TerrainId terrain, Barrier barrier) const {
-    constexpr std::array<Ways, 4> passes{way_bits, bit(Way::breacher), bit(Way::breacher) | bit(Way::colonist),
-                                         bit(Way::breacher)};
-    return terrains_.at(terrain.index).ways & passes.at(static_cast<std::size_t>(barrier));
+bool Map::has(Way way) const {
+    const FactionId faction = faction_of(way);
+    return std::cmp_less(std::to_underlying(plain(way)), passage().ways) && (!faction || faction.index < max_factions);
 }
 
-void Map::lay(Cell cell, TerrainId terrain, Cover cover) {
-    Ground& here = ground_[place(cell)];
-    cells_by_cost_[here.cost] -= ways(cell) != 0 ? 1 : 0;
-    terrain_[size_.index(cell)] = terrain.index;
-    here.cost = static_cast<std::uint8_t>(std::max(terrains_[terrain.index].cost + cover.extra_cost, 1));
-    here.bits = static_cast<std::uint8_t>(ways_through(terrain, cover.barrier) | static_cast<unsigned>(cover.barrier)
-                                                                                     << barrier_shift);
-    cells_by_cost_[here.cost] += ways(cell) != 0 ? 1 : 0;
-    cheapest_ = std::min<int>(cheapest_, here.cost);
-    dearest_ = std::max<int>(dearest_, here.cost);
+Ways Map::ways_through(TerrainId terrain, Barrier barrier) const {
+    return table_.describe(terrain, {barrier}).ways;
+}
+
+bool Map::would_be_open(TerrainId terrain, Cover cover, Way way) const {
+    require(has(way), "the map has no such way of moving");
+    return table_.cost_to(table_.describe(terrain, cover), way) != 0;
+}
+
+GroundId Map::intern(TerrainId terrain, Cover cover) {
+    const Ground ground = table_.describe(terrain, cover);
+    auto id = table_.intern(ground);
+    if (!id) {
+        std::vector<bool> used(detail::max_grounds);
+        pages_.mark_used(used);
+        for (const Edit& logged : edits_) {
+            used[logged.before] = true;
+        }
+        table_.keep_only(used);
+        id = table_.intern(ground);
+    }
+    if (!id) {
+        fail_requirement(too_many_grounds);
+    }
+    return *id;
 }
 
 void Map::edit(Cell cell, TerrainId terrain, Cover cover) {
-    if (terrain == this->terrain(cell) && cover == this->cover(cell)) {
+    const GroundId old = pages_[cell];
+    const GroundId id = intern(terrain, cover);
+    if (id == old) {
         return;
     }
-    const Ways before = ways(cell);
-    lay(cell, terrain, cover);
-    find_cost_range();
-    edits_.push_back({cell, ways(cell) != before, (before & ~ways(cell)) != 0});
+    pages_.set(cell, id);
+    const Ground& before = table_[old];
+    const Ground& after = table_[id];
+    ranges_[cell.z - size().lowest].count(after, 1);
+    ranges_[cell.z - size().lowest].count(before, -1);
+
+    const bool new_owner = is_door(before.cover) && is_door(after.cover) && before.cover.owner != after.cover.owner;
+    const bool shuts_out = (after.shut_out.bits & ~before.shut_out.bits) != 0;
+    edits_.push_back(
+        {.cell = cell,
+         .ways_changed = before.ways != after.ways || before.shut_out != after.shut_out || new_owner,
+         .closed = (before.ways & ~after.ways) != 0 || (shuts_out && (before.ways & ~passage().break_in) != 0),
+         .before = old});
 }
 
-void Map::find_cost_range() {
-    while (cheapest_ < 2 * max_cost && cells_by_cost_[cheapest_] == 0) {
-        ++cheapest_;
+void Map::CostRange::count(const Ground& ground, std::int64_t cells) {
+    if (ground.ways == 0) {
+        return;
     }
-    while (dearest_ > 1 && cells_by_cost_[dearest_] == 0) {
-        --dearest_;
+    cells_by_cost[ground.cost] += cells;
+    cheapest = std::min(cheapest, ground.cost);
+    dearest = std::max(dearest, ground.cost);
+    while (cheapest < dearest && cells_by_cost[cheapest] == 0) {
+        ++cheapest;
     }
+    while (dearest > cheapest && cells_by_cost[dearest] == 0) {
+        --dearest;
+    }
+}
+
+std::size_t Map::bytes() const {
+    return pages_.bytes() + table_.bytes() + ranges_.size() * sizeof(CostRange);
 }
 
 void Map::fields(Visitor& visit) {
-    // A row at a time, so that hashing a map needs no second copy of it.
-    std::vector<std::uint8_t> terrains(size_.width);
-    std::vector<Barrier> barriers(size_.width);
-    std::vector<std::int8_t> extra_costs(size_.width);
-    for (int y = 0; y < size_.height; ++y) {
-        for (int x = 0; !visit.loading() && x < size_.width; ++x) {
-            const Cover over = cover({x, y});
-            terrains[x] = terrain({x, y}).index;
-            barriers[x] = over.barrier;
-            extra_costs[x] = static_cast<std::int8_t>(over.extra_cost);
-        }
-        visit("terrain", terrains);
-        visit("barrier", barriers);
-        visit("extra_cost", extra_costs);
-        for (int x = 0; visit.loading() && x < size_.width; ++x) {
-            require(terrains.at(x) < terrains_.size() && std::abs(extra_costs.at(x)) <= max_cost,
-                    "a saved cell is of no kind");
-            lay({x, y}, {terrains[x]}, {barriers.at(x), extra_costs[x]});
-        }
-    }
     if (visit.loading()) {
-        find_cost_range();
-        edits_.clear();
+        load(visit);
+    } else {
+        write_rows(visit, pages_, table_.grounds());
     }
+}
+
+void Map::load(Visitor& visit) {
+    SavedRow saved(size().width);
+    edits_.clear();
+    lay_rows([&](Cell, std::span<TerrainId> terrains, std::span<Cover> covers) {
+        saved.owners.clear();
+        saved.fields(visit);
+        if (saved.owners.empty()) {
+            saved.owners.resize(covers.size(), first_faction.index);
+        }
+        require(saved.terrains.size() == covers.size() && saved.barriers.size() == covers.size() &&
+                    saved.extra_costs.size() == covers.size() && saved.owners.size() == covers.size(),
+                "a saved row is not as wide as the map");
+        for (std::size_t x = 0; x < covers.size(); ++x) {
+            terrains[x] = {saved.terrains[x]};
+            covers[x] = {saved.barriers[x], saved.extra_costs[x], {saved.owners[x]}};
+        }
+    });
 }
 
 } // namespace croft

@@ -17,10 +17,24 @@ RouteQueue::Budget routing_budget(std::size_t walkers) {
 Crowd::Crowd(const Navigator& navigator)
     : navigator_(navigator), map_(navigator.map()), routes_(navigator), occupant_(map_.size()) {}
 
+void Crowd::admit(Gait gait) const {
+    require(gait.ticks_per_cell > 0, "a step takes at least a tick");
+    require(!gait.faction || gait.faction.index < max_factions, "no such faction");
+    navigator_.use(gait.way);
+}
+
+bool Crowd::make_way(const Walker& a, const Walker& b) const {
+    const auto opposes = [&](FactionId one, FactionId other) {
+        return one && map_.passage().enemies[one.index].contains(other);
+    };
+    return a.gait.team == b.gait.team && !opposes(a.gait.faction, b.gait.faction) &&
+           !opposes(b.gait.faction, a.gait.faction);
+}
+
 WalkerId Crowd::add(Cell cell, Gait gait) {
+    admit(gait);
     require(map_.size().contains(cell) && map_.open(cell, gait.way) && !at(cell),
             "a walker needs an open, vacant cell");
-    require(gait.ticks_per_cell > 0, "a step takes at least a tick");
     if (unused_.empty()) {
         unused_.push_back(WalkerId::at(walkers_.size()));
         walkers_.emplace_back();
@@ -47,6 +61,15 @@ void Crowd::place(WalkerId who, Cell cell) {
     occupant_.edit(std::exchange(walker.cell, cell)) = {};
     occupant_.edit(cell) = who;
     if (walker.phase == Phase::walking) {
+        ask_for_route(walker);
+    }
+}
+
+void Crowd::set_gait(WalkerId who, Gait gait) {
+    Walker& walker = edit(who);
+    admit(gait);
+    const Way before = std::exchange(walker.gait, gait).way;
+    if (walker.phase == Phase::walking && gait.way != before) {
         ask_for_route(walker);
     }
 }
@@ -189,6 +212,7 @@ void Crowd::fields(Visitor& visit) {
         walker.moved = walker.tried = -1;
         check_loaded(walker);
         if (walker.phase != Phase::gone) {
+            admit(walker.gait);
             occupant_.edit(walker.cell) = id_of(walker);
             schedule(walker, now_);
         }

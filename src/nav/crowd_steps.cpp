@@ -22,10 +22,6 @@ Cell cell_ahead(const Walker& walker, std::size_t steps) {
     return cell;
 }
 
-bool may_move(const Walker& mover, const Walker& other) {
-    return !other.pinned && other.gait.team == mover.gait.team;
-}
-
 } // namespace
 
 void Crowd::take_steps(Threads& threads) {
@@ -118,7 +114,7 @@ void Crowd::advance(Walker& walker, int depth) {
 }
 
 bool Crowd::get_past(Walker& walker, Walker& other, int depth) {
-    const bool friends = other.gait.team == walker.gait.team;
+    const bool friends = make_way(walker, other);
     const bool walking = other.phase == Phase::walking;
     if (friends && walking && can_step(other) && other.next_cell() == walker.cell && swap(walker, other)) {
         return true;

@@ -9,45 +9,61 @@ namespace {
 constexpr int square_shift = 5;
 
 Size in_squares(Size size) {
-    return {(size.width >> square_shift) + 1, (size.height >> square_shift) + 1};
+    return {((size.width - 1) >> square_shift) + 1, ((size.height - 1) >> square_shift) + 1, size.lowest, size.highest};
 }
 
 Cell square_of(Cell cell) {
-    return {cell.x >> square_shift, cell.y >> square_shift};
+    return {cell.x >> square_shift, cell.y >> square_shift, cell.z};
 }
 
 } // namespace
 
-Navigator::Navigator(Map map)
-    : map_(std::move(map)), zones_(map_), tiles_(std::make_unique<Tiles>(map_)),
-      closed_at_(in_squares(map_.size()).cell_count()) {
+Navigator::Navigator(Map map) : map_(std::move(map)), zones_(map_), closed_at_(in_squares(map_.size())) {
+    forget_tiles();
     map_.take_edits(edits_);
     edits_ = std::vector<Map::Edit>();
 }
 
 Navigator::~Navigator() = default;
 
+void Navigator::add_way(Way way) const {
+    zones_.add(map_, way);
+    tiles_->use(way);
+}
+
+void Navigator::forget_tiles() {
+    tiles_ = std::make_unique<Tiles>(map_);
+    for (const Way way : ways_in_use()) {
+        tiles_->use(way);
+    }
+}
+
 std::span<const Map::Edit> Navigator::update() {
     zones_.update(map_);
     map_.take_edits(edits_);
-    revision_ += edits_.empty() ? 0 : 1;
+    if (!edits_.empty()) {
+        ++revision_;
+    }
     for (const Map::Edit edit : edits_) {
         tiles_->forget_around(edit);
-        barrier_revision_ = edit.ways_changed ? revision_ : barrier_revision_;
+        if (edit.ways_changed) {
+            barrier_revision_ = revision_;
+        }
         if (edit.closed) {
-            closed_at_[in_squares(map_.size()).index(square_of(edit.cell))] = revision_;
+            closed_at_.edit(square_of(edit.cell)) = revision_;
         }
     }
     return edits_;
 }
 
 bool Navigator::may_have_closed(Area area, std::int64_t since) const {
-    const Size squares = in_squares(map_.size());
-    const Area covered = Area{square_of(area.min), square_of(area.max)}.clipped(squares.area());
-    bool closed = covered.cell_count() > area.width();
-    if (!closed) {
-        covered.each([&](Cell square) { closed = closed || closed_at_[squares.index(square)] > since; });
+    const Area squares = Area{square_of(area.min), square_of(area.max)}.clipped(in_squares(map_.size()).area());
+    // Past this size, the asker can look at its own cells sooner than this could look at the squares.
+    if (loaded_at_ > since || squares.cell_count() > area.width()) {
+        return true;
     }
+    bool closed = false;
+    squares.each([&](Cell square) { closed = closed || closed_at_[square] > since; });
     return closed;
 }
 
@@ -64,8 +80,9 @@ bool Navigator::reachable(Cell from, Goal goal, Way way) const {
 
 void Navigator::prepare(Way way) const {
     require(map_.edits().empty(), "update the navigator after editing its map");
+    use(way);
     for (int chunk = 0; chunk < map_.size().chunk_count(); ++chunk) {
-        tiles_->at(chunk, way);
+        tiles_->at(map_.size().corner_of(chunk), way);
     }
 }
 
@@ -79,8 +96,9 @@ void Navigator::fields(Visitor& visit) {
     visit("barrier_revision", barrier_revision_);
     if (visit.loading()) {
         zones_.rebuild(map_);
-        std::ranges::fill(closed_at_, barrier_revision_);
-        tiles_ = std::make_unique<Tiles>(map_);
+        closed_at_ = CellGrid<std::int64_t>(in_squares(map_.size()));
+        loaded_at_ = barrier_revision_;
+        forget_tiles();
     }
 }
 

@@ -6,35 +6,43 @@
 namespace croft {
 namespace {
 
-/// Whether the open sides of a cell are all joined round its corners.
-bool joined_closely(const Map& map, Cell cell, Way way) {
-    int open = 0;
-    int joins = 0;
-    for (Direction d = 0; d < 8; d += 2) {
-        const auto is_open = [&](int turn) { return map.open(cell + offsets[turned(d, turn)], way); };
-        open += is_open(0) ? 1 : 0;
-        joins += is_open(0) && is_open(1) && is_open(2) ? 1 : 0;
+/// Open cells beside an area, one for each stretch of the ring around it that is joined within that ring. The ring is
+/// followed clockwise from the top of its east side.
+std::vector<Cell> ways_out_of(const Map& map, Area area, Way way) {
+    std::vector<Cell> found;
+    const Cell start{area.max.x + 1, area.min.y, area.min.z};
+    bool in_stretch = false;
+    Cell cell = start;
+    for (std::size_t side = 0; side < sides.size(); ++side) {
+        const Cell onward = sides[(side + 1) % sides.size()];
+        for (int left = side % 2 == 0 ? area.height() : area.width(); left > 0; --left, cell = cell + onward) {
+            const bool open = map.open(cell, way);
+            if (open && !in_stretch) {
+                found.push_back(cell);
+            }
+            in_stretch = open;
+        }
+        // A corner joins two sides, but does not itself touch the area.
+        in_stretch = in_stretch && map.open(cell, way);
+        cell = cell + sides[(side + 2) % sides.size()];
     }
-    return open - joins <= 1;
+    if (in_stretch && found.size() > 1 && found.front() == start) {
+        found.pop_back();
+    }
+    return found;
 }
 
-/// Grows a part from each open side of the cell in turn, a region at a time, until the outside is known.
+/// Grows a part from each way out of the area in turn, a region at a time, until the outside is known.
 class PocketSearch {
 public:
-    PocketSearch(const Navigator& navigator, Cell closed, Way way, const CellGrid<bool>& planned)
-        : planned_(planned), zones_(navigator.zones()), size_(navigator.map().size()), closed_(closed), way_(way) {
-        (zones_.region(closed, way)->cells - ChunkMask::of(in_chunk(closed))).each_part([&](const ChunkMask& part) {
-            home_.push_back(part);
-        });
-        for (const Cell side : sides) {
-            if (const Cell start = closed + side; navigator.map().open(start, way)) {
-                parts_.push_back({.start = start, .joined_to = parts_.size()});
-                reach(chunk_corner(start), ChunkMask::of(in_chunk(start)), parts_.size() - 1);
-            }
-        }
-    }
+    PocketSearch(const Navigator& navigator, Area closed, Way way, const CellGrid<bool>& planned)
+        : planned_(planned), zones_(navigator.zones()), size_(navigator.map().size()), closed_(closed), way_(way) {}
 
-    Cut run() {
+    Cut run(std::span<const Cell> starts) {
+        for (const Cell start : starts) {
+            parts_.push_back({.start = start, .joined_to = parts_.size()});
+            reach(chunk_corner(start), ChunkMask::of(in_chunk(start)), parts_.size() - 1);
+        }
         for (std::size_t turn = 0; !decided(); turn = (turn + 1) % parts_.size()) {
             if (!parts_[turn].frontier.empty()) {
                 expand(turn);
@@ -69,7 +77,9 @@ private:
         const auto rank = [&](std::size_t i) { return std::pair(parts_[i].found.at_edge, parts_[i].found.cell_count); };
         std::size_t best = 0;
         for (std::size_t i = 1; i < parts_.size(); ++i) {
-            best = rank(i) > rank(best) ? i : best;
+            if (rank(i) > rank(best)) {
+                best = i;
+            }
         }
         return best;
     }
@@ -97,9 +107,10 @@ private:
                 take({corner, cells}, root(part));
             }
         };
-        for (const Region& region : zones_.regions(size_.chunk_of(corner), way_)) {
-            if (corner == chunk_corner(closed_) && region.cells.has(in_chunk(closed_))) {
-                std::ranges::for_each(home_, consider);
+        const ChunkMask closed = ChunkMask::of(closed_, corner);
+        for (const Region& region : zones_.regions_near(corner, way_)) {
+            if ((region.cells & closed).any()) {
+                (region.cells - closed).each_part(consider);
             } else {
                 consider(region.cells);
             }
@@ -143,24 +154,28 @@ private:
     const CellGrid<bool>& planned_;
     const Zones& zones_;
     Size size_;
-    Cell closed_;
+    Area closed_;
     Way way_;
-    std::vector<ChunkMask> home_; ///< what is left of the cell's own region
     std::vector<Part> parts_;
     std::unordered_map<std::uint64_t, std::size_t> owners_;
 };
 
 } // namespace
 
-Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way, const CellGrid<bool>& planned) {
+Cut cut_by_closing(const Navigator& navigator, Area area, Way way, const CellGrid<bool>& planned) {
     const Map& map = navigator.map();
-    require(map.edits().empty() && navigator.zones().zone(cell, way),
-            "the navigator must be up to date, and the cell open");
-    if (!joined_closely(map, cell, way)) {
-        return PocketSearch(navigator, cell, way, planned).run();
+    require(map.edits().empty(), "update the navigator after editing its map");
+    require(!area.empty() && area.levels() == 1, "what is closed is some cells of one level");
+    area.each(
+        [&](Cell cell) { require(navigator.zones().region(cell, way) != nullptr, "what is closed must be open"); });
+    const std::vector<Cell> starts = ways_out_of(map, area, way);
+    if (starts.empty()) {
+        return {};
     }
-    const auto* open = std::ranges::find_if(sides, [&](Cell side) { return map.open(cell + side, way); });
-    return {.way_out = open != sides.end() ? std::optional(cell + *open) : std::nullopt};
+    if (starts.size() == 1) {
+        return {.way_out = starts.front()};
+    }
+    return PocketSearch(navigator, area, way, planned).run(starts);
 }
 
 } // namespace croft

@@ -18,7 +18,7 @@ const Region& PortalSearch::reset(Cell origin, Way way) {
 }
 
 void PortalSearch::add_visit(int chunk, Cell corner) {
-    const Tile& tile = navigator_.tiles().at(chunk, way_, relief_);
+    const Tile& tile = navigator_.tiles().at(corner, way_, relief_);
     visits_.push_back({&tile, corner, static_cast<std::uint32_t>(nodes_.size())});
     visit_of_[chunk] = static_cast<std::uint32_t>(visits_.size());
     nodes_.resize(nodes_.size() + tile.portals().size(), {.visit = visit_of_[chunk] - 1});

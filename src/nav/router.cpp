@@ -155,7 +155,7 @@ Found Router::find_open(Cell from, Cell to, Way way, Route& route) {
     if (map_.dearest(way) != map_.cheapest() && try_directly(from, to, way, route)) {
         return Found::yes;
     }
-    if (navigator_.zones().region(from, way) == navigator_.zones().region(to, way)) {
+    if (chunk_corner(from) == chunk_corner(to) && navigator_.zones().region(from, way)->cells.has(in_chunk(to))) {
         return found_if(cells_->find(from, to, way, any_cost, route));
     }
     if (steps_between(from, to) <= nearby && cells_->find(from, to, way, 3 * cell_cost * nearby, route)) {
@@ -195,7 +195,7 @@ bool Router::search_cells(Cell from, Cell to, Way way, Cost limit, int effort) {
 }
 /// The way round what blocks a trip is nearly always the best, if rough ground adds little to it.
 bool Router::try_as_if_flat(Cell from, Cell to, Way way, Route& route) {
-    if (way == Way::breacher || steps_between(from, to) >= rough_trip ||
+    if (map_.breaks_in(way) || steps_between(from, to) >= rough_trip ||
         std::min(map_.cost(from, way), map_.cost(to, way)) > map_.cheapest() ||
         !find_by_portals(from, to, way, Relief::flat, route)) {
         return false;
@@ -303,9 +303,7 @@ Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route)
 
 void Router::polish(Cell from, Way way, Relief relief, Route& route) {
     const bool real = relief == Relief::real;
-    const auto uneven = [&](Cell cell) {
-        return real && navigator_.tiles().at(map_.size().chunk_of(cell), way).uneven();
-    };
+    const auto uneven = [&](Cell cell) { return real && navigator_.tiles().at(cell, way).uneven(); };
     for (std::size_t at = 0; at + stretch / 2 < route.size(); at += stretch / 2) {
         const auto steps = std::span(route).subspan(at, std::min(stretch, route.size() - at));
         Cell to = from;

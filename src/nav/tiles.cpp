@@ -12,7 +12,12 @@ std::size_t hash_of(const Pattern& pattern) {
 
 } // namespace
 
-Tiles::Tiles(const Map& map) : map_(map), chunks_(map.size().chunk_count()), slots_(2 * chunks_ * all_ways.size()) {}
+void Tiles::use(Way way) {
+    if (auto& directory = directories_[detail::slot_of(way)]; directory.empty()) {
+        directory = std::vector<std::atomic<Page*>>(districts_.cell_count());
+        ways_.push_back(way);
+    }
+}
 
 Tiles::Table::iterator Tiles::find(const Pattern& pattern) {
     for (auto [entry, end] = by_pattern_.equal_range(hash_of(pattern)); entry != end; ++entry) {
@@ -23,8 +28,8 @@ Tiles::Table::iterator Tiles::find(const Pattern& pattern) {
     return by_pattern_.end();
 }
 
-const Tile& Tiles::build(int chunk, Way way, Relief relief) {
-    const Pattern pattern(map_, map_.size().corner_of(chunk), way, relief);
+const Tile& Tiles::build(Cell cell, Way way, Relief relief) {
+    const Pattern pattern(map_, chunk_corner(cell), way, relief);
     std::unique_lock lock(mutex_);
     auto entry = find(pattern);
     if (entry == by_pattern_.end()) {
@@ -36,7 +41,11 @@ const Tile& Tiles::build(int chunk, Way way, Relief relief) {
             entry = by_pattern_.emplace(hash_of(pattern), Shared{std::move(tile)});
         }
     }
-    if (slot(chunk, way, relief).exchange(&entry->second.tile, std::memory_order_release) == nullptr) {
+    std::atomic<Page*>& page = page_of(cell, way);
+    if (page.load() == nullptr) {
+        page.store(&pages_.emplace_back());
+    }
+    if ((*page.load())[place_of(cell, relief)].exchange(&entry->second.tile, std::memory_order_release) == nullptr) {
         ++entry->second.users;
     }
     return entry->second.tile;
@@ -45,9 +54,9 @@ const Tile& Tiles::build(int chunk, Way way, Relief relief) {
 void Tiles::forget_around(Map::Edit edit) {
     const Size size = map_.size();
     const auto outdate = [&](Cell cell) {
-        forget(size.chunk_of(cell), Relief::real);
+        forget(cell, Relief::real);
         if (edit.ways_changed) {
-            forget(size.chunk_of(cell), Relief::flat);
+            forget(cell, Relief::flat);
         }
     };
     outdate(edit.cell);
@@ -57,10 +66,16 @@ void Tiles::forget_around(Map::Edit edit) {
         }
     }
 }
-void Tiles::forget(int chunk, Relief relief) {
-    for (const Way way : all_ways) {
-        if (const Tile* tile = slot(chunk, way, relief).load(std::memory_order_relaxed)) {
-            slot(chunk, way, relief).store(nullptr, std::memory_order_relaxed);
+
+void Tiles::forget(Cell cell, Relief relief) {
+    for (const Way way : ways_) {
+        Page* page = page_of(cell, way).load(std::memory_order_relaxed);
+        if (page == nullptr) {
+            continue;
+        }
+        std::atomic<const Tile*>& slot = (*page)[place_of(cell, relief)];
+        if (const Tile* tile = slot.load(std::memory_order_relaxed)) {
+            slot.store(nullptr, std::memory_order_relaxed);
             if (const auto entry = find(tile->pattern()); --entry->second.users == 0) {
                 by_pattern_.erase(entry);
             }
@@ -69,7 +84,8 @@ void Tiles::forget(int chunk, Relief relief) {
 }
 
 std::size_t Tiles::bytes() const {
-    std::size_t total = (slots_.size() + by_pattern_.bucket_count()) * sizeof(void*);
+    std::size_t total = sizeof(Tiles) + pages_.size() * sizeof(Page) +
+                        (ways_.size() * districts_.cell_count() + by_pattern_.bucket_count()) * sizeof(void*);
     for (const auto& [hash, shared] : by_pattern_) {
         total += shared.tile.bytes() + 4 * sizeof(void*);
     }

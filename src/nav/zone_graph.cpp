@@ -1,6 +1,6 @@
 #include "split_search.hpp"
 
-#include <croft/nav/zone_graph.hpp>
+#include <croft/nav/detail/zone_graph.hpp>
 
 #include <utility>
 
@@ -17,7 +17,7 @@ ZoneId ZoneGraph::new_zone() {
 }
 
 void ZoneGraph::count(ZoneId zone, std::int64_t cells) {
-    cells_in_[zone.index] = static_cast<std::uint32_t>(cells_in_[zone.index] + cells);
+    cells_in_[zone.index] += cells;
     if (cells_in_[zone.index] == 0) {
         unused_zones_.push_back(zone);
     }
@@ -48,7 +48,9 @@ void ZoneGraph::add_links(GroupId a, GroupId b, int pairs) {
     for (const auto& [from, to] : {std::pair{a, b}, {b, a}}) {
         std::vector<Link>& links = groups_[from.index].links;
         auto link = std::ranges::find(links, to, &Link::to);
-        link = link != links.end() ? link : links.insert(link, {to});
+        if (link == links.end()) {
+            link = links.insert(link, {to});
+        }
         link->pairs += pairs;
         if (link->pairs == 0) {
             links.erase(link);
@@ -90,7 +92,7 @@ bool ZoneGraph::split(std::span<const GroupId> groups, std::vector<ChunkSet>& ch
 }
 
 std::size_t ZoneGraph::bytes() const {
-    std::size_t total = groups_.capacity() * sizeof(Group) + cells_in_.capacity() * sizeof(std::uint32_t);
+    std::size_t total = groups_.capacity() * sizeof(Group) + cells_in_.capacity() * sizeof(std::int64_t);
     for (const Group& group : groups_) {
         total += group.links.capacity() * sizeof(Link);
     }

@@ -1,116 +1,200 @@
+// How zones are found, and kept true under edits.
+//
+// There are three tiers, so that no edit has far to look. A region is a bitmap within one chunk, a group is a joined
+// set of regions within one district, and a zone is a joined set of groups, in a small graph that counts the pairs of
+// cells by which groups touch. Opening a cell can only join things, and the smaller take the label of the largest.
+// Closing one floods its chunk again; a SplitSearch over regions then says whether its group has come apart, and
+// another over groups whether its zone has. So an edit relabels at most one district's regions, and beyond that only
+// groups. A district that is all open or all blocked has no regions of its own until it is edited.
 #include "split_search.hpp"
 
-#include <croft/core/text.hpp>
 #include <croft/nav/zones.hpp>
 
 #include <algorithm>
-#include <unordered_set>
+#include <ranges>
 
 namespace croft {
 namespace {
 
-std::array<ChunkMask, all_ways.size()> open_cells(const Map& map, Cell corner) {
-    std::array<ChunkMask, all_ways.size()> open;
-    chunk_area(corner).clipped(map.size().area()).each([&](Cell cell) {
-        for (unsigned ways = map.ways(cell); ways != 0; ways &= ways - 1) {
-            open[std::countr_zero(ways)].add(in_chunk(cell));
-        }
-    });
-    return open;
-}
-
 bool in_one_district(Cell a, Cell b) {
-    return ChunkSet::of(a).corner == ChunkSet::of(b).corner;
+    return detail::district_corner(a) == detail::district_corner(b);
 }
 
 } // namespace
 
-/// Calls `use(spot, cells that touch)` for the regions beside one: those of its own district, or else those `abroad`.
-void Zones::each_neighbour(Spot from, Way way, bool abroad, auto&& use) {
+/// Calls `use(spot, cells that touch)` for the regions beside one.
+void Zones::each_neighbour(const Layer& layer, Spot from, Across across, auto&& use) const {
     for (int side = 0; side < 4; ++side) {
         const Cell corner = from.corner + Cell{sides[side].x * chunk_side, sides[side].y * chunk_side};
-        if (!size_.contains(corner) || in_one_district(corner, from.corner) == abroad) {
+        if (in_one_district(corner, from.corner) != (across == Across::own_district) || !size_.contains(corner)) {
             continue;
         }
         const ChunkMask touched = from.region->cells.across(side);
-        for (Region& region :
-             touched.any() ? std::span(layer(way).chunks[size_.chunk_of(corner)]) : std::span<Region>{}) {
+        if (!touched.any()) {
+            continue;
+        }
+        for (Region& region : regions_in(layer, corner)) {
             if ((region.cells & touched).any()) {
                 use(Spot{corner, &region}, region.cells & touched);
             }
         }
     }
 }
-Zones::Zones(const Map& map) : size_(map.size()) {
+
+Zones::Zones(const Map& map)
+    : size_(map.size()), districts_(detail::in_districts(size_)), ways_(all_ways.begin(), all_ways.end()) {
     rebuild(map);
+}
+
+void Zones::add(const Map& map, Way way) {
+    require(map.has(way), "the map has no such way of moving");
+    require(!has(way), "that way of moving is in use already");
+    ways_.insert(std::ranges::lower_bound(ways_, way), way);
+    build(map, {&way, 1});
+    // Going back to the last update makes it answer as if it had always been in use.
+    for (const Map::Edit edit : std::views::reverse(map.edits())) {
+        if (map.was_open(edit, way)) {
+            open(layer(way), edit.cell);
+        } else {
+            close(layer(way), edit.cell);
+        }
+    }
+    layer(way).changes = {};
 }
 
 void Zones::rebuild(const Map& map) {
     graph_ = {};
-    for (Layer& each : layers_) {
-        each = {.chunks = std::vector<std::vector<Region>>(size_.chunk_count()), .changes = {.split = true}};
-    }
-    for (int chunk = 0; chunk < size_.chunk_count(); ++chunk) {
-        const auto open = open_cells(map, size_.corner_of(chunk));
-        for (std::size_t way = 0; way < layers_.size(); ++way) {
-            auto& regions = layers_[way].chunks[chunk];
-            if (way > 0 && open[way] == open[way - 1]) {
-                regions = layers_[way - 1].chunks[chunk];
-                continue;
-            }
-            open[way].each_part([&](const ChunkMask& part) { regions.push_back({.cells = part}); });
-            regions.shrink_to_fit();
-        }
-    }
-    for (const Way way : all_ways) {
-        find_groups(way);
+    build(map, ways_);
+    std::vector<ChunkSet> all;
+    districts_.area().each([&](Cell district) {
+        all.push_back(chunks_of({district.x * district_side, district.y * district_side, district.z}));
+    });
+    for (const Way way : ways_) {
+        layer(way).changes = {.chunks = all, .split = true};
     }
 }
 
-void Zones::find_groups(Way way) {
-    std::vector<ChunkSet>& changed = layer(way).changes.chunks;
-    for (int chunk = 0; chunk < size_.chunk_count(); ++chunk) {
-        for (Region& region : layer(way).chunks[chunk]) {
-            if (!region.group) {
-                spread({size_.corner_of(chunk), &region}, way, graph_.add_group());
+/// Those that are on the map, of the district with this corner.
+ChunkSet Zones::chunks_of(Cell corner) const {
+    const Cell last = detail::district_area(corner).clipped(size_.area()).max - corner;
+    const std::uint64_t row = (std::uint64_t{2} << (last.x >> chunk_shift)) - 1;
+    ChunkSet chunks{corner};
+    for (int y = 0; y <= last.y >> chunk_shift; ++y) {
+        chunks.bits |= row << 8 * y;
+    }
+    return chunks;
+}
+
+void Zones::build(const Map& map, std::span<const Way> ways) {
+    for (const Way way : ways) {
+        layers_[detail::slot_of(way)] = std::make_unique<Layer>(std::vector<District>(districts_.cell_count()));
+    }
+    districts_.area().each([&](Cell place) {
+        const Cell corner{place.x * district_side, place.y * district_side, place.z};
+        // Ways often find a district alike, and then it is flooded once.
+        Masks last_open{};
+        const Chunks* last_chunks = nullptr;
+        for (const Way way : ways) {
+            District& district = layer(way).districts[districts_.index(place)];
+            const CostView costs = map.costs(way, corner.z);
+            if (costs.uniform_around(corner)) {
+                if (costs.open(corner)) {
+                    district = all_open(corner);
+                }
+                continue;
+            }
+            Masks open{};
+            chunks_of(corner).each(
+                [&](Cell chunk) { open[chunk_in_district(chunk)] = ChunkMask::open_in(costs.chunk(chunk)); });
+            if (last_chunks != nullptr && open == last_open) {
+                district.chunks = std::make_unique<Chunks>(*last_chunks);
+            } else {
+                district = cut_into_regions(corner, open);
+                last_open = open;
+                last_chunks = district.chunks.get();
             }
         }
+        for (const Way way : ways) {
+            find_groups(layer(way), corner);
+            layer(way).changes.chunks.clear();
+        }
+    });
+}
+
+Zones::District Zones::all_open(Cell corner) const {
+    District district{.all_open = std::make_unique<std::array<Region, 4>>()};
+    const Cell last = detail::district_area(corner).clipped(size_.area()).max;
+    for (const Cell cell : {corner, Cell{last.x, corner.y, corner.z}, Cell{corner.x, last.y, corner.z}, last}) {
+        (*district.all_open)[shape_of(cell)].cells = ChunkMask::of(size_.area(), chunk_corner(cell));
     }
-    changed.clear();
-    for (int chunk = 0; chunk < size_.chunk_count(); ++chunk) {
-        changed.push_back(ChunkSet::of(size_.corner_of(chunk)));
+    return district;
+}
+
+Zones::District Zones::cut_into_regions(Cell corner, const Masks& open) const {
+    const int cells =
+        std::ranges::fold_left(open, 0, [](int sum, const ChunkMask& mask) { return sum + mask.count(); });
+    if (cells == 0) {
+        return {};
+    }
+    if (cells == detail::district_area(corner).clipped(size_.area()).cell_count()) {
+        return all_open(corner);
+    }
+    District district{.chunks = std::make_unique<Chunks>()};
+    for (int chunk = 0; chunk < district_chunks; ++chunk) {
+        std::vector<Region>& regions = (*district.chunks)[chunk];
+        open[chunk].each_part([&](const ChunkMask& part) { regions.push_back({.cells = part}); });
+        regions.shrink_to_fit();
+    }
+    return district;
+}
+
+/// Labels the regions of a new district, and links them to those that were built before it.
+void Zones::find_groups(Layer& layer, Cell corner) {
+    const District& district = layer.districts[district_index(corner)];
+    if (district.all_open) {
+        const GroupId group = graph_.add_group();
+        for (Region& region : *district.all_open) {
+            region.group = group;
+        }
+        chunks_of(corner).each([&](Cell chunk) { move_cells(layer, {chunk, region_in(layer, chunk)}, {}, group); });
+    } else if (district.chunks) {
+        chunks_of(corner).each([&](Cell chunk) {
+            for (Region& region : regions_in(layer, chunk)) {
+                if (!region.group) {
+                    spread(layer, {chunk, &region}, graph_.add_group());
+                }
+            }
+        });
     }
 }
+
 void Zones::update(const Map& map) {
     const auto barriers = static_cast<std::size_t>(std::ranges::count_if(map.edits(), &Map::Edit::ways_changed));
     if (barriers > 64 + size_.cell_count() / 32) {
         rebuild(map);
         return;
     }
-    for (const Way way : all_ways) {
-        layer(way).changes.chunks.clear();
-        layer(way).changes.split = false;
+    for (const Way way : ways_) {
+        Layer& own = layer(way);
+        own.changes.chunks.clear();
+        own.changes.split = false;
         for (const Map::Edit edit : map.edits()) {
-            if (!edit.ways_changed || map.open(edit.cell, way) == (region(edit.cell, way) != nullptr)) {
+            if (!edit.ways_changed) {
                 continue;
             }
             if (map.open(edit.cell, way)) {
-                open(edit.cell, way);
+                open(own, edit.cell);
             } else {
-                close(edit.cell, way);
+                close(own, edit.cell);
             }
         }
     }
 }
 
-Zones::Spot Zones::spot(Cell cell, Way way) {
-    return {chunk_corner(cell), const_cast<Region*>(region(cell, way))};
-}
-
-std::span<const GroupId> Zones::groups_beside(Cell cell, Way way) {
+std::span<const GroupId> Zones::groups_beside(const Layer& layer, Cell cell) {
     beside_.clear();
     for (const Cell side : sides) {
-        if (const Region* found = region(cell + side, way);
+        if (const Region* found = region_in(layer, cell + side);
             found != nullptr && !std::ranges::contains(beside_, found->group)) {
             beside_.push_back(found->group);
         }
@@ -118,80 +202,112 @@ std::span<const GroupId> Zones::groups_beside(Cell cell, Way way) {
     return beside_;
 }
 
-void Zones::link_across(Cell cell, Way way, GroupId group, int pairs) {
+void Zones::link_across(const Layer& layer, Cell cell, GroupId group, int pairs) {
     for (const Cell side : sides) {
-        if (const Region* found = in_one_district(cell, cell + side) ? nullptr : region(cell + side, way)) {
+        if (in_one_district(cell, cell + side)) {
+            continue;
+        }
+        if (const Region* found = region_in(layer, cell + side)) {
             graph_.add_links(group, found->group, pairs);
         }
     }
 }
 
-/// A region that has a group stays in its zone. One that has none, as the zones are first found, joins zones.
-void Zones::label(Spot spot, Way way, GroupId group) {
-    const GroupId old = std::exchange(spot.region->group, group);
-    graph_.add_cells(group, spot.corner, spot.region->cells.count());
-    each_neighbour(spot, way, true, [&](Spot next, const ChunkMask& touching) {
-        if (old) {
-            graph_.add_links(old, next.region->group, -touching.count());
-        } else if (next.region->group) {
-            graph_.join(std::array{group, next.region->group}, layer(way).changes.chunks);
+/// Counts a region's cells and links in another group. From a group, they stay in their zone. From none, as the zones
+/// are first found, they join the zones that they touch.
+void Zones::move_cells(Layer& layer, Spot spot, GroupId from, GroupId to) {
+    const int cells = spot.region->cells.count();
+    graph_.add_cells(to, spot.corner, cells);
+    each_neighbour(layer, spot, Across::other_districts, [&](Spot next, const ChunkMask& touching) {
+        const GroupId beyond = next.region->group;
+        if (from) {
+            graph_.add_links(from, beyond, -touching.count());
+        } else if (graph_.zone(to) != graph_.zone(beyond)) {
+            graph_.join(std::array{to, beyond}, layer.changes.chunks);
         }
-        if (next.region->group) {
-            graph_.add_links(group, next.region->group, touching.count());
-        }
+        graph_.add_links(to, beyond, touching.count());
     });
-    if (old) {
-        graph_.add_cells(old, spot.corner, -spot.region->cells.count());
+    if (from) {
+        graph_.add_cells(from, spot.corner, -cells);
     }
 }
 
-void Zones::spread(Spot from, Way way, GroupId group) {
+void Zones::label(Layer& layer, Spot spot, GroupId group) {
+    move_cells(layer, spot, std::exchange(spot.region->group, group), group);
+}
+
+/// Labels all that is joined to a region within its district.
+void Zones::spread(Layer& layer, Spot from, GroupId group) {
     auto& stack = queues_[0];
-    label(from, way, group);
+    label(layer, from, group);
     for (stack.assign(1, from); !stack.empty();) {
         const Spot here = stack.back();
         stack.pop_back();
-        each_neighbour(here, way, false, [&](Spot next, const ChunkMask&) {
+        each_neighbour(layer, here, Across::own_district, [&](Spot next, const ChunkMask&) {
             if (next.region->group != group) {
-                label(next, way, group);
+                label(layer, next, group);
                 stack.push_back(next);
             }
         });
     }
 }
 
-void Zones::open(Cell cell, Way way) {
-    const ZoneId zone = graph_.join(groups_beside(cell, way), layer(way).changes.chunks);
-    std::array<Spot, sides.size()> at_home;
+/// Those of a cell's chunk. Its district is first given regions of its own, if it has none.
+std::vector<Region>& Zones::regions_to_edit(Layer& layer, Cell cell) {
+    District& district = layer.districts[district_index(cell)];
+    if (!district.chunks) {
+        auto chunks = std::make_unique<Chunks>();
+        chunks_of(detail::district_corner(cell)).each([&](Cell chunk) {
+            (*chunks)[chunk_in_district(chunk)].assign_range(regions_in(layer, chunk));
+        });
+        district = {.chunks = std::move(chunks)};
+    }
+    return (*district.chunks)[chunk_in_district(cell)];
+}
+
+/// Does nothing if it is open already.
+void Zones::open(Layer& layer, Cell cell) {
+    if (region_in(layer, cell) != nullptr) {
+        return;
+    }
+    std::vector<Region>& regions = regions_to_edit(layer, cell);
+    const ZoneId zone = graph_.join(groups_beside(layer, cell), layer.changes.chunks);
+    std::array<Spot, sides.size()> in_district;
     GroupId largest;
     for (std::size_t side = 0; side < sides.size(); ++side) {
-        at_home[side] = in_one_district(cell, cell + sides[side]) ? spot(cell + sides[side], way) : Spot{};
-        if (const Region* beside = at_home[side].region;
-            beside != nullptr && (!largest || graph_.cells_in(beside->group) > graph_.cells_in(largest))) {
+        const Cell next = cell + sides[side];
+        Region* beside = in_one_district(cell, next) ? region_in(layer, next) : nullptr;
+        in_district[side] = {chunk_corner(next), beside};
+        if (beside != nullptr && (!largest || graph_.cells_in(beside->group) > graph_.cells_in(largest))) {
             largest = beside->group;
         }
     }
-    for (const Spot beside : at_home) {
+    for (const Spot beside : in_district) {
         if (beside.region != nullptr && beside.region->group != largest) {
-            spread(beside, way, largest);
+            spread(layer, beside, largest);
         }
     }
     Region joined{.cells = ChunkMask::of(in_chunk(cell)), .group = largest ? largest : graph_.add_group(zone)};
     const ChunkMask around = joined.cells.grown();
     const auto touches = [&](const Region& region) { return (region.cells & around).any(); };
-    auto& regions = layer(way).chunks[size_.chunk_of(cell)];
     for (const Region& region : regions) {
-        joined.cells = touches(region) ? joined.cells | region.cells : joined.cells;
+        if (touches(region)) {
+            joined.cells = joined.cells | region.cells;
+        }
     }
     std::erase_if(regions, touches);
     regions.push_back(joined);
     graph_.add_cells(joined.group, cell, 1);
-    link_across(cell, way, joined.group, 1);
+    link_across(layer, cell, joined.group, 1);
 }
 
-void Zones::close(Cell cell, Way way) {
-    auto& regions = layer(way).chunks[size_.chunk_of(cell)];
-    const Region old = std::exchange(*spot(cell, way).region, regions.back());
+/// Does nothing if it is closed already.
+void Zones::close(Layer& layer, Cell cell) {
+    if (region_in(layer, cell) == nullptr) {
+        return;
+    }
+    std::vector<Region>& regions = regions_to_edit(layer, cell);
+    const Region old = std::exchange(*region_in(layer, cell), regions.back());
     regions.pop_back();
     const ChunkMask closed = ChunkMask::of(in_chunk(cell));
     for (ChunkMask rest = old.cells - closed; rest.any();) {
@@ -199,71 +315,43 @@ void Zones::close(Cell cell, Way way) {
         regions.push_back({.cells = rest.flood(beside.first(), beside), .group = old.group});
         rest = rest - regions.back().cells;
     }
-    link_across(cell, way, old.group, -1);
+    link_across(layer, cell, old.group, -1);
     graph_.add_cells(old.group, cell, -1);
 
     SplitSearch search(queues_, [](Spot each) -> std::uint32_t& { return each.region->visit; });
     for (const Cell side : sides) {
-        if (const Spot beside = spot(cell + side, way);
-            beside.region != nullptr && in_one_district(cell, cell + side)) {
-            search.add_side(beside);
+        const Cell next = cell + side;
+        if (Region* beside = in_one_district(cell, next) ? region_in(layer, next) : nullptr) {
+            search.add_side({chunk_corner(next), beside});
         }
     }
-    search.run(
-        [&](Spot from, auto&& use) {
-            each_neighbour(from, way, false, [&](Spot next, const ChunkMask&) { use(next); });
-        },
-        [&] { return [&, fresh = graph_.add_group(graph_.zone(old.group))](Spot each) { label(each, way, fresh); }; });
-    Changes& changes = layer(way).changes;
-    changes.split = graph_.split(groups_beside(cell, way), changes.chunks) || changes.split;
+    const auto neighbours = [&](Spot from, auto&& use) {
+        each_neighbour(layer, from, Across::own_district, [&](Spot next, const ChunkMask&) { use(next); });
+    };
+    search.run(neighbours, [&] {
+        return [&, fresh = graph_.add_group(graph_.zone(old.group))](Spot each) { label(layer, each, fresh); };
+    });
+    if (graph_.split(groups_beside(layer, cell), layer.changes.chunks)) {
+        layer.changes.split = true;
+    }
 }
+
 std::size_t Zones::bytes() const {
-    std::size_t total = graph_.bytes();
-    for (const Layer& each : layers_) {
-        total += each.changes.chunks.capacity() * sizeof(ChunkSet);
-        for (const auto& regions : each.chunks) {
-            total += sizeof(std::vector<Region>) + regions.capacity() * sizeof(Region);
+    std::size_t total = sizeof(Zones) + graph_.bytes();
+    for (const Way way : ways_) {
+        const Layer& own = layer(way);
+        total += own.changes.chunks.capacity() * sizeof(ChunkSet) + own.districts.size() * sizeof(District);
+        for (const District& district : own.districts) {
+            if (district.all_open) {
+                total += sizeof(*district.all_open);
+            } else if (district.chunks) {
+                for (const std::vector<Region>& regions : *district.chunks) {
+                    total += sizeof(std::vector<Region>) + regions.capacity() * sizeof(Region);
+                }
+            }
         }
     }
     return total;
-}
-
-void Zones::audit(const Map& map, Violations& violations) const {
-    std::unordered_set<std::uint32_t> labels;
-    std::vector<Cell> stack;
-    for (const Way way : all_ways) {
-        std::vector<std::uint8_t> seen(size_.cell_count());
-        const auto expect = [&](Cell cell, ZoneId label) {
-            if (zone(cell, way) != label && violations.size() < max_violations) {
-                violations.push_back(
-                    concat("the ", way_names[std::to_underlying(way)], " zone of ", cell, " is wrong"));
-            }
-        };
-        size_.area().each([&](Cell first) {
-            if (!map.open(first, way)) {
-                expect(first, {});
-                return;
-            }
-            if (std::exchange(seen[size_.index(first)], 1) != 0) {
-                return;
-            }
-            // A part of the map with no label, or with another part's, is expected to have one that no zone has.
-            const ZoneId found = zone(first, way);
-            const ZoneId label = found && labels.insert(found.index).second ? found : ZoneId::at(graph_.zone_limit());
-            std::uint32_t cells = 0;
-            for (stack.assign(1, first); !stack.empty(); ++cells) {
-                const Cell cell = stack.back();
-                stack.pop_back();
-                expect(cell, label);
-                for (const Cell side : sides) {
-                    if (map.open(cell + side, way) && std::exchange(seen[size_.index(cell + side)], 1) == 0) {
-                        stack.push_back(cell + side);
-                    }
-                }
-            }
-            expect(first, label == found && cells_in(found) == cells ? label : ZoneId{});
-        });
-    }
 }
 
 } // namespace croft

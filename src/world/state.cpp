@@ -26,7 +26,6 @@ void World::visit_present(Visitor& visit) const {
     World& self = const_cast<World&>(*this);
     visit.bound_cells(size().area());
     visit.bound<KindId>(content_->kinds().size());
-    visit.bound<Way>(all_ways.size());
     visit("tick", self.tick_);
     visit("ground", self.navigator_);
     visit("crowd", self.crowd_);

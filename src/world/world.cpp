@@ -12,10 +12,11 @@ Map ground_of(const Layout& layout, const Content& content) {
         terrains.push_back(kind.terrain);
     }
     if (layout.letters.empty()) {
-        return {layout.size, std::move(terrains), content.lettered('.').terrain};
+        return {layout.size, std::move(terrains), content.lettered('.').terrain, content.passage()};
     }
     return {layout.size, std::move(terrains),
-            [&](Cell cell) { return content.lettered(layout.letters[layout.size.index(cell)]).terrain; }};
+            [&](Cell cell) { return content.lettered(layout.letters[layout.size.index(cell)]).terrain; },
+            content.passage()};
 }
 
 Result<> check_layout(const Layout& layout, const Content& content) {

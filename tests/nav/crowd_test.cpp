@@ -201,6 +201,37 @@ TEST(Crowd, WaitsForAPinnedWalkerInTheOnlyDoor) {
     EXPECT_TRUE(walk.finish(20));
 }
 
+TEST(Crowd, PassesAnotherFactionUnlessItIsAnEnemy) {
+    Walk walk(bare_map({9, 1}, {.enemies = {{}, FactionSet{0b100}}}));
+    walk.all_friends = false;
+    const WalkerId idler = walk.add({4, 0}, {.faction = FactionId{1}});
+    const WalkerId who = walk.send({0, 0}, {8, 0}, 1);
+    walk.crowd.set_gait(who, {.faction = FactionId{2}});
+    EXPECT_FALSE(walk.finish(200));
+    EXPECT_TRUE(walk.crowd.is_barred(who));
+    EXPECT_EQ(walk.crowd.cell(idler), (Cell{4, 0}));
+    walk.crowd.set_gait(who, {.faction = FactionId{3}});
+    EXPECT_TRUE(walk.finish(50));
+    EXPECT_EQ(walk.crowd.cell(who), (Cell{8, 0}));
+}
+
+TEST(Crowd, LosesItsDoorsWithItsFactionAndKeepsItsWayOverASave) {
+    Walk walk(two_rooms());
+    const WalkerId who = walk.send({0, 5}, {20, 5}, 1);
+    walk.step();
+    const Way stranger = way_for(Way::colonist, FactionId{1});
+    walk.crowd.set_gait(who, {.way = stranger, .faction = FactionId{1}});
+    EXPECT_TRUE(walk.finish(2));
+    EXPECT_EQ(walk.failed, 1);
+    EXPECT_EQ(walk.crowd.counts().searches, 1);
+
+    Walk loaded(two_rooms());
+    read_state(write_state([&](Visitor& visit) { walk.crowd.fields(visit); }),
+               [&](Visitor& visit) { loaded.crowd.fields(visit); });
+    EXPECT_EQ(loaded.crowd.gait(who), walk.crowd.gait(who));
+    EXPECT_TRUE(loaded.navigator.reachable({0, 0}, {{9, 9}}, stranger));
+}
+
 TEST(Crowd, ReplansAsTheGroundChanges) {
     Random random(7);
     Walk walk(bare_map({60, 40}));

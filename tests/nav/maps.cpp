@@ -17,7 +17,7 @@ Cost plain_step(const Map& map, Way way, Cell from, Cell to) {
 
 } // namespace
 
-Map bare_map(Size size) {
+Map bare_map(Size size, Passage passage) {
     return {size,
             {{},
              {0},
@@ -26,7 +26,9 @@ Map bare_map(Size size) {
              {land_ways, 25},
              {land_ways | bit(Way::swimmer), 30},
              {land_ways, 6},
-             {land_ways, 60}}};
+             {land_ways, 60}},
+            TerrainId::at(0),
+            std::move(passage)};
 }
 
 Cell any_cell(Random& random, Size size) {
@@ -51,7 +53,8 @@ int edit_at_random(Map& map, Random& random, bool mixed_costs) {
         if (what < 3) {
             map.set_cover(cell, {Barrier::wall});
         } else if (what == 3) {
-            map.set_cover(cell, {random.chance(70) ? Barrier::door : Barrier::locked_door});
+            map.set_cover(cell,
+                          {random.chance(70) ? Barrier::door : Barrier::locked_door, 0, FactionId::at(cell.x % 4 - 1)});
         } else {
             map.set_cover(cell, {.extra_cost = mixed_costs && random.chance(20) ? 10 : 0});
             map.set_terrain(cell, terrain);

@@ -7,7 +7,7 @@
 namespace croft {
 
 /// Bare ground. Its other terrains are rock, water, and five that can be walked at other costs.
-Map bare_map(Size size);
+Map bare_map(Size size, Passage passage = {});
 Cell any_cell(Random& random, Size size);
 Cell any_open_cell(Random& random, const Map& map, Way way);
 /// Lays a patch of terrain, a line of wall, a door, or clears some away. Gives how many cells that was.

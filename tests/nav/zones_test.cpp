@@ -34,7 +34,11 @@ TEST(Zones, StayTrueWhereDistrictsMeetAndSayWhereTheyChanged) {
     };
     std::vector<Cell> cells;
     size.area().each([&](Cell cell) {
-        by_a_border(cell) ? cells.push_back(cell) : navigator.map().set_cover(cell, {Barrier::wall});
+        if (by_a_border(cell)) {
+            cells.push_back(cell);
+        } else {
+            navigator.map().set_cover(cell, {Barrier::wall});
+        }
     });
     navigator.update();
     const Zones& zones = navigator.zones();

@@ -1,143 +1,114 @@
 // The ground: a terrain on every cell, and over it a cover (a wall, a door, something slow to cross).
 //
 // Together they say which ways of moving may enter a cell, and what it costs. A step goes to one of the eight
-// neighbours, never cuts a blocked corner, and costs its length times the sum of both cells' costs, so a walk costs
-// the same in both directions. The map logs its edits for whoever keeps zones and routes up to date.
+// neighbours on its level, never cuts a blocked corner, and costs its length times the sum of both cells' costs, so a
+// walk costs the same in both directions. The map logs its edits for whoever keeps zones and routes up to date.
+//
+// A district that is all alike takes no memory of its own until it is edited, and nor does a copy of a map.
 #pragma once
 
-#include <croft/core/cell.hpp>
-#include <croft/core/id.hpp>
-#include <croft/map/way.hpp>
+#include <croft/map/cost_view.hpp>
+#include <croft/map/ground.hpp>
 
 #include <array>
 #include <cstdint>
 #include <functional>
-#include <string_view>
-#include <utility>
 #include <vector>
 
 namespace croft {
 
 class Visitor;
 
-/// Cell costs are in tenths: bare ground is 10, and a cell of 20 takes twice as long to cross.
-inline constexpr int normal_cost = 10;
-inline constexpr int max_cost = 100;
-inline constexpr int breach_cost = 200;
-
-/// The cost of a walk. A straight step on bare ground costs `cell_cost`.
-using Cost = std::int64_t;
-inline constexpr Cost cell_cost = Cost{straight_length} * 2 * normal_cost;
-/// More than any walk costs.
-inline constexpr Cost any_cost = Cost{1} << 56;
-
-struct Terrain {
-    Ways ways = land_ways;
-    int cost = normal_cost; ///< from 1 to `max_cost`
-};
-
-using TerrainId = Id<struct TerrainTag, std::uint8_t>;
-
-enum class Barrier : std::uint8_t { none, wall, door, locked_door };
-
-struct Cover {
-    Barrier barrier = Barrier::none;
-    int extra_cost = 0;              ///< up to `max_cost`; below 0 for paving, though no cell costs less than 1
-    FactionId owner = first_faction; ///< of a door. Nobody's door opens to all
-
-    friend bool operator==(Cover, Cover) = default;
-};
-
 class Map {
 public:
     struct Edit {
         Cell cell;
-        bool ways_changed = false;
-        bool closed = false; ///< to some way that it was open to
+        bool ways_changed = false; ///< for some faction. A door's change of owner always counts
+        bool closed = false;       ///< to some way that it was open to
+        detail::GroundId before = detail::off_the_map;
     };
 
-    Map(Size size, std::vector<Terrain> terrains, TerrainId fill = TerrainId::at(0));
-    Map(Size size, std::vector<Terrain> terrains, const std::function<TerrainId(Cell)>& terrain_at);
+    Map(Size size, std::vector<Terrain> terrains, TerrainId fill = TerrainId::at(0), Passage passage = {});
+    Map(Size size, std::vector<Terrain> terrains, const std::function<TerrainId(Cell)>& terrain_at,
+        Passage passage = {});
 
-    Size size() const { return size_; }
+    Size size() const { return pages_.size(); }
     TerrainId terrain(Cell cell) const;
+    /// Paving that would take a cost below 1 is given as only what takes it to 1.
     Cover cover(Cell cell) const;
+    // A map holds up to 65,535 different pairs of terrain and cover at once.
     void set_terrain(Cell cell, TerrainId terrain);
     void set_cover(Cell cell, Cover cover);
 
-    /// The ways that could enter a cell with this terrain and barrier.
+    /// Its lists have an entry for every faction.
+    const Passage& passage() const { return table_.passage(); }
+    /// Whether this is one of its plain ways, with a possible faction or none. No other may be asked about.
+    bool has(Way way) const;
+    /// Whether it counts any wall or door as slow ground.
+    bool breaks_in(Way way) const { return (passage().break_in & bit(way)) != 0; }
+    /// The plain ways that could enter a cell with this terrain and barrier, if a door were nobody's.
     Ways ways_through(TerrainId terrain, Barrier barrier) const;
+    bool would_be_open(TerrainId terrain, Cover cover, Way way) const;
 
-    // The next six take cells on the map or in the blocked ring just outside it, unchecked.
-    Ways ways(Cell cell) const { return ground(cell).bits & way_bits; }
-    bool open(Cell cell, Way way) const { return (ground(cell).bits & bit(way)) != 0; }
-    bool has_barrier(Cell cell) const { return ground(cell).bits > way_bits; }
+    // From here to `reaches`, cells are on the map or in the blocked ring just outside a level, unchecked.
+
+    /// The plain ways that can enter, if a door is nobody's.
+    Ways ways(Cell cell) const { return table_[pages_[cell]].ways; }
+    bool has_barrier(Cell cell) const { return table_[pages_[cell]].cover.barrier != Barrier::none; }
     /// 0 if blocked.
-    int cost(Cell cell, Way way) const {
-        const Ground here = ground(cell);
-        const int open = here.bits >> std::to_underlying(plain(way)) & 1;
-        return open * (way == Way::breacher && here.bits > way_bits ? breach_cost : here.cost);
-    }
+    int cost(Cell cell, Way way) const { return table_.costs_to(way)[pages_[cell]]; }
+    bool open(Cell cell, Way way) const { return cost(cell, way) != 0; }
     /// Whether a step is clear of blocked corners, whatever its two ends are.
-    bool clears_corners(Cell from, Direction d, Way way) const {
-        const Cell to = from + offsets[d];
-        return !is_diagonal(d) || (open({to.x, from.y}, way) && open({from.x, to.y}, way));
-    }
+    bool clears_corners(Cell from, Direction d, Way way) const { return costs(way, from.z).clears_corners(from, d); }
     /// 0 if the step is not allowed.
-    Cost step_cost(Cell from, Direction d, Way way) const {
-        const int there = cost(from + offsets[d], way);
-        if (there == 0 || !clears_corners(from, d, way)) {
-            return 0;
-        }
-        return Cost{is_diagonal(d) ? diagonal_length : straight_length} * (cost(from, way) + there);
-    }
-
-    void prefetch(Cell cell) const { __builtin_prefetch(&ground_[place(cell)]); }
+    Cost step_cost(Cell from, Direction d, Way way) const { return costs(way, from.z).step_cost(from, d); }
+    CostView costs(Way way, int level) const { return {pages_.level(level), table_.costs_to(way)}; }
+    void prefetch(Cell cell) const { __builtin_prefetch(&pages_[cell]); }
 
     /// Whether a creature on `from` can touch `to`: its own cell, or a neighbour that it could step to if it were open.
     bool reaches(Cell from, Cell to, Way way) const {
-        return from == to || (steps_between(from, to) == 1 && clears_corners(from, direction_of(to - from), way));
+        return from.z == to.z && steps_between(from, to) <= 1 &&
+               (from == to || clears_corners(from, direction_of(to - from), way));
     }
 
-    /// The lowest cost of any cell that anything can enter.
-    int cheapest() const { return cheapest_; }
-    /// No cell costs more to this way of moving.
-    int dearest(Way way) const { return way == Way::breacher ? breach_cost : dearest_; }
-    /// No walk between these cells costs less.
-    Cost least_cost(Cell a, Cell b) const { return Cost{octile(a, b)} * 2 * cheapest_; }
+    /// The lowest cost of any cell of a level that anything can enter.
+    int cheapest(int level = 0) const { return range(level).cheapest; }
+    /// No cell of the level costs more to this way of moving.
+    int dearest(Way way, int level = 0) const { return breaks_in(way) ? breach_cost : range(level).dearest; }
+    /// No walk between these cells of one level costs less.
+    Cost least_cost(Cell a, Cell b) const { return Cost{octile(a, b)} * 2 * cheapest(a.z); }
 
     const std::vector<Edit>& edits() const { return edits_; }
+    /// Whether the cell of one of `edits` was open just before it.
+    bool was_open(Edit edit, Way way) const { return table_.costs_to(way)[edit.before] != 0; }
     /// Moves the log into `edits`, and starts a new one.
     void take_edits(std::vector<Edit>& edits) {
         edits.clear();
         edits.swap(edits_);
     }
 
-    std::size_t bytes() const { return terrain_.size() + ground_.size() * sizeof(Ground); }
+    std::size_t bytes() const;
     void fields(Visitor& visit);
 
 private:
-    static constexpr std::uint8_t way_bits = 0x1f;
-    static constexpr int barrier_shift = 5;
+    /// Of the cells of a level that something can enter.
+    struct CostRange {
+        int cheapest = normal_cost;
+        int dearest = normal_cost;
+        std::array<std::int64_t, 2 * max_cost + 1> cells_by_cost{};
 
-    struct Ground {
-        std::uint8_t cost = 0;
-        std::uint8_t bits = 0; ///< ways, and above them the barrier
+        void count(const detail::Ground& ground, std::int64_t cells);
     };
 
-    std::size_t place(Cell cell) const { return static_cast<std::size_t>(cell.y + 1) * (size_.width + 2) + cell.x + 1; }
-    Ground ground(Cell cell) const { return ground_[place(cell)]; }
-    void lay(Cell cell, TerrainId terrain, Cover cover);
+    const CostRange& range(int level) const { return ranges_[level - size().lowest]; }
+    detail::GroundId intern(TerrainId terrain, Cover cover);
+    void lay_rows(const std::function<void(Cell, std::span<TerrainId>, std::span<Cover>)>& fill_row);
     void edit(Cell cell, TerrainId terrain, Cover cover);
-    void find_cost_range();
+    void load(Visitor& visit);
 
-    Size size_;
-    std::vector<Terrain> terrains_;
-    std::vector<std::uint8_t> terrain_;
-    std::vector<Ground> ground_;
-    std::array<std::uint32_t, 2 * max_cost + 1> cells_by_cost_{};
-    int cheapest_ = normal_cost;
-    int dearest_ = normal_cost;
+    detail::GroundPages pages_;
+    detail::GroundTable table_;
+    std::vector<CostRange> ranges_;
     std::vector<Edit> edits_;
 };
 

@@ -18,6 +18,30 @@ public:
         return mask;
     }
 
+    /// The cells of an area that are in the chunk with this corner.
+    static ChunkMask of(Area area, Cell corner) {
+        ChunkMask mask;
+        if (const Area part = area.clipped(chunk_area(corner)).moved(Cell{} - corner); !part.empty()) {
+            const Word row = ((Word{1} << part.width()) - 1) << part.min.x;
+            for (int y = part.min.y; y <= part.max.y; ++y) {
+                mask.words_[y >> 2] |= row << (y & 3) * chunk_side;
+            }
+        }
+        return mask;
+    }
+    /// The cells whose cost is not 0.
+    static ChunkMask open_in(const std::array<std::uint8_t, chunk_cells>& costs) {
+        ChunkMask mask;
+        for (int word = 0; word < 4; ++word) {
+            Word bits = 0;
+            for (int place = 63; place >= 0; --place) {
+                bits += bits + (costs[word * 64 + place] != 0 ? 1 : 0);
+            }
+            mask.words_[word] = bits;
+        }
+        return mask;
+    }
+
     friend bool operator==(const ChunkMask&, const ChunkMask&) = default;
     friend ChunkMask operator&(ChunkMask a, const ChunkMask& b) {
         return a.each_word(b, [](Word x, Word y) { return x & y; });

@@ -15,14 +15,19 @@ namespace croft {
 using WalkerId = Id<struct WalkerTag>;
 
 struct Gait {
-    Way way = Way::colonist;
+    Way way = Way::colonist; ///< with the faction whose doors open to it: see `way_for`
     std::uint8_t team = 0;
     std::uint16_t ticks_per_cell = 1; ///< for a straight step on bare ground
+    /// Two walkers make way for each other if they are of one team, and their factions are not enemies.
+    FactionId faction = first_faction;
+
+    friend bool operator==(Gait, Gait) = default;
 
     void fields(auto& visit) {
         visit("way", way);
         visit("team", team);
         visit("ticks_per_cell", ticks_per_cell);
+        visit("faction", faction);
     }
 };
 
@@ -96,6 +101,10 @@ public:
     /// Moves it there at once, as when its own cell is built on. The cell must be open to it, and vacant.
     void place(WalkerId who, Cell cell);
 
+    /// With another way of moving, a trip is routed again. If its own cell is closed to it, the caller must `place` it
+    /// elsewhere.
+    void set_gait(WalkerId who, Gait gait);
+
     /// Starts a trip, unless the walker is already there, in which case it says so.
     bool send(WalkerId who, Goal goal);
     void halt(WalkerId who);
@@ -115,6 +124,17 @@ public:
         require(who.index < walkers_.size() && walkers_[who.index].phase != Walker::Phase::gone, "no such walker");
         return walkers_[who.index];
     }
+    Cell cell(WalkerId who) const { return (*this)[who].cell; }
+    Gait gait(WalkerId who) const { return (*this)[who].gait; }
+    /// Whether it is on a trip: walking, or waiting for a route.
+    bool is_under_way(WalkerId who) const { return (*this)[who].phase != Walker::Phase::idle; }
+    bool is_walking(WalkerId who) const { return (*this)[who].phase == Walker::Phase::walking; }
+    bool awaits_route(WalkerId who) const { return (*this)[who].phase == Walker::Phase::routing; }
+    /// Whether it is held up by someone who cannot be moved.
+    bool is_barred(WalkerId who) const { return (*this)[who].barred; }
+    bool is_pinned(WalkerId who) const { return (*this)[who].pinned; }
+    /// Whether these two push past and swap with each other, unless one is pinned.
+    bool make_way(WalkerId a, WalkerId b) const { return make_way((*this)[a], (*this)[b]); }
     void prefetch(WalkerId who) const { __builtin_prefetch(&walkers_[who.index]); }
     WalkerId at(Cell cell) const { return map_.size().contains(cell) ? occupant_[cell] : WalkerId{}; }
     /// Who is holding this walker up, if anyone.
@@ -147,6 +167,9 @@ private:
 
     Walker& edit(WalkerId who) { return const_cast<Walker&>((*this)[who]); }
     WalkerId id_of(const Walker& walker) const { return WalkerId::at(&walker - walkers_.data()); }
+    bool make_way(const Walker& a, const Walker& b) const;
+    bool may_move(const Walker& mover, const Walker& other) const { return !other.pinned && make_way(mover, other); }
+    void admit(Gait gait) const;
     void check_loaded(const Walker& walker) const;
     void ask_for_route(Walker& walker);
     void end_trip(Walker& walker, bool arrived);

@@ -2,6 +2,7 @@
 // Between updates, any number of threads may ask it questions, each through its own Router.
 #pragma once
 
+#include <croft/core/cell_grid.hpp>
 #include <croft/nav/route.hpp>
 #include <croft/nav/zones.hpp>
 
@@ -21,6 +22,17 @@ public:
     Map& map() { return map_; }
     const Map& map() const { return map_; }
     const Zones& zones() const { return zones_; }
+
+    /// Gives a way its zones and routes, from here on. The five of `all_ways` have them from the start, and asking
+    /// about any other first fails a `require`. No answer depends on when this was called, which is why it is const,
+    /// but no other thread may be asking at the time. Repeating it costs nothing.
+    void use(Way way) const {
+        if (!zones_.has(way)) {
+            add_way(way);
+        }
+    }
+    /// In rising order. It is valid until another way is used.
+    std::span<const Way> ways_in_use() const { return zones_.ways(); }
 
     /// Takes in the edits made to the map, and gives them back. They stay valid until the next update.
     std::span<const Map::Edit> update();
@@ -46,15 +58,18 @@ private:
     friend class PortalSearch;
     friend class Router;
     Tiles& tiles() const { return *tiles_; }
+    void add_way(Way way) const;
+    void forget_tiles();
 
     Map map_;
-    Zones zones_;
+    mutable Zones zones_;
     std::unique_ptr<Tiles> tiles_;
     std::vector<Map::Edit> edits_;
     std::int64_t revision_ = 0;
     std::int64_t barrier_revision_ = 0;
-    std::vector<std::int64_t>
-        closed_at_; ///< for each square of the map: a revision after which nothing in it has closed
+    /// Nothing in a square of the map has closed after the later of these two revisions.
+    CellGrid<std::int64_t> closed_at_;
+    std::int64_t loaded_at_ = 0;
 };
 
 } // namespace croft

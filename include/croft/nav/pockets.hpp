@@ -27,12 +27,16 @@ struct Pocket {
 struct Cut {
     /// Every part of the zone but the outside, which is the largest that touches the map's edge, or else the largest.
     std::vector<Pocket> pockets;
-    /// A side neighbour of the cell that is in the outside; none if it has no open side.
+    /// A cell of the outside that is beside what is closed; none if that has no open side.
     std::optional<Cell> way_out;
 };
 
-/// What closing an open cell would do to its zone. The time goes with the pockets, not with the outside.
-/// Cells where other walls are `planned` count for nothing in choosing the outside.
-Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way, const CellGrid<bool>& planned);
+/// What closing an area would do to its zone. All its cells must be open, and on one level. The time goes with the
+/// pockets, not with the outside. Cells where other walls are `planned` count for nothing in choosing the outside.
+Cut cut_by_closing(const Navigator& navigator, Area area, Way way, const CellGrid<bool>& planned);
+
+inline Cut cut_by_closing(const Navigator& navigator, Cell cell, Way way, const CellGrid<bool>& planned) {
+    return cut_by_closing(navigator, Area::of(cell), way, planned);
+}
 
 } // namespace croft

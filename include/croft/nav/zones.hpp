@@ -1,21 +1,23 @@
-// Who can get where. Each chunk is cut into regions, the joined parts of its open cells, and a zone is a joined set of
-// regions: two cells are in one zone exactly when there is a walk between them. Every way of moving has its own.
+// Who can get where. Two cells are in one zone exactly when there is a walk between them. Every way in use has its own
+// zones, and no two ways share an id.
 //
-// A diagonal step needs both its corners open, so cells join through their four sides only. An edit repairs its own
-// chunk; where zones merge or split, only the smaller side is relabelled. Zone ids depend on the order of edits, so
-// they may be compared but must never decide an order, nor be saved.
+// Each chunk is cut into regions, the joined parts of its open cells, and a zone is a joined set of regions. A diagonal
+// step needs both its corners open, so cells join through their four sides only. Zone ids depend on the order of edits,
+// so they may be compared but must never decide an order, nor be saved.
 #pragma once
 
 #include <croft/core/error.hpp>
 #include <croft/map/map.hpp>
 #include <croft/nav/chunk_mask.hpp>
-#include <croft/nav/zone_graph.hpp>
+#include <croft/nav/detail/zone_graph.hpp>
 
+#include <memory>
 #include <span>
 #include <vector>
 
 namespace croft {
 
+/// Like chunks may share one, so its address does not say which chunk it is in.
 struct Region {
     ChunkMask cells;
     GroupId group;
@@ -30,7 +32,17 @@ public:
         bool split = false;           ///< whether two cells may have lost the walk between them
     };
 
+    /// With the five of `all_ways` in use.
     explicit Zones(const Map& map);
+
+    bool has(Way way) const {
+        return std::to_underlying(plain(way)) < max_ways && detail::slot_of(way) < layers_.size() &&
+               layers_[detail::slot_of(way)] != nullptr;
+    }
+    /// Those in use, in rising order.
+    std::span<const Way> ways() const { return ways_; }
+    /// Puts another way in use. Like the rest, it does not see the map's logged edits until the next update.
+    void add(const Map& map, Way way);
 
     /// Takes in the map's logged edits.
     void update(const Map& map);
@@ -39,9 +51,63 @@ public:
     const Changes& changes(Way way) const { return layer(way).changes; }
 
     /// Null if the cell is blocked or off the map. Valid until the next update.
-    const Region* region(Cell cell, Way way) const {
+    const Region* region(Cell cell, Way way) const { return region_in(layer(way), cell); }
+    /// None if the cell is blocked or off the map.
+    ZoneId zone(Cell cell, Way way) const {
+        const Region* found = region(cell, way);
+        return found != nullptr ? zone_of(*found) : ZoneId{};
+    }
+    ZoneId zone_of(const Region& region) const { return graph_.zone(region.group); }
+
+    /// Those of the chunk around a cell of the map, in an order that depends on history.
+    std::span<const Region> regions_near(Cell cell, Way way) const { return regions_in(layer(way), cell); }
+    std::span<const Region> regions(int chunk, Way way) const { return regions_near(size_.corner_of(chunk), way); }
+    std::int64_t cells_in(ZoneId zone) const { return graph_.cells_in(zone); }
+
+    std::size_t bytes() const;
+    /// Compares with a flood fill of the map.
+    void audit(const Map& map, Violations& violations) const;
+
+private:
+    using Chunks = std::array<std::vector<Region>, district_chunks>;
+    using Masks = std::array<ChunkMask, district_chunks>;
+    /// With neither of these, it is all blocked.
+    struct District {
+        std::unique_ptr<Chunks> chunks;
+        /// If it is all open: the one region of each chunk, by `shape_of`.
+        std::unique_ptr<std::array<Region, 4>> all_open;
+    };
+    struct Layer {
+        std::vector<District> districts;
+        Changes changes;
+    };
+    /// A region, and the corner of its chunk.
+    struct Spot {
+        Cell corner;
+        Region* region = nullptr;
+    };
+    enum class Across : std::uint8_t { own_district, other_districts };
+
+    Layer& layer(Way way) const {
+        require(has(way), "that way of moving is not in use: call Navigator::use first");
+        return *layers_[detail::slot_of(way)];
+    }
+    std::size_t district_index(Cell cell) const { return districts_.index(detail::district_of(cell)); }
+    /// Which of the map's right and bottom edges cut the chunk around a cell.
+    int shape_of(Cell cell) const {
+        const Cell last = chunk_area(cell).max;
+        return (last.x >= size_.width ? 1 : 0) | (last.y >= size_.height ? 2 : 0);
+    }
+    std::span<Region> regions_in(const Layer& layer, Cell cell) const {
+        const District& district = layer.districts[district_index(cell)];
+        if (district.chunks) {
+            return (*district.chunks)[chunk_in_district(cell)];
+        }
+        return district.all_open ? std::span(&(*district.all_open)[shape_of(cell)], 1) : std::span<Region>{};
+    }
+    Region* region_in(const Layer& layer, Cell cell) const {
         if (size_.contains(cell)) {
-            for (const Region& region : layer(way).chunks[size_.chunk_of(cell)]) {
+            for (Region& region : regions_in(layer, cell)) {
                 if (region.cells.has(in_chunk(cell))) {
                     return &region;
                 }
@@ -50,45 +116,28 @@ public:
         return nullptr;
     }
 
-    /// None if the cell is blocked or off the map.
-    ZoneId zone(Cell cell, Way way) const {
-        const Region* found = region(cell, way);
-        return found != nullptr ? zone_of(*found) : ZoneId{};
-    }
-    ZoneId zone_of(const Region& region) const { return graph_.zone(region.group); }
+    // Building.
+    ChunkSet chunks_of(Cell corner) const;
+    void build(const Map& map, std::span<const Way> ways);
+    District all_open(Cell corner) const;
+    District cut_into_regions(Cell corner, const Masks& open) const;
+    void find_groups(Layer& layer, Cell corner);
 
-    /// In an order that depends on history.
-    std::span<const Region> regions(int chunk, Way way) const { return layer(way).chunks[chunk]; }
-    std::uint32_t cells_in(ZoneId zone) const { return graph_.cells_in(zone); }
-
-    std::size_t bytes() const;
-    /// Compares with a flood fill of the map.
-    void audit(const Map& map, Violations& violations) const;
-
-private:
-    struct Layer {
-        std::vector<std::vector<Region>> chunks;
-        Changes changes;
-    };
-    struct Spot {
-        Cell corner;
-        Region* region = nullptr;
-    };
-
-    const Layer& layer(Way way) const { return layers_[static_cast<std::size_t>(plain(way))]; }
-    Layer& layer(Way way) { return layers_[static_cast<std::size_t>(plain(way))]; }
-    Spot spot(Cell cell, Way way);
-    void each_neighbour(Spot from, Way way, bool abroad, auto&& use);
-    std::span<const GroupId> groups_beside(Cell cell, Way way);
-    void link_across(Cell cell, Way way, GroupId group, int pairs);
-    void label(Spot spot, Way way, GroupId group);
-    void spread(Spot from, Way way, GroupId group);
-    void find_groups(Way way);
-    void open(Cell cell, Way way);
-    void close(Cell cell, Way way);
+    // Repairing.
+    void each_neighbour(const Layer& layer, Spot from, Across across, auto&& use) const;
+    std::span<const GroupId> groups_beside(const Layer& layer, Cell cell);
+    void link_across(const Layer& layer, Cell cell, GroupId group, int pairs);
+    void move_cells(Layer& layer, Spot spot, GroupId from, GroupId to);
+    void label(Layer& layer, Spot spot, GroupId group);
+    void spread(Layer& layer, Spot from, GroupId group);
+    std::vector<Region>& regions_to_edit(Layer& layer, Cell cell);
+    void open(Layer& layer, Cell cell);
+    void close(Layer& layer, Cell cell);
 
     Size size_;
-    std::array<Layer, all_ways.size()> layers_;
+    Size districts_;
+    std::vector<Way> ways_;
+    std::array<std::unique_ptr<Layer>, detail::way_slots> layers_;
     ZoneGraph graph_;
     std::vector<GroupId> beside_;
     std::array<std::vector<Spot>, sides.size()> queues_;

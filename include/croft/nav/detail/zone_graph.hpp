@@ -5,6 +5,7 @@
 
 #include <croft/core/cell.hpp>
 #include <croft/core/id.hpp>
+#include <croft/map/detail/ground_pages.hpp>
 
 #include <bit>
 #include <span>
@@ -15,14 +16,20 @@ namespace croft {
 using ZoneId = Id<struct ZoneTag>;
 using GroupId = Id<struct GroupTag>;
 
+inline constexpr int district_chunks = district_cells / chunk_cells;
+
+/// The place of a cell's chunk within its district, in reading order.
+constexpr int chunk_in_district(Cell cell) {
+    return (cell.y >> chunk_shift & 7) * 8 + (cell.x >> chunk_shift & 7);
+}
+
 /// Some of the chunks of a district.
 struct ChunkSet {
     Cell corner;
     std::uint64_t bits = 0;
 
     static ChunkSet of(Cell cell) {
-        return {{cell.x & -district_side, cell.y & -district_side},
-                std::uint64_t{1} << ((cell.y >> chunk_shift & 7) * 8 + (cell.x >> chunk_shift & 7))};
+        return {detail::district_corner(cell), std::uint64_t{1} << chunk_in_district(cell)};
     }
     /// Calls `use` with the corner of each.
     void each(auto&& use) const {
@@ -36,7 +43,7 @@ class ZoneGraph {
 public:
     ZoneId zone(GroupId group) const { return groups_[group.index].zone; }
     std::uint32_t cells_in(GroupId group) const { return groups_[group.index].cells; }
-    std::uint32_t cells_in(ZoneId zone) const { return cells_in_[zone.index]; }
+    std::int64_t cells_in(ZoneId zone) const { return cells_in_[zone.index]; }
     /// No zone has an id as great as this.
     std::size_t zone_limit() const { return cells_in_.size(); }
     std::size_t bytes() const;
@@ -73,7 +80,7 @@ private:
 
     std::vector<Group> groups_;
     std::vector<GroupId> unused_groups_;
-    std::vector<std::uint32_t> cells_in_; ///< by zone
+    std::vector<std::int64_t> cells_in_; ///< by zone
     std::vector<ZoneId> unused_zones_;
     std::array<std::vector<GroupId>, 4> queues_;
 };
