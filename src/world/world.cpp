@@ -1,5 +1,5 @@
 // Making a world and running it. Looking at it is in inspection.cpp.
-#include <croft/world/setup.hpp>
+#include "registry.hpp"
 
 #include <chrono>
 
@@ -12,10 +12,11 @@ Map ground_of(const Layout& layout, const Content& content) {
         terrains.push_back(kind.terrain);
     }
     if (layout.letters.empty()) {
-        return {layout.size, std::move(terrains), content.lettered('.').terrain};
+        return {layout.size, std::move(terrains), content.lettered('.').terrain, content.passage()};
     }
     return {layout.size, std::move(terrains),
-            [&](Cell cell) { return content.lettered(layout.letters[layout.size.index(cell)]).terrain; }};
+            [&](Cell cell) { return content.lettered(layout.letters[layout.size.index(cell)]).terrain; },
+            content.passage()};
 }
 
 Result<> check_layout(const Layout& layout, const Content& content) {
@@ -46,6 +47,7 @@ Result<std::unique_ptr<World>> World::create(const WorldDef& def) {
         auto content = def.content ? def.content : std::make_shared<const Content>(or_throw(content_for(def.rules)));
         or_throw(check_layout(def.layout, *content));
         std::unique_ptr<World> world(new World(def, std::move(content)));
+        world->rules_ = def.rules;
         world->install(def.rules);
         world->furnish(def.layout);
         return world;
@@ -59,24 +61,6 @@ World::World(const WorldDef& def, std::shared_ptr<const Content> content)
       registry_(std::make_unique<Registry>()) {}
 
 World::~World() = default;
-
-void World::install(const Rules& rules) {
-    Setup setup(*this);
-    for (const Rule& rule : rules) {
-        require(!std::ranges::contains(registry_->rules, rule.name), "two rules have one name");
-        for (const std::string& need : rule.needs) {
-            if (!std::ranges::contains(registry_->rules, need)) {
-                throw BadInput(
-                    {concat("the rule ", in_quotes(rule.name), " needs the rule ", in_quotes(need), " before it")});
-            }
-        }
-        registry_->rules.push_back(rule.name);
-        registry_->versions[rule.name] = rule.version;
-        if (rule.install) {
-            rule.install(setup);
-        }
-    }
-}
 
 void World::furnish(const Layout& layout) {
     for (int y = 0; !layout.letters.empty() && y < layout.size.height; ++y) {
@@ -101,11 +85,6 @@ void World::furnish(const Layout& layout) {
 void* World::find_state(const void* type) const {
     const auto found = std::ranges::find(registry_->states, type, &Registry::State::type);
     return found != registry_->states.end() ? found->object.get() : nullptr;
-}
-
-Random& Setup::random(const std::string& name) {
-    const auto stream = hash_state([copy = name](Visitor& visit) mutable { visit("name", copy); });
-    return state<Random>(name, world_.seed(), stream);
 }
 
 /// Holds back what a callback throws, so that the others still hear of what has happened.

@@ -149,6 +149,9 @@ public:
     Command load_order(const std::string& verb, Visitor& source) const;
     /// Whether a command, from anywhere, is well formed and makes sense on this map.
     Result<> check(const Command& command) const;
+    /// Who gives a command that has passed `check`. If it names a faction it is that one, and is refused if any of its
+    /// pawns is another's. Otherwise it is the faction of its first pawn, or else the first faction.
+    Result<FactionId> faction_for(const Command& command) const;
     Keys verbs() const;
     std::vector<OrderForm> forms() const;
     Preview preview(const Command& command) const;
@@ -237,6 +240,8 @@ public:
 
 private:
     friend class Setup;
+    friend class PendingArchive;
+    friend std::unique_ptr<World> clone(const World& world, int threads);
     friend Bytes archive(const World& world, const Pack& pack);
     friend Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads,
                                         std::span<const EngineMigration> migrations);
@@ -263,6 +268,7 @@ private:
     std::shared_ptr<const Content> content_;
     std::uint64_t seed_;
     Keys left_out_;
+    Rules rules_; ///< as it was given them, for `clone`
     Threads threads_;
     Navigator navigator_;
     Crowd crowd_;
