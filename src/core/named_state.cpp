@@ -286,6 +286,26 @@ void NamedState::move(std::string_view from, std::string_view to) {
     }
 }
 
+void NamedState::derive(std::string_view from, std::string_view to,
+                        const std::function<std::int64_t(std::int64_t)>& convert) {
+    auto source = extract(top_, from);
+    if (!source) {
+        return;
+    }
+    const auto column = std::make_shared<Bytes>();
+    std::int64_t value = 0;
+    std::int64_t last = 0;
+    for (std::span<const std::byte> rest = source->column; !rest.empty();) {
+        value = plus(value, take_number(rest));
+        const std::int64_t next = convert(value);
+        put_number(*column, plus(next, 0 - static_cast<std::uint64_t>(std::exchange(last, next))));
+    }
+    if (from != to) {
+        insert(top_, from, std::move(*source));
+    }
+    insert(top_, to, {.column = *column, .derived_column = column});
+}
+
 std::optional<std::string> NamedState::difference(const NamedState& other) const {
     return field_difference(top_, other.top_, "");
 }

@@ -7,7 +7,14 @@ namespace croft {
 Things::Things(const Content& content, Map& map, Crowd& crowd)
     : content_(content), map_(map), crowd_(crowd), unused_(content.kinds().size()), index_(map.size()),
       ledger_(content.kinds().size()), units_((content.factions().size() + 1) * content.kinds().size()),
-      footprints_(map.size()) {}
+      footprints_(map.size()) {
+    wounds_.allow_late_snapshots();
+    walkers_.allow_late_snapshots();
+    holdings_.contents.allow_late_snapshots();
+    holdings_.worn.allow_late_snapshots();
+    names_.saved().allow_late_snapshots();
+    footprints_.saved().allow_late_snapshots();
+}
 
 int Things::health(ThingId thing) const {
     const int* wounds = wounds_.find(thing);
@@ -96,7 +103,8 @@ bool Things::fits(KindId kind, Cell cell, const Making& making) const {
     }
     const Way way = way_of(what, owner_for(what, making));
     bool room = true;
-    area.each([&](Cell each) { room = room && map_.open(each, way) && (what.form == Form::item || !at(each, what.form)); });
+    area.each(
+        [&](Cell each) { room = room && map_.open(each, way) && (what.form == Form::item || !at(each, what.form)); });
     return room;
 }
 

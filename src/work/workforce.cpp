@@ -111,18 +111,22 @@ std::string_view Workforce::name_of(const Job& job) const {
     return parts_->registry.name_of(job);
 }
 
-bool Workforce::has_work_at(Cell cell) const {
+bool Workforce::has_work_at(Cell cell, ZoneId zone, FactionId faction) const {
+    const auto is_theirs = [&](const Claims::Held* held) {
+        return held != nullptr && things_.owner(held->pawns.front()) == faction;
+    };
     const detail::WorkRegistry& registry = parts_->registry;
     bool found = false;
     parts_->boards.each_posting(cell, [&](detail::BoardId board, const Shelf& shelf) {
         const auto work = std::ranges::lower_bound(registry.boards, board);
-        found = found || (work != registry.boards.end() && *work == board &&
+        found = found || (work != registry.boards.end() && *work == board && shelf.zone == zone &&
                           registry.is_open(WorkId::at(work - registry.boards.begin()), shelf));
     });
     for (std::size_t space = 1; space < registry.spaces.size() && claims_.any(pack(cell)); ++space) {
-        found = found || claims_.find(SpaceId::at(space), cell) != nullptr;
+        found = found || is_theirs(claims_.find(SpaceId::at(space), cell));
     }
-    things_.each_in(Area::of(cell), [&](ThingId thing) { found = found || claims_.find(thing_space, thing.index) != nullptr; });
+    things_.each_in(Area::of(cell),
+                    [&](ThingId thing) { found = found || is_theirs(claims_.find(thing_space, thing.index)); });
     return found;
 }
 

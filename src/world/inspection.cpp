@@ -33,6 +33,10 @@ std::string Detail::shown() const {
 }
 
 std::string World::why(ThingId thing) const {
+    if (!things_.is_open_to_view(things_.owner(thing))) {
+        return "";
+    }
+    const auto acting = acting_for(things_.acting() ? things_.acting() : things_.owner(thing));
     std::string first;
     if (things_.kind(thing).form == Form::creature) {
         first = work_.why(thing);
@@ -51,6 +55,11 @@ std::string World::why(Cell cell) const {
 
 std::vector<Detail> World::details(ThingId thing) const {
     std::vector<Detail> all;
+    // Anyone can see how ripe or rotten something is, but not what a creature feels or a site is for.
+    const Form form = things_.kind(thing).form;
+    if ((form == Form::creature || form == Form::site) && !things_.is_open_to_view(things_.owner(thing))) {
+        return all;
+    }
     for (const auto& add : registry_->details) {
         add(thing, all);
     }
@@ -59,8 +68,8 @@ std::vector<Detail> World::details(ThingId thing) const {
 
 std::map<std::string, Tally> World::tallies() const {
     std::vector<std::int64_t> units;
-    for (std::size_t kind = 0; kind < content_->kinds().size(); ++kind) {
-        units.push_back(things_.ledger().balance(KindId::at(kind)));
+    for (KindId kind{0}; kind.index < content_->kinds().size(); ++kind.index) {
+        units.push_back(things_.acting() ? things_.units(kind, things_.acting()) : things_.ledger().balance(kind));
     }
     std::map<std::string, Tally> all{{"counts", by_name(*content_, units)}};
     for (const auto& [name, count] : registry_->tallies) {
@@ -88,7 +97,9 @@ std::map<std::string, int> World::levels() const {
 std::uint32_t World::marks(Cell cell) const {
     std::uint32_t bits = 0;
     for (std::size_t i = 0; i < registry_->marks.size(); ++i) {
-        bits |= registry_->marks[i].second(cell) ? 1U << i : 0;
+        if (registry_->marks[i].second(cell)) {
+            bits |= 1U << i;
+        }
     }
     return bits;
 }
@@ -108,6 +119,9 @@ void World::sketch(const std::string& overlay, Area area, Sketch& sketch) const 
 }
 
 void World::sketch_thing(ThingId thing, Sketch& sketch) const {
+    if (!things_.is_open_to_view(things_.owner(thing))) {
+        return;
+    }
     for (const auto& draw : registry_->sketches) {
         draw(thing, sketch);
     }
@@ -115,6 +129,9 @@ void World::sketch_thing(ThingId thing, Sketch& sketch) const {
 
 Keys World::components(ThingId thing) const {
     Keys lines;
+    if (!things_.is_open_to_view(things_.owner(thing))) {
+        return lines;
+    }
     for (const auto& [name, visit_value] : registry_->components) {
         if (const std::string text = fields_as_text([&](Visitor& visit) { visit_value(thing, visit); });
             !text.empty()) {
@@ -131,7 +148,7 @@ Violations World::audit() const {
     things_.audit(violations);
     rooms_.audit(violations);
     clocks_.audit(violations);
-    work_.audit(violations);
+    work_upkeep_.audit(violations);
     for (const auto& check : registry_->audits) {
         check(violations);
     }

@@ -31,7 +31,7 @@ void World::visit_present(Visitor& visit) const {
     visit("crowd", self.crowd_);
     visit("things", self.things_);
     visit("clocks", self.clocks_);
-    visit("work", self.work_);
+    visit("work", self.work_upkeep_);
     visit.group("rules", [&] {
         for (const Registry::State& state : registry_->states) {
             if (state.visit) {
@@ -46,7 +46,7 @@ void World::rebuild() {
             "its parts disagree about the time");
     rooms_.rebuild();
     clocks_.rebuild();
-    work_.rebuild(threads_);
+    work_upkeep_.rebuild(threads_);
     refusals_.clear();
     half_stepped_ = false;
 }

@@ -24,6 +24,9 @@ Result<> check_layout(const Layout& layout, const Content& content) {
         return refuse(concat("a map is from 1 to ", max_map_side, " cells a side, not ", layout.size.width, " by ",
                              layout.size.height));
     }
+    if (layout.size.levels() > 1) {
+        return refuse("a world has one level");
+    }
     if (!layout.letters.empty() && layout.letters.size() != layout.size.cell_count()) {
         return refuse("the layout needs one letter for each cell");
     }
@@ -32,7 +35,9 @@ Result<> check_layout(const Layout& layout, const Content& content) {
         if (!content.lettered(letter).terrain) {
             return refuse(concat("the map has the letter ", in_quotes({&letter, 1}), ", which stands for nothing"));
         }
-        things += content.lettered(letter).kind ? 1 : 0;
+        if (content.lettered(letter).kind) {
+            ++things;
+        }
     }
     if (things > max_things) {
         return refuse(concat("the map has ", things, " things on it; the limit is ", max_things));
@@ -57,7 +62,7 @@ Result<std::unique_ptr<World>> World::create(const WorldDef& def) {
 World::World(const WorldDef& def, std::shared_ptr<const Content> content)
     : content_(std::move(content)), seed_(def.seed), left_out_(def.left_out), threads_(def.threads),
       navigator_(ground_of(def.layout, *content_)), crowd_(navigator_), things_(*content_, navigator_.map(), crowd_),
-      rooms_(navigator_), clocks_(things_, rooms_, seed_), work_(navigator_, crowd_, things_),
+      rooms_(navigator_, things_), clocks_(things_, rooms_, seed_), work_(navigator_, crowd_, things_),
       registry_(std::make_unique<Registry>()) {}
 
 World::~World() = default;
@@ -71,7 +76,7 @@ void World::furnish(const Layout& layout) {
                     {concat("the ", (*content_)[kind].name, " at ", Cell{x, y}, " cannot be on bare ground")});
             }
             if (kind) {
-                things_.create(kind, {x, y}, 1, "placed");
+                things_.create(kind, {x, y}, 1, "placed", {.owner = (*content_)[kind].faction});
             }
         }
         // Settling seldom lets the zones take a maze in one pass; settling at all keeps the logs small.
@@ -124,8 +129,13 @@ Result<> World::apply(const Command& command) {
         }
         senders_[command.sender] = {tick_, command.number};
     }
-    Result<> result = check(command);
+    // An order that a rule gives in the course of another is the same faction's.
+    const Result<FactionId> faction = check(command).and_then([&] {
+        return things_.acting() && !command.faction ? Result<FactionId>(things_.acting()) : faction_for(command);
+    });
+    Result<> result = faction.transform([](FactionId) {});
     if (result) {
+        const auto acting = acting_for(*faction);
         finish_before_throwing([&] {
             for (const auto& handler : registry_->verbs.at(command.verb).handlers) {
                 if (result) {
@@ -178,6 +188,7 @@ void World::step() {
         }
     };
     require_whole();
+    const auto nobody = acting_for({});
     finish_before_throwing([&] {
         settle();
         half_stepped_ = true;
@@ -185,23 +196,31 @@ void World::step() {
         run(Phase::early);
         timed("walking", [&] {
             crowd_.step(threads_);
-            things_.follow_crowd(threads_);
+            things_upkeep_.follow_crowd(threads_);
             clocks_.follow(crowd_);
         });
-        timed("jobs", [&] { work_.act(); });
+        timed("jobs", [&] { work_upkeep_.do_jobs(); });
         run(Phase::late);
         timed("clocks", [&] { clocks_.advance([this] { settle(); }); });
-        timed("finding work", [&] { work_.think(threads_, [this] { settle(); }); });
+        timed("finding work", [&] { work_upkeep_.give_out_work(threads_, [this] { settle(); }); });
         ++tick_;
         half_stepped_ = false;
     });
 }
 
 void World::announce(std::string kind, std::string text, std::optional<Cell> cell) {
+    announce_to(things_.acting(), std::move(kind), std::move(text), cell);
+}
+
+void World::announce(std::string kind, std::string text, ThingId about) {
+    announce_to(things_.owner(about), std::move(kind), std::move(text), things_.cell(about));
+}
+
+void World::announce_to(FactionId faction, std::string kind, std::string text, std::optional<Cell> cell) {
     if (events_.size() == kept_events) {
         events_.pop_front();
     }
-    events_.push_back({std::move(kind), std::move(text), cell, tick_});
+    events_.push_back({std::move(kind), std::move(text), cell, tick_, faction});
     ++event_count_;
 }
 
@@ -222,12 +241,13 @@ void World::settle() {
 }
 
 void World::settle_fully() {
+    const auto nobody = acting_for({});
     for (;;) {
         if (!map().edits().empty()) {
             follow_map();
-        } else if (things_.has_changes()) {
+        } else if (things_upkeep_.has_changes()) {
             follow_changes();
-        } else if (work_.has_touches()) {
+        } else if (work_upkeep_.has_touches()) {
             follow_touches();
         } else {
             return;
@@ -236,7 +256,7 @@ void World::settle_fully() {
 }
 
 void World::follow_touches() {
-    work_.refresh_touched(threads_, [this](Cell cell) {
+    work_upkeep_.refresh_touched(threads_, [this](Cell cell) {
         if (observer_) {
             observer_(cell, false);
         }
@@ -247,20 +267,24 @@ void World::follow_touches() {
 }
 
 void World::follow_changes() {
-    things_.take_changes(changes_);
+    things_upkeep_.take_changes(changes_);
     // Such as the drops of what lay under a wall.
     std::vector<Cell> buried;
     for (const Change& change : changes_) {
-        if (change.what == Change::What::arrived && !map().open(change.cell, Way::colonist) &&
+        // A creature that has changed sides may be standing in what is now another's door.
+        if (change.what == Change::What::reowned && content()[change.kind].form == Form::creature) {
+            buried.push_back(change.cell);
+        }
+        if (change.what == Change::What::arrived && !map().open(change.cell, any_walker) &&
             content()[change.kind].form == Form::item && (buried.empty() || buried.back() != change.cell)) {
             buried.push_back(change.cell);
         }
     }
     if (!buried.empty()) {
-        things_.clear_blocked(buried);
+        things_upkeep_.clear_blocked(buried);
     }
     for (const Change& change : changes_) {
-        work_.follow(change);
+        work_upkeep_.follow(change);
         for (const auto& react : registry_->on_change) {
             attempt([&] { react(change); });
         }
@@ -284,11 +308,13 @@ void World::follow_map() {
     if (!altered.empty()) {
         const auto reclimated = rooms_.update(altered);
         clocks_.follow(reclimated);
-        for (const Cell cell : observer_ ? reclimated : std::span<const Cell>{}) {
-            observer_(cell, false);
+        if (observer_) {
+            for (const Cell cell : reclimated) {
+                observer_(cell, false);
+            }
         }
-        things_.clear_blocked(altered);
-        work_.follow_zones();
+        things_upkeep_.clear_blocked(altered);
+        work_upkeep_.follow_zones();
     }
     for (const auto& react : registry_->on_edit) {
         for (const Map::Edit edit : edits) {

@@ -10,17 +10,19 @@
 
 namespace croft {
 
-/// Lays a blueprint on each cell that can take one.
+/// Lays a blueprint on each cell that can take one. Those of a large building are laid side by side from the top left.
 struct Build {
     static constexpr std::string_view verb = "build";
     static constexpr Button button{"Lay blueprints, which colonists supply and build", 'B'};
     KindId kind;
     Area area;
+    int turn = 0; ///< quarter turns clockwise
 
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {
         visit("kind", kind);
         visit("area", area);
+        visit("turn", turn);
     }
 };
 

@@ -12,10 +12,11 @@ struct NewAndNear {
     const Map& map;
     const std::vector<Step>& steps;
     Cell from;
+    Way way{};
 
     bool operator()(Cell cell) const {
         return std::ranges::none_of(steps, [&](const Step& step) { return step.place.cell == cell; }) &&
-               walk_straight(map, Way::colonist, from, cell, any_cost, nullptr);
+               walk_straight(map, way, from, cell, any_cost, nullptr);
     }
 };
 
@@ -36,10 +37,14 @@ public:
         return things_.kind(item).form == Form::item && work_.claims().unclaimed(things_, item) > 0;
     }
 
+    /// Whether it is that, and the faction's own or nobody's.
+    bool is_spare_for(ThingId item, FactionId faction) const {
+        return may_use(faction, things_.owner(item)) && is_spare(item);
+    }
     /// Adds steps that pick up as much as they can of an amount, from `first` and the shelf's cells near it, taking
-    /// only `wanted` stacks. Gives the units.
+    /// only `wanted` stacks that the way's faction may use. Gives the units.
     int plan_pick_ups(const Shelf& shelf, Cell first, Amount most, const std::function<bool(ThingId, Cell)>& wanted,
-                      std::vector<Step>& steps) const;
+                      std::vector<Step>& steps, Way way = {}) const;
 
     /// From now on, keeps track of where a kind lies unclaimed. The next two know only of such kinds.
     void track(KindId kind);
@@ -54,7 +59,7 @@ public:
 
 private:
     friend class Deliveries;
-    void offer_supplies(Cell cell, std::vector<Topic>& topics) const;
+    void offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) const;
 
     const Map& map_;
     Things& things_;

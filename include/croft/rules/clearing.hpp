@@ -19,7 +19,8 @@ public:
 
     /// Each rule reserves ground for itself. There can be eight, and saved worlds know them by their order.
     User add_user();
-    void set(User user, Cell cell, Ground ground);
+    /// The faction is the one that is to clear it.
+    void set(User user, Cell cell, Ground ground, FactionId faction = first_faction);
     bool is_reserved(Cell cell) const { return reserved_cells_ > 0 && ground_[cell] != 0; }
 
     /// A tree or a boulder that has to be gathered before the cell can be used.
@@ -34,8 +35,9 @@ private:
     static constexpr unsigned clearing_bits = 0xaaaa;
 
     bool is_to_clear(Cell cell) const { return (ground_[cell] & clearing_bits) != 0; }
+    FactionId faction_at(Cell cell) const { return {factions_[cell]}; }
     bool has_spare(Cell cell) const;
-    bool is_verge(Cell cell) const;
+    bool is_verge(Cell cell, Way way) const;
     Job plan(const Offer& offer) const;
     void mark_obstruction(Cell cell);
 
@@ -44,6 +46,7 @@ private:
     const Carrying& carrying_;
     std::uint8_t users_ = 0;
     CellGrid<std::uint16_t> ground_;
+    CellGrid<std::uint8_t> factions_{world_.size()}; ///< by number, so that the first takes no memory
     std::int64_t reserved_cells_ = 0;
     const Board& verges_; ///< free cells beside reserved ones
     WorkId id_;

@@ -1,10 +1,12 @@
 // Blows, chases, and sending a group to a place or against a target.
 //
-// A creature's enemies are those of other teams that fight: workers, and any that is not of team 0. A blow does the
+// A creature's enemies are the fighters of factions that are hostile to its own, and those of other teams unless their
+// factions are friends. Workers fight, and so does any kind that has a team or a faction of its own. A blow does the
 // harm of the best weapon that the striker holds, or of its own kind's.
 #pragma once
 
 #include <croft/things/kind_set.hpp>
+#include <croft/world/pursuit.hpp>
 #include <croft/world/setup.hpp>
 
 namespace croft {
@@ -54,7 +56,7 @@ struct Dismiss : Group {
 class Combat {
 public:
     /// For any action that calls `approach` or `engage`.
-    static constexpr int looks_every = 10;
+    static constexpr int looks_every = pursuit_looks_every;
 
     explicit Combat(Setup& setup);
 
@@ -63,22 +65,30 @@ public:
         threats_.push_back(std::move(react));
     }
 
-    /// It compares zones, and never searches.
-    bool can_reach(ThingId pawn, ThingId target) const;
-    const KindSet& enemies_of(ThingId pawn) const { return enemies_.at(things_.kind(pawn).team); }
+    bool can_reach(ThingId pawn, ThingId target) const { return croft::can_reach(world_, pawn, target); }
+    bool is_enemy(ThingId pawn, ThingId other) const;
+    /// The kinds of which some may be its enemies.
+    KindSet enemies_of(ThingId pawn) const;
     /// The nearest that it can reach; or none.
-    ThingId nearest(ThingId pawn, const KindSet& kinds, int radius) const;
-    ThingId nearest_enemy(ThingId pawn, int radius) const { return nearest(pawn, enemies_of(pawn), radius); }
+    ThingId nearest(ThingId pawn, const KindSet& kinds, int radius) const {
+        return nearest_reachable(world_, pawn, kinds, radius);
+    }
+    ThingId nearest_enemy(ThingId pawn, int radius) const;
+    /// Whether it may be told to attack something: an enemy, or what is not a person and is its own, nobody's or an
+    /// enemy faction's.
+    bool may_attack(ThingId pawn, ThingId target) const;
     /// Whether its job ends in one of the next two steps.
     bool is_fighting(ThingId pawn) const;
 
     /// Goes after one target, which must have health.
     Step attack(ThingId target) const { return {attack_, {things_.cell(target), true}, target}; }
+    /// The same, for a target that may be large.
+    Step attack(ThingId pawn, ThingId target) const { return {attack_, goal_at(world_, pawn, target), target}; }
     /// Goes after an enemy, and then any other that is near.
     Step fight(ThingId enemy) const { return {fight_, {things_.cell(enemy), true}, enemy}; }
 
     /// One turn of going to a goal that may move.
-    Outcome approach(const Turn& turn, Goal goal) const;
+    Outcome approach(const Turn& turn, Goal goal) const { return croft::approach(world_, turn, goal); }
     /// One turn of chasing and striking. It is done when the target is gone, and fails if that cannot be reached.
     Outcome engage(const Turn& turn, ThingId target);
 
@@ -89,7 +99,7 @@ private:
     World& world_;
     Things& things_;
     std::vector<std::optional<int>> weapons_;
-    std::map<int, KindSet> enemies_; ///< by team
+    KindSet fighters_;
     Pool<Tick>& next_blow_;
     std::vector<std::function<void(ThingId, ThingId, bool)>> threats_;
     ActionId attack_;

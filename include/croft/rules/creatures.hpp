@@ -80,7 +80,7 @@ private:
 
 /// Whether a creature on its way is held up by one that will not make room.
 inline bool is_barred(const World& world, ThingId creature) {
-    return world.crowd()[world.things().walker(creature)].barred;
+    return world.work().is_barred(creature);
 }
 
 /// Adds a work, such as "butcher", on the items that have the key `NAME = { labour = ticks, into = { ... } }`.

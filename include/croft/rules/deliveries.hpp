@@ -5,15 +5,18 @@
 
 namespace croft {
 
-/// Something on an open cell, and all that it wants to be holding.
+/// Something that stands on a cell, and all that it wants to be holding.
 struct Demand {
-    ThingId holder; ///< none if nothing there needs anything
-    std::vector<Amount> items;
+    ThingId holder{}; ///< none if nothing there needs anything
+    std::vector<Amount> items{};
+    /// Who brings them. If none, the holder's owner does, or anyone if it has no owner.
+    FactionId faction{};
 };
 
 class Deliveries {
 public:
-    /// The owner touches a cell when its need changes, and has `Carrying::track` the kinds.
+    /// `demand_at` is asked about any cell of a large holder. The owner touches a cell when its need changes, and has
+    /// `Carrying::track` the kinds.
     Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
                std::function<Demand(Cell)> demand_at);
     Deliveries(const Deliveries&) = delete;
@@ -23,7 +26,7 @@ public:
     std::vector<Amount> missing(Cell cell) const;
     /// Whether anything in a zone lacks a kind that nobody is bringing.
     bool lacks(KindId kind, ZoneId zone) const { return work_.board(id_).shelf(zone, kind.index) != nullptr; }
-    /// The kind that is on its way to a cell, if any.
+    /// The kind that is on its way to the holder that has its top left on this cell, if any.
     KindId coming(Cell cell) const {
         const Claims::Held* held = work_.claims().find(space_, cell);
         return held != nullptr ? KindId::at(held->tag) : KindId{};
@@ -35,7 +38,11 @@ public:
 
 private:
     int missing(Cell cell, KindId kind) const;
-    int unclaimed(Cell cell, Amount missing) const;
+    Demand lacking_at(Cell cell) const;
+    bool is_for(const Demand& demand, FactionId faction) const;
+    int unclaimed(ThingId holder, Amount missing) const;
+    void each_need_from(Cell cell, Way way, auto&& use) const;
+    std::optional<Step> stop_from(Cell cell, Way way, KindId kind, std::span<const Step> earlier) const;
     Job plan(const Offer& offer) const;
     void review(Cell cell);
 

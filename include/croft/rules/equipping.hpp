@@ -24,8 +24,8 @@ public:
     void fields(Visitor& visit) { visit("called_for", called_for_); }
 
 private:
-    ThingId spare_at(Cell cell) const;
-    Job plan_at(Cell cell) const;
+    ThingId spare_at(Cell cell, FactionId faction) const;
+    Job plan_at(Cell cell, FactionId faction) const;
 
     World& world_;
     Things& things_;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <croft/rules/cancel.hpp>
+#include <croft/rules/mining.hpp>
 #include <croft/work/chore.hpp>
 #include <croft/world/setup.hpp>
 
@@ -10,14 +11,6 @@ namespace croft {
 struct Chop {
     static constexpr std::string_view verb = "chop";
     static constexpr Button button{"Fell trees, for logs and sticks", 'C'};
-    Area area;
-
-    void fields(auto& visit) { visit("area", area); }
-};
-
-struct Mine {
-    static constexpr std::string_view verb = "mine";
-    static constexpr Button button{"Break boulders, rock and ore", 'M'};
     Area area;
 
     void fields(auto& visit) { visit("area", area); }
@@ -34,19 +27,26 @@ private:
     enum class Task : std::uint8_t { none, chop, mine };
 
     ChoreDef chore_for(Task task);
-    const TerrainKind& terrain_at(Cell cell) const { return world_.content()[world_.map().terrain(cell)]; }
+    Cell corner_at(Cell cell) const { return things_.corner_at(cell, Form::fixture); }
     /// What could be ordered on a cell.
     Task task_at(Cell cell) const;
+    /// The same, of the acting faction.
+    bool can_order(Cell cell, Task task) const;
+    FactionSet markers(Cell corner) const;
+    bool shows_mark(Cell cell, Task task) const;
     Result<> mark(Area area, Task task);
-    void set_mark(Cell cell, Task task);
+    void cancel(Cell corner);
+    void set_mark(Cell corner, Task task, FactionSet factions);
     Outcome strike(const Turn& turn);
     std::string explain(Cell cell) const { return chop_.why(cell) + mine_.why(cell); }
 
     World& world_;
     Things& things_;
-    CellGrid<Task> marks_;
+    CellGrid<Task> marks_; ///< at the top left of what is marked
+    /// Who has marked it, with the first faction's bit flipped, so that a world with no other needs no memory for this.
+    CellGrid<std::uint32_t> markers_{world_.size()};
     std::array<std::int64_t, 3> marked_{}; ///< by task
-    CellGrid<int> rock_wounds_{world_.size()};
+    Rock rock_;
     std::vector<Task> task_of_kind_;
     Chore chop_;
     Chore mine_;

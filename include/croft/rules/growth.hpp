@@ -17,7 +17,7 @@ public:
     /// What it gives when it is ripe, beside its drops.
     std::span<const Amount> yields(KindId kind) const { return yields_[kind.index]; }
     /// A plant that starts from nothing, even if its kind comes full-grown.
-    ThingId sow(KindId kind, Cell cell);
+    ThingId sow(KindId kind, Cell cell, FactionId owner = {});
     /// Sets a plant back to nothing, as grazing does.
     void crop(ThingId plant);
     Timer& wetness() { return *wetness_; }

@@ -7,6 +7,7 @@
 #include <croft/rules/carrying.hpp>
 #include <croft/rules/creatures.hpp>
 #include <croft/rules/moods.hpp>
+#include <croft/rules/skills.hpp>
 
 namespace croft {
 
@@ -20,10 +21,10 @@ public:
     /// `note` is told just before the food is used up.
     void on_eat(std::function<void(ThingId pawn, ThingId food)> note) { notes_.push_back(std::move(note)); }
     bool is_spoiled(ThingId food) const;
-    /// How long all the food there is would feed everyone, as it is.
-    Tick food_lasts() const;
+    /// How long the food that a faction may eat would feed its people, as it is.
+    Tick food_lasts(FactionId faction = first_faction) const;
 
-    void fields(Visitor& visit) { visit("running_low", running_low_); }
+    void fields(Visitor& visit) { visit("running_low_for", running_low_); }
 
 private:
     struct Food {
@@ -53,30 +54,7 @@ private:
     ActionId action_;
     WorkId id_;
     std::vector<std::function<void(ThingId, ThingId)>> notes_;
-    bool running_low_ = false;
-};
-
-/// Each step that a colonist does trains the skill that its action names. Levels run from 0 to 20.
-class Skills {
-public:
-    static constexpr int top_level = 20;
-
-    explicit Skills(Setup& setup);
-
-    /// 0 for a skill that content does not have.
-    int level(ThingId pawn, std::string_view skill) const;
-
-private:
-    struct Skill {
-        std::string name;
-        int practice = 0;
-        int pace = 0;
-    };
-
-    const Skill* find(std::string_view name) const;
-
-    std::vector<Skill> skills_;
-    Pool<std::map<std::string, int, std::less<>>>& practice_; ///< steps done
+    FactionSet running_low_;
 };
 
 Rule needs_rule();

@@ -8,7 +8,7 @@
 
 namespace croft {
 
-/// The sum of every unit's `worth`.
+/// The sum of every unit's `worth`: of the acting faction's, or of the whole world's if none is acting.
 std::int64_t wealth(const World& world);
 
 Rule raids_rule();

@@ -37,7 +37,11 @@ public:
     const KindSet& beds() const { return beds_; }
 
 private:
+    // In healing.cpp.
+    void add_healing(Setup& setup);
     bool should_heal(ThingId pawn) const;
+
+    bool has_free_bed(Cell cell, Way way) const;
     bool is_called(ThingId pawn) const;
     Job job_at(Cell cell, bool bed) const;
     std::optional<Job> plan(ThingId pawn, Router& router) const;

@@ -18,7 +18,7 @@ int freshness(const World& world, ThingId thing);
 int use_up_cargo(World& world, ThingId holder, Cause cause);
 /// For what is made from other things, so that making it makes no freshness.
 void limit_freshness(World& world, ThingId thing, int most);
-/// The same, for `Things::bequeath`. It is empty where there is nothing to limit.
+/// The same, for `Things::on_products`. It is empty where there is nothing to limit.
 Things::Made no_fresher_than(World& world, int most);
 
 /// That a thing becomes other items, given time.

@@ -21,7 +21,13 @@ struct Spawn {
     std::optional<int> rot;            ///< percent
     std::optional<int> growth;         ///< percent
     bool staggered = false;            ///< whether each is a random way through whatever time it has left
+    /// If not given, they are the acting faction's, unless their kind is wild or another faction's.
+    std::optional<std::string> faction;
+    int turn = 0; ///< quarter turns clockwise
+    std::optional<KindId> material;
+    int quality = 0;
 
+    static Keys choices(std::string_view field, const Content& content);
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {
         visit("kind", kind);
@@ -34,6 +40,10 @@ struct Spawn {
         visit("rot", rot);
         visit("growth", growth);
         visit("staggered", staggered);
+        visit("faction", faction);
+        visit("turn", turn);
+        visit("material", material);
+        visit("quality", quality);
     }
 };
 

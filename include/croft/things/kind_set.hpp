@@ -30,9 +30,9 @@ public:
     static KindSet named(const Things& things, const Value* names) {
         std::vector<const Kind*> listed;
         if (names != nullptr) {
-        for (const Value& name : names->one_or_more()) {
-            listed.push_back(&things.content()[things.content().kind_of(name)]);
-        }
+            for (const Value& name : names->one_or_more()) {
+                listed.push_back(&things.content()[things.content().kind_of(name)]);
+            }
         }
         return {things, [&](const Kind& kind) { return std::ranges::contains(listed, &kind); }};
     }
@@ -40,6 +40,21 @@ public:
     static KindSet flagged(const Things& things, std::string_view key) {
         things.content().read_each<bool>(key, [](const Value& value, const Kind&) { return value.boolean(); });
         return {things, key};
+    }
+
+    /// Those of these that pass a test.
+    KindSet those(auto&& test) const {
+        KindSet some = *this;
+        some.kinds_.clear();
+        some.sorts_.clear();
+        for (const KindId kind : kinds_) {
+            some.has_[kind.index] = test(kind);
+            if (some.has_[kind.index]) {
+                some.kinds_.push_back(kind);
+                some.sorts_.push_back(kind.index);
+            }
+        }
+        return some;
     }
 
     std::span<const KindId> kinds() const { return kinds_; }

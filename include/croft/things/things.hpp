@@ -9,14 +9,14 @@
 
 #include <croft/nav/crowd.hpp>
 #include <croft/spatial/index.hpp>
-#include <croft/things/free_ids.hpp>
-#include <croft/things/ledger.hpp>
-#include <croft/things/pool.hpp>
 #include <croft/things/change.hpp>
 #include <croft/things/detail/footprints.hpp>
 #include <croft/things/detail/holdings.hpp>
 #include <croft/things/detail/names.hpp>
 #include <croft/things/detail/variants.hpp>
+#include <croft/things/free_ids.hpp>
+#include <croft/things/ledger.hpp>
+#include <croft/things/pool.hpp>
 
 namespace croft {
 namespace detail {
@@ -38,7 +38,8 @@ struct Making {
 
 /// The cells that something of this size covers from its top left cell, once it is turned.
 constexpr Area area_of(Size size, Cell corner, int turn) {
-    return {corner, corner + (turn % 2 == 0 ? Cell{size.width - 1, size.height - 1} : Cell{size.height - 1, size.width - 1})};
+    return {corner,
+            corner + (turn % 2 == 0 ? Cell{size.width - 1, size.height - 1} : Cell{size.height - 1, size.width - 1})};
 }
 
 /// How soon whoever shows the world should hear of a change.
@@ -112,9 +113,7 @@ public:
     int turn(ThingId thing) const { return footprints_.of(thing).turn; }
     /// How a creature moves, with its faction's doors open to it. For anything else, who must be able to stand there.
     Way way(ThingId thing) const { return way_of(kind(thing), owner(thing)); }
-    ThingId holder(ThingId thing) const {
-        return index_.contains(thing.index) ? ThingId{} : holdings_.holder(thing);
-    }
+    ThingId holder(ThingId thing) const { return index_.contains(thing.index) ? ThingId{} : holdings_.holder(thing); }
     std::span<const ThingId> held_by(ThingId holder) const { return holdings_.held_by(holder); }
     /// What it holds and does not wear.
     std::vector<ThingId> cargo(ThingId holder) const;
@@ -182,6 +181,10 @@ public:
     void each_near(Cell centre, int radius, auto&& use) const { each_near(Area::of(centre), radius, use); }
     /// Calls `use(cell)` for each cell that has some of a kind, or the top left of a large one.
     void each_cell_of(KindId kind, const std::function<void(Cell)>& use) const { index_.each_cell(kind.index, use); }
+    /// How many stacks or things of a kind are within a radius, as the crow flies, counting no further than `most`.
+    std::size_t count_near(KindId kind, Cell cell, int radius, std::size_t most) const {
+        return index_.nearest({&kind.index, 1}, cell, most, radius).size();
+    }
     /// In the order of their ids.
     void each(const std::function<void(ThingId)>& use) const;
     std::vector<ThingId> creatures() const;

@@ -105,8 +105,9 @@ public:
     std::span<const Way> crews() const;
     /// The name of its work, or else of its current action.
     std::string_view name_of(const Job& job) const;
-    /// Whether a cell offers work that could be done now, or is claimed, or has something claimed on it.
-    bool has_work_at(Cell cell) const;
+    /// Whether a cell offers a zone's workers something that could be done now, or their faction has claimed it or
+    /// something on it.
+    bool has_work_at(Cell cell, ZoneId zone, FactionId faction) const;
 
     /// Null if it has none, or is no creature.
     const Job* job(ThingId pawn) const;

@@ -12,6 +12,8 @@
 
 #include <croft/core/random.hpp>
 #include <croft/things/clocks.hpp>
+#include <croft/things/detail/upkeep.hpp>
+#include <croft/work/detail/upkeep.hpp>
 #include <croft/work/workforce.hpp>
 #include <croft/world/order.hpp>
 #include <croft/world/rule.hpp>
@@ -178,6 +180,12 @@ public:
     const Rooms& rooms() const { return rooms_; }
     const Clocks& clocks() const { return clocks_; }
 
+    /// While the result lives, the questions below are answered for one faction, and give away nothing of another's
+    /// stocks, plans or reasons. So are previews. Orders that name no faction are then that one's.
+    Things::Acting acting_for(FactionId faction) const { return {things_, faction}; }
+    /// Whose order is being carried out, or who is asking; or else the first faction.
+    FactionId faction() const { return things_.acting() ? things_.acting() : first_faction; }
+
     /// What a thing is doing or waiting for; empty if there is nothing to say.
     std::string why(ThingId thing) const;
     /// The same, of the orders that concern a cell.
@@ -229,7 +237,12 @@ public:
     Workforce& work() { return work_; }
     Clocks& clocks() { return clocks_; }
     std::uint64_t seed() const { return seed_; }
+    /// Tells the acting faction, or everyone if there is none.
     void announce(std::string kind, std::string text, std::optional<Cell> cell = std::nullopt);
+    /// Tells a thing's owner, or everyone if it has none.
+    void announce(std::string kind, std::string text, ThingId about);
+    /// None stands for everyone.
+    void announce_to(FactionId faction, std::string kind, std::string text, std::optional<Cell> cell = std::nullopt);
     /// Random numbers that depend only on the seed, the tick, a thing and a number of the caller's, and so need no
     /// state.
     Random dice(ThingId thing, std::uint64_t purpose) const {
@@ -276,6 +289,8 @@ private:
     Rooms rooms_;
     Clocks clocks_;
     Workforce work_;
+    detail::ThingsUpkeep things_upkeep_{things_};
+    detail::WorkUpkeep work_upkeep_{work_};
     std::unique_ptr<Registry> registry_;
 
     Tick tick_ = 0;

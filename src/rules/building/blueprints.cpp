@@ -46,35 +46,18 @@ public:
             {"step out", [](const Turn&) { return Outcome::done(); },
              [](const Step& step) { return concat("get out of the way of a wall, to ", step.place.cell); }});
         setup.order<Build>([this](const Build& order) { return lay_out(order); });
-        setup.preview<Build>([this](const Build& order, Cell cell, std::vector<Amount>& cost) {
-            cost = buildings_.design(order.kind)->items;
-            return (can_stand(world_.content()[order.kind], cell) && things_.fits(blueprint_, cell)) ||
-                           replaces_wall(order.kind, cell)
-                       ? ""
-                       : "the cell is blocked, built on or planned";
-        });
+        sites_.allow_late_snapshots();
+        setup.preview<Build>(std::bind_front(&Blueprints::foresee, this));
         setup.details([this](ThingId thing, std::vector<Detail>& details) {
             if (sites_.find(thing) != nullptr) {
                 details.push_back({.name = "plan", .text = kind_of(thing).name});
             }
         });
         setup.order<Cancel>([this](const Cancel& order) {
-            order.area.each([&](Cell cell) {
-                remove(cell, "cancelled");
-                doors_to_come_.erase(cell);
-            });
+            order.area.each([&](Cell cell) { cancel(cell); });
             return Result<>{};
         });
-        setup.on_change([this](const Change& change) {
-            if (change.kind == blueprint_ && change.what == Change::What::ended && !blueprint_at(change.cell)) {
-                clearing_.set(user_, change.cell, Clearing::Ground::free);
-                planned_walls_.edit(change.cell) = false;
-            }
-            if (change.what == Change::What::ended && doors_to_come_.contains(change.cell) &&
-                !things_.at(change.cell, Form::fixture)) {
-                std::ignore = lay_out({doors_to_come_.extract(change.cell).mapped(), Area::of(change.cell)});
-            }
-        });
+        setup.on_change([this](const Change& change) { follow(change); });
         setup.on_touch([this](Cell cell) { tidy(cell); });
         setup.system(Phase::late, [this] { raise_due(); });
         setup.explain_cell([this](Cell cell) { return explain(cell); });
@@ -87,6 +70,7 @@ public:
         visit("looks", looks_);
         visit("planned_walls", planned_walls_);
         visit("doors_to_come", doors_to_come_);
+        visit("door_planners", door_planners_);
         if (visit.loading()) {
             for (const auto& [cell, door] : doors_to_come_) {
                 require(door && buildings_.design(door) != nullptr, "a door is no building");
@@ -103,19 +87,67 @@ public:
     }
 
 private:
-    ThingId blueprint_at(Cell cell) const {
-        return sites_.size() > 0 ? things_.from_key(things_.index().first_at(cell, blueprint_.index)) : ThingId{};
-    }
+    ThingId blueprint_at(Cell cell) const { return sites_.size() > 0 ? things_.find_at(cell, blueprint_) : ThingId{}; }
     const Design& design_of(ThingId blueprint) const { return *buildings_.design(sites_.find(blueprint)->kind); }
     const Kind& kind_of(ThingId blueprint) const { return world_.content()[sites_.find(blueprint)->kind]; }
-    bool can_stand(const Kind& kind, Cell cell) const {
-        return world_.map().open(cell, Way::colonist) && !buildings_.at(cell, kind.form);
+    /// Whether the ground is open, with no building on it, and no plant of another faction's.
+    bool can_stand(const Kind& kind, Area area, FactionId faction) const {
+        bool room = world_.size().contains(area.max);
+        area.each([&](Cell cell) {
+            room = room && world_.map().open(cell, any_walker) && !buildings_.at(cell, kind.form);
+            if (const ThingId standing = room ? things_.at(cell, kind.form) : ThingId{}) {
+                room = may_use(faction, things_.owner(standing));
+            }
+        });
+        return room;
     }
 
-    /// A door takes the place of a wall, planned or built.
+    /// A door of one cell takes the place of a wall of one cell, planned or built, of its own faction.
     bool replaces_wall(KindId kind, Cell cell) const {
-        const bool built = buildings_.at(cell, Form::fixture) && world_.map().cover(cell).barrier == Barrier::wall;
-        return world_.content()[kind].cover.barrier == Barrier::door && (built || planned_walls_[cell]);
+        if (world_.content()[kind].cover.barrier != Barrier::door || world_.content()[kind].is_large()) {
+            return false;
+        }
+        ThingId wall = planned_walls_[cell] ? blueprint_at(cell) : ThingId{};
+        if (world_.map().cover(cell).barrier == Barrier::wall) {
+            wall = buildings_.at(cell, Form::fixture);
+        }
+        return wall && things_.area(wall).cell_count() == 1 && may_use(world_.faction(), things_.owner(wall));
+    }
+
+    /// The first thing on a site's cells that `find` gives. Nothing is in the way of a floor.
+    ThingId in_the_way_of(ThingId blueprint, ThingId (Clearing::*find)(Cell) const) const {
+        ThingId found;
+        things_.area(blueprint).each([&](Cell cell) {
+            if (!found && kind_of(blueprint).form != Form::floor) {
+                found = (clearing_.*find)(cell);
+            }
+        });
+        return found;
+    }
+
+    /// The cells of the building that an order would put on a cell of its area.
+    Area plot_of(const Build& order, Cell cell) const {
+        const Area first = area_of(world_.content()[order.kind].size, order.area.min, order.turn);
+        const Cell offset = cell - order.area.min;
+        return first.moved({offset.x - offset.x % first.width(), offset.y - offset.y % first.height()});
+    }
+
+    Making making_of(const Build& order) const {
+        return {.owner = world_.faction(), .turn = order.turn, .size = world_.content()[order.kind].size};
+    }
+
+    bool has_room(const Build& order, Area plot) const {
+        return can_stand(world_.content()[order.kind], plot, world_.faction()) &&
+               things_.fits(blueprint_, plot.min, making_of(order));
+    }
+
+    std::string_view foresee(const Build& order, Cell cell, std::vector<Amount>& cost) const {
+        const Area plot = plot_of(order, cell);
+        if (cell == plot.min) {
+            cost = buildings_.design(order.kind)->items;
+        }
+        return has_room(order, plot) || replaces_wall(order.kind, cell) ? ""
+                                                                        : "the cell is blocked, built on or planned";
     }
 
     Demand demand_at(Cell cell) const {
@@ -127,12 +159,11 @@ private:
         const auto possible = [this](Cell cell) {
             const ThingId blueprint = blueprint_at(cell);
             return blueprint && sites_.find(blueprint)->labour < design_of(blueprint).labour &&
-                   deliveries_.missing(cell).empty() &&
-                   (kind_of(blueprint).form == Form::floor || !clearing_.obstruction(cell));
+                   deliveries_.missing(cell).empty() && !in_the_way_of(blueprint, &Clearing::obstruction);
         };
         const auto hammer = [this](const Turn& turn) {
             const ThingId blueprint = blueprint_at(turn.cell());
-            const Outcome outcome = turn.labour_on(sites_[blueprint].labour, design_of(blueprint).labour);
+            Outcome outcome = turn.labour_on(sites_[blueprint].labour, design_of(blueprint).labour);
             if (outcome.is_done()) {
                 look_at(blueprint, world_.tick());
             }
@@ -141,42 +172,62 @@ private:
         const auto describe = [this](Cell cell) {
             return concat("build the ", blueprint_at(cell) ? kind_of(blueprint_at(cell)).name : "site", " at ", cell);
         };
-        return {"build",
-                3,
-                [this] { return sites_.size() == 0; },
-                [](Cell) { return true; },
-                possible,
-                hammer,
-                describe,
-                {},
-                "building"};
+        return {.name = "build",
+                .priority = 3,
+                .dormant = [this] { return sites_.size() == 0; },
+                .ordered = [](Cell) { return true; },
+                .possible = possible,
+                .perform = hammer,
+                .describe = describe,
+                .skill = "building",
+                .is_for = [this](Cell cell,
+                                 FactionId faction) { return may_use(faction, things_.owner(blueprint_at(cell))); },
+                .corner = [this](Cell cell) { return things_.corner_at(cell, Form::site); }};
+    }
+
+    /// Says whether the door must wait for a wall to be taken down.
+    bool make_way_for_door(KindId door, Cell cell) {
+        if (const ThingId planned = blueprint_at(cell)) {
+            things_.destroy(planned, "cancelled");
+        }
+        if (world_.map().cover(cell).barrier != Barrier::wall) {
+            return false;
+        }
+        or_throw(world_.apply(Deconstruct{Area::of(cell)}));
+        doors_to_come_[cell] = door;
+        door_planners_.erase(cell);
+        if (world_.faction() != first_faction) {
+            door_planners_[cell] = world_.faction();
+        }
+        return true;
+    }
+
+    void plan_at(const Build& order, Area plot) {
+        const Kind& kind = world_.content()[order.kind];
+        const auto ground = kind.form == Form::floor ? Clearing::Ground::free : Clearing::Ground::to_clear;
+        sites_[things_.create(blueprint_, plot.min, 1, "planned", making_of(order))].kind = order.kind;
+        plot.each([&](Cell cell) {
+            clearing_.set(user_, cell, ground, world_.faction());
+            planned_walls_.edit(cell) = kind.cover.barrier == Barrier::wall;
+        });
     }
 
     Result<> lay_out(const Build& order) {
-        const Kind& kind = world_.content()[order.kind];
         if (things_.size() + order.area.cell_count() > max_things) {
             return refuse(concat("blueprints for ", order.area, " would pass the limit of ", max_things, " things"));
         }
         bool any = false;
         order.area.each([&](Cell cell) {
-            if (replaces_wall(order.kind, cell)) {
-                remove(cell, "cancelled");
-                if (!can_stand(kind, cell) && world_.map().cover(cell).barrier == Barrier::wall) {
-                    or_throw(world_.apply(Deconstruct{Area::of(cell)}));
-                    doors_to_come_[cell] = order.kind;
-                    any = true;
-                }
-            }
-            if (can_stand(kind, cell) && things_.fits(blueprint_, cell)) {
-                sites_[things_.create(blueprint_, cell, 1, "planned")].kind = order.kind;
-                clearing_.set(user_, cell,
-                              kind.form == Form::floor ? Clearing::Ground::free : Clearing::Ground::to_clear);
-                planned_walls_.edit(cell) = kind.cover.barrier == Barrier::wall;
+            const Area plot = plot_of(order, cell);
+            if (replaces_wall(order.kind, cell) && make_way_for_door(order.kind, cell)) {
+                any = true;
+            } else if (cell == plot.min && has_room(order, plot)) {
+                plan_at(order, plot);
                 any = true;
             }
         });
         if (!any) {
-            return refuse(concat("no cell of ", order.area, " has room for a ", kind.name,
+            return refuse(concat("no cell of ", order.area, " has room for a ", world_.content()[order.kind].name,
                                  ": each is blocked, built on or planned"));
         }
         for (const Amount item : buildings_.design(order.kind)->items) {
@@ -185,16 +236,44 @@ private:
         return {};
     }
 
-    void remove(Cell cell, Cause cause) {
-        if (const ThingId blueprint = blueprint_at(cell)) {
-            things_.destroy(blueprint, cause);
+    FactionId door_planner(Cell cell) const {
+        return door_planners_.contains(cell) ? door_planners_.at(cell) : first_faction;
+    }
+
+    void cancel(Cell cell) {
+        if (const ThingId blueprint = blueprint_at(cell);
+            blueprint && may_use(world_.faction(), things_.owner(blueprint))) {
+            things_.destroy(blueprint, "cancelled");
+        }
+        if (!doors_to_come_.empty() && door_planner(cell) == world_.faction()) {
+            doors_to_come_.erase(cell);
+            door_planners_.erase(cell);
+        }
+    }
+
+    void follow(const Change& change) {
+        if (change.what != Change::What::ended) {
+            return;
+        }
+        if (change.kind == blueprint_) {
+            change.area().each([&](Cell cell) {
+                if (!blueprint_at(cell)) {
+                    clearing_.set(user_, cell, Clearing::Ground::free);
+                    planned_walls_.edit(cell) = false;
+                }
+            });
+        }
+        if (doors_to_come_.contains(change.cell) && !things_.at(change.cell, Form::fixture)) {
+            const auto acting = world_.acting_for(door_planner(change.cell));
+            door_planners_.erase(change.cell);
+            std::ignore = lay_out({doors_to_come_.extract(change.cell).mapped(), Area::of(change.cell)});
         }
     }
 
     void tidy(Cell cell) {
         const ThingId blueprint = blueprint_at(cell);
-        if (blueprint && !can_stand(kind_of(blueprint), cell)) {
-            remove(cell, "built over");
+        if (blueprint && !can_stand(kind_of(blueprint), Area::of(cell), things_.owner(blueprint))) {
+            things_.destroy(blueprint, "built over");
         } else if (blueprint) {
             // Such as what a delivered item has rotted into.
             for (const ThingId item : things_.cargo(blueprint)) {
@@ -217,11 +296,11 @@ private:
         if (!deliveries_.missing(cell).empty()) {
             return {"some of its materials are gone"};
         }
-        if (const ThingId litter = kind_of(blueprint).form == Form::floor ? ThingId{} : clearing_.litter(cell)) {
+        if (const ThingId litter = in_the_way_of(blueprint, &Clearing::litter)) {
             return {things_.describe(litter) + " must be cleared away"};
         }
         return kind_of(blueprint).cover.barrier == Barrier::wall
-                   ? hindrance_to_wall(world_, deliveries_, planned_walls_, cell)
+                   ? hindrance_to_wall(world_, deliveries_, planned_walls_, blueprint)
                    : Hindrance{};
     }
 
@@ -247,31 +326,37 @@ private:
     }
 
     void raise(ThingId blueprint) {
-        const Cell cell = things_.cell(blueprint);
+        const Area area = things_.area(blueprint);
         const KindId kind = sites_[blueprint].kind;
+        const Making making{.owner = things_.owner(blueprint), .turn = things_.turn(blueprint)};
         const int fresh = use_up_cargo(world_, blueprint, "built");
         things_.destroy(blueprint, "built");
-        if (const ThingId plant = things_.at(cell, world_.content()[kind].form)) {
-            things_.destroy(plant, "built over");
-        }
-        buildings_.note_materials(things_.create(kind, cell, 1, "built"), fresh);
-        for (const Cell offset : offsets) {
-            const ThingId beside = world_.size().contains(cell + offset) ? blueprint_at(cell + offset) : ThingId{};
-            if (beside && sites_[beside].next_look > world_.tick()) {
+        area.each([&](Cell cell) {
+            if (const ThingId plant = things_.at(cell, world_.content()[kind].form)) {
+                things_.destroy(plant, "built over");
+            }
+        });
+        buildings_.note_materials(things_.create(kind, area.min, 1, "built", making), fresh);
+        area.grown(1).clipped(world_.size().area()).each([&](Cell cell) {
+            if (const ThingId beside = blueprint_at(cell); beside && sites_[beside].next_look > world_.tick()) {
                 look_at(beside, world_.tick() + 1);
             }
-        }
+        });
     }
 
     std::string explain(Cell cell) const {
         const ThingId blueprint = blueprint_at(cell);
+        if (blueprint && !things_.is_open_to_view(things_.owner(blueprint))) {
+            return "";
+        }
         if (!blueprint) {
-            return doors_to_come_.contains(cell)
+            return doors_to_come_.contains(cell) && things_.is_open_to_view(door_planner(cell))
                        ? concat("a ", world_.content()[doors_to_come_.at(cell)].name, " is to take the wall's place")
                        : "";
         }
         std::string state = deliveries_.why(cell) + build_.why(cell);
         if (state.empty()) {
+            const auto acting = world_.acting_for(things_.owner(blueprint));
             state = hindrance(blueprint).reason;
             state = state.empty() ? "it is about to stand" : "it waits, as " + state;
         }
@@ -290,7 +375,8 @@ private:
     Pool<Site>& sites_;
     std::map<std::pair<Tick, ThingId>, bool> looks_;
     CellGrid<bool> planned_walls_{world_.size()};
-    std::map<Cell, KindId> doors_to_come_; ///< once the walls there are down
+    std::map<Cell, KindId> doors_to_come_;    ///< once the walls there are down
+    std::map<Cell, FactionId> door_planners_; ///< of those, where that is not the first faction
     Deliveries deliveries_;
     Chore build_;
     ActionId step_out_;
@@ -302,12 +388,14 @@ std::optional<Objection> Build::check(const Content& content) const {
     Keys buildings;
     for (const Kind& each : content.kinds()) {
         const Value* build = each.keys.find("build");
-        buildings.insert(buildings.end(), build != nullptr && build->is_table() ? 1 : 0, each.name);
+        if (build != nullptr && build->is_table()) {
+            buildings.push_back(each.name);
+        }
     }
     if (!std::ranges::contains(buildings, content[kind].name)) {
         return Objection{"kind", unknown_name("building", content[kind].name, buildings)};
     }
-    return std::nullopt;
+    return outside("turn", turn, 0, 3);
 }
 
 Rule building_rule() {

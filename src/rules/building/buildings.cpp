@@ -17,29 +17,39 @@ Buildings::Buildings(Setup& setup)
         return Design{items != nullptr ? world_.content().amounts(*items) : std::vector<Amount>{},
                       value.at("labour").number(1, max_ticks)};
     });
+    stale_materials_.allow_late_snapshots();
     things_.adjust_drops([this](ThingId thing, std::vector<Amount>& drops) {
         if (const Design* made_of = design(things_.kind_id(thing));
             made_of != nullptr && things_.kind(thing).keys.find("drops") == nullptr) {
             drops.append_range(made_of->items);
         }
     });
-    things_.bequeath([this](ThingId thing) { return no_fresher_than(world_, freshness_of_materials(thing)); });
+    things_.on_products([this](ThingId thing) { return no_fresher_than(world_, freshness_of_materials(thing)); });
     setup.order<Deconstruct>([this](const Deconstruct& order) {
         order.area.each([&](Cell cell) {
-            if (const ThingId building = at(cell, Form::fixture) ? at(cell, Form::fixture) : at(cell, Form::floor)) {
-                marked_[cell] = building;
+            if (const ThingId building = own_at(cell)) {
+                const Cell corner = things_.cell(building);
+                unmark(corner);
+                marked_[corner] = building;
+                if (world_.faction() != first_faction) {
+                    markers_[corner] = world_.faction();
+                }
                 world_.work().touch(cell);
             }
         });
         return Result<>{};
     });
-    setup.mark("deconstruct", [this](Cell cell) { return marked_.contains(cell); });
+    setup.mark("deconstruct", [this](Cell cell) {
+        const Cell corner = corner_at(cell);
+        return things_.acting() ? is_marked_by(corner, things_.acting()) : marked_.contains(corner);
+    });
     setup.preview<Deconstruct>([this](const Deconstruct&, Cell cell, std::vector<Amount>&) {
-        return at(cell, Form::fixture) || at(cell, Form::floor) ? "" : "there is no building";
+        return own_at(cell) ? "" : "there is no building";
     });
     setup.order<Cancel>([this](const Cancel& order) {
         order.area.each([&](Cell cell) {
-            if (marked_.erase(cell)) {
+            if (is_marked_by(corner_at(cell), world_.faction())) {
+                unmark(corner_at(cell));
                 take_down_.abort(cell, "the order was cancelled");
                 world_.work().touch(cell);
             }
@@ -60,6 +70,27 @@ Buildings::Buildings(Setup& setup)
 ThingId Buildings::at(Cell cell, Form form) const {
     const ThingId thing = things_.at(cell, form);
     return thing && design(things_.kind_id(thing)) != nullptr ? thing : ThingId{};
+}
+
+ThingId Buildings::own_at(Cell cell) const {
+    const ThingId building = at(cell, Form::fixture) ? at(cell, Form::fixture) : at(cell, Form::floor);
+    return building && may_use(world_.faction(), things_.owner(building)) ? building : ThingId{};
+}
+
+Cell Buildings::corner_at(Cell cell) const {
+    if (!things_.any_large()) {
+        return cell;
+    }
+    return things_.corner_at(cell, at(cell, Form::fixture) ? Form::fixture : Form::floor);
+}
+
+bool Buildings::is_marked_by(Cell corner, FactionId faction) const {
+    return marked_.contains(corner) && faction == (markers_.contains(corner) ? markers_.at(corner) : first_faction);
+}
+
+void Buildings::unmark(Cell corner) {
+    marked_.erase(corner);
+    markers_.erase(corner);
 }
 
 void Buildings::note_materials(ThingId building, int fresh) {
@@ -98,49 +129,58 @@ void Buildings::follow(const Change& change) {
     } else {
         wounded_.erase(change.cell);
     }
-    if (!marked_at(change.cell)) {
-        marked_.erase(change.cell);
+    const ThingId marked = marked_at(change.cell);
+    if (!marked || things_.cell(marked) != change.cell ||
+        (marked == change.thing && change.what == Change::What::reowned)) {
+        unmark(change.cell);
     }
 }
 
 ChoreDef Buildings::repairing() {
     const auto mend = [this](const Turn& turn) {
-        things_.damage(wounded_at(turn.cell()), -turn.effort);
-        return wounded_at(turn.cell()) ? Outcome::working() : Outcome::done();
+        const Cell corner = corner_at(turn.cell());
+        things_.damage(wounded_at(corner), -turn.effort);
+        return wounded_at(corner) ? Outcome::working() : Outcome::done();
     };
-    return {.name = "repair",
-            .priority = 5,
-            .dormant = [this] { return wounded_.empty(); },
-            .ordered = [this](Cell cell) { return wounded_.contains(cell) && !marked_.contains(cell); },
-            .possible = [this](Cell cell) { return static_cast<bool>(wounded_at(cell)); },
-            .perform = mend,
-            .describe = [](Cell cell) { return concat("repair the building at ", cell); },
-            .skill = "building"};
+    return {
+        .name = "repair",
+        .priority = 5,
+        .dormant = [this] { return wounded_.empty(); },
+        .ordered = [this](Cell cell) { return wounded_.contains(cell) && !marked_.contains(cell); },
+        .possible = [this](Cell cell) { return static_cast<bool>(wounded_at(cell)); },
+        .perform = mend,
+        .describe = [](Cell cell) { return concat("repair the building at ", cell); },
+        .skill = "building",
+        .is_for = [this](Cell cell, FactionId faction) { return may_use(faction, things_.owner(wounded_at(cell))); },
+        .corner = [this](Cell cell) { return corner_at(cell); }};
 }
 
 ChoreDef Buildings::taking_down() {
     const auto is_marked = [this](Cell cell) { return static_cast<bool>(marked_at(cell)); };
     const auto take_down = [this](const Turn& turn) {
-        const ThingId building = marked_at(turn.cell());
+        const ThingId building = marked_at(corner_at(turn.cell()));
         const Design& made_of = *design(things_.kind_id(building));
-        if (const Outcome going_on = turn.labour_for((made_of.labour + 1) / 2); !going_on.is_done()) {
+        if (Outcome going_on = turn.labour_for((made_of.labour + 1) / 2); !going_on.is_done()) {
             return going_on;
         }
         things_.turn_into(building, made_of.items, "taken down");
         return Outcome::done();
     };
-    return {"deconstruct",
-            3,
-            [this] { return marked_.empty(); },
-            is_marked,
-            is_marked,
-            take_down,
-            [](Cell cell) { return concat("take down the building at ", cell); }};
+    return {.name = "deconstruct",
+            .priority = 3,
+            .dormant = [this] { return marked_.empty(); },
+            .ordered = is_marked,
+            .possible = is_marked,
+            .perform = take_down,
+            .describe = [](Cell cell) { return concat("take down the building at ", cell); },
+            .is_for = std::bind_front(&Buildings::is_marked_by, this),
+            .corner = [this](Cell cell) { return corner_at(cell); }};
 }
 
 void Buildings::fields(Visitor& visit) {
     wounded_.visit_as("wounded", visit);
     marked_.visit_as("marked", visit);
+    visit("markers", markers_);
 }
 
 } // namespace croft

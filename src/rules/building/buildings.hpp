@@ -24,8 +24,14 @@ public:
     void fields(Visitor& visit);
 
 private:
+    /// The building that the acting faction could take down.
+    ThingId own_at(Cell cell) const;
+    /// Marks are kept at the top left of a large building.
+    Cell corner_at(Cell cell) const;
     ThingId wounded_at(Cell cell) const;
+    bool is_marked_by(Cell corner, FactionId faction) const;
     ThingId marked_at(Cell cell) const;
+    void unmark(Cell corner);
     int freshness_of_materials(ThingId building) const;
     ChoreDef repairing();
     ChoreDef taking_down();
@@ -37,6 +43,7 @@ private:
     Pool<int>& stale_materials_; ///< their freshness
     CellMap<bool> wounded_{world_.size()};
     CellMap<ThingId> marked_{world_.size()};
+    std::map<Cell, FactionId> markers_; ///< of `marked_`, where that is not the first faction
     Chore repair_;
     Chore take_down_;
 };

@@ -11,17 +11,17 @@ namespace {
 constexpr std::size_t farthest_refuge = 1000;
 
 /// Up to `count` vacant cells that are no site, nearest first, on the way out from a wall.
-std::vector<Cell> refuges(const World& world, Cell wall, Cell way_out, std::size_t count) {
+std::vector<Cell> refuges(const World& world, Area wall, Cell way_out, Way way, std::size_t count) {
     std::vector<Cell> found;
     std::vector<Cell> queue{way_out};
-    std::set<Cell> seen{wall, way_out};
+    std::set<Cell> seen{way_out};
     for (std::size_t i = 0; i < std::min(queue.size(), farthest_refuge + count) && found.size() < count; ++i) {
         const Cell cell = queue[i];
-        if (!world.things().at(cell, Form::site) && !world.crowd().at(cell)) {
+        if (!world.things().at(cell, Form::site) && !world.things().at(cell, Form::creature)) {
             found.push_back(cell);
         }
         for (const Cell side : sides) {
-            if (world.map().open(cell + side, Way::colonist) && seen.insert(cell + side).second) {
+            if (world.map().open(cell + side, way) && !wall.contains(cell + side) && seen.insert(cell + side).second) {
                 queue.push_back(cell + side);
             }
         }
@@ -30,26 +30,37 @@ std::vector<Cell> refuges(const World& world, Cell wall, Cell way_out, std::size
 }
 
 /// Why a cell must stay within reach, or empty.
-std::string needed_at(const World& world, const Deliveries& deliveries, Cell cell, ZoneId zone) {
+std::string needed_at(const World& world, const Deliveries& deliveries, Cell cell, ZoneId zone, FactionId faction) {
     const Things& things = world.things();
     std::string reason;
     things.each_near(cell, 0, [&](ThingId thing) {
         const Form form = things.kind(thing).form;
-        if (reason.empty() &&
+        if (reason.empty() && may_use(faction, things.owner(thing)) &&
             (form == Form::site || (form == Form::item && deliveries.lacks(things.kind_id(thing), zone)))) {
             reason = "it would cut off " + things.describe(thing);
         }
     });
-    return reason.empty() && world.work().has_work_at(cell) ? concat("it would cut off the work at ", cell) : reason;
+    return reason.empty() && world.work().has_work_at(cell, zone, faction)
+               ? concat("it would cut off the work at ", cell)
+               : reason;
 }
 
-} // namespace
+/// Sends away those who are idle.
+void send_out(const World& world, std::vector<ThingId> pawns, Area wall, Cell way_out, Way way, Hindrance& hindrance) {
+    std::erase_if(pawns,
+                  [&](ThingId pawn) { return world.work().is_controlled(pawn) || world.work().job(pawn) != nullptr; });
+    const std::vector<Cell> cells = refuges(world, wall, way_out, way, pawns.size());
+    for (std::size_t i = 0; i < pawns.size(); ++i) {
+        hindrance.to_send.emplace_back(pawns[i], cells.empty() ? way_out : cells[i % cells.size()]);
+    }
+}
 
-Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, const CellGrid<bool>& planned_walls,
-                            Cell cell) {
+/// As the builder's workers who move in one way would find it. Nobody else's are kept from being walled in.
+Hindrance hindrance_for(const World& world, const Deliveries& deliveries, const CellGrid<bool>& planned_walls,
+                        Area wall, Way way) {
     const Things& things = world.things();
-    const Cut cut = cut_by_closing(world.navigator(), cell, Way::colonist, planned_walls);
-    const ZoneId zone = world.navigator().zones().zone(cell, Way::colonist);
+    const Cut cut = cut_by_closing(world.navigator(), wall, way, planned_walls);
+    const ZoneId zone = world.navigator().zones().zone(wall.min, way);
     Hindrance hindrance;
     std::vector<ThingId> inside;
     for (const Pocket& pocket : cut.pockets) {
@@ -58,9 +69,9 @@ Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, co
                 return;
             }
             ++hindrance.cells;
-            hindrance.reason = needed_at(world, deliveries, at, zone);
-            if (const ThingId creature = things.from_walker(world.crowd().at(at));
-                creature && things.kind(creature).works) {
+            hindrance.reason = needed_at(world, deliveries, at, zone, faction_of(way));
+            if (const ThingId creature = things.at(at, Form::creature);
+                creature && things.kind(creature).works && things.way(creature) == way) {
                 inside.push_back(creature);
             }
         });
@@ -69,27 +80,41 @@ Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, co
         return hindrance;
     }
     const bool traps = !inside.empty();
-    if (const ThingId standing = things.from_walker(world.crowd().at(cell))) {
-        inside.push_back(standing);
-    }
+    wall.each([&](Cell cell) {
+        if (const ThingId standing = things.at(cell, Form::creature)) {
+            inside.push_back(standing);
+        }
+    });
     if (inside.empty()) {
         return hindrance;
     }
-
     // Name first someone who will not leave by themselves.
     const auto staying = std::ranges::find_if(inside, [&](ThingId pawn) { return world.work().is_controlled(pawn); });
     const std::string who = things.describe(staying != inside.end() ? *staying : inside.front());
     const std::string others = inside.size() > 1 ? " and " + counted(std::ssize(inside) - 1, "other") : "";
     hindrance.reason = traps ? concat("it would trap ", who, others) : who + " is standing there";
-    std::erase_if(inside,
-                  [&](ThingId pawn) { return world.work().is_controlled(pawn) || world.work().job(pawn) != nullptr; });
-    if (cut.way_out && !inside.empty()) {
-        const std::vector<Cell> cells = refuges(world, cell, *cut.way_out, inside.size());
-        for (std::size_t i = 0; i < inside.size(); ++i) {
-            hindrance.to_send.emplace_back(inside[i], cells.empty() ? *cut.way_out : cells[i % cells.size()]);
-        }
+    if (cut.way_out) {
+        send_out(world, inside, wall, *cut.way_out, way, hindrance);
     }
     return hindrance;
+}
+
+} // namespace
+
+Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, const CellGrid<bool>& planned_walls,
+                            ThingId site) {
+    const Area wall = world.things().area(site);
+    for (const Way way : world.work().crews()) {
+        bool is_affected = may_use(faction_of(way), world.things().owner(site)) && !world.map().breaks_in(way);
+        wall.each([&](Cell cell) { is_affected = is_affected && world.map().open(cell, way); });
+        if (!is_affected) {
+            continue;
+        }
+        if (Hindrance found = hindrance_for(world, deliveries, planned_walls, wall, way); !found.reason.empty()) {
+            return found;
+        }
+    }
+    return {};
 }
 
 } // namespace croft

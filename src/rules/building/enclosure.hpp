@@ -1,4 +1,4 @@
-// Whether a wall can go up on a cell now, without shutting anyone or anything in.
+// Whether a wall, or any building that blocks its cells, can go up now, without shutting anyone or anything in.
 #pragma once
 
 #include <croft/rules/deliveries.hpp>
@@ -15,6 +15,6 @@ struct Hindrance {
 };
 
 Hindrance hindrance_to_wall(const World& world, const Deliveries& deliveries, const CellGrid<bool>& planned_walls,
-                            Cell cell);
+                            ThingId site);
 
 } // namespace croft

@@ -9,9 +9,8 @@ std::string describe_load(const Content& content, const Step& step) {
 
 Carrying::Carrying(Setup& setup)
     : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
-      supplies_(work_.add_board("supplies",
-                                {.at = [this](Cell cell, std::vector<Topic>& topics) { offer_supplies(cell, topics); },
-                                 .dormant = [this] { return tracked_.empty(); }})) {
+      supplies_(work_.add_board("supplies", {.dormant = [this] { return tracked_.empty(); },
+                                             .at_for = std::bind_front(&Carrying::offer_supplies, this)})) {
     const auto pick_up = [this](const Turn& turn) {
         const Step& step = turn.step;
         if (!things_.alive(step.thing) || things_.holder(step.thing) || things_.count(step.thing) < step.amount.count) {
@@ -21,7 +20,7 @@ Carrying::Carrying(Setup& setup)
         return Outcome::done();
     };
     const auto put_down = [this](const Turn& turn) {
-        if (!map_.open(turn.cell(), Way::colonist)) {
+        if (!map_.open(turn.cell(), any_walker)) {
             return Outcome::failed("the place for its load was blocked");
         }
         for (const ThingId item : things_.cargo(turn.pawn)) {
@@ -41,22 +40,22 @@ Step Carrying::pick_up(ThingId item, int units) const {
 }
 
 int Carrying::plan_pick_ups(const Shelf& shelf, Cell first, Amount most,
-                            const std::function<bool(ThingId, Cell)>& wanted, std::vector<Step>& steps) const {
-    const Index& index = things_.index();
+                            const std::function<bool(ThingId, Cell)>& wanted, std::vector<Step>& steps, Way way) const {
     int load = 0;
-    const auto wants_more = [&] { return load < most.count && steps.size() < most_stops; };
-    for (std::optional<Cell> cell = first; cell;) {
+    const auto has_enough = [&] { return load >= most.count || steps.size() >= most_stops; };
+    for (std::optional<Cell> cell = first; cell && !has_enough();) {
         const Cell here = *cell;
-        for (Index::Key key = index.first_at(here, most.kind.index); key != Index::none && wants_more();
-             key = index.next(key)) {
-            const ThingId item = things_.from_key(key);
+        things_.find_at(here, most.kind, [&](ThingId item) {
             const int units = std::min(most.count - load, work_.claims().unclaimed(things_, item));
-            if (units > 0 && (!wanted || wanted(item, here))) {
+            if (units > 0 && may_use(faction_of(way), things_.owner(item)) && (!wanted || wanted(item, here))) {
                 steps.push_back(pick_up(item, units));
                 load += units;
             }
+            return has_enough();
+        });
+        if (!has_enough()) {
+            cell = shelf.cells.nearest<Walk>(here, next_stop, NewAndNear{map_, steps, here, way});
         }
-        cell = wants_more() ? shelf.cells.nearest<Walk>(here, next_stop, NewAndNear{map_, steps, here}) : std::nullopt;
     }
     return load;
 }
@@ -64,29 +63,23 @@ int Carrying::plan_pick_ups(const Shelf& shelf, Cell first, Amount most,
 void Carrying::track(KindId kind) {
     if (!std::ranges::binary_search(tracked_, kind)) {
         tracked_.insert(std::ranges::upper_bound(tracked_, kind), kind);
-        things_.index().each_cell(kind.index, [this](Cell cell) { work_.touch(cell); });
+        things_.each_cell_of(kind, [this](Cell cell) { work_.touch(cell); });
     }
 }
 
-void Carrying::offer_supplies(Cell cell, std::vector<Topic>& topics) const {
-    const Index& index = things_.index();
-    for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
-        const KindId kind = things_.kind_id(things_.from_key(first));
-        for (Index::Key key = std::ranges::binary_search(tracked_, kind) ? first : Index::none; key != Index::none;
-             key = index.next(key)) {
-            if (is_spare(things_.from_key(key))) {
-                topics.push_back(kind.index);
-                break;
-            }
+void Carrying::offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) const {
+    things_.each_kind_at(cell, [&](KindId kind) {
+        if (std::ranges::binary_search(tracked_, kind) &&
+            things_.find_at(cell, kind, [&](ThingId item) { return is_spare_for(item, faction_of(way)); })) {
+            topics.push_back(kind.index);
         }
-    }
+    });
 }
 
 int Carrying::plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const {
-    Shelves supply;
-    supply.add(*supplies_.shelf(offer.shelf.zone, most.kind.index));
-    const Cell first = offer.router.nearest(things_.cell(offer.pawn), Way::colonist, supply).value();
-    return plan_pick_ups(*supply.all().front(), first, most, {}, steps);
+    const Shelf& supply = *supplies_.shelf(offer.shelf.zone, most.kind.index);
+    const Cell first = offer.router.nearest(things_.cell(offer.pawn), offer.way, Shelves(supply)).value();
+    return plan_pick_ups(supply, first, most, {}, steps, offer.way);
 }
 
 bool Carrying::hand_over(ThingId pawn, Cell cell) {

@@ -1,21 +1,21 @@
 #include <croft/rules/clearing.hpp>
 #include <croft/rules/forestry.hpp>
+#include <croft/rules/mining.hpp>
 
 namespace croft {
 
 Clearing::Clearing(Setup& setup, const Carrying& carrying)
     : world_(setup.world()), things_(world_.things()), carrying_(carrying), ground_(world_.size()),
-      verges_(world_.work().add_board(
-          "verges", {.at = [this](Cell cell, std::vector<Topic>& topics) { topics.resize(is_verge(cell) ? 1 : 0); },
-                     .dormant = [this] { return reserved_cells_ == 0; }})) {
+      verges_(
+          world_.work().add_board("verges", Offers::where([this](Cell cell, Way way) { return is_verge(cell, way); },
+                                                          [this] { return reserved_cells_ == 0; }))) {
+    const auto is_littered = [this](Cell cell, Way way) {
+        return is_to_clear(cell) && faction_at(cell) == faction_of(way) && has_spare(cell);
+    };
     id_ = world_.work().add_work({
         .name = "clear",
         .priority = 3,
-        .offers = {.at =
-                       [this](Cell cell, std::vector<Topic>& topics) {
-                           topics.resize(is_to_clear(cell) && has_spare(cell) ? 1 : 0);
-                       },
-                   .dormant = [this] { return reserved_cells_ == 0; }},
+        .offers = Offers::where(is_littered, [this] { return reserved_cells_ == 0; }),
         .obstacle =
             [this](Topic, ZoneId zone) {
                 return verges_.shelf(zone, 0) != nullptr ? "" : "there is no free ground to carry it to";
@@ -30,7 +30,8 @@ Clearing::Clearing(Setup& setup, const Carrying& carrying)
     });
     setup.explain_thing([this](ThingId thing) {
         const Cell cell = things_.cell(thing);
-        const bool waits = is_to_clear(cell) && !things_.holder(thing) && carrying_.is_spare(thing);
+        const bool waits = is_to_clear(cell) && things_.is_open_to_view(faction_at(cell)) && !things_.holder(thing) &&
+                           carrying_.is_spare(thing);
         return waits ? "in the way, but " + world_.work().why_waiting(id_, {cell}, 0) : "";
     });
 }
@@ -40,17 +41,24 @@ Clearing::User Clearing::add_user() {
     return {users_++};
 }
 
-void Clearing::set(User user, Cell cell, Ground ground) {
+void Clearing::set(User user, Cell cell, Ground ground, FactionId faction) {
+    if (ground == Ground::to_clear && faction != faction_at(cell)) {
+        factions_.edit(cell) = faction.index;
+        world_.work().touch(cell);
+    }
     const unsigned before = ground_[cell];
     const unsigned after = (before & ~(3U << 2 * user.index)) | unsigned{std::to_underlying(ground)} << 2 * user.index;
     if (after == before) {
         return;
     }
     ground_.edit(cell) = static_cast<std::uint16_t>(after);
-    reserved_cells_ += (before == 0 ? 1 : 0) - (after == 0 ? 1 : 0);
     world_.work().touch(cell);
+    if (before != 0 && after != 0) {
+        return;
+    }
+    reserved_cells_ += before == 0 ? 1 : -1;
     for (const Cell side : sides) {
-        if ((before == 0 || after == 0) && world_.size().contains(cell + side)) {
+        if (world_.size().contains(cell + side)) {
             world_.work().touch(cell + side);
         }
     }
@@ -64,26 +72,24 @@ ThingId Clearing::obstruction(Cell cell) const {
 
 void Clearing::mark_obstruction(Cell cell) {
     if (obstruction(cell)) {
+        const auto acting = world_.acting_for(faction_at(cell));
         or_throw(world_.apply(Chop{Area::of(cell)}));
         or_throw(world_.apply(Mine{Area::of(cell)}));
     }
 }
 
+/// Another faction's items are moved too, and stay its own.
 bool Clearing::has_spare(Cell cell) const {
-    const Index& index = things_.index();
-    for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
-        for (Index::Key key = first; key != Index::none; key = index.next(key)) {
-            if (carrying_.is_spare(things_.from_key(key))) {
-                return true;
-            }
-        }
-    }
-    return false;
+    bool found = false;
+    things_.each_kind_at(cell, [&](KindId kind) {
+        found = found || things_.find_at(cell, kind, [&](ThingId thing) { return carrying_.is_spare(thing); });
+    });
+    return found;
 }
 
-bool Clearing::is_verge(Cell cell) const {
-    return ground_[cell] == 0 && std::ranges::any_of(sides, [&](Cell side) {
-               return world_.map().open(cell + side, Way::colonist) && ground_[cell + side] != 0;
+bool Clearing::is_verge(Cell cell, Way way) const {
+    return ground_[cell] == 0 && world_.map().open(cell, any_walker) && std::ranges::any_of(sides, [&](Cell side) {
+               return world_.map().open(cell + side, way) && ground_[cell + side] != 0;
            });
 }
 
@@ -100,18 +106,17 @@ Job Clearing::plan(const Offer& offer) const {
             }
         });
         cell = wants_more() ? offer.shelf.cells.nearest<Walk>(*cell, Carrying::next_stop,
-                                                              NewAndNear{world_.map(), job.steps, *cell})
+                                                              NewAndNear{world_.map(), job.steps, *cell, offer.way})
                             : std::nullopt;
     }
-    Shelves free;
-    free.add(*verges_.shelf(offer.shelf.zone, 0));
-    job.steps.push_back(
-        carrying_.put_down(offer.router.nearest(job.steps.back().place.cell, Way::colonist, free).value()));
+    const Shelves free(*verges_.shelf(offer.shelf.zone, 0));
+    job.steps.push_back(carrying_.put_down(offer.router.nearest(job.steps.back().place.cell, offer.way, free).value()));
     return job;
 }
 
 void Clearing::fields(Visitor& visit) {
     visit("ground", ground_);
+    visit("factions", factions_);
     visit("reserved_cells", reserved_cells_);
 }
 

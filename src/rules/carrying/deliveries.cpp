@@ -1,6 +1,25 @@
 #include <croft/rules/deliveries.hpp>
+#include <croft/work/chore.hpp>
 
 namespace croft {
+
+/// Calls `use(place, holder, missing)` for each lack that nobody has claimed and that can be made good from a cell:
+/// that of a holder whose top left it is, or of one that blocks a cell beside it.
+void Deliveries::each_need_from(Cell cell, Way way, auto&& use) const {
+    here_or_beside(map_, cell, way, [&](Cell place) {
+        const Demand demand = lacking_at(place);
+        if (demand.items.empty() || !is_for(demand, faction_of(way)) ||
+            (place == cell && things_.cell(demand.holder) != cell)) {
+            return false;
+        }
+        for (const Amount missing : demand.items) {
+            if (unclaimed(demand.holder, missing) > 0) {
+                use(place, demand.holder, missing);
+            }
+        }
+        return false;
+    });
+}
 
 Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
                        std::function<Demand(Cell)> demand_at)
@@ -14,15 +33,17 @@ Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std:
     };
     deliver_ = work_.add_action(
         {name, deliver, [this](const Step& step) { return "deliver " + describe_load(things_.content(), step); }});
-    const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
-        for (const Amount amount : missing(cell)) {
-            topics.insert(topics.end(), unclaimed(cell, amount) > 0 ? 1 : 0, amount.kind.index);
-        }
+    const auto offer = [this](Cell cell, Way way, std::vector<Topic>& topics) {
+        each_need_from(cell, way, [&](Cell, ThingId, Amount missing) {
+            if (!std::ranges::contains(topics, missing.kind.index)) {
+                topics.push_back(missing.kind.index);
+            }
+        });
     };
     id_ = work_.add_work({
         .name = name,
         .priority = priority,
-        .offers = {.at = offer, .dormant = std::move(dormant)},
+        .offers = {.looks_beside = true, .dormant = std::move(dormant), .at_for = offer},
         .obstacle =
             [this](Topic kind, ZoneId zone) {
                 return carrying_.in_supply(KindId::at(kind), zone) ? "" : "there is none to spare that can be reached";
@@ -34,13 +55,22 @@ Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std:
     });
 }
 
-std::vector<Amount> Deliveries::missing(Cell cell) const {
-    Demand need = demand_at_(cell);
-    for (Amount& amount : need.items) {
-        amount.count -= things_.units_held(need.holder, amount.kind);
+/// The demand, less what has arrived.
+Demand Deliveries::lacking_at(Cell cell) const {
+    Demand demand = demand_at_(cell);
+    for (Amount& amount : demand.items) {
+        amount.count -= things_.units_held(demand.holder, amount.kind);
     }
-    std::erase_if(need.items, [](Amount amount) { return amount.count <= 0; });
-    return std::move(need.items);
+    std::erase_if(demand.items, [](Amount amount) { return amount.count <= 0; });
+    return demand;
+}
+
+bool Deliveries::is_for(const Demand& demand, FactionId faction) const {
+    return may_use(faction, demand.faction ? demand.faction : things_.owner(demand.holder));
+}
+
+std::vector<Amount> Deliveries::missing(Cell cell) const {
+    return lacking_at(cell).items;
 }
 
 int Deliveries::missing(Cell cell, KindId kind) const {
@@ -49,29 +79,45 @@ int Deliveries::missing(Cell cell, KindId kind) const {
     return found != all.end() ? found->count : 0;
 }
 
-/// One kind at a time is on its way to a cell.
-int Deliveries::unclaimed(Cell cell, Amount missing) const {
-    const Claims::Held* coming = work_.claims().find(space_, cell);
+/// One kind at a time is on its way to a holder.
+int Deliveries::unclaimed(ThingId holder, Amount missing) const {
+    const Claims::Held* coming = work_.claims().find(space_, things_.cell(holder));
     if (coming == nullptr) {
         return missing.count;
     }
     return coming->tag == missing.kind.index ? missing.count - coming->amount : 0;
 }
 
+/// A step that brings all that is wanted of a kind, to a holder that none of the earlier ones goes to.
+std::optional<Step> Deliveries::stop_from(Cell cell, Way way, KindId kind, std::span<const Step> earlier) const {
+    std::optional<Step> stop;
+    each_need_from(cell, way, [&](Cell place, ThingId holder, Amount missing) {
+        const std::uint64_t key = pack(things_.cell(holder));
+        if (!stop && missing.kind == kind &&
+            std::ranges::none_of(earlier, [&](const Step& step) { return step.claim.key == key; })) {
+            const int units = unclaimed(holder, missing);
+            stop = {deliver_, {place, true}, {}, {kind, units}, {space_, key, units, missing.count, kind.index}};
+        }
+    });
+    return stop;
+}
+
 Job Deliveries::plan(const Offer& offer) const {
     const auto kind = KindId::at(offer.shelf.topic);
-    const int hands = things_.kind(offer.pawn).carries;
+    const int capacity = things_.kind(offer.pawn).carries;
     std::vector<Step> stops;
     int wanted = 0;
     for (std::optional<Cell> cell = offer.cell; cell;) {
-        const Amount lacking{kind, missing(*cell, kind)};
-        const int units = std::min(unclaimed(*cell, lacking), hands - wanted);
-        stops.push_back(
-            {deliver_, {*cell, true}, {}, {kind, units}, {space_, pack(*cell), units, lacking.count, kind.index}});
-        wanted += units;
-        const bool more = wanted < hands && stops.size() < Carrying::most_stops;
-        cell = more ? offer.shelf.cells.nearest<Walk>(*cell, Carrying::next_stop, NewAndNear{map_, stops, *cell})
-                    : std::nullopt;
+        const Cell here = *cell;
+        stops.push_back(stop_from(here, offer.way, kind, stops).value());
+        wanted = std::min(wanted + stops.back().amount.count, capacity);
+        if (wanted == capacity || stops.size() == Carrying::most_stops) {
+            break;
+        }
+        const NewAndNear is_new_and_near{map_, stops, here, offer.way};
+        cell = offer.shelf.cells.nearest<Walk>(here, Carrying::next_stop, [&](Cell next) {
+            return is_new_and_near(next) && stop_from(next, offer.way, kind, stops);
+        });
     }
     Job job{.uses_hands = true};
     int load = carrying_.plan_fetch(offer, {kind, wanted}, job.steps);
@@ -93,6 +139,9 @@ void Deliveries::review(Cell cell) {
 }
 
 int Deliveries::hand_over(ThingId pawn, Cell cell, Amount most) {
+    if (const Demand demand = demand_at_(cell); !demand.holder || !is_for(demand, things_.owner(pawn))) {
+        return 0;
+    }
     int given = 0;
     for (const ThingId item : things_.cargo(pawn)) {
         const KindId kind = things_.kind_id(item);
@@ -107,11 +156,14 @@ int Deliveries::hand_over(ThingId pawn, Cell cell, Amount most) {
 }
 
 std::string Deliveries::why(Cell cell) const {
+    const Demand demand = lacking_at(cell);
     std::string text;
-    for (const Amount amount : missing(cell)) {
-        const std::string state = unclaimed(cell, amount) > 0
-                                      ? "but " + work_.why_waiting(id_, {cell}, amount.kind.index)
-                                      : work_.why_claimed(space_, pack(cell));
+    for (const Amount amount : demand.items) {
+        const Cell corner = things_.cell(demand.holder);
+        const Things::Acting acting(things_, demand.faction ? demand.faction : things_.owner(demand.holder));
+        const std::string state = unclaimed(demand.holder, amount) > 0
+                                      ? "but " + work_.why_waiting(id_, {corner, true}, amount.kind.index)
+                                      : work_.why_claimed(space_, pack(corner));
         text += concat(text.empty() ? "" : "; ", "it needs ", amount.count, " ", things_.content()[amount.kind].name,
                        ", ", state);
     }

@@ -18,11 +18,10 @@ Equipping::Equipping(Setup& setup, const std::string& gear, const std::string& w
     id_ = world_.work().add_work({
         .name = work,
         .priority = priority,
-        .offers = {.at = [this](Cell cell,
-                                std::vector<Topic>& topics) { topics.resize(called_for_ && spare_at(cell) ? 1 : 0); },
-                   .dormant = [this] { return !called_for_ || !gear_.any_on_map(); }},
+        .offers = Offers::where([this](Cell cell, Way way) { return called_for_ && spare_at(cell, faction_of(way)); },
+                                [this] { return !called_for_ || !gear_.any_on_map(); }),
         .able = [](const Kind& kind) { return kind.carries > 0; },
-        .plan = [this](const Offer& offer) { return plan_at(offer.cell); },
+        .plan = [this](const Offer& offer) { return plan_at(offer.cell, offer.faction()); },
     });
     setup.on_change([this](const Change& change) {
         if (const ThingId pawn = gear_.contains(change.kind) ? things_.at(change.cell, Form::creature) : ThingId{}) {
@@ -38,30 +37,31 @@ ThingId Equipping::worn_by(ThingId pawn) const {
     return found != held.end() ? *found : ThingId{};
 }
 
-ThingId Equipping::spare_at(Cell cell) const {
-    return gear_.at(cell, [&](ThingId item) { return carrying_.is_spare(item); });
+ThingId Equipping::spare_at(Cell cell, FactionId faction) const {
+    return gear_.at(cell, [&](ThingId item) { return carrying_.is_spare_for(item, faction); });
 }
 
-Job Equipping::plan_at(Cell cell) const {
-    return {.steps = {carrying_.pick_up(spare_at(cell), 1), {.action = take_up_, .place = {cell, true}}},
+Job Equipping::plan_at(Cell cell, FactionId faction) const {
+    return {.steps = {carrying_.pick_up(spare_at(cell, faction), 1), {.action = take_up_, .place = {cell, true}}},
             .uses_hands = true};
 }
 
 Job Equipping::plan_near(ThingId pawn, int radius) const {
-    const Cell from = things_.cell(pawn);
-    const Shelf* shelf = world_.work().board(id_).shelf(world_.navigator().zones().zone(from, Way::colonist), 0);
+    const Shelf* shelf = world_.work().board(id_).shelf(world_.work().zone_of(pawn), 0);
+    if (shelf == nullptr || worn_by(pawn) || things_.kind(pawn).carries == 0) {
+        return {};
+    }
     // The board may be a little behind, in the middle of a tick.
-    const auto cell = shelf != nullptr && !worn_by(pawn) && things_.kind(pawn).carries > 0
-                          ? shelf->cells.nearest<Walk>(from, Distance{radius} * straight_length,
-                                                       [&](Cell at) { return static_cast<bool>(spare_at(at)); })
-                          : std::nullopt;
-    return cell ? plan_at(*cell) : Job{};
+    const FactionId faction = things_.owner(pawn);
+    const auto cell = shelf->cells.nearest<Walk>(things_.cell(pawn), Distance{radius} * straight_length,
+                                                 [&](Cell at) { return static_cast<bool>(spare_at(at, faction)); });
+    return cell ? plan_at(*cell, faction) : Job{};
 }
 
 void Equipping::call_for(bool called_for) {
     if (std::exchange(called_for_, called_for) != called_for) {
         for (const KindId kind : gear_.kinds()) {
-            things_.index().each_cell(kind.index, [this](Cell cell) { world_.work().touch(cell); });
+            things_.each_cell_of(kind, [this](Cell cell) { world_.work().touch(cell); });
         }
     }
 }

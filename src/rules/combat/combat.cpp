@@ -22,7 +22,8 @@ public:
         setup.on_change([this, &world = setup.world()](const Change& change) {
             if (change.what == Change::What::ended && !names_.empty()) {
                 if (const auto name = names_.extract(change.thing)) {
-                    world.announce("death", concat(name.mapped(), " has died (", change.cause, ")"), change.cell);
+                    world.announce_to(change.owner, "death", concat(name.mapped(), " has died (", change.cause, ")"),
+                                      change.cell);
                 }
             }
         });
@@ -45,12 +46,13 @@ Combat::Combat(Setup& setup)
     : world_(setup.world()), things_(world_.things()),
       weapons_(things_.content().read_each<int>(
           "weapon", [](const Value& value, const Kind&) { return value.number(1, max_ticks); })),
+      fighters_(things_,
+                [](const Kind& kind) {
+                    return kind.form == Form::creature && kind.health > 0 &&
+                           (kind.works || kind.team != 0 || kind.faction);
+                }),
       next_blow_(setup.component<Tick>("next blow")) {
-    for (const Kind& kind : things_.content().kinds()) {
-        enemies_.try_emplace(kind.team, things_, [team = kind.team](const Kind& other) {
-            return other.team != team && (other.works || other.team != 0) && other.health > 0;
-        });
-    }
+    next_blow_.allow_late_snapshots();
     attack_ = world_.work().add_action({
         .name = "attack",
         .perform = [this](const Turn& turn) { return engage(turn, turn.step.thing); },
@@ -68,8 +70,7 @@ Combat::Combat(Setup& setup)
                                        .looks_every = looks_every});
     Uses::add(setup, 2, [this](ThingId pawn, const Use& order) -> std::optional<Job> {
         const ThingId target = things_.at(order.aim, Form::creature);
-        if (!target || target == pawn || things_.kind(target).health == 0 || things_.kind(target).way == Way::swimmer ||
-            (things_.kind(target).works && things_.kind(target).team == things_.kind(pawn).team)) {
+        if (!target || target == pawn || things_.kind(target).way == Way::swimmer || !may_attack(pawn, target)) {
             return std::nullopt;
         }
         return Job{.steps = {attack(target)}};
@@ -80,18 +81,38 @@ std::string Combat::describe(std::string_view verb, const Step& step) const {
     return concat(verb, " ", things_.alive(step.thing) ? things_.describe(step.thing) : "what has gone");
 }
 
-bool Combat::can_reach(ThingId pawn, ThingId target) const {
-    return world_.navigator().reachable(things_.cell(pawn), {things_.cell(target), true}, things_.kind(pawn).way);
+bool Combat::is_enemy(ThingId pawn, ThingId other) const {
+    const Content& content = things_.content();
+    const FactionId own = things_.owner(pawn);
+    const FactionId theirs = things_.owner(other);
+    if (!fighters_.contains(other) || (own != theirs && content.are_friends(own, theirs))) {
+        return false;
+    }
+    return content.are_enemies(own, theirs) || things_.kind(pawn).team != things_.kind(other).team;
 }
 
-ThingId Combat::nearest(ThingId pawn, const KindSet& kinds, int radius) const {
-    const Zones& zones = world_.navigator().zones();
-    const Way way = things_.kind(pawn).way;
-    const ZoneId own = zones.zone(things_.cell(pawn), way);
-    return kinds.nearest(things_.cell(pawn), radius, [&](ThingId other) {
-        const ZoneId zone = zones.zone(things_.cell(other), way);
-        return other != pawn && (zone ? zone == own : can_reach(pawn, other));
+KindSet Combat::enemies_of(ThingId pawn) const {
+    const Content& content = things_.content();
+    return fighters_.those([&](KindId kind) {
+        bool any = content[kind].team != things_.kind(pawn).team;
+        for (FactionId other{0}; !any && other.index < content.factions().size(); ++other.index) {
+            any = content.are_enemies(things_.owner(pawn), other) && things_.units(kind, other) > 0;
+        }
+        return any;
     });
+}
+
+ThingId Combat::nearest_enemy(ThingId pawn, int radius) const {
+    return nearest_reachable(world_, pawn, enemies_of(pawn), radius,
+                             [&](ThingId other) { return is_enemy(pawn, other); });
+}
+
+bool Combat::may_attack(ThingId pawn, ThingId target) const {
+    const FactionId own = things_.owner(pawn);
+    const FactionId theirs = things_.owner(target);
+    const bool is_fair_game =
+        !things_.kind(target).works && (may_use(own, theirs) || things_.content().are_enemies(own, theirs));
+    return things_.kind(target).health > 0 && (is_fair_game || is_enemy(pawn, target));
 }
 
 bool Combat::is_fighting(ThingId pawn) const {
@@ -99,20 +120,13 @@ bool Combat::is_fighting(ThingId pawn) const {
     return job != nullptr && (job->steps.back().action == fight_ || job->steps.back().action == attack_);
 }
 
-Outcome Combat::approach(const Turn& turn, Goal goal) const {
-    // A far goal may drift a good way before a new route is worth its cost.
-    const int drift = steps_between(turn.heading.cell, goal.cell);
-    return turn.there || drift * 4 >= steps_between(things_.cell(turn.pawn), goal.cell) ? Outcome::go(goal)
-                                                                                        : Outcome::working(looks_every);
-}
-
 Outcome Combat::engage(const Turn& turn, ThingId target) {
     if (!things_.alive(target)) {
         return Outcome::done();
     }
     const Cell from = things_.cell(turn.pawn);
-    const Goal goal{things_.cell(target), true};
-    if (goal.met_at(from, world_.map(), things_.kind(turn.pawn).way)) {
+    const Goal goal = goal_at(world_, turn.pawn, target);
+    if (goal.met_at(from, world_.map(), things_.way(turn.pawn))) {
         turn.progress = 0;
         const Outcome outcome = strike(turn.pawn, target);
         return turn.there || outcome.is_done() ? outcome : Outcome::go(goal);

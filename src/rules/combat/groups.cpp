@@ -56,11 +56,14 @@ private:
         for (const std::string& name : group.who) {
             pawns.push_back(things_.named(name));
         }
-        for (const ThingId pawn : group.from ? things_.creatures() : std::vector<ThingId>{}) {
-            pawns.insert(pawns.end(), group.from->contains(things_.cell(pawn)) ? 1 : 0, pawn);
+        if (group.from) {
+            std::ranges::copy_if(things_.creatures(), std::back_inserter(pawns),
+                                 [&](ThingId pawn) { return group.from->contains(things_.cell(pawn)); });
         }
-        std::erase_if(pawns,
-                      [&](ThingId pawn) { return !pawn || !things_.kind(pawn).works || work_.is_controlled(pawn); });
+        std::erase_if(pawns, [&](ThingId pawn) {
+            return !pawn || !things_.kind(pawn).works || things_.owner(pawn) != world_.faction() ||
+                   work_.is_controlled(pawn);
+        });
         std::ranges::sort(pawns);
         pawns.erase(std::ranges::unique(pawns).begin(), pawns.end());
         if (pawns.empty()) {
@@ -72,13 +75,13 @@ private:
     Result<> send(std::vector<ThingId> pawns, Cell to) {
         const Navigator& navigator = world_.navigator();
         std::erase_if(pawns,
-                      [&](ThingId pawn) { return !navigator.reachable(things_.cell(pawn), {to}, Way::colonist); });
+                      [&](ThingId pawn) { return !navigator.reachable(things_.cell(pawn), {to}, things_.way(pawn)); });
         if (pawns.empty()) {
             return refuse(concat("none of the group has a way to ", to));
         }
         auto next = pawns.begin();
         spiral(to, world_.size().area(), max_map_side, [&](Cell cell) {
-            if (navigator.reachable(to, {cell}, Way::colonist)) {
+            if (navigator.reachable(to, {cell}, things_.way(*next))) {
                 posts_[*next] = {cell, world_.tick() + guard_ticks};
                 work_.assign(*next, plan(*next).value());
                 ++next;
@@ -91,8 +94,7 @@ private:
     Result<> attack(std::vector<ThingId> pawns, Cell aim) {
         const ThingId target =
             things_.at(aim, Form::creature) ? things_.at(aim, Form::creature) : things_.at(aim, Form::fixture);
-        if (!target || things_.kind(target).health == 0 ||
-            (things_.kind(target).works && !combat_.enemies_of(pawns[0]).contains(target))) {
+        if (!target || !combat_.may_attack(pawns[0], target)) {
             return refuse(concat("there is nothing to attack at ", aim));
         }
         std::erase_if(pawns, [&](ThingId pawn) { return !combat_.can_reach(pawn, target); });
@@ -100,7 +102,7 @@ private:
             return refuse(concat("none of the group can reach ", things_.describe(target)));
         }
         for (const ThingId pawn : pawns) {
-            work_.assign(pawn, {.steps = {combat_.attack(target)}});
+            work_.assign(pawn, {.steps = {combat_.attack(pawn, target)}});
         }
         return {};
     }
@@ -108,7 +110,7 @@ private:
     std::optional<Job> plan(ThingId pawn) const {
         const Post* post = posts_.find(pawn);
         if (post == nullptr || post->until <= world_.tick() ||
-            !world_.navigator().reachable(things_.cell(pawn), {post->cell}, Way::colonist)) {
+            !world_.navigator().reachable(things_.cell(pawn), {post->cell}, things_.way(pawn))) {
             return std::nullopt;
         }
         return Job{.steps = {{.action = guard_, .place = {post->cell}}}};

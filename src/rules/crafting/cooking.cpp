@@ -46,7 +46,7 @@ void Cooking::follow(const Change& change) {
         return;
     }
     if (is_hearth(change.kind)) {
-        things_.each_near(change.cell, 1, [&](ThingId thing) {
+        things_.each_near(change.area(), 1, [&](ThingId thing) {
             if (becomes(things_.kind_id(thing))) {
                 by_fire_[thing] = true;
             }

@@ -28,8 +28,8 @@ Recipe read_recipe(const Value& table, const Content& content, const Cooking& co
     }
     for (const Value& name : table.at("at").one_or_more()) {
         const KindId kind = recipe.workshops.emplace_back(content.kind_of(name));
-        if (content[kind].form != Form::fixture || content[kind].cover.barrier != Barrier::none) {
-            name.fail(concat(name.shown(), " cannot be a workshop: it must stand on a cell without blocking it"));
+        if (content[kind].form != Form::fixture || content[kind].cover.barrier == Barrier::door) {
+            name.fail(concat(name.shown(), " cannot be a workshop: it must stand on a cell, and not be a door"));
         }
         if (recipe.labour == 0 && !cooking.is_hearth(kind)) {
             name.fail(concat(name.shown(), " cannot cook: it is not a \"hearth\""));

@@ -35,12 +35,14 @@ struct Workshop {
     std::uint32_t recipe = 0;
     int batch = 0; ///< how many times over it wants the recipe's items now; 0 if it is idle
     int labour = 0;
+    FactionId faction = first_faction; ///< whose bills they are
 
     void fields(auto& visit) {
         visit("bills", bills);
         visit("recipe", recipe);
         visit("batch", batch);
         visit("labour", labour);
+        visit("faction", faction);
     }
 };
 
@@ -54,12 +56,10 @@ public:
           craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
         setup.order<Craft>([this](const Craft& order) { return add_bill(order); });
         setup.order<Cancel>([this](const Cancel& order) {
-            shops_.each_in(order.area, [&](Cell cell, Workshop& shop) {
-                shop.bills.clear();
-                world_.work().touch(cell);
-            });
+            cancel(order.area);
             return Result<>{};
         });
+        setup.drop_saved("workshops.under_way");
         setup.on_touch([this](Cell cell) { choose(cell); });
         setup.system(Phase::late, [this] {
             shops_.each_in(band_of(world_.size(), world_.tick(), review_every),
@@ -69,7 +69,7 @@ public:
                                }
                            });
         });
-        setup.explain_cell([this](Cell cell) { return explain(cell); });
+        setup.explain_cell([this](Cell cell) { return explain(corner_at(cell)); });
         setup.explain_thing([this](ThingId thing) {
             return things_.kind(thing).form == Form::fixture ? explain(things_.cell(thing)) : "";
         });
@@ -84,16 +84,18 @@ public:
         // A world keeps its content, and so no recipe has gone.
         const std::vector<int> places = visit.renumbering("recipes", names);
         shops_.visit_as("shops", visit);
-        visit("under_way", under_way_);
         const auto renumber = [&](std::uint32_t& recipe) {
             recipe = places.at(recipe);
             require(recipe < recipes_.size(), "a workshop follows no known recipe");
         };
         if (visit.loading()) {
+            under_way_.clear();
             shops_.each([&](Cell, Workshop& shop) {
                 renumber(shop.recipe);
                 std::ranges::for_each(shop.bills, renumber, &Bill::recipe);
                 require(shop.batch <= most_cooking, "a workshop's batch is too large");
+                require(shop.faction.index < world_.content().factions().size(), "a workshop has no such faction");
+                count_under_way(shop, 1);
             });
         }
     }
@@ -104,6 +106,28 @@ private:
         return shop != nullptr && shop->batch > 0 && building_at(cell) ? shop : nullptr;
     }
     ThingId building_at(Cell cell) const { return things_.at(cell, Form::fixture); }
+    /// Bills are kept at the top left cell of the workshop, or of its site.
+    Cell corner_at(Cell cell) const {
+        return things_.corner_at(cell,
+                                 things_.any_large() && things_.at(cell, Form::site) ? Form::site : Form::fixture);
+    }
+    bool is_for(Cell corner, FactionId faction) const {
+        return shops_.contains(corner) && shops_.at(corner).faction == faction;
+    }
+
+    void cancel(Area area) {
+        const auto clear = [&](Cell cell, Workshop& shop) {
+            const ThingId site = things_.at(cell, Form::site);
+            const ThingId standing = site ? site : building_at(cell);
+            if (shop.faction == world_.faction() &&
+                !(standing ? things_.area(standing) : Area::of(cell)).clipped(area).empty()) {
+                shop.bills.clear();
+                world_.work().touch(cell);
+            }
+        };
+        shops_.each_in(area.grown(things_.any_large() ? max_thing_side : 0).clipped(world_.size().area()), clear);
+    }
+
     bool suits(const Recipe& recipe, ThingId building) const {
         return building && std::ranges::contains(recipe.workshops, things_.kind_id(building));
     }
@@ -116,9 +140,18 @@ private:
             return refuse(concat(in_quotes(recipe.name), " is made at a ", world_.content()[recipe.workshops[0]].name,
                                  ", and there is none at ", order.at));
         }
-        auto& bills = shops_[order.at].bills;
+        const Cell corner = corner_at(order.at);
+        const ThingId site = things_.at(corner, Form::site);
+        if (!may_use(world_.faction(), things_.owner(site ? site : building_at(corner))) ||
+            (shops_.contains(corner) && !is_for(corner, world_.faction()))) {
+            return refuse(concat("the workshop at ", order.at, " is another faction's"));
+        }
+        shops_[corner].faction = world_.faction();
+        auto& bills = shops_[corner].bills;
         auto bill = std::ranges::find(bills, index, &Bill::recipe);
-        bill = bill != bills.end() ? bill : bills.insert(bill, {index});
+        if (bill == bills.end()) {
+            bill = bills.insert(bill, {index});
+        }
         const int more = std::min((bill->keeps ? 0 : bill->count) + order.count.value_or(1), Craft::most);
         *bill = {index, order.keep.value_or(more), order.keep.has_value()};
         std::ranges::for_each(recipe.items, [&](Amount item) { carrying_.track(item.kind); });
@@ -127,16 +160,16 @@ private:
     }
 
     /// How many more times a bill wants its recipe followed, leaving out what this workshop has under way.
-    int times_wanted(const Bill& bill, ThingId building) const {
+    int times_wanted(const Bill& bill, ThingId building, FactionId faction) const {
         const Recipe& recipe = recipes_[bill.recipe];
         const Amount product = recipe.makes[0];
         if (!bill.keeps) {
             // What is cooked counts only once it is safely off the fire.
             return bill.count - (recipe.labour == 0 ? things_.units_held(building, product.kind) / product.count : 0);
         }
-        const auto coming = under_way_.find(product.kind);
-        const std::int64_t short_by =
-            bill.count - things_.ledger().balance(product.kind) - (coming != under_way_.end() ? coming->second : 0);
+        const auto coming = under_way_.find({faction, product.kind});
+        const std::int64_t short_by = bill.count - things_.usable_units(product.kind, faction) -
+                                      (coming != under_way_.end() ? coming->second : 0);
         return static_cast<int>(
             std::clamp<std::int64_t>((short_by + product.count - 1) / product.count, 0, most_cooking));
     }
@@ -144,7 +177,7 @@ private:
     void count_under_way(const Workshop& shop, int sign) {
         if (shop.batch > 0) {
             const Amount product = recipes_[shop.recipe].makes[0];
-            under_way_[product.kind] += sign * shop.batch * product.count;
+            under_way_[{shop.faction, product.kind}] += sign * shop.batch * product.count;
         }
     }
 
@@ -156,16 +189,22 @@ private:
         Workshop& shop = shops_.at(cell);
         const ThingId building = building_at(cell);
         const bool planned = static_cast<bool>(things_.at(cell, Form::site));
-        std::erase_if(shop.bills, [&](const Bill& bill) {
-            return bill.count <= 0 || (!planned && !suits(recipes_[bill.recipe], building));
-        });
         count_under_way(shop, -1);
+        // A workshop that has changed hands drops its bills, and its new owner empties it.
+        if (building && !planned && !may_use(shop.faction, things_.owner(building))) {
+            shop.bills.clear();
+            shop.faction = things_.owner(building);
+        }
+        std::erase_if(shop.bills, [&](const Bill& bill) {
+            return bill.count <= 0 ||
+                   (!planned && (!suits(recipes_[bill.recipe], building) || things_.cell(building) != cell));
+        });
         const auto before = std::pair(shop.recipe, std::exchange(shop.batch, 0));
         int best = 0;
         for (const Bill& bill : shop.bills) {
             const Recipe& recipe = recipes_[bill.recipe];
-            const int times = suits(recipe, building) ? times_wanted(bill, building) : 0;
-            const int merit = can_be_supplied(recipe, building)
+            const int times = suits(recipe, building) ? times_wanted(bill, building, shop.faction) : 0;
+            const int merit = can_be_supplied(recipe, building, shop.faction)
                                   ? 2 + static_cast<int>(before.second > 0 && bill.recipe == before.first)
                                   : 1;
             if (times > 0 && merit > best) {
@@ -179,24 +218,40 @@ private:
             shop.labour = 0;
             world_.work().touch(cell);
         }
-        if (shop.bills.empty() && (!building || things_.held_by(building).empty())) {
+        if (shop.bills.empty() && (!building || things_.cell(building) != cell || things_.held_by(building).empty())) {
             shops_.erase(cell);
         }
     }
 
-    bool can_be_supplied(const Recipe& recipe, ThingId building) const {
-        const ZoneId zone =
-            building ? world_.navigator().zones().zone(things_.cell(building), Way::colonist) : ZoneId{};
-        return zone && std::ranges::all_of(recipe.items, [&](Amount item) {
-                   return things_.units_held(building, item.kind) >= item.count ||
-                          carrying_.in_supply(item.kind, zone) ||
-                          deliveries_.coming(things_.cell(building)) == item.kind;
-               });
+    bool can_be_supplied(const Recipe& recipe, ThingId building, FactionId faction) const {
+        const auto has_all_in = [&](ZoneId zone) {
+            return zone && std::ranges::all_of(recipe.items, [&](Amount item) {
+                       return things_.units_held(building, item.kind) >= item.count ||
+                              carrying_.in_supply(item.kind, zone) ||
+                              deliveries_.coming(things_.cell(building)) == item.kind;
+                   });
+        };
+        if (!building) {
+            return false;
+        }
+        // One that blocks its cells is worked from beside them.
+        const Area around = things_.area(building).grown(things_.kind(building).cover.barrier == Barrier::none ? 0 : 1);
+        bool supplied = false;
+        for (const Way way : world_.work().crews()) {
+            if (faction_of(way) == faction) {
+                around.each(
+                    [&](Cell cell) { supplied = supplied || has_all_in(world_.navigator().zones().zone(cell, way)); });
+            }
+        }
+        return supplied;
     }
 
     Demand demand_at(Cell cell) const {
-        const Workshop* shop = busy_at(cell);
-        Demand need = shop != nullptr ? Demand{building_at(cell), recipes_[shop->recipe].items} : Demand{};
+        const Workshop* shop = busy_at(corner_at(cell));
+        if (shop == nullptr) {
+            return {};
+        }
+        Demand need{building_at(cell), recipes_[shop->recipe].items, shop->faction};
         for (Amount& item : need.items) {
             item.count *= shop->batch;
         }
@@ -210,8 +265,8 @@ private:
                    surplus_at(cell).empty();
         };
         const auto labour = [this](const Turn& turn) {
-            Workshop& shop = shops_.at(turn.cell());
-            const Outcome outcome = turn.labour_on(shop.labour, recipes_[shop.recipe].labour);
+            Workshop& shop = shops_.at(corner_at(turn.cell()));
+            Outcome outcome = turn.labour_on(shop.labour, recipes_[shop.recipe].labour);
             if (outcome.is_done()) {
                 finish(shop, building_at(turn.cell()));
             }
@@ -221,9 +276,16 @@ private:
             return concat("make ", busy_at(cell) != nullptr ? recipes_[busy_at(cell)->recipe].name : "something",
                           " at ", cell);
         };
-        return {
-            "craft",   4, [this] { return shops_.empty(); }, [](Cell) { return true; }, possible, labour, describe, {},
-            "crafting"};
+        return {.name = "craft",
+                .priority = 4,
+                .dormant = [this] { return shops_.empty(); },
+                .ordered = [this](Cell cell) { return shops_.contains(cell); },
+                .possible = possible,
+                .perform = labour,
+                .describe = describe,
+                .skill = "crafting",
+                .is_for = std::bind_front(&Workshops::is_for, this),
+                .corner = std::bind_front(&Workshops::corner_at, this)};
     }
 
     void finish(Workshop& shop, ThingId building) {
@@ -242,32 +304,39 @@ private:
 
     static void tick_off(Workshop& shop, std::uint32_t recipe, int times) {
         for (Bill& bill : shop.bills) {
-            bill.count -= bill.recipe == recipe && !bill.keeps ? times : 0;
+            if (bill.recipe == recipe && !bill.keeps) {
+                bill.count -= times;
+            }
         }
     }
 
     /// What a workshop holds beyond what it wants: each stack, and how many of its units.
     std::vector<std::pair<ThingId, int>> surplus_at(Cell cell) const {
         std::vector<std::pair<ThingId, int>> surplus;
+        if (!shops_.contains(cell)) {
+            return surplus;
+        }
         std::vector<Amount> wanted = demand_at(cell).items;
-        for (const ThingId item :
-             shops_.contains(cell) ? things_.held_by(building_at(cell)) : std::span<const ThingId>{}) {
+        for (const ThingId item : things_.held_by(building_at(cell))) {
             int units = things_.count(item);
             if (const auto want = std::ranges::find(wanted, things_.kind_id(item), &Amount::kind);
                 want != wanted.end()) {
                 units -= std::min(units, want->count);
                 want->count -= things_.count(item) - units;
             }
-            surplus.insert(surplus.end(), units > 0 ? 1 : 0, {item, units});
+            if (units > 0) {
+                surplus.emplace_back(item, units);
+            }
         }
         return surplus;
     }
 
     ChoreDef collecting() {
         const auto take = [this](const Turn& turn) {
-            Workshop& shop = shops_.at(turn.cell());
+            const Cell corner = corner_at(turn.cell());
+            Workshop& shop = shops_.at(corner);
             int room = std::max(things_.kind(turn.pawn).carries, 1);
-            for (const auto& [item, surplus] : surplus_at(turn.cell())) {
+            for (const auto& [item, surplus] : surplus_at(corner)) {
                 const int units = std::min(surplus, room);
                 for (const Bill& bill : shop.bills) {
                     if (const Recipe& recipe = recipes_[bill.recipe]; recipe.labour == 0 &&
@@ -292,18 +361,24 @@ private:
                 .perform = take,
                 .describe = [](Cell cell) { return concat("empty the workshop at ", cell); },
                 .extend =
-                    [this](Cell cell, Job& job) {
+                    [this](Cell corner, Job& job) {
                         job.uses_hands = true;
-                        job.steps.push_back(carrying_.put_down(spot_near(cell)));
-                    }};
+                        job.steps.push_back(
+                            carrying_.put_down(spot_near(job.steps[0].place.cell, shops_.at(corner).faction)));
+                    },
+                .is_for = std::bind_front(&Workshops::is_for, this),
+                .corner = std::bind_front(&Workshops::corner_at, this)};
     }
 
     /// Somewhere to put products: out of the reach of any hearth, if there is room for that.
-    Cell spot_near(Cell cell) const {
+    Cell spot_near(Cell place, FactionId faction) const {
+        const Way way = way_for(Way::colonist, faction);
+        const auto* side = std::ranges::find_if(sides, [&](Cell to) { return world_.map().open(place + to, way); });
+        const Cell cell = world_.map().open(place, way) || side == sides.end() ? place : place + *side;
         Cell best = cell;
         spiral(cell, world_.size().area(), 4, [&](Cell at) {
             if (clearing_.is_reserved(at) || things_.at(at, Form::fixture) ||
-                !walk_straight(world_.map(), Way::colonist, cell, at, any_cost, nullptr)) {
+                !walk_straight(world_.map(), way, cell, at, any_cost, nullptr)) {
                 return true;
             }
             best = at;
@@ -315,7 +390,7 @@ private:
     }
 
     std::string explain(Cell cell) const {
-        if (!shops_.contains(cell)) {
+        if (!shops_.contains(cell) || !things_.is_open_to_view(shops_.at(cell).faction)) {
             return "";
         }
         const Workshop* shop = busy_at(cell);
@@ -334,7 +409,7 @@ private:
     const Clearing& clearing_;
     std::vector<Recipe> recipes_;
     CellMap<Workshop> shops_{world_.size()};
-    std::map<KindId, std::int64_t> under_way_; ///< units of each product, over all workshops
+    std::map<std::pair<FactionId, KindId>, std::int64_t> under_way_; ///< units of each product, over all workshops
     Deliveries deliveries_;
     Chore craft_;
     Chore collect_;

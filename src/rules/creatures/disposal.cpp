@@ -22,14 +22,15 @@ public:
         world_.work().add_work({
             .name = name,
             .priority = priority,
-            .offers = {.at = [this](Cell cell, std::vector<Topic>& topics) { topics.resize(spare_at(cell) ? 1 : 0); },
-                       .dormant = [this] { return !items_.any_on_map(); }},
-            .plan = [this](const Offer& offer) { return plan(offer.cell).value(); },
+            .offers =
+                Offers::where([this](Cell cell, Way way) { return static_cast<bool>(spare_at(cell, faction_of(way))); },
+                              [this] { return !items_.any_on_map(); }),
+            .plan = [this](const Offer& offer) { return plan(offer.cell, offer.faction()).value(); },
         });
     }
 
-    std::optional<Job> plan(Cell cell) const {
-        const ThingId item = spare_at(cell);
+    std::optional<Job> plan(Cell cell, FactionId faction) const {
+        const ThingId item = spare_at(cell, faction);
         if (!item) {
             return std::nullopt;
         }
@@ -39,8 +40,8 @@ public:
     }
 
 private:
-    ThingId spare_at(Cell cell) const {
-        return items_.at(cell, [&](ThingId item) { return carrying_.is_spare(item); });
+    ThingId spare_at(Cell cell, FactionId faction) const {
+        return items_.at(cell, [&](ThingId item) { return carrying_.is_spare_for(item, faction); });
     }
 
     Outcome labour(const Turn& turn) {
@@ -49,7 +50,7 @@ private:
             return Outcome::failed("what it wanted is no longer there");
         }
         const Becoming& becoming = *becomings_[things_.kind_id(item).index];
-        if (const Outcome going_on = turn.labour_for(becoming.ticks); !going_on.is_done()) {
+        if (Outcome going_on = turn.labour_for(becoming.ticks); !going_on.is_done()) {
             return going_on;
         }
         things_.turn_into(things_.put_down(item, 1, things_.cell(item)), becoming.into, "disposed of");
@@ -68,7 +69,9 @@ private:
 
 void add_disposal(Setup& setup, const std::string& name, int priority, const std::string& skill) {
     const Disposal& disposal = setup.part<Disposal>(setup, name, priority, skill);
-    Uses::add(setup, 6, [&disposal](ThingId, const Use& order) { return disposal.plan(order.aim); });
+    Uses::add(setup, 6, [&disposal, &world = setup.world()](ThingId, const Use& order) {
+        return disposal.plan(order.aim, world.faction());
+    });
 }
 
 } // namespace croft

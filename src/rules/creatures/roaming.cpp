@@ -21,12 +21,12 @@ Roaming::Roaming(World& world, const std::string& name, const std::string& descr
 std::optional<Job> Roaming::plan(ThingId creature, Cell centre, int radius, Random& dice, int lingers) const {
     constexpr int tries = 6;
     const Cell from = world_.things().cell(creature);
-    const Way way = world_.things().kind(creature).way;
+    const Way way = world_.things().way(creature);
     const Area whole = world_.size().area();
     for (int i = 0; i < tries; ++i) {
         const int x = std::clamp(centre.x + dice.between(-radius, radius), whole.min.x, whole.max.x);
         const Cell to{x, std::clamp(centre.y + dice.between(-radius, radius), whole.min.y, whole.max.y)};
-        if (world_.map().open(to, way) && !world_.crowd().at(to) &&
+        if (world_.map().open(to, way) && !world_.things().at(to, Form::creature) &&
             walk_straight(world_.map(), way, from, to, any_cost, nullptr)) {
             return plan(to, lingers);
         }

@@ -41,11 +41,13 @@ public:
             {"sickness", prone_.durations({sick_round}), never, {}, [this](ThingId sick) { suffer(sick); }});
         immunity_ = &world_.clocks().add(
             {"immunity", prone_.durations({keys.at("immunity").number(1, max_ticks)}), never, {}, [](ThingId) {}});
+        illnesses_.allow_late_snapshots();
+        tainted_.allow_late_snapshots();
         things_.watch(*this);
         setup.on_change([this](const Change& change) { follow(change); });
         setup.system(Phase::late, [this] { foul_the_air(); });
         setup.order<Infect>([this](const Infect& order) {
-            order.area.each([&](Cell cell) { sicken(prone_.at(cell, [](ThingId) { return true; })); });
+            order.area.each([&](Cell cell) { sicken(prone_.at(cell)); });
             return Result<>{};
         });
         const int by_food = keys.at("by_food").number(0, 100);
@@ -73,7 +75,8 @@ private:
         Thought::condition(setup, "sick", is_sick);
         setup.overlay("disease", [this, is_sick](Cell cell, Sketch& sketch) {
             things_.each_near(cell, 0, [&](ThingId thing) {
-                if (is_sick(thing) || tainted_.find(thing) != nullptr || foul_.contains(thing)) {
+                if (things_.is_open_to_view(things_.owner(thing)) &&
+                    (is_sick(thing) || tainted_.find(thing) != nullptr || foul_.contains(thing))) {
                     sketch.box(cell, is_sick(thing) ? 3 : 5);
                 }
             });
@@ -84,8 +87,12 @@ private:
             }
         });
         setup.details([this, is_sick](ThingId thing, std::vector<Detail>& details) {
-            details.insert(details.end(), is_sick(thing) ? 1 : 0, {"sick", 1, true});
-            details.insert(details.end(), tainted_.find(thing) != nullptr ? 1 : 0, {"tainted", 1, true});
+            if (is_sick(thing)) {
+                details.push_back({"sick", 1, true});
+            }
+            if (tainted_.find(thing) != nullptr) {
+                details.push_back({"tainted", 1, true});
+            }
         });
     }
 
@@ -125,7 +132,7 @@ private:
     /// Walls keep it out.
     void breathe(Cell source, int range, int percent) {
         for (const ThingId creature : prone_.nearest_few(source, range, SIZE_MAX)) {
-            const Way way = things_.kind(creature).way;
+            const Way way = things_.way(creature);
             if (world_.map().open(source, way) &&
                 walk_straight(world_.map(), way, source, things_.cell(creature), any_cost, nullptr)) {
                 expose(creature, percent);
@@ -147,7 +154,7 @@ private:
         rounds_->start(creature);
         world_.work().rouse(creature);
         if (things_.kind(creature).works) {
-            world_.announce("sickness", things_.describe(creature) + " has fallen sick", things_.cell(creature));
+            world_.announce("sickness", things_.describe(creature) + " has fallen sick", creature);
         }
     }
 

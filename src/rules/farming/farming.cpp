@@ -14,17 +14,20 @@ constexpr int harvesting_ticks = 15;
 
 bool can_be_sown(const Kind& kind) {
     const Value* grow = kind.keys.find("grow");
-    return grow != nullptr && grow->is_table() && kind.form == Form::fixture && kind.cover.barrier == Barrier::none;
+    return grow != nullptr && grow->is_table() && kind.form == Form::fixture && kind.cover.barrier == Barrier::none &&
+           !kind.is_large();
 }
 
 struct Plot {
     KindId crop; ///< none where pawns do not farm by themselves
     bool tilled = false;
+    FactionId faction = first_faction;
 
     friend bool operator==(Plot, Plot) = default;
     void fields(auto& visit) {
         visit("crop", crop);
         visit("tilled", tilled);
+        visit("faction", faction);
     }
 };
 
@@ -33,7 +36,8 @@ public:
     explicit Farming(Setup& setup)
         : world_(setup.world()), things_(world_.things()), growth_(setup.needed<Growth>()),
           clearing_(setup.needed<Clearing>()), user_(clearing_.add_user()), plants_(things_, "grow"),
-          plots_(world_.size()), watering_(setup, [this](Cell cell) { return static_cast<bool>(plots_[cell].crop); }),
+          plots_(world_.size()),
+          watering_(setup, [this](Cell cell) { return plots_[cell].crop ? plots_[cell].faction : FactionId{}; }),
           till_(world_.work(), world_.map(), chore("till", tilling_ticks, &Farming::can_till, &Farming::till)),
           sow_(world_.work(), world_.map(), chore("sow", sowing_ticks, &Farming::can_sow, &Farming::sow)),
           harvest_(world_.work(), world_.map(),
@@ -42,13 +46,18 @@ public:
             fertile_.push_back(terrain.keys.flag("fertile"));
         }
         setup.order<Farm>([this](const Farm& order) { return lay_out(order); });
-        setup.mark("plot", [this](Cell cell) { return static_cast<bool>(plots_[cell].crop); });
+        setup.mark("plot",
+                   [this](Cell cell) { return plots_[cell].crop && things_.is_open_to_view(plots_[cell].faction); });
         setup.mark("tilled", [this](Cell cell) { return plots_[cell].tilled; });
         setup.preview<Farm>([this](const Farm&, Cell cell, std::vector<Amount>&) {
-            return is_arable(cell) ? "" : "the ground is not fertile, or is built on";
+            return can_lay_out(cell) ? "" : "the ground is not fertile, or is built on or taken";
         });
         setup.order<Cancel>([this](const Cancel& order) {
-            order.area.each([&](Cell cell) { set(cell, {}); });
+            order.area.each([&](Cell cell) {
+                if (is_own(cell)) {
+                    set(cell, {});
+                }
+            });
             return Result<>{};
         });
         setup.on_touch([this](Cell cell) {
@@ -74,7 +83,7 @@ private:
     ChoreDef chore(const std::string& name, int ticks, bool (Farming::*possible)(Cell) const,
                    void (Farming::*finish)(const Step&)) {
         const auto perform = [=, this](const Turn& turn) {
-            if (const Outcome going_on = turn.labour_for(ticks); !going_on.is_done()) {
+            if (Outcome going_on = turn.labour_for(ticks); !going_on.is_done()) {
                 return going_on;
             }
             (this->*finish)(turn.step);
@@ -87,7 +96,8 @@ private:
                 .possible = [=, this](Cell cell) { return (this->*possible)(cell); },
                 .perform = perform,
                 .describe = [name](Cell cell) { return concat(name, " the plot at ", cell); },
-                .skill = "farming"};
+                .skill = "farming",
+                .is_for = [this](Cell cell, FactionId faction) { return plots_[cell].faction == faction; }};
     }
 
     /// Fertile, with nothing on it but plants and what can be cleared away.
@@ -95,17 +105,25 @@ private:
         const auto can_go = [&](Form form) {
             return !things_.at(cell, form) || plants_.contains(things_.at(cell, form));
         };
-        return fertile_[world_.map().terrain(cell).index] && world_.map().open(cell, Way::colonist) &&
+        return fertile_[world_.map().terrain(cell).index] && world_.map().open(cell, any_walker) &&
                can_go(Form::site) && can_go(Form::floor) && (can_go(Form::fixture) || clearing_.obstruction(cell));
+    }
+
+    /// Whether it is the acting faction's plot, or nobody's.
+    bool is_own(Cell cell) const { return plots_[cell] == Plot{} || plots_[cell].faction == world_.faction(); }
+
+    bool can_lay_out(Cell cell) const {
+        const ThingId standing = things_.at(cell, Form::fixture);
+        return is_arable(cell) && is_own(cell) && (!standing || may_use(world_.faction(), things_.owner(standing)));
     }
 
     Result<> lay_out(const Farm& order) {
         bool any = false;
         order.area.each([&](Cell cell) {
-            if (is_arable(cell)) {
+            if (can_lay_out(cell)) {
                 const ThingId standing = things_.at(cell, Form::fixture);
                 const bool sown = standing && things_.kind_id(standing) == order.kind && !clearing_.obstruction(cell);
-                set(cell, {order.kind, plots_[cell].tilled || sown});
+                set(cell, {order.kind, plots_[cell].tilled || sown, world_.faction()});
                 any = true;
             }
         });
@@ -118,9 +136,13 @@ private:
             return;
         }
         plots_.edit(cell) = plot;
-        plot_count_ += (before == Plot{} ? 1 : 0) - (plot == Plot{} ? 1 : 0);
+        if (before == Plot{}) {
+            ++plot_count_;
+        } else if (plot == Plot{}) {
+            --plot_count_;
+        }
         const auto ground = plot.tilled ? Clearing::Ground::reserved : Clearing::Ground::to_clear;
-        clearing_.set(user_, cell, plot == Plot{} ? Clearing::Ground::free : ground);
+        clearing_.set(user_, cell, plot == Plot{} ? Clearing::Ground::free : ground, plot.faction);
         watering_.review(cell);
         world_.work().touch(cell);
     }
@@ -145,12 +167,12 @@ private:
                 things_.destroy(weed, "tilled");
             }
         }
-        set(cell, {plots_[cell].crop, true});
+        set(cell, {plots_[cell].crop, true, world_.faction()});
     }
 
     void sow(const Step& step) {
         if (const KindId kind = step.amount.kind ? step.amount.kind : plots_[step.place.cell].crop) {
-            growth_.sow(kind, step.place.cell);
+            growth_.sow(kind, step.place.cell, world_.faction());
         }
     }
 
@@ -163,7 +185,8 @@ private:
 
     /// Bare ground is tilled, and also sown if a kind is given.
     std::optional<Job> plan_by_hand(const Use& order) const {
-        if (things_.at(order.aim, Form::fixture) || (order.kind && !can_be_sown(world_.content()[*order.kind]))) {
+        if (things_.at(order.aim, Form::fixture) || !is_own(order.aim) ||
+            (order.kind && !can_be_sown(world_.content()[*order.kind]))) {
             return std::nullopt;
         }
         std::optional<Job> job = till_.job_at(order.aim);
@@ -177,9 +200,10 @@ private:
 
     std::string explain(Cell cell) const {
         const Plot plot = plots_[cell];
-        if (plot == Plot{}) {
+        if (plot == Plot{} || !things_.is_open_to_view(plot.faction)) {
             return "";
         }
+        const auto acting = world_.acting_for(plot.faction);
         std::string text = plot.crop ? "a plot of " + world_.content()[plot.crop].name : "tilled ground";
         const ThingId litter = plot.tilled ? ThingId{} : clearing_.litter(cell);
         const std::string clearing = litter ? concat("it waits for ", things_.describe(litter), " to be cleared") : "";
@@ -211,7 +235,9 @@ std::optional<Objection> Farm::check(const Content& content) const {
     if (!can_be_sown(content[kind])) {
         Keys crops;
         for (const Kind& each : content.kinds()) {
-            crops.insert(crops.end(), can_be_sown(each) ? 1 : 0, each.name);
+            if (can_be_sown(each)) {
+                crops.push_back(each.name);
+            }
         }
         return Objection{"kind", unknown_name("crop", content[kind].name, crops)};
     }

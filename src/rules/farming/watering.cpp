@@ -1,6 +1,7 @@
 #include "watering.hpp"
 
 #include <croft/rules/carrying.hpp>
+#include <croft/work/chore.hpp>
 
 namespace croft {
 namespace {
@@ -12,25 +13,21 @@ constexpr int pouring_ticks = 5;
 
 } // namespace
 
-Watering::Watering(Setup& setup, std::function<bool(Cell)> tended)
+Watering::Watering(Setup& setup, std::function<FactionId(Cell)> tended)
     : world_(setup.world()), things_(world_.things()), work_(world_.work()), growth_(setup.needed<Growth>()),
       tended_(std::move(tended)), wells_(KindSet::flagged(things_, "well")), water_(setup.component<int>("water")),
-      thirst_(growth_.add_drying_timer(setup, thirst_timer())),
-      sources_(work_.add_board("water", {.at =
-                                             [this](Cell cell, std::vector<Topic>& topics) {
-                                                 topics.resize(sources_known_ && source_from(cell) ? 1 : 0);
-                                             },
-                                         .looks_beside = true,
-                                         .dormant = [this] { return !sources_known_; }})),
+      thirst_(growth_.add_drying_timer(setup, thirst_timer())), sources_(work_.add_board("water", source_offers())),
       space_(work_.add_space("water")) {
     add_actions();
-    const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
-        topics.resize(thirsty_.contains(cell) && work_.claims().find(space_, cell) == nullptr ? 1 : 0);
+    water_.allow_late_snapshots();
+    const auto wants_water = [this](Cell cell, Way way) {
+        return thirsty_.contains(cell) && tended_(cell) == faction_of(way) &&
+               work_.claims().find(space_, cell) == nullptr;
     };
     id_ = work_.add_work({
         .name = "water",
         .priority = 2,
-        .offers = {.at = offer, .dormant = [this] { return thirsty_.empty(); }},
+        .offers = Offers::where(wants_water, [this] { return thirsty_.empty(); }),
         .obstacle =
             [this](Topic, ZoneId zone) {
                 return sources_.shelf(zone, 0) != nullptr ? "" : "no river or well can be reached";
@@ -51,6 +48,13 @@ Watering::Watering(Setup& setup, std::function<bool(Cell)> tended)
     Uses::add(setup, 7, [this](ThingId pawn, const Use& order) { return plan_by_hand(pawn, order.aim); });
 }
 
+Offers Watering::source_offers() const {
+    Offers offers = Offers::where([this](Cell cell, Way way) { return sources_known_ && source_from(cell, way); },
+                                  [this] { return !sources_known_; });
+    offers.looks_beside = true;
+    return offers;
+}
+
 TimerDef Watering::thirst_timer() {
     TimerDef def{.name = "thirst", .by_kind = growth_.drying(), .starts = [](KindId) { return false; }};
     for (Duration& duration : def.by_kind) {
@@ -67,7 +71,7 @@ TimerDef Watering::thirst_timer() {
 
 void Watering::add_actions() {
     const auto fill = [this](const Turn& turn) {
-        if (const Outcome going_on = turn.labour_for(filling_ticks); !going_on.is_done()) {
+        if (Outcome going_on = turn.labour_for(filling_ticks); !going_on.is_done()) {
             return going_on;
         }
         if (!world_.map().open(turn.cell(), Way::swimmer) && !wells_.contains(things_.at(turn.cell(), Form::fixture))) {
@@ -79,7 +83,7 @@ void Watering::add_actions() {
     // A crop that has gone since is passed over, so that the rest of the round is not lost for it.
     const auto pour = [this](const Turn& turn) {
         const ThingId crop = crop_at(turn.cell());
-        if (const Outcome going_on = turn.labour_for(pouring_ticks); crop && !going_on.is_done()) {
+        if (Outcome going_on = turn.labour_for(pouring_ticks); crop && !going_on.is_done()) {
             return going_on;
         }
         if (crop) {
@@ -127,41 +131,30 @@ void Watering::find_sources() {
     if (std::exchange(sources_known_, true)) {
         return;
     }
+    // Open water is touched too, as some workers may cross it.
     for (int chunk = 0; chunk < world_.size().chunk_count(); ++chunk) {
         for (const Region& region : world_.navigator().zones().regions(chunk, Way::swimmer)) {
-            region.cells.each([&](int place) {
-                const Cell cell = world_.size().corner_of(chunk) + chunk_offset(place);
-                if (std::ranges::any_of(sides,
-                                        [&](Cell side) { return world_.map().open(cell + side, Way::colonist); }) ||
-                    world_.map().open(cell, Way::colonist)) {
-                    work_.touch(cell);
-                }
-            });
+            region.cells.each([&](int place) { work_.touch(world_.size().corner_of(chunk) + chunk_offset(place)); });
         }
     }
     for (const KindId well : wells_.kinds()) {
-        things_.index().each_cell(well.index, [this](Cell cell) { work_.touch(cell); });
+        things_.each_cell_of(well, [this](Cell cell) { work_.touch(cell); });
     }
 }
 
-std::optional<Cell> Watering::source_from(Cell cell) const {
-    const Map& map = world_.map();
-    const auto has_water = [&](Cell at) {
-        return map.open(at, Way::swimmer) ||
-               (wells_.any_on_map() && map.size().contains(at) && wells_.contains(things_.at(at, Form::fixture)));
-    };
-    if (has_water(cell)) {
-        return cell;
-    }
-    const auto* side = std::ranges::find_if(
-        sides, [&](Cell to) { return !map.open(cell + to, Way::colonist) && has_water(cell + to); });
-    return side != sides.end() ? std::optional(cell + *side) : std::nullopt;
+std::optional<Cell> Watering::source_from(Cell cell, Way way) const {
+    return here_or_beside(world_.map(), cell, way, [&](Cell at) {
+        if (world_.map().open(at, Way::swimmer)) {
+            return true;
+        }
+        const ThingId standing = wells_.any_on_map() ? things_.at(at, Form::fixture) : ThingId{};
+        return wells_.contains(standing) && may_use(faction_of(way), things_.owner(standing));
+    });
 }
 
-Step Watering::fill_step(Cell near, ZoneId zone, Router& router) const {
-    Shelves shores;
-    shores.add(*sources_.shelf(zone, 0));
-    return {.action = fill_, .place = {source_from(router.nearest(near, Way::colonist, shores).value()).value(), true}};
+Step Watering::fill_step(Cell near, ZoneId zone, Way way, Router& router) const {
+    const Cell shore = router.nearest(near, way, Shelves(*sources_.shelf(zone, 0))).value();
+    return {.action = fill_, .place = {source_from(shore, way).value(), true}};
 }
 
 Job Watering::plan(const Offer& offer) const {
@@ -172,11 +165,11 @@ Job Watering::plan(const Offer& offer) const {
         job.steps.push_back(pour_step(*cell));
         const bool more = std::ssize(job.steps) < (dry ? crops_per_fill : *carried);
         cell = more ? offer.shelf.cells.nearest<Walk>(*cell, Carrying::next_stop,
-                                                      NewAndNear{world_.map(), job.steps, *cell})
+                                                      NewAndNear{world_.map(), job.steps, *cell, offer.way})
                     : std::nullopt;
     }
     if (dry) {
-        job.steps.insert(job.steps.begin(), fill_step(offer.cell, offer.shelf.zone, offer.router));
+        job.steps.insert(job.steps.begin(), fill_step(offer.cell, offer.shelf.zone, offer.way, offer.router));
     }
     return job;
 }
@@ -193,12 +186,12 @@ std::optional<Job> Watering::plan_by_hand(ThingId pawn, Cell aim) {
     }
     find_sources();
     world_.settle();
-    const ZoneId zone = world_.navigator().zones().zone(things_.cell(pawn), Way::colonist);
+    const ZoneId zone = work_.zone_of(pawn);
     if (sources_.shelf(zone, 0) == nullptr) {
         return std::nullopt;
     }
     Router router(world_.navigator());
-    return Job{.steps = {fill_step(things_.cell(pawn), zone, router), pour_step(aim)}};
+    return Job{.steps = {fill_step(things_.cell(pawn), zone, things_.way(pawn), router), pour_step(aim)}};
 }
 
 std::string Watering::why(Cell cell) const {

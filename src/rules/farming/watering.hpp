@@ -9,8 +9,8 @@ namespace croft {
 
 class Watering {
 public:
-    /// `tended` says whether pawns water a cell's crop by themselves.
-    Watering(Setup& setup, std::function<bool(Cell)> tended);
+    /// `tended` gives the faction whose pawns water a cell's crop by themselves, if any.
+    Watering(Setup& setup, std::function<FactionId(Cell)> tended);
 
     /// To be called when a cell's crop, or whether it is tended, may have changed.
     void review(Cell cell);
@@ -21,10 +21,11 @@ private:
     ThingId crop_at(Cell cell) const;
     TimerDef thirst_timer();
     void add_actions();
+    Offers source_offers() const;
     void find_sources();
     /// The water or the well that can be reached from an open cell.
-    std::optional<Cell> source_from(Cell cell) const;
-    Step fill_step(Cell near, ZoneId zone, Router& router) const;
+    std::optional<Cell> source_from(Cell cell, Way way) const;
+    Step fill_step(Cell near, ZoneId zone, Way way, Router& router) const;
     Step pour_step(Cell cell) const {
         return {.action = pour_, .place = {cell, true}, .claim = Claim::on(space_, cell)};
     }
@@ -36,7 +37,7 @@ private:
     Things& things_;
     Workforce& work_;
     Growth& growth_;
-    std::function<bool(Cell)> tended_;
+    std::function<FactionId(Cell)> tended_;
     KindSet wells_;
     Pool<int>& water_; ///< how many crops a pawn has water for
     Timer& thirst_;    ///< runs out a while before a tended crop would wither

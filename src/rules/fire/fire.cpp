@@ -39,7 +39,9 @@ public:
         setup.system(Phase::late, [this] { spread(); });
         setup.on_change([this](const Change& change) { follow(change); });
         setup.details([this](ThingId thing, std::vector<Detail>& details) {
-            details.insert(details.end(), timer_.running(thing) ? 1 : 0, {"burning", 1, true});
+            if (timer_.running(thing)) {
+                details.push_back({"burning", 1, true});
+            }
         });
         setup.explain_thing([this](ThingId thing) {
             return timer_.running(thing) ? "burning: " + douse_.why(things_.cell(thing)) : "";
@@ -88,19 +90,19 @@ private:
     ChoreDef dousing() {
         const auto on_fire = [this](Cell cell) { return fires_.contains(cell); };
         const auto douse = [this](const Turn& turn) {
-            if (const Outcome going_on = turn.labour_for(dousing_ticks); !going_on.is_done()) {
+            if (Outcome going_on = turn.labour_for(dousing_ticks); !going_on.is_done()) {
                 return going_on;
             }
             put_out(turn.cell());
             return Outcome::done();
         };
-        return {"douse",
-                1,
-                [this] { return fires_.empty(); },
-                on_fire,
-                on_fire,
-                douse,
-                [](Cell cell) { return concat("douse the fire at ", cell); }};
+        return {.name = "douse",
+                .priority = 1,
+                .dormant = [this] { return fires_.empty(); },
+                .ordered = on_fire,
+                .possible = on_fire,
+                .perform = douse,
+                .describe = [](Cell cell) { return concat("douse the fire at ", cell); }};
     }
 
     bool rains_on(Cell cell) const { return weather_ != nullptr && weather_->rains_on(world_.rooms().climate(cell)); }
@@ -115,9 +117,9 @@ private:
                 const Units* left = fuel_.find(thing);
                 timer_.start(thing, left != nullptr ? *left : timer_.span(thing));
                 if (fires_.empty()) {
-                    world_.announce("fire", concat("Fire: ", things_.describe(thing), " is alight"), cell);
+                    world_.announce("fire", concat("Fire: ", things_.describe(thing), " is alight"), thing);
                 }
-                fires_[cell] = true;
+                things_.area(thing).each([&](Cell burning) { fires_[burning] = true; });
                 world_.work().touch(cell);
             }
         });
@@ -131,20 +133,43 @@ private:
     }
 
     void put_out(Cell cell) {
-        things_.each_near(cell, 0, [&](ThingId thing) { put_out(thing); });
-        fires_.erase(cell);
-        Area::of(cell).grown(1).each([&](Cell splashed) {
+        // A large thing goes out whole, and with it whatever lies on it.
+        Area area = Area::of(cell);
+        things_.each_in(Area::of(cell), [&](ThingId thing) {
+            if (timer_.running(thing) && things_.area(thing).cell_count() > area.cell_count()) {
+                area = things_.area(thing);
+            }
+        });
+        things_.each_in(area, [&](ThingId thing) {
+            put_out(thing);
+            forget_dead_fires(things_.area(thing));
+        });
+        forget_dead_fires(area);
+        area.grown(1).each([&](Cell splashed) {
             if (const auto heat = heat_.find(splashed); heat != heat_.end()) {
                 heat->second = std::min(heat->second, 0);
             }
         });
-        heat_[cell] = soaked;
+        area.each([&](Cell doused) { heat_[doused] = soaked; });
         world_.work().touch(cell);
+    }
+
+    void forget_dead_fires(Area area) {
+        area.each([&](Cell cell) {
+            if (fires_.contains(cell) && !any_at(cell, 0, [&](ThingId thing) { return timer_.running(thing); })) {
+                fires_.erase(cell);
+                world_.work().touch(cell);
+            }
+        });
+    }
+
+    void wake_hearth(Area area) {
+        area.each([&](Cell cell) { awake_hearths_[cell] = true; });
     }
 
     void follow(const Change& change) {
         if (hearths_.contains(change.kind) && change.what == Change::What::arrived) {
-            awake_hearths_[change.cell] = true;
+            wake_hearth(change.area());
         }
         if (!burns_[change.kind.index]) {
             return;
@@ -153,17 +178,15 @@ private:
             if (things_.holder(change.thing)) {
                 put_out(change.thing);
             } else {
-                fires_[things_.cell(change.thing)] = true;
+                things_.area(change.thing).each([&](Cell cell) { fires_[cell] = true; });
             }
         }
-        if (fires_.contains(change.cell) &&
-            !any_at(change.cell, 0, [&](ThingId thing) { return timer_.running(thing); })) {
-            fires_.erase(change.cell);
-        }
-        if (change.what == Change::What::arrived && hearths_.nearest(change.cell, 2, [](ThingId) { return true; })) {
-            things_.each_near(change.cell, 1, [&](ThingId thing) {
+        forget_dead_fires(change.area());
+        if (change.what == Change::What::arrived &&
+            (things_.any_large() || hearths_.nearest(change.cell, 2, [](ThingId) { return true; }))) {
+            things_.each_near(change.area(), 1, [&](ThingId thing) {
                 if (hearths_.contains(thing)) {
-                    awake_hearths_[things_.cell(thing)] = true;
+                    wake_hearth(things_.area(thing));
                 }
             });
         }
@@ -183,7 +206,7 @@ private:
             if (!can_ignite(thing, flame)) {
                 return;
             }
-            const Cell cell = things_.cell(thing);
+            const Cell cell = things_.area(thing).clipped(Area::of(source).grown(1)).min;
             if ((heated.size() == before || heated.back() != cell) && !rains_on(cell) &&
                 !(is_water({source.x, cell.y}) && is_water({cell.x, source.y}))) {
                 heated.push_back(cell);
@@ -196,13 +219,17 @@ private:
             return;
         }
         std::vector<Cell> heated;
+        std::vector<Cell> rained_out;
         fires_.each([&](Cell cell, bool) {
             if (rains_on(cell) && random_.chance(rain_percent)) {
-                put_out(cell);
+                rained_out.push_back(cell);
             } else {
                 radiate(cell, heated);
             }
         });
+        for (const Cell cell : rained_out) {
+            put_out(cell);
+        }
         // A hearth with nothing near it that could burn sleeps until something is put there.
         std::erase_if(awake_hearths_, [&](const auto& hearth) {
             return !any_at(hearth.first, 0, [&](ThingId thing) { return hearths_.contains(thing); }) ||

@@ -10,7 +10,7 @@ const Keys task_names{"none", "chop", "mine"};
 } // namespace
 
 Forestry::Forestry(Setup& setup)
-    : world_(setup.world()), things_(world_.things()), marks_(world_.size()),
+    : world_(setup.world()), things_(world_.things()), marks_(world_.size()), rock_(setup),
       chop_(world_.work(), world_.map(), chore_for(Task::chop)),
       mine_(world_.work(), world_.map(), chore_for(Task::mine)) {
     const auto read = [](const Value& gather, const Kind& kind) {
@@ -26,34 +26,26 @@ Forestry::Forestry(Setup& setup)
     }
     setup.order<Chop>([this](const Chop& order) { return mark(order.area, Task::chop); });
     setup.order<Mine>([this](const Mine& order) { return mark(order.area, Task::mine); });
-    setup.mark("chop", [this](Cell cell) { return marks_[cell] == Task::chop; });
-    setup.mark("mine", [this](Cell cell) { return marks_[cell] == Task::mine; });
+    setup.mark("chop", [this](Cell cell) { return shows_mark(cell, Task::chop); });
+    setup.mark("mine", [this](Cell cell) { return shows_mark(cell, Task::mine); });
     setup.preview<Chop>([this](const Chop&, Cell cell, std::vector<Amount>&) {
-        return task_at(cell) == Task::chop ? "" : "there is no tree";
+        return can_order(cell, Task::chop) ? "" : "there is no tree";
     });
     setup.preview<Mine>([this](const Mine&, Cell cell, std::vector<Amount>&) {
-        return task_at(cell) == Task::mine ? "" : "there is no boulder or rock";
+        return can_order(cell, Task::mine) ? "" : "there is no boulder or rock";
     });
     setup.order<Cancel>([this](const Cancel& order) {
-        order.area.each([&](Cell cell) {
-            if (marks_[cell] != Task::none) {
-                (marks_[cell] == Task::chop ? chop_ : mine_).abort(cell, "the order was cancelled");
-                set_mark(cell, Task::none);
-            }
-        });
+        order.area.each([&](Cell cell) { cancel(corner_at(cell)); });
         return Result<>{};
     });
     setup.on_change([this](const Change& change) {
-        if (change.what == Change::What::ended && can_gather(change.kind)) {
-            set_mark(change.cell, Task::none);
+        if (change.what != Change::What::arrived && change.what != Change::What::wounded && can_gather(change.kind)) {
+            set_mark(change.cell, Task::none, {});
         }
     });
     setup.on_edit([this](Map::Edit edit) {
-        if (edit.ways_changed && rock_wounds_[edit.cell] != 0) {
-            rock_wounds_.edit(edit.cell) = 0;
-        }
         if (marks_[edit.cell] != Task::none && marks_[edit.cell] != task_at(edit.cell)) {
-            set_mark(edit.cell, Task::none);
+            set_mark(edit.cell, Task::none, {});
         }
     });
     setup.explain_cell([this](Cell cell) { return explain(cell); });
@@ -69,7 +61,8 @@ ChoreDef Forestry::chore_for(Task task) {
     const auto describe = [this, name](Cell cell) {
         const ThingId standing = things_.at(cell, Form::fixture);
         return concat(name, " ",
-                      standing ? things_.describe(standing) : concat("the ", terrain_at(cell).name, " at ", cell));
+                      standing ? things_.describe(standing)
+                               : concat("the ", rock_.terrain_at(cell).name, " at ", cell));
     };
     return {.name = name,
             .priority = 4,
@@ -78,60 +71,84 @@ ChoreDef Forestry::chore_for(Task task) {
             .possible = [this, task](Cell cell) { return task_at(cell) == task; },
             .perform = [this](const Turn& turn) { return strike(turn); },
             .describe = describe,
-            .skill = "gathering"};
+            .skill = "gathering",
+            .is_for = [this](Cell cell, FactionId faction) { return markers(cell).contains(faction); },
+            .corner = [this](Cell cell) { return corner_at(cell); }};
 }
 
 Forestry::Task Forestry::task_at(Cell cell) const {
     if (const ThingId standing = things_.at(cell, Form::fixture)) {
         return task_of_kind_[things_.kind_id(standing).index];
     }
-    return terrain_at(cell).health > 0 ? Task::mine : Task::none;
+    return rock_.is_at(cell) ? Task::mine : Task::none;
+}
+
+bool Forestry::can_order(Cell cell, Task task) const {
+    const ThingId standing = things_.at(cell, Form::fixture);
+    return task_at(cell) == task && (!standing || may_use(world_.faction(), things_.owner(standing)));
+}
+
+FactionSet Forestry::markers(Cell corner) const {
+    return marks_[corner] != Task::none ? FactionSet{markers_[corner] ^ 1} : FactionSet{};
+}
+
+bool Forestry::shows_mark(Cell cell, Task task) const {
+    const Cell corner = corner_at(cell);
+    return marks_[corner] == task && (!things_.acting() || markers(corner).contains(things_.acting()));
 }
 
 Result<> Forestry::mark(Area area, Task task) {
     area.each([&](Cell cell) {
-        if (task_at(cell) == task) {
-            set_mark(cell, task);
+        if (can_order(cell, task)) {
+            FactionSet factions = markers(corner_at(cell));
+            factions.insert(world_.faction());
+            set_mark(corner_at(cell), task, factions);
         }
     });
     return {};
 }
 
-void Forestry::set_mark(Cell cell, Task task) {
-    if (marks_[cell] != task) {
-        --marked_[std::to_underlying(std::exchange(marks_.edit(cell), task))];
-        ++marked_[std::to_underlying(task)];
-        world_.work().touch(cell);
+void Forestry::cancel(Cell corner) {
+    FactionSet factions = markers(corner);
+    if (factions.contains(world_.faction())) {
+        (marks_[corner] == Task::chop ? chop_ : mine_).abort(corner, "the order was cancelled");
+        factions.erase(world_.faction());
+        set_mark(corner, factions.empty() ? Task::none : marks_[corner], factions);
     }
 }
 
+void Forestry::set_mark(Cell corner, Task task, FactionSet factions) {
+    if (marks_[corner] == task && markers(corner) == factions) {
+        return;
+    }
+    --marked_[std::to_underlying(std::exchange(marks_.edit(corner), task))];
+    ++marked_[std::to_underlying(task)];
+    if (const std::uint32_t stored = task != Task::none ? factions.bits ^ 1 : 0; stored != markers_[corner]) {
+        markers_.edit(corner) = stored;
+    }
+    world_.work().touch(corner);
+}
+
 Outcome Forestry::strike(const Turn& turn) {
-    const Cell cell = turn.cell();
-    if (const ThingId standing = things_.at(cell, Form::fixture)) {
+    if (const ThingId standing = things_.at(turn.cell(), Form::fixture)) {
         int harm = 0;
-        const Outcome outcome = turn.labour_on(harm, things_.health(standing));
+        Outcome outcome = turn.labour_on(harm, things_.health(standing));
         things_.damage(standing, harm, "gathered");
         return outcome;
     }
-    const TerrainKind& rock = terrain_at(cell);
-    if (const Outcome going_on = turn.labour_on(rock_wounds_.edit(cell), rock.health); !going_on.is_done()) {
-        return going_on;
+    Outcome outcome = rock_.dig(turn);
+    if (outcome.is_done()) {
+        set_mark(turn.cell(), Task::none, {});
     }
-    rock_wounds_.edit(cell) = 0;
-    set_mark(cell, Task::none);
-    world_.map().set_terrain(cell, rock.leaves);
-    for (const Amount drop : rock.drops) {
-        things_.create_stacks(drop, cell, "dropped");
-    }
-
-    return Outcome::done();
+    return outcome;
 }
 
 void Forestry::fields(Visitor& visit) {
     visit.bound<Task>(marked_.size());
     visit("marks", marks_);
     visit("marked", marked_);
-    visit("rock_harm", rock_wounds_);
+    visit("markers", markers_);
+    rock_.visit_as("rock_harm", visit);
 }
 
 Rule forestry_rule() {

@@ -15,6 +15,19 @@ struct Aim {
     Tick tick = 0;
 };
 
+/// How far one faction has got.
+struct Progress {
+    std::size_t met = 0;
+    bool peopled = false;
+    bool lost = false;
+
+    void fields(auto& visit) {
+        visit("met", met);
+        visit("peopled", peopled);
+        visit("lost", lost);
+    }
+};
+
 class Goals {
 public:
     explicit Goals(Setup& setup) : world_(setup.world()), workers_(KindSet::workers(world_.things())) {
@@ -23,36 +36,50 @@ public:
         }
         setup.system(Phase::late, [this] {
             if (world_.tick() % goals_every == 0) {
-                review();
+                for (FactionId faction{0}; faction.index < world_.content().factions().size(); ++faction.index) {
+                    review(faction);
+                }
             }
         });
-        setup.level("lost", [this] { return lost_ ? 1 : 0; });
-        setup.level("people", [this] { return static_cast<int>(workers_.units()); });
+        setup.level("lost", [this] { return progress().lost ? 1 : 0; });
+        setup.level("people", [this] {
+            return static_cast<int>(world_.things().acting() ? workers_.units(world_.faction()) : workers_.units());
+        });
         if (!aims_.empty()) {
             setup.condition("goal", [this] {
-                return met_ < aims_.size() ? concat(met_ + 1, " of ", aims_.size(), ": ", aims_[met_].text)
-                                           : "Every goal is met";
+                const std::size_t met = progress().met;
+                return met < aims_.size() ? concat(met + 1, " of ", aims_.size(), ": ", aims_[met].text)
+                                          : "Every goal is met";
             });
             setup.condition("hint", [this] {
-                return met_ < aims_.size() ? aims_[met_].hint : "The colony is yours to grow as you like.";
+                const std::size_t met = progress().met;
+                return met < aims_.size() ? aims_[met].hint : "The colony is yours to grow as you like.";
             });
         }
     }
 
     void fields(Visitor& visit) {
-        visit("met", met_);
-        visit("peopled", peopled_);
-        visit("lost", lost_);
+        first_.fields(visit);
+        visit("others", others_);
     }
 
 private:
+    Progress progress() const {
+        if (world_.faction() == first_faction) {
+            return first_;
+        }
+        return others_.contains(world_.faction()) ? others_.at(world_.faction()) : Progress{};
+    }
+
     Aim read(const Value& keys) const {
         const Content& content = world_.content();
         Aim aim{printable(keys.at("text").text()),
                 keys.find("hint") != nullptr ? printable(keys.at("hint").text()) : ""};
         for (const char* tally : {"counts", "stocked"}) {
-            for (const Value& least :
-                 keys.find(tally) != nullptr ? keys.at(tally).members() : std::span<const Value>{}) {
+            if (keys.find(tally) == nullptr) {
+                continue;
+            }
+            for (const Value& least : keys.at(tally).members()) {
                 aim.least[tally][content[content.kind_named(least.key(), least)].name] = least.number(1, max_ticks);
             }
         }
@@ -68,29 +95,37 @@ private:
             return false;
         }
         auto tallies = world_.tallies();
+        // What is wild counts too.
+        for (KindId kind{0}; kind.index < world_.content().kinds().size(); ++kind.index) {
+            tallies["counts"][world_.content()[kind].name] += world_.things().units(kind, {});
+        }
         return std::ranges::all_of(aim.least, [&](const auto& tally) {
             return std::ranges::all_of(
                 tally.second, [&](const auto& least) { return tallies[tally.first][least.first] >= least.second; });
         });
     }
 
-    void review() {
-        const bool anyone = workers_.any_on_map();
-        if (!std::exchange(lost_, peopled_ && !anyone) && lost_) {
+    void review(FactionId faction) {
+        const bool anyone = workers_.units(faction) > 0;
+        if (!anyone && faction != first_faction && !others_.contains(faction)) {
+            return;
+        }
+        const auto acting = world_.acting_for(faction);
+        auto& [met, peopled, lost] = faction == first_faction ? first_ : others_[faction];
+        if (!std::exchange(lost, peopled && !anyone) && lost) {
             world_.announce("lost", "The last colonist has died");
         }
-        peopled_ = peopled_ || anyone;
-        if (anyone && met_ < aims_.size() && is_met(aims_[met_])) {
-            world_.announce("goal", "Done: " + aims_[met_++].text);
+        peopled = peopled || anyone;
+        if (anyone && met < aims_.size() && is_met(aims_[met])) {
+            world_.announce("goal", "Done: " + aims_[met++].text);
         }
     }
 
     World& world_;
     KindSet workers_;
     std::vector<Aim> aims_;
-    std::size_t met_ = 0;
-    bool peopled_ = false;
-    bool lost_ = false;
+    Progress first_;
+    std::map<FactionId, Progress> others_; ///< of those that have ever had people
 };
 
 } // namespace

@@ -8,7 +8,9 @@ namespace {
 std::vector<Duration> read_durations(const Content& content, const std::string& key, const std::string& time,
                                      const std::string& gives, std::vector<std::vector<Amount>>& given) {
     Keys keys{time, "spread"};
-    keys.insert(keys.end(), gives.empty() ? 0 : 1, gives);
+    if (!gives.empty()) {
+        keys.push_back(gives);
+    }
     given.resize(content.kinds().size());
     const auto read = [&](const Value& value, const Kind& kind) {
         if (kind.form != Form::fixture && kind.form != Form::floor) {
@@ -109,9 +111,8 @@ void Growth::add_fruit(Setup& setup) {
     const auto bear = [this, &clocks](ThingId plant) {
         const Cell cell = things_.cell(plant);
         for (const Amount fruit : fruit_[things_.kind_id(plant).index]) {
-            if (!growth_->running(plant) && things_.fits(fruit.kind, cell) &&
-                things_.index().first_at(cell, fruit.kind.index) == Index::none) {
-                things_.create_stacks(fruit, cell, "borne");
+            if (!growth_->running(plant) && things_.fits(fruit.kind, cell) && !things_.find_at(cell, fruit.kind)) {
+                things_.create_stacks(fruit, cell, "borne", {}, {.owner = things_.owner(plant)});
             }
         }
         clocks.find("fruit")->start(plant);
@@ -122,8 +123,8 @@ void Growth::add_fruit(Setup& setup) {
                 .expire = bear});
 }
 
-ThingId Growth::sow(KindId kind, Cell cell) {
-    const ThingId plant = things_.create(kind, cell, 1, "sown");
+ThingId Growth::sow(KindId kind, Cell cell, FactionId owner) {
+    const ThingId plant = things_.create(kind, cell, 1, "sown", {.owner = owner});
     growth_->start(plant);
     return plant;
 }

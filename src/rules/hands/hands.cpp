@@ -7,7 +7,7 @@ namespace {
 
 Result<> move(World& world, ActionId stand, ThingId pawn, Cell to) {
     const Things& things = world.things();
-    if (!world.navigator().reachable(things.cell(pawn), {to}, things.kind(pawn).way)) {
+    if (!world.navigator().reachable(things.cell(pawn), {to}, things.way(pawn))) {
         return refuse(concat(things.describe(pawn), " has no way to ", to));
     }
     world.work().set_controlled(pawn, true);
@@ -31,17 +31,36 @@ Result<> prioritise(World& world, const Prioritise& order) {
         return pawn_named(world.things(), *order.who).and_then(set);
     }
     for (const ThingId pawn : world.things().creatures()) {
-        if (world.things().kind(pawn).works) {
+        if (world.things().kind(pawn).works && world.things().owner(pawn) == world.faction()) {
             or_throw(set(pawn));
         }
     }
     return {};
 }
 
+/// Whether a job would work on what is another faction's, or on what another faction has claimed.
+bool trespasses(const World& world, ThingId pawn, const Job& job) {
+    const Things& things = world.things();
+    const auto is_anothers = [&](ThingId thing) {
+        return things.alive(thing) && !may_use(things.owner(pawn), things.owner(thing));
+    };
+    return std::ranges::any_of(job.steps, [&](const Step& step) {
+        const Claims::Held* held = world.work().claims().find(step.claim.space, step.claim.key);
+        if (held != nullptr && std::ranges::any_of(held->pawns, is_anothers)) {
+            return true;
+        }
+        if (things.alive(step.thing)) {
+            return things.kind(step.thing).form != Form::creature && is_anothers(step.thing);
+        }
+        return std::ranges::any_of(std::array{Form::fixture, Form::floor, Form::site},
+                                   [&](Form form) { return is_anothers(things.at(step.place.cell, form)); });
+    });
+}
+
 Result<> use(World& world, Carrying& carrying, const Uses& uses, ThingId pawn, const Use& order) {
     Workforce& work = world.work();
     const Things& things = world.things();
-    if (!world.navigator().reachable(things.cell(pawn), {order.aim, true}, things.kind(pawn).way)) {
+    if (!world.navigator().reachable(things.cell(pawn), {order.aim, true}, things.way(pawn))) {
         return refuse(concat(things.describe(pawn), " has no way to ", order.aim));
     }
     const bool delivered =
@@ -53,6 +72,9 @@ Result<> use(World& world, Carrying& carrying, const Uses& uses, ThingId pawn, c
         return delivered
                    ? Result<>{}
                    : refuse(concat("there is nothing to do by hand at ", order.aim, state.empty() ? "" : ": ", state));
+    }
+    if (trespasses(world, pawn, *job)) {
+        return refuse(concat("what is at ", order.aim, " is another faction's"));
     }
     // Asking again for what it is doing does not start it afresh.
     const Job* current = work.is_controlled(pawn) ? work.job(pawn) : nullptr;

@@ -11,7 +11,7 @@ constexpr int scatter_radius = 2;
 bool in_the_open_between(const Map& map, Cell from, Cell to) {
     Route route;
     std::vector<Cell> cells;
-    if (!map.open(from, Way::colonist) || !walk_straight(map, Way::colonist, from, to, any_cost, &route)) {
+    if (!map.open(from, any_walker) || !walk_straight(map, any_walker, from, to, any_cost, &route)) {
         return false;
     }
     list_cells(from, route, cells);
@@ -38,9 +38,14 @@ Result<Grasp> grasp(const World& world, ThingId pawn, Cell aim) {
     const auto rank = [&](ThingId item) {
         return std::pair(Straight::of(gap(things.cell(item), aim)), Straight::of(gap(things.cell(item), feet)));
     };
+    // Taking from an enemy is theft.
+    const auto may_take = [&](ThingId item) {
+        return may_use(things.owner(pawn), things.owner(item)) ||
+               things.content().are_enemies(things.owner(pawn), things.owner(item));
+    };
     ThingId best;
     things.each_near(feet, hand_reach, [&](ThingId thing) {
-        if (things.kind(thing).form == Form::item && (!best || rank(thing) < rank(best)) &&
+        if (things.kind(thing).form == Form::item && may_take(thing) && (!best || rank(thing) < rank(best)) &&
             within_reach(world, pawn, things.cell(thing))) {
             best = thing;
         }
@@ -54,7 +59,13 @@ Result<Grasp> grasp(const World& world, ThingId pawn, Cell aim) {
 Result<> grab(World& world, ThingId pawn, Cell aim) {
     return grasp(world, pawn, aim).transform([&](Grasp taken) {
         world.work().set_controlled(pawn, true);
-        world.things().hand_to(taken.item, taken.units, pawn);
+        Things& things = world.things();
+        ThingId item = taken.item;
+        if (!may_use(things.owner(pawn), things.owner(item))) {
+            item = things.put_down(item, taken.units, things.cell(item));
+            things.set_owner(item, things.owner(pawn));
+        }
+        things.hand_to(item, taken.units, pawn);
     });
 }
 
@@ -76,7 +87,9 @@ Result<> drop(World& world, Carrying& carrying, ThingId pawn, std::optional<Cell
             }
             return true;
         });
-        cells.resize(std::max<std::size_t>(cells.size(), 1), feet);
+        if (cells.empty()) {
+            cells.push_back(feet);
+        }
         const int share = (units - 1) / static_cast<int>(cells.size()) + 1;
         std::size_t next = 0;
         for (const ThingId item : things.cargo(pawn)) {

@@ -21,12 +21,12 @@ public:
         haul_ = work_.add_work({
             .name = "haul",
             .priority = 6,
-            .offers = {.at = [this](Cell cell, std::vector<Topic>& topics) { offer(cell, topics); }},
+            .offers = {.at_for = std::bind_front(&Hauling::offer, this)},
             .obstacle = [this](Topic topic, ZoneId zone) { return obstacle(topic, zone); },
             .topic_name =
                 [this](Topic topic) {
                     return Stockpiles::priority_of(topic) == Stockpiles::loose
-                               ? things_.content()[Stockpiles::kind_of(topic)].name
+                               ? things_.content()[things_.kind_of(Stockpiles::ware_of(topic))].name
                                : "";
                 },
             .able = [](const Kind& kind) { return kind.carries > 0; },
@@ -37,48 +37,51 @@ public:
 
 private:
     Topic topic_of(ThingId item, Cell cell) const {
-        return Stockpiles::topic(things_.kind_id(item), stockpiles_.priority_of(item, cell));
+        return Stockpiles::topic(things_.ware(item), stockpiles_.priority_of(item, cell));
     }
 
-    void offer(Cell cell, std::vector<Topic>& topics) const {
-        const Index& index = things_.index();
-        for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
-            if (things_.kind(things_.from_key(first)).form != Form::item) {
-                continue;
+    void offer(Cell cell, Way way, std::vector<Topic>& topics) const {
+        const ThingId stored = stockpiles_.stack_at(cell);
+        things_.each_kind_at(cell, [&](KindId kind) {
+            if (things_.content()[kind].form != Form::item) {
+                return;
             }
-            // One loose stack speaks for the pile. The stored one, which may lie anywhere in it, is asked for by name.
-            for (Index::Key key = first; key != Index::none; key = index.next(key)) {
-                const ThingId item = things_.from_key(key);
-                if (item != stockpiles_.stack_at(cell) && work_.claims().unclaimed(things_, item) > 0) {
-                    topics.push_back(topic_of(item, cell));
-                    break;
+            // One loose stack speaks for the pile, unless that may have several variants.
+            things_.find_at(cell, kind, [&](ThingId item) {
+                if (item == stored || !carrying_.is_spare_for(item, faction_of(way))) {
+                    return false;
                 }
-            }
-        }
-        if (const ThingId stored = stockpiles_.stack_at(cell);
-            things_.alive(stored) && work_.claims().unclaimed(things_, stored) > 0) {
+                if (const Topic topic = topic_of(item, cell); !std::ranges::contains(topics, topic)) {
+                    topics.push_back(topic);
+                }
+                return !things_.has_variants(kind);
+            });
+        });
+        // Most of what is stored has nowhere better to go, and is kept off the board.
+        if (things_.alive(stored) && stockpiles_.is_outranked(cell) &&
+            carrying_.is_spare_for(stored, faction_of(way))) {
             topics.push_back(topic_of(stored, cell));
         }
     }
 
     std::string_view obstacle(Topic topic, ZoneId zone) const {
-        const KindId kind = Stockpiles::kind_of(topic);
-        if (stockpiles_.best_priority(kind, zone) > Stockpiles::priority_of(topic)) {
+        const Ware ware = Stockpiles::ware_of(topic);
+        if (stockpiles_.best_priority(ware, zone) > Stockpiles::priority_of(topic)) {
             return "";
         }
         if (Stockpiles::priority_of(topic) != Stockpiles::loose) {
             return "it is stored, and no better stockpile has room";
         }
-        return stockpiles_.accepted_anywhere(kind) ? "no stockpile that can be reached has room for it"
-                                                   : "no stockpile accepts it";
+        return stockpiles_.accepted_anywhere(things_.kind_of(ware)) ? "no stockpile that can be reached has room for it"
+                                                                    : "no stockpile accepts it";
     }
 
     Job plan(const Offer& offer) const {
-        const KindId kind = Stockpiles::kind_of(offer.shelf.topic);
+        const KindId kind = things_.kind_of(Stockpiles::ware_of(offer.shelf.topic));
         Job job{.uses_hands = true};
         const auto on_offer = [&](ThingId item, Cell cell) { return topic_of(item, cell) == offer.shelf.topic; };
         const int load = carrying_.plan_pick_ups(offer.shelf, offer.cell, {kind, things_.kind(offer.pawn).carries},
-                                                 on_offer, job.steps);
+                                                 on_offer, job.steps, offer.way);
         std::vector<Step> stores = plan_stores(offer, {kind, load}, job.steps.back().place.cell);
 
         // Nothing is lifted that has no room waiting for it.
@@ -96,18 +99,22 @@ private:
     }
 
     std::vector<Step> plan_stores(const Offer& offer, Amount load, Cell from) const {
-        const int priority = stockpiles_.best_priority(load.kind, offer.shelf.zone);
-        const Shelves room = stockpiles_.room(load.kind, priority, offer.shelf.zone);
-        const Shelf* begun = stockpiles_.begun(load.kind, priority, offer.shelf.zone);
+        const Ware ware = Stockpiles::ware_of(offer.shelf.topic);
+        const auto new_and_near = [&](const std::vector<Step>& steps, Cell cell) {
+            return NewAndNear{map_, steps, cell, offer.way};
+        };
+        const int priority = stockpiles_.best_priority(ware, offer.shelf.zone);
+        const Shelves room = stockpiles_.room(ware, priority, offer.shelf.zone);
+        const Shelf* begun = stockpiles_.begun(ware, priority, offer.shelf.zone);
         std::vector<Step> steps;
-        for (auto cell = offer.router.nearest(from, Way::colonist, room); cell;) {
+        for (auto cell = offer.router.nearest(from, offer.way, room); cell;) {
             // Topping up a stack leaves empty cells for other kinds.
             const Cell here =
                 begun != nullptr
                     ? begun->cells.nearest<Walk>(*cell, other_cell, new_and_near(steps, *cell)).value_or(*cell)
                     : *cell;
-            const Amount amount{load.kind, std::min(load.count, stockpiles_.unclaimed_room(load.kind, here))};
-            steps.push_back({store_, {here, true}, {}, amount, stockpiles_.claim(amount, here)});
+            const Amount amount{load.kind, std::min(load.count, stockpiles_.unclaimed_room(ware, here))};
+            steps.push_back({store_, {here, true}, {}, amount, stockpiles_.claim(ware, amount.count, here)});
             load.count -= amount.count;
             cell = load.count > 0 && steps.size() < most_cells
                        ? room.nearest(here, other_cell, new_and_near(steps, here))
@@ -116,13 +123,11 @@ private:
         return steps;
     }
 
-    NewAndNear new_and_near(const std::vector<Step>& steps, Cell from) const { return {map_, steps, from}; }
-
     Outcome store(ThingId pawn, const Step& step) {
 
         int left = step.amount.count;
         for (const ThingId item : things_.cargo(pawn)) {
-            if (left > 0 && things_.kind_id(item) == step.amount.kind) {
+            if (left > 0 && std::cmp_equal(things_.ware(item), step.claim.tag)) {
                 left -= stockpiles_.store(item, std::min(left, things_.count(item)), step.place.cell);
             }
         }

@@ -1,5 +1,7 @@
 #include "stockpiles.hpp"
 
+#include <ranges>
+
 namespace croft {
 
 std::optional<Objection> Stockpile::check(const Content& content) const {
@@ -13,25 +15,26 @@ std::optional<Objection> Stockpile::check(const Content& content) const {
 }
 
 Stockpiles::Stockpiles(Setup& setup)
-    : things_(setup.world().things()), work_(setup.world().work()), clearing_(setup.needed<Clearing>()),
-      space_(work_.add_space("room")), slots_(setup.world().size()),
-      board_(work_.add_board("room", {.at = [this](Cell cell, std::vector<Topic>& topics) { offer_room(cell, topics); },
-                                      .dormant = [this] { return policies_[0].cells == 0; }})) {
+    : world_(setup.world()), things_(setup.world().things()), work_(setup.world().work()),
+      clearing_(setup.needed<Clearing>()), space_(work_.add_space("room")), slots_(setup.world().size()),
+      board_(work_.add_board("room", {.dormant = [this] { return policies_[0].cells == 0; },
+                                      .at_for = std::bind_front(&Stockpiles::offer_room, this)})) {
+    list_policies();
     setup.order<Stockpile>([this](const Stockpile& order) { return lay_out(order.area, policy_for(order)); });
     setup.order<RemoveStockpile>([this](const RemoveStockpile& order) { return lay_out(order.area, 0); });
-    setup.mark("stockpile", [this](Cell cell) { return slots_[cell].policy != 0; });
-    setup.preview<Stockpile>([&map = setup.world().map()](const Stockpile&, Cell cell, std::vector<Amount>&) {
-        return map.open(cell, Way::colonist) ? "" : "nothing can be stored on a blocked cell";
+    setup.mark("stockpile", [this](Cell cell) { return is_open_to_view(cell); });
+    setup.preview<Stockpile>([this](const Stockpile&, Cell cell, std::vector<Amount>&) {
+        return world_.map().open(cell, any_walker) ? "" : "nothing can be stored on a blocked cell";
     });
     setup.preview<RemoveStockpile>([this](const RemoveStockpile&, Cell cell, std::vector<Amount>&) {
-        return slots_[cell].policy != 0 ? "" : "there is no stockpile";
+        return is_open_to_view(cell) ? "" : "there is no stockpile";
     });
     setup.on_touch([this](Cell cell) { tidy(cell); });
     setup.explain_cell([this](Cell cell) { return explain(cell); });
     setup.tally("stocked", [this] {
         std::vector<std::int64_t> units(things_.content().kinds().size());
-        slots_.each([&](Cell, Slot slot) {
-            if (slot.stack) {
+        slots_.each([&](Cell cell, Slot slot) {
+            if (slot.stack && is_open_to_view(cell)) {
                 units[things_.kind_id(slot.stack).index] += things_.count(slot.stack);
             }
         });
@@ -47,38 +50,99 @@ Stockpiles::Stockpiles(Setup& setup)
 }
 
 std::uint32_t Stockpiles::policy_for(const Stockpile& order) {
-    Policy wanted{order.priority, order.accepts};
+    Policy wanted{.priority = order.priority, .kinds = order.accepts, .faction = world_.faction()};
     std::ranges::sort(wanted.kinds);
     const auto first = policies_.begin() + 1;
     auto found = std::find_if(first, policies_.end(), [&](const Policy& old) {
-        return old.priority == wanted.priority && old.kinds == wanted.kinds;
+        return old.priority == wanted.priority && old.kinds == wanted.kinds && old.faction == wanted.faction;
     });
     if (found == policies_.end()) {
         found = std::find_if(first, policies_.end(), [](const Policy& old) { return old.cells == 0; });
-        found = found != policies_.end() ? found : policies_.emplace(found);
+        if (found == policies_.end()) {
+            found = policies_.emplace(found);
+        }
         *found = wanted;
     }
     return static_cast<std::uint32_t>(found - policies_.begin());
 }
 
+/// Another faction's cells are passed over.
 Result<> Stockpiles::lay_out(Area area, std::uint32_t policy) {
+    std::vector<std::uint32_t> begun_or_ended;
     area.each([&](Cell cell) {
-        if (slots_[cell].policy != policy) {
-            --policies_[std::exchange(slots_.edit(cell).policy, policy)].cells;
-            ++policies_[policy].cells;
-            if (policy == 0) {
-                slots_.edit(cell).stack = {};
-                work_.abort_claimants(space_, pack(cell), "the stockpile was removed");
-            }
-            work_.touch(cell);
+        const std::uint32_t old = slots_[cell].policy;
+        if (old == policy || (old != 0 && faction_at(cell) != world_.faction())) {
+            return;
         }
+        slots_.edit(cell).policy = policy;
+        if (--policies_[old].cells == 0 && old != 0) {
+            begun_or_ended.push_back(old);
+        }
+        if (++policies_[policy].cells == 1 && policy != 0) {
+            begun_or_ended.push_back(policy);
+        }
+        if (policy == 0) {
+            slots_.edit(cell).stack = {};
+            work_.abort_claimants(space_, pack(cell), "the stockpile was removed");
+        }
+        work_.touch(cell);
     });
+    if (!begun_or_ended.empty()) {
+        list_policies();
+        touch_stored_below(policies_[std::ranges::max(begun_or_ended, {},
+                                                      [&](std::uint32_t each) { return policies_[each].priority; })]);
+    }
     return {};
 }
 
-void Stockpiles::offer_room(Cell cell, std::vector<Topic>& topics) const {
+void Stockpiles::list_policies() {
+    std::vector<std::uint32_t> in_use;
+    for (std::uint32_t policy = 1; policy < policies_.size(); ++policy) {
+        if (policies_[policy].cells > 0) {
+            in_use.push_back(policy);
+        }
+    }
+    std::ranges::stable_sort(in_use, std::greater{}, [&](std::uint32_t policy) { return policies_[policy].priority; });
+    naming_.assign(things_.content().kinds().size(), {});
+    taking_all_.clear();
+    for (const std::uint32_t policy : in_use) {
+        if (policies_[policy].kinds.empty()) {
+            taking_all_.push_back(policy);
+        }
+        for (const KindId kind : policies_[policy].kinds) {
+            naming_.at(kind.index).push_back(policy);
+        }
+    }
+}
+
+/// Whether those are outranked may have changed.
+void Stockpiles::touch_stored_below(const Policy& policy) {
+    const auto is_below = [&](const Policy& other) { return other.cells > 0 && other.priority < policy.priority; };
+    if (std::ranges::any_of(policies_, is_below)) {
+        slots_.each([&](Cell cell, Slot slot) {
+            if (slot.stack && is_below(policies_[slot.policy])) {
+                work_.touch(cell);
+            }
+        });
+    }
+}
+
+bool Stockpiles::is_outranked(Cell cell) const {
+    const Policy& own = policy_at(cell);
+    for (const auto list : accepting(things_.kind_id(slots_[cell].stack))) {
+        for (auto other = list.begin(); other != list.end() && policies_[*other].priority > own.priority; ++other) {
+            if (policies_[*other].faction == own.faction) {
+                return true;
+            }
+        }
+    }
+    return false;
+}
+
+void Stockpiles::offer_room(Cell cell, Way way, std::vector<Topic>& topics) const {
     const Slot slot = slots_[cell];
-    if (slot.policy == 0 || clearing_.is_reserved(cell)) {
+    if (slot.policy == 0 || faction_at(cell) != faction_of(way) || clearing_.is_reserved(cell) ||
+        !world_.map().open(cell, any_walker)) {
         return;
     }
     const Claims::Held* awaited = work_.claims().find(space_, cell);
@@ -86,9 +150,9 @@ void Stockpiles::offer_room(Cell cell, std::vector<Topic>& topics) const {
         topics.push_back(empty_cell + slot.policy);
         return;
     }
-    const KindId kind = awaited != nullptr ? KindId::at(awaited->tag) : things_.kind_id(slot.stack);
-    if (unclaimed_room(kind, cell) > 0) {
-        topics.push_back(topic(kind, policy_at(cell).priority));
+    const Ware ware = awaited != nullptr ? static_cast<Ware>(awaited->tag) : things_.ware(slot.stack);
+    if (unclaimed_room(ware, cell) > 0) {
+        topics.push_back(topic(ware, policy_at(cell).priority));
     }
 }
 
@@ -96,23 +160,22 @@ ThingId Stockpiles::rightful_stack(Cell cell) const {
     const Policy& policy = policy_at(cell);
     const ThingId stored = slots_[cell].stack;
     if (things_.alive(stored) && !things_.holder(stored) && things_.cell(stored) == cell &&
-        policy.accepts(things_.kind_id(stored))) {
+        policy.accepts(things_.kind_id(stored)) && may_use(policy.faction, things_.owner(stored))) {
         return stored;
     }
     if (work_.claims().find(space_, cell) != nullptr) {
         return {};
     }
-    const Index& index = things_.index();
-    for (Index::Key first = index.first_at(cell); first != Index::none; first = index.next_sort(first)) {
-        const ThingId sample = things_.from_key(first);
-        const bool wanted = things_.kind(sample).form == Form::item && policy.accepts(things_.kind_id(sample));
-        for (Index::Key key = first; wanted && key != Index::none; key = index.next(key)) {
-            if (work_.claims().find(thing_space, key) == nullptr) {
-                return things_.from_key(key);
-            }
+    const auto can_adopt = [&](ThingId item) {
+        return may_use(policy.faction, things_.owner(item)) && work_.claims().find(thing_space, item.index) == nullptr;
+    };
+    ThingId found;
+    things_.each_kind_at(cell, [&](KindId kind) {
+        if (!found && things_.content()[kind].form == Form::item && policy.accepts(kind)) {
+            found = things_.find_at(cell, kind, can_adopt);
         }
-    }
-    return {};
+    });
+    return found;
 }
 
 bool Stockpiles::honours_claims(Cell cell, ThingId stack) const {
@@ -120,78 +183,89 @@ bool Stockpiles::honours_claims(Cell cell, ThingId stack) const {
     if (awaited == nullptr) {
         return true;
     }
-    const KindId kind = KindId::at(awaited->tag);
+    const auto ware = static_cast<Ware>(awaited->tag);
+    const KindId kind = things_.kind_of(ware);
     return things_.fits(kind, cell) && !clearing_.is_reserved(cell) && policy_at(cell).accepts(kind) &&
-           (!stack || things_.kind_id(stack) == kind) && unclaimed_room(kind, cell) >= 0;
+           (!stack || things_.ware(stack) == ware) && unclaimed_room(ware, cell) >= 0;
+}
+
+/// What was nobody's becomes the faction's when it is stored.
+ThingId Stockpiles::adopt(Cell cell) {
+    const ThingId stack = rightful_stack(cell);
+    if (stack != slots_[cell].stack) {
+        slots_.edit(cell).stack = stack;
+    }
+    if (stack) {
+        things_.set_owner(stack, faction_at(cell));
+    }
+    return stack;
 }
 
 void Stockpiles::tidy(Cell cell) {
-    if (slots_[cell].policy == 0) {
-        return;
-    }
-    slots_.edit(cell).stack = rightful_stack(cell);
-    if (!honours_claims(cell, slots_[cell].stack)) {
+    if (slots_[cell].policy != 0 && !honours_claims(cell, adopt(cell))) {
         work_.abort_claimants(space_, pack(cell), "the stockpile no longer has that room");
     }
 }
 
-int Stockpiles::priority_for(KindId kind, Topic room) const {
-    if (room < empty_cell) {
-        return kind_of(room) == kind ? priority_of(room) : loose;
+int Stockpiles::best_priority(Ware ware, ZoneId zone) const {
+    const auto begun = board_.shelves(zone, topic(ware, loose), topic(ware, Stockpile::max_priority));
+    int best = begun.empty() ? loose : priority_of(begun.back()->topic);
+    for (const auto list : accepting(things_.kind_of(ware))) {
+        for (auto policy = list.begin(); policy != list.end() && policies_[*policy].priority > best; ++policy) {
+            if (board_.shelf(zone, empty_cell + *policy) != nullptr) {
+                best = policies_[*policy].priority;
+            }
+        }
     }
-    const Policy& policy = policies_[room - empty_cell];
-    return policy.accepts(kind) ? policy.priority : loose;
-}
-
-int Stockpiles::best_priority(KindId kind, ZoneId zone) const {
-    int best = loose;
-    board_.each_shelf(zone, [&](const Shelf& shelf) { best = std::max(best, priority_for(kind, shelf.topic)); });
     return best;
 }
 
 bool Stockpiles::accepted_anywhere(KindId kind) const {
-    return std::ranges::any_of(policies_,
-                               [&](const Policy& policy) { return policy.cells > 0 && policy.accepts(kind); });
+    return std::ranges::any_of(accepting(kind) | std::views::join, [&](std::uint32_t policy) {
+        return things_.is_open_to_view(policies_[policy].faction);
+    });
 }
 
-Shelves Stockpiles::room(KindId kind, int priority, ZoneId zone) const {
+Shelves Stockpiles::room(Ware ware, int priority, ZoneId zone) const {
     Shelves found;
-    board_.each_shelf(zone, [&](const Shelf& shelf) {
-        if (priority_for(kind, shelf.topic) == priority) {
-            found.add(shelf);
+    if (const Shelf* shelf = begun(ware, priority, zone)) {
+        found.add(*shelf);
+    }
+    for (const std::uint32_t policy : accepting(things_.kind_of(ware)) | std::views::join) {
+        if (const Shelf* shelf =
+                policies_[policy].priority == priority ? board_.shelf(zone, empty_cell + policy) : nullptr) {
+            found.add(*shelf);
         }
-    });
+    }
     return found;
 }
 
-int Stockpiles::unclaimed_room(KindId kind, Cell cell) const {
+int Stockpiles::unclaimed_room(Ware ware, Cell cell) const {
     const Claims::Held* awaited = work_.claims().find(space_, cell);
-    return things_.content()[kind].stack - stored_at(cell) - (awaited != nullptr ? awaited->amount : 0);
+    return things_.content()[things_.kind_of(ware)].stack - stored_at(cell) -
+           (awaited != nullptr ? awaited->amount : 0);
 }
 
-Claim Stockpiles::claim(Amount amount, Cell cell) const {
-    return {space_, pack(cell), amount.count, things_.content()[amount.kind].stack - stored_at(cell),
-            amount.kind.index};
+Claim Stockpiles::claim(Ware ware, int units, Cell cell) const {
+    return {space_, pack(cell), units, things_.content()[things_.kind_of(ware)].stack - stored_at(cell),
+            static_cast<int>(ware)};
 }
 
 int Stockpiles::store(ThingId item, int count, Cell cell) {
-    Slot& slot = slots_.edit(cell);
-    slot.stack = rightful_stack(cell);
-    if (!slot.stack) {
-        slot.stack = things_.put_down(item, count, cell);
+    const ThingId stack = adopt(cell);
+    if (!stack) {
+        slots_.edit(cell).stack = things_.put_down(item, count, cell);
         return count;
     }
-    count = things_.kind_id(slot.stack) == things_.kind_id(item)
-                ? std::min(count, things_.kind(item).stack - stored_at(cell))
-                : 0;
+    count = things_.can_merge(item, stack) ? std::min(count, things_.kind(item).stack - stored_at(cell)) : 0;
     if (count > 0) {
-        things_.merge(item, count, slot.stack);
+        things_.merge(item, count, stack);
     }
     return count;
 }
 
 std::string Stockpiles::explain(Cell cell) const {
-    if (slots_[cell].policy == 0) {
+    if (!is_open_to_view(cell)) {
         return "";
     }
     const ThingId stack = slots_[cell].stack;
@@ -207,6 +281,7 @@ void Stockpiles::fields(Visitor& visit) {
     if (visit.loading()) {
         require(!policies_.empty(), "the stockpiles have no policies");
         slots_.each([&](Cell, Slot slot) { require(slot.policy < policies_.size(), "a stockpile has no policy"); });
+        list_policies();
     }
 }
 

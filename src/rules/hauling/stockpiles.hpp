@@ -1,7 +1,8 @@
 // Which cells are stockpiles, what each stores, and where there is room.
 //
 // A cell stores one stack, which it adopts from among those that lie on it and that it accepts; any others are loose.
-// Room is claimed by the unit, for one kind.
+// Room is claimed by the unit, for one ware. Cells that are alike share a policy, and each kind has a list of the
+// policies that accept it, so that no question here takes longer among many kinds.
 #pragma once
 
 #include <croft/rules/clearing.hpp>
@@ -22,26 +23,26 @@ public:
     int priority_of(ThingId item, Cell cell) const {
         return slots_[cell].stack == item ? policy_at(cell).priority : loose;
     }
-    /// The highest priority that has unclaimed room for a kind, or `loose`.
-    int best_priority(KindId kind, ZoneId zone) const;
+    /// The faction whose stockpile a cell is.
+    FactionId faction_at(Cell cell) const { return policy_at(cell).faction; }
+    /// Whether its faction has a stockpile of a higher priority that accepts what a cell stores.
+    bool is_outranked(Cell cell) const;
+    /// The highest priority that has unclaimed room for a ware, or `loose`.
+    int best_priority(Ware ware, ZoneId zone) const;
+    /// By the acting faction, or by any if none is.
     bool accepted_anywhere(KindId kind) const;
-    /// The cells with unclaimed room for a kind at one priority; and those of them that hold or await it already.
-    Shelves room(KindId kind, int priority, ZoneId zone) const;
-    const Shelf* begun(KindId kind, int priority, ZoneId zone) const {
-        return board_.shelf(zone, topic(kind, priority));
-    }
-
-    int unclaimed_room(KindId kind, Cell cell) const;
-    Claim claim(Amount amount, Cell cell) const;
+    /// The cells with unclaimed room for a ware at one priority; and those of them that hold or await it already.
+    Shelves room(Ware ware, int priority, ZoneId zone) const;
+    const Shelf* begun(Ware ware, int priority, ZoneId zone) const { return board_.shelf(zone, topic(ware, priority)); }
+    int unclaimed_room(Ware ware, Cell cell) const;
+    Claim claim(Ware ware, int units, Cell cell) const;
     /// Stores as much of a held stack as fits, up to `count`, and says how much that was.
     int store(ThingId item, int count, Cell cell);
 
-    /// A kind and a priority, `loose` included, as one topic.
-    static Topic topic(KindId kind, int priority) {
-        return Topic{kind.index} << 16 | static_cast<Topic>(priority - loose);
-    }
-    static KindId kind_of(Topic topic) { return KindId::at(topic >> 16); }
-    static int priority_of(Topic topic) { return static_cast<int>(topic & 0xffff) + loose; }
+    /// A ware and a priority, `loose` included, as one topic.
+    static Topic topic(Ware ware, int priority) { return ware << priority_bits | static_cast<Topic>(priority - loose); }
+    static Ware ware_of(Topic topic) { return topic >> priority_bits; }
+    static int priority_of(Topic topic) { return static_cast<int>(topic % (1U << priority_bits)) + loose; }
 
     void fields(Visitor& visit);
 
@@ -50,12 +51,14 @@ private:
         int priority = 0;
         std::vector<KindId> kinds;
         std::int64_t cells = 0;
+        FactionId faction = first_faction;
 
         bool accepts(KindId kind) const { return kinds.empty() || std::ranges::binary_search(kinds, kind); }
         void fields(auto& visit) {
             visit("priority", priority);
             visit("kinds", kinds);
             visit("cells", cells);
+            visit("faction", faction);
         }
     };
 
@@ -70,26 +73,40 @@ private:
         }
     };
 
+    static constexpr int priority_bits = 11;
     /// The topic of an empty, unclaimed cell is this plus its policy.
     static constexpr Topic empty_cell = 0x80000000;
 
     const Policy& policy_at(Cell cell) const { return policies_[slots_[cell].policy]; }
-    int priority_for(KindId kind, Topic room) const;
+    /// The policies in use that accept a kind: those that name it, and those that take anything. Each list has the
+    /// highest priority first.
+    std::array<std::span<const std::uint32_t>, 2> accepting(KindId kind) const {
+        return {naming_[kind.index], taking_all_};
+    }
+    void list_policies();
+    void touch_stored_below(const Policy& policy);
+    bool is_open_to_view(Cell cell) const {
+        return slots_[cell].policy != 0 && things_.is_open_to_view(faction_at(cell));
+    }
     int stored_at(Cell cell) const { return things_.alive(slots_[cell].stack) ? things_.count(slots_[cell].stack) : 0; }
     std::uint32_t policy_for(const Stockpile& order);
     Result<> lay_out(Area area, std::uint32_t policy);
-    void offer_room(Cell cell, std::vector<Topic>& topics) const;
+    void offer_room(Cell cell, Way way, std::vector<Topic>& topics) const;
     ThingId rightful_stack(Cell cell) const;
     bool honours_claims(Cell cell, ThingId stack) const;
+    ThingId adopt(Cell cell);
     void tidy(Cell cell);
     std::string explain(Cell cell) const;
 
+    World& world_;
     Things& things_;
     Workforce& work_;
     const Clearing& clearing_;
     SpaceId space_;
     /// The first stands for no stockpile. Its `cells` counts down from 0, as others take them.
     std::vector<Policy> policies_{1};
+    std::vector<std::vector<std::uint32_t>> naming_; ///< by kind; derived, as is the next
+    std::vector<std::uint32_t> taking_all_;
     CellGrid<Slot> slots_;
     const Board& board_;
 };

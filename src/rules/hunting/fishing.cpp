@@ -14,10 +14,12 @@ constexpr int line_reach = 8;
 struct Spot {
     int keep = 0;
     bool biting = false;
+    FactionId faction = first_faction;
 
     void fields(auto& visit) {
         visit("keep", keep);
         visit("biting", biting);
+        visit("faction", faction);
     }
 };
 
@@ -31,13 +33,15 @@ public:
         setup.order<Fish>([this](const Fish& order) { return lay_out(order); });
         setup.order<Cancel>([this](const Cancel& order) {
             spots_.each_in(order.area, [&](Cell cell, Spot& spot) {
-                set_biting(cell, spot, false);
-                spots_.erase(cell);
+                if (spot.faction == world_.faction()) {
+                    set_biting(cell, spot, false);
+                    spots_.erase(cell);
+                }
             });
             return Result<>{};
         });
         setup.system(Phase::late, [this] { review(band_of(world_.size(), world_.tick(), standing_review)); });
-        setup.mark("fish", [this](Cell cell) { return spots_.contains(cell); });
+        setup.mark("fish", [this](Cell cell) { return is_open_to_view(cell); });
         setup.preview<Fish>([this](const Fish&, Cell cell, std::vector<Amount>&) {
             return world_.map().open(cell, Way::swimmer) ? "" : "there is no water";
         });
@@ -50,8 +54,13 @@ public:
     void fields(Visitor& visit) {
         spots_.visit_as("spots", visit);
         if (visit.loading()) {
-            biting_ = 0;
-            spots_.each([&](Cell, Spot spot) { biting_ += spot.biting ? 1 : 0; });
+            biting_ = {};
+            spots_.each([&](Cell, Spot spot) {
+                require(spot.faction.index < world_.content().factions().size(), "a fishing spot has no such faction");
+                if (spot.biting) {
+                    ++biting_[spot.faction.index];
+                }
+            });
         }
     }
 
@@ -64,7 +73,12 @@ private:
                 .possible = [this](Cell cell) { return world_.map().open(cell, Way::swimmer); },
                 .perform = [this](const Turn& turn) { return cast(turn); },
                 .describe = [](Cell cell) { return concat("fish at ", cell); },
-                .skill = "hunting"};
+                .skill = "hunting",
+                .is_for = [this](Cell cell, FactionId faction) { return spots_.at(cell).faction == faction; }};
+    }
+
+    bool is_open_to_view(Cell cell) const {
+        return spots_.contains(cell) && things_.is_open_to_view(spots_.at(cell).faction);
     }
 
     ThingId fish_near(Cell cell) const {
@@ -84,8 +98,9 @@ private:
         const Map& map = world_.map();
         std::map<Cell, Cell> by_square;
         order.area.each([&](Cell cell) {
-            const auto is_bank = [&](Cell side) { return map.open(cell + side, Way::colonist); };
-            if (map.open(cell, Way::swimmer) && std::ranges::any_of(sides, is_bank)) {
+            const auto is_bank = [&](Cell side) { return map.open(cell + side, any_walker); };
+            const bool is_taken = spots_.contains(cell) && !is_open_to_view(cell);
+            if (map.open(cell, Way::swimmer) && !is_taken && std::ranges::any_of(sides, is_bank)) {
                 by_square.try_emplace({cell.x / spot_spacing, cell.y / spot_spacing}, cell);
             }
         });
@@ -94,6 +109,7 @@ private:
         }
         for (const auto& [square, cell] : by_square) {
             spots_[cell].keep = order.keep;
+            spots_[cell].faction = world_.faction();
             world_.work().touch(cell);
         }
         review(order.area);
@@ -103,18 +119,21 @@ private:
     /// No more spots are opened than there is meat wanted. One that is open stays so until it has had its cast.
     void review(Area area) {
         spots_.each_in(area, [&](Cell cell, Spot& spot) {
-            if (!spot.biting && meat_in(world_) + biting_ < spot.keep && is_stocked(cell)) {
+            if (!spot.biting && meat_of(world_, spot.faction) + biting_[spot.faction.index] < spot.keep &&
+                is_stocked(cell)) {
                 set_biting(cell, spot, true);
             }
         });
     }
 
     void set_biting(Cell cell, Spot& spot, bool biting) {
-        biting_ += (biting ? 1 : 0) - (std::exchange(spot.biting, biting) ? 1 : 0);
+        if (std::exchange(spot.biting, biting) != biting) {
+            biting_[spot.faction.index] += biting ? 1 : -1;
+        }
         world_.work().touch(cell);
     }
     Outcome cast(const Turn& turn) {
-        if (const Outcome going_on = turn.labour_for(labour_); !going_on.is_done()) {
+        if (Outcome going_on = turn.labour_for(labour_); !going_on.is_done()) {
             return going_on;
         }
         if (const ThingId fish = fish_near(turn.cell())) {
@@ -130,7 +149,7 @@ private:
     }
 
     std::string explain(Cell cell) const {
-        if (!spots_.contains(cell)) {
+        if (!is_open_to_view(cell)) {
             return "";
         }
         if (spots_.at(cell).biting) {
@@ -145,7 +164,7 @@ private:
     KindSet fish_;
     int labour_;
     CellMap<Spot> spots_{world_.size()};
-    std::int64_t biting_ = 0; ///< how many are
+    std::array<std::int64_t, max_factions> biting_{}; ///< how many are, by faction
     Chore chore_;
 };
 

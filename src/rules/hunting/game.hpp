@@ -12,10 +12,10 @@ inline constexpr std::size_t fewest_taken_from = 3;
 
 /// Whether colonists would go after it.
 inline bool is_game(const Kind& kind) {
-    return kind.form == Form::creature && !kind.works && kind.team == 0 && kind.health > 0;
+    return kind.form == Form::creature && !kind.works && kind.team == 0 && !kind.faction && kind.health > 0;
 }
-/// Units of what `keep` counts.
-std::int64_t meat_in(const World& world);
+/// Units of what `keep` counts, that a faction may use.
+std::int64_t meat_of(const World& world, FactionId faction);
 void install_fishing(Setup& setup);
 
 } // namespace croft

@@ -13,6 +13,15 @@ namespace {
 
 constexpr int herd_range = 8;
 
+struct StandingHunt : Hunt {
+    FactionId faction = first_faction;
+
+    void fields(auto& visit) {
+        Hunt::fields(visit);
+        visit("faction", faction);
+    }
+};
+
 class Hunting {
 public:
     explicit Hunting(Setup& setup)
@@ -31,27 +40,22 @@ public:
         id_ = work_.add_work({
             .name = "hunt",
             .priority = 4,
-            .offers = {.at = [this](Cell cell, std::vector<Topic>& topics) { topics.resize(quarry_at(cell) ? 1 : 0); },
-                       .dormant = [this] { return spoors_.empty(); }},
+            .offers = Offers::where(
+                [this](Cell cell, Way way) { return static_cast<bool>(quarry_at(cell, faction_of(way))); },
+                [this] { return spoors_.empty(); }),
             .plan =
                 [this](const Offer& offer) {
-                    const ThingId quarry = quarry_at(offer.cell);
+                    const ThingId quarry = quarry_at(offer.cell, offer.faction());
                     return Job{.steps = {{action_, {offer.cell, true}, quarry, {}, {space_, quarry.index}}}};
                 },
         });
         setup.order<Hunt>([this](const Hunt& order) { return take(order); });
-        setup.mark("hunt", [this](Cell cell) { return static_cast<bool>(quarry_at(cell)); });
+        setup.mark("hunt", [this](Cell cell) { return static_cast<bool>(quarry_at(cell, things_.acting())); });
         setup.preview<Hunt>([this](const Hunt& order, Cell cell, std::vector<Amount>&) {
             return order.keep || game_.contains(things_.at(cell, Form::creature)) ? "" : "there is no animal";
         });
         setup.order<Cancel>([this](const Cancel& order) {
-            std::erase_if(standing_, [&](const Hunt& hunt) { return !hunt.area.clipped(order.area).empty(); });
-            for (const auto& [quarry, spoor] : std::map(spoors_)) {
-                if (order.area.contains(things_.cell(quarry))) {
-                    unmark(quarry);
-                    work_.abort_claimants(space_, quarry.index, "the order was cancelled");
-                }
-            }
+            cancel(order.area);
             return Result<>{};
         });
         setup.on_change([this](const Change& change) {
@@ -66,6 +70,7 @@ public:
 
     void fields(Visitor& visit) {
         visit("spoors", spoors_);
+        visit("hunters", hunters_);
         visit("standing", standing_);
         if (visit.loading()) {
             by_spoor_ = CellMap<std::set<ThingId>>(world_.size());
@@ -78,12 +83,24 @@ public:
 private:
     bool is_claimed(ThingId quarry) const { return work_.claims().find(space_, quarry.index) != nullptr; }
 
-    ThingId quarry_at(Cell cell) const {
+    FactionSet hunters_of(ThingId quarry) const {
+        if (!spoors_.contains(quarry)) {
+            return {};
+        }
+        return hunters_.contains(quarry) ? hunters_.at(quarry) : FactionSet{1};
+    }
+    /// No faction stands for any.
+    bool is_hunted_by(ThingId quarry, FactionId faction) const {
+        return faction ? hunters_of(quarry).contains(faction) : spoors_.contains(quarry);
+    }
+
+    ThingId quarry_at(Cell cell, FactionId faction) const {
         const std::set<ThingId>* marked = by_spoor_.find(cell);
         if (marked == nullptr) {
             return {};
         }
-        const auto found = std::ranges::find_if(*marked, [&](ThingId each) { return !is_claimed(each); });
+        const auto found = std::ranges::find_if(
+            *marked, [&](ThingId each) { return !is_claimed(each) && is_hunted_by(each, faction); });
         return found != marked->end() ? *found : ThingId{};
     }
 
@@ -93,6 +110,7 @@ private:
         return found;
     }
     void unmark(ThingId quarry) {
+        hunters_.erase(quarry);
         if (const auto spoor = spoors_.extract(quarry)) {
             by_spoor_.at(spoor.mapped()).erase(quarry);
             if (by_spoor_.at(spoor.mapped()).empty()) {
@@ -102,8 +120,23 @@ private:
         }
     }
 
-    void mark(ThingId quarry) {
+    /// Notes where it is now, and adds a faction to its hunters if one is given.
+    void mark(ThingId quarry, FactionId faction = {}) {
+        FactionSet hunters = hunters_of(quarry);
+        if (faction) {
+            hunters.insert(faction);
+        }
+        set_hunters(quarry, hunters);
+    }
+
+    void set_hunters(ThingId quarry, FactionSet hunters) {
         unmark(quarry);
+        if (hunters.empty()) {
+            return;
+        }
+        if (hunters != FactionSet{1}) {
+            hunters_[quarry] = hunters;
+        }
         spoors_[quarry] = things_.cell(quarry);
         by_spoor_[things_.cell(quarry)].insert(quarry);
         work_.touch(things_.cell(quarry));
@@ -115,14 +148,36 @@ private:
                                  [&](ThingId animal) { return area.contains(things_.cell(animal)) && wanted(animal); });
     }
 
+    void cancel(Area area) {
+        const FactionId faction = world_.faction();
+        std::erase_if(standing_, [&](const StandingHunt& hunt) {
+            return hunt.faction == faction && !hunt.area.clipped(area).empty();
+        });
+        for (const auto& [quarry, spoor] : std::map(spoors_)) {
+            FactionSet hunters = hunters_of(quarry);
+            if (!area.contains(things_.cell(quarry)) || !hunters.contains(faction)) {
+                continue;
+            }
+            hunters.erase(faction);
+            set_hunters(quarry, hunters);
+            if (const Claims::Held* held = work_.claims().find(space_, quarry.index);
+                held != nullptr && things_.owner(held->pawns.front()) == faction) {
+                work_.abort(held->pawns.front(), "the order was cancelled");
+            }
+        }
+    }
+
     Result<> take(const Hunt& order) {
         if (order.keep) {
-            std::erase_if(standing_, [&](const Hunt& hunt) { return hunt.area == order.area; });
-            standing_.push_back(order);
+            std::erase_if(standing_, [&](const StandingHunt& hunt) {
+                return hunt.area == order.area && hunt.faction == world_.faction();
+            });
+            standing_.push_back({order, world_.faction()});
             return {};
         }
-        for (const ThingId animal : game_in(order.area, SIZE_MAX, [&](ThingId each) { return !is_claimed(each); })) {
-            mark(animal);
+        for (const ThingId animal : game_in(
+                 order.area, SIZE_MAX, [&](ThingId each) { return may_use(world_.faction(), things_.owner(each)); })) {
+            mark(animal, world_.faction());
         }
         return {};
     }
@@ -134,25 +189,31 @@ private:
             }
         }
         for (std::size_t i = world_.tick() % standing_review; i < standing_.size(); i += standing_review) {
-            const Hunt& hunt = standing_[i];
-            // Those that have a weapon of their own are left alone. So is everything, while a hunt there is under way.
-            const bool wanted = meat_in(world_) < hunt.keep &&
-                                game_in(hunt.area, 1, [&](ThingId each) { return is_claimed(each); }).empty();
-            const auto is_meek = [&](ThingId each) {
-                const Index::Sort sort = things_.kind_id(each).index;
-                return things_.kind(each).key("weapon") == nullptr && !spoors_.contains(each) &&
-                       things_.index().nearest({&sort, 1}, things_.cell(each), fewest_taken_from, herd_range).size() ==
-                           fewest_taken_from;
-            };
-            const bool waiting = marked_in(hunt.area).size() >= 3;
-            for (const ThingId animal : game_in(hunt.area, wanted && !waiting ? 1 : 0, is_meek)) {
-                mark(animal);
-            }
+            review(standing_[i]);
+        }
+    }
+
+    /// It marks one more animal, unless there is meat enough, a hunt there is under way, or three are waiting.
+    void review(const StandingHunt& hunt) {
+        const auto is_ours = [&](ThingId each) { return is_hunted_by(each, hunt.faction); };
+        if (meat_of(world_, hunt.faction) >= hunt.keep || std::ranges::count_if(marked_in(hunt.area), is_ours) >= 3 ||
+            !game_in(hunt.area, 1, [&](ThingId each) { return is_claimed(each) && is_ours(each); }).empty()) {
+            return;
+        }
+        // Those that have a weapon of their own are left alone.
+        const auto is_meek = [&](ThingId each) {
+            return things_.kind(each).key("weapon") == nullptr && !is_ours(each) &&
+                   may_use(hunt.faction, things_.owner(each)) &&
+                   things_.count_near(things_.kind_id(each), things_.cell(each), herd_range, fewest_taken_from) ==
+                       fewest_taken_from;
+        };
+        for (const ThingId animal : game_in(hunt.area, 1, is_meek)) {
+            mark(animal, hunt.faction);
         }
     }
 
     Outcome chase(const Turn& turn) {
-        const Outcome outcome = combat_.engage(turn, turn.step.thing);
+        Outcome outcome = combat_.engage(turn, turn.step.thing);
         if (outcome.status == Outcome::Status::failed) {
             mark(turn.step.thing);
         }
@@ -160,7 +221,7 @@ private:
     }
 
     std::string explain(ThingId thing) const {
-        if (!spoors_.contains(thing)) {
+        if (!is_hunted_by(thing, things_.acting())) {
             return "";
         }
         return is_claimed(thing) ? work_.why_claimed(space_, thing.index)
@@ -176,7 +237,8 @@ private:
     ActionId action_;
     WorkId id_;
     std::map<ThingId, Cell> spoors_;
-    std::vector<Hunt> standing_;
+    std::map<ThingId, FactionSet> hunters_; ///< where that is not just the first faction
+    std::vector<StandingHunt> standing_;
     CellMap<std::set<ThingId>> by_spoor_{world_.size()};
 };
 
@@ -191,8 +253,9 @@ void install_hunting(Setup& setup) {
 
 } // namespace
 
-std::int64_t meat_in(const World& world) {
-    return world.things().ledger().balance(world.content().kind_of(world.content().section("hunting").at("keeps")));
+std::int64_t meat_of(const World& world, FactionId faction) {
+    const Value* keeps = world.content().section("hunting").find("keeps");
+    return keeps != nullptr ? world.things().usable_units(world.content().kind_of(*keeps), faction) : 0;
 }
 
 Rule hunting_rule() {

@@ -1,6 +1,7 @@
 #include <croft/rules/hands.hpp>
 #include <croft/rules/hunting.hpp>
-#include <croft/rules/needs.hpp>
+#include <croft/rules/skills.hpp>
+#include <croft/things/kind_set.hpp>
 
 namespace croft {
 
@@ -39,13 +40,13 @@ int Tracking::range(ThingId pawn) const {
 }
 
 std::vector<ThingId> Tracking::sense(ThingId pawn, Amount wanted) const {
-    std::vector<ThingId> found;
-    const auto is_other = [&](Index::Key key) { return key != pawn.index; };
-    for (const Index::Key key :
-         things_.index().nearest({&wanted.kind.index, 1}, things_.cell(pawn), wanted.count, range(pawn), is_other)) {
-        found.push_back(things_.from_key(key));
-    }
-    return found;
+    const KindSet kind(things_, [&](const Kind& each) { return &each == &things_.content()[wanted.kind]; });
+    // Another faction's stores and plans are not to be spied out.
+    return kind.nearest_few(things_.cell(pawn), range(pawn), wanted.count, [&](ThingId other) {
+        const Form form = things_.kind(other).form;
+        return other != pawn &&
+               ((form != Form::item && form != Form::site) || may_use(things_.owner(pawn), things_.owner(other)));
+    });
 }
 
 std::vector<ThingId> Tracking::tracked_by(ThingId pawn) const {

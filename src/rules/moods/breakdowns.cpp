@@ -58,7 +58,7 @@ private:
             world_.announce("breakdown",
                             concat(things_.describe(pawn), smashes ? " is smashing things" : " has wandered off",
                                    causes.empty() ? "" : ": ", causes),
-                            things_.cell(pawn));
+                            pawn);
         }
     }
 
@@ -77,11 +77,12 @@ private:
         if (!fits_->running(pawn)) {
             return std::nullopt;
         }
+        const auto is_own = [&](ThingId building) { return may_use(things_.owner(pawn), things_.owner(building)); };
         const Temper* temper = tempers_.find(pawn);
         if (const ThingId building = temper != nullptr && *temper == Temper::smashing
-                                         ? combat_.nearest(pawn, buildings_, smashing_range)
+                                         ? nearest_reachable(world_, pawn, buildings_, smashing_range, is_own)
                                          : ThingId{}) {
-            return Job{.steps = {combat_.attack(building)}};
+            return Job{.steps = {combat_.attack(pawn, building)}};
         }
         Random dice = world_.dice(pawn, 3);
         return wandering_.plan(pawn, things_.cell(pawn), wandering_range, dice, lingering_ticks)

@@ -17,9 +17,12 @@ void install_moods(Setup& setup) {
         return things.health(pawn) < things.kind(pawn).health * std::int64_t{3} / 4;
     });
     setup.on_change(
-        [grief = Thought(setup, "lost_a_friend"), workers = KindSet::workers(things)](const Change& change) {
+        [&things, grief = Thought(setup, "lost_a_friend"), workers = KindSet::workers(things)](const Change& change) {
             if (change.what == Change::What::ended && workers.contains(change.kind)) {
-                for (const ThingId pawn : workers.nearest_few(change.cell, mourning_range, mourners)) {
+                const auto is_friend = [&](ThingId pawn) {
+                    return things.content().are_friends(change.owner, things.owner(pawn));
+                };
+                for (const ThingId pawn : workers.nearest_few(change.cell, mourning_range, mourners, is_friend)) {
                     grief.give(pawn);
                 }
             }
@@ -76,7 +79,9 @@ const Value& Moods::add_cause(const std::string& name, std::function<bool(ThingI
 int Moods::mood(ThingId pawn) const {
     int total = base_;
     for (const Cause& cause : causes_) {
-        total += cause.holds(pawn) ? cause.points : 0;
+        if (cause.holds(pawn)) {
+            total += cause.points;
+        }
     }
     return std::clamp(total, 0, 100);
 }

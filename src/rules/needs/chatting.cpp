@@ -1,8 +1,8 @@
 // A lonely colonist waits at a hearth, or where it is, for a second. Any other that is lonely or idle comes.
-#include "parts.hpp"
+#include "chatting.hpp"
 
-#include <croft/rules/combat.hpp>
 #include <croft/rules/hands.hpp>
+#include <croft/world/pursuit.hpp>
 
 namespace croft {
 namespace {
@@ -15,8 +15,8 @@ constexpr int meeting_range = 40;
 class Chatting {
 public:
     explicit Chatting(Setup& setup)
-        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
-          hearths_(things_, "hearth"), sociable_(things_, "loneliness"),
+        : world_(setup.world()), things_(world_.things()), work_(world_.work()), hearths_(things_, "hearth"),
+          sociable_(things_, "loneliness"),
           loneliness_(setup, "loneliness", [this](ThingId pawn) { rouse_if_lonely(pawn); }),
           chatted_(setup, "had_a_chat"), space_(work_.add_space("chats")) {
         tried_ = &world_.clocks().add({.name = "sought company",
@@ -33,8 +33,7 @@ public:
         id_ = work_.add_work({
             .name = "chat",
             .priority = Workforce::last_priority,
-            .offers = {.at = [this](Cell cell,
-                                    std::vector<Topic>& topics) { topics.resize(has_one_waiting(cell) ? 1 : 0); }},
+            .offers = Offers::where([this](Cell cell, Way way) { return has_one_waiting(cell, faction_of(way)); }),
             .able = [](const Kind& kind) { return kind.key("loneliness") != nullptr; },
             .plan = [this](const Offer& offer) { return Job{.steps = {chat_at(offer.cell)}}; },
         });
@@ -57,9 +56,10 @@ private:
         }
     }
 
-    bool has_one_waiting(Cell cell) const {
+    bool has_one_waiting(Cell cell, FactionId faction) const {
         const Claims::Held* held = work_.claims().find(space_, cell);
-        return held != nullptr && held->amount == 1 && !work_.job(held->pawns.front())->let_in;
+        return held != nullptr && held->amount == 1 && things_.owner(held->pawns.front()) == faction &&
+               !work_.job(held->pawns.front())->let_in;
     }
 
     Step chat_at(Cell cell) const {
@@ -74,11 +74,13 @@ private:
             return std::nullopt;
         }
         const Cell from = things_.cell(pawn);
-        const Shelf* waiting = work_.board(id_).shelf(world_.navigator().zones().zone(from, Way::colonist), 0);
+        const Shelf* waiting = work_.board(id_).shelf(work_.zone_of(pawn), 0);
         auto place =
             waiting != nullptr ? waiting->cells.nearest<Walk>(from, meeting_range * straight_length) : std::nullopt;
-        const ThingId hearth = combat_.nearest(pawn, hearths_, meeting_range);
-        for (const Cell cell : {hearth ? things_.cell(hearth) : from, from}) {
+        const ThingId hearth = nearest_reachable(world_, pawn, hearths_, meeting_range, [&](ThingId each) {
+            return may_use(things_.owner(pawn), things_.owner(each));
+        });
+        for (const Cell cell : {hearth ? goal_at(world_, pawn, hearth).cell : from, from}) {
             if (!place && work_.claims().find(space_, cell) == nullptr) {
                 place = cell;
             }
@@ -105,7 +107,6 @@ private:
     World& world_;
     Things& things_;
     Workforce& work_;
-    const Combat& combat_;
     KindSet hearths_;
     KindSet sociable_;
     Need loneliness_;

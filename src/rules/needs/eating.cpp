@@ -41,16 +41,17 @@ Eating::Eating(Setup& setup)
     action_ = world_.work().add_action(
         {"eat", [this](const Turn& turn) { return eat(turn); },
          [this](const Step& step) { return "eat " + describe_load(things_.content(), step); }});
-    const auto offer = [this](Cell cell, std::vector<Topic>& topics) {
-        edible_.at(cell, [&](ThingId item) {
-            if (!std::ranges::contains(topics, things_.kind_id(item).index) && carrying_.is_spare(item)) {
-                topics.push_back(things_.kind_id(item).index);
+    const auto offer = [this](Cell cell, Way way, std::vector<Topic>& topics) {
+        things_.each_kind_at(cell, [&](KindId kind) {
+            if (edible_.contains(kind) && things_.find_at(cell, kind, [&](ThingId item) {
+                    return carrying_.is_spare_for(item, faction_of(way));
+                })) {
+                topics.push_back(kind.index);
             }
-            return false;
         });
     };
     id_ = world_.work().add_work({.name = "eat",
-                                  .offers = {.at = offer, .dormant = [this] { return !edible_.any_on_map(); }},
+                                  .offers = {.dormant = [this] { return !edible_.any_on_map(); }, .at_for = offer},
                                   .plan = [this](const Offer& at) { return plan(at); },
                                   .urge = true});
     Thought::condition(setup, "hungry", [this](ThingId pawn) {
@@ -59,6 +60,10 @@ Eating::Eating(Setup& setup)
     Thought::condition(setup, "starving", [this](ThingId pawn) { return hunger_.has_run_out(pawn); });
     setup.needed<Resting>().hinder_healing([this](ThingId pawn) { return hunger_.has_run_out(pawn); });
     setup.system(Phase::late, [this] { watch_stores(); });
+    setup.migration([this](int, const SavedState& saved) {
+        // Version 1 had a flag, for the one faction that there was.
+        saved([&](Visitor& visit) { visit.group("eating", [&] { visit("running_low", running_low_.bits); }); });
+    });
     Uses::add(setup, 7, [this](ThingId pawn, const Use& order) { return plan_by_hand(pawn, order.aim); });
 }
 
@@ -68,7 +73,7 @@ void Eating::follow(ThingId pawn) {
         starving_->stop(pawn);
     } else if (!starving_->running(pawn)) {
         starving_->start(pawn);
-        world_.announce("starving", things_.describe(pawn) + " is starving", things_.cell(pawn));
+        world_.announce("starving", things_.describe(pawn) + " is starving", pawn);
     }
 }
 
@@ -92,7 +97,7 @@ Job Eating::plan(const Offer& offer) const {
         edible_.at(cell, [&](ThingId item) {
             const Distance cost = octile(from, cell) / straight_length + (food(item).cooked ? 0 : worth_of_cooked) +
                                   Distance{wholly_fresh - freshness(world_, item)} * worth_of_fresh / wholly_fresh;
-            if ((!best || cost < least) && carrying_.is_spare(item)) {
+            if ((!best || cost < least) && carrying_.is_spare_for(item, offer.faction())) {
                 best = item;
                 least = cost;
             }
@@ -113,9 +118,11 @@ Job Eating::plan(const Offer& offer) const {
 }
 
 std::optional<Job> Eating::plan_by_hand(ThingId pawn, Cell aim) const {
-    ThingId item = edible_.at(aim, [](ThingId) { return true; });
-    for (const ThingId held : aim == things_.cell(pawn) ? things_.cargo(pawn) : std::vector<ThingId>{}) {
-        item = edible_.contains(held) ? held : item;
+    ThingId item = edible_.at(aim);
+    for (const ThingId held : things_.cargo(pawn)) {
+        if (aim == things_.cell(pawn) && edible_.contains(held)) {
+            item = held;
+        }
     }
     if (!item || !eaters_.contains(pawn)) {
         return std::nullopt;
@@ -141,21 +148,29 @@ Outcome Eating::eat(const Turn& turn) {
     return Outcome::done();
 }
 
-Tick Eating::food_lasts() const {
+Tick Eating::food_lasts(FactionId faction) const {
     Tick total = 0;
     for (const KindId kind : edible_.kinds()) {
-        total += things_.ledger().balance(kind) * foods_[kind.index]->feeds;
+        total += things_.usable_units(kind, faction) * foods_[kind.index]->feeds;
     }
-    return total / std::max<std::int64_t>(eaters_.units(), 1);
+    return total / std::max<std::int64_t>(eaters_.units(faction), 1);
 }
 
 void Eating::watch_stores() {
-    if (world_.tick() % ticks_per_hour != ticks_per_hour - 1 || eaters_.units() == 0) {
+    if (world_.tick() % ticks_per_hour != ticks_per_hour - 1) {
         return;
     }
-    const bool low = food_lasts() < (running_low_ ? 2 : 1) * ticks_per_day;
-    if (!std::exchange(running_low_, low) && low) {
-        world_.announce("food", "Food is running low: there is less than a day's");
+    for (FactionId faction{0}; faction.index < things_.content().factions().size(); ++faction.index) {
+        if (eaters_.units(faction) == 0) {
+            continue;
+        }
+        const Tick lasts = food_lasts(faction);
+        if (lasts >= 2 * ticks_per_day) {
+            running_low_.erase(faction);
+        } else if (lasts < ticks_per_day && !running_low_.contains(faction)) {
+            running_low_.insert(faction);
+            world_.announce_to(faction, "food", "Food is running low: there is less than a day's");
+        }
     }
 }
 

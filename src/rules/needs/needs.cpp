@@ -1,6 +1,8 @@
-#include "parts.hpp"
+#include "chatting.hpp"
 
 #include <croft/rules/built_in_content.hpp>
+#include <croft/rules/names.hpp>
+#include <croft/rules/needs.hpp>
 #include <croft/rules/resting.hpp>
 
 namespace croft {
@@ -63,10 +65,11 @@ void install_needs(Setup& setup) {
 
 Rule needs_rule() {
     return {.name = "needs",
-            .needs = {"carrying", "combat", "resting"},
+            .needs = {"carrying", "resting"},
             .keys = {.sections = {"skill"}, .thing = {"hunger", "tiredness", "loneliness", "food", "life", "hearth"}},
             .content = built_in_content("needs"),
             .install = install_needs,
+            .version = 2,
             .after = {"weather", "hands", "moods"}};
 }
 

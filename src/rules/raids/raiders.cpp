@@ -1,5 +1,7 @@
 #include "raiders.hpp"
 
+#include "edge.hpp"
+
 #include <croft/rules/combat.hpp>
 #include <croft/rules/equipping.hpp>
 
@@ -59,6 +61,7 @@ public:
           barriers_(things_, [](const Kind& kind) { return kind.cover.barrier != Barrier::none && kind.health > 0; }),
           weapons_(setup.state<Equipping>("weapons", setup, "weapon", "arm", 1, false)),
           raiders_(setup.component<Raider>("raiders")), router_(world_.navigator()) {
+        raiders_.allow_late_snapshots();
         time_ = &world_.clocks().add(
             {.name = "raid", .by_kind = durations(raiding_, &Raiding::lasts), .expire = [](ThingId) {}});
         action_ = work_.add_action({.name = "raid",
@@ -70,7 +73,7 @@ public:
                                return Job{.steps = {{.action = action_, .place = {things_.cell(raider), true}}}};
                            }});
         combat_.on_threat([this](ThingId attacker, ThingId target, bool struck) {
-            if (struck && combat_.enemies_of(target).contains(attacker) && can_answer(target)) {
+            if (struck && combat_.is_enemy(target, attacker) && can_answer(target)) {
                 defend(target, attacker);
             }
         });
@@ -107,7 +110,7 @@ private:
     /// The badly wounded fight only when they are struck.
     void raise_alarm(ThingId raider) {
         const auto would_come = [&](ThingId pawn) {
-            return combat_.can_reach(pawn, raider) && can_answer(pawn) &&
+            return combat_.is_enemy(raider, pawn) && combat_.can_reach(pawn, raider) && can_answer(pawn) &&
                    things_.health(pawn) > things_.kind(pawn).health / 3;
         };
         for (const ThingId pawn :
@@ -128,7 +131,7 @@ private:
         Raider& raider = raiders_[turn.pawn];
         if (first) {
             raider.exit = edge_cell(world_.size(), things_.cell(turn.pawn), [&](Cell cell) {
-                return world_.map().open(cell, things_.kind(turn.pawn).way) && could_break_to(turn.pawn, cell);
+                return world_.map().open(cell, things_.way(turn.pawn)) && could_break_to(turn.pawn, cell);
             });
             return Outcome::working(1 + world_.dice(turn.pawn, 9).below(mustering));
         }
@@ -148,19 +151,19 @@ private:
     }
 
     /// A way that is choked with others is no open way: one that is stuck in the crush sets about the wall beside it.
-    /// One
-    /// that has begun on a wall finishes it, unless an enemy is upon it.
+    /// One that has begun on a wall finishes it, unless an enemy is upon it.
     bool is_at_barrier(const Turn& turn, Raider& raider) {
         const Cell cell = things_.cell(turn.pawn);
         const auto in_reach = [&](ThingId barrier) {
             return things_.alive(barrier) &&
-                   world_.map().reaches(cell, things_.cell(barrier), things_.kind(turn.pawn).way);
+                   world_.map().reaches(cell, goal_at(world_, turn.pawn, barrier).cell, things_.way(turn.pawn));
         };
         if (std::exchange(raider.cell, cell) != cell || turn.there) {
             raider.came_at = world_.tick();
         } else if (world_.tick() - raider.came_at >= crushed_after && !in_reach(raider.barrier)) {
-            const ThingId beside = barriers_.nearest(cell, 1, in_reach);
-            raider.barrier = beside ? beside : raider.barrier;
+            if (const ThingId beside = barriers_.nearest(cell, 1, in_reach)) {
+                raider.barrier = beside;
+            }
         }
         return in_reach(raider.barrier) && !combat_.nearest_enemy(turn.pawn, 2);
     }
@@ -175,17 +178,26 @@ private:
             return combat_.engage(turn, enemy);
         }
         const int room = things_.kind(raider).carries - things_.units_held(raider);
-        if (const ThingId loot = room > 0 ? combat_.nearest(raider, loot_, raider_sight) : ThingId{}) {
+        const auto is_loot = [&](ThingId item) {
+            return !things_.content().are_friends(things_.owner(raider), things_.owner(item));
+        };
+        if (const ThingId loot =
+                room > 0 ? nearest_reachable(world_, raider, loot_, raider_sight, is_loot) : ThingId{}) {
             const Goal goal{things_.cell(loot), true};
-            if (!goal.met_at(things_.cell(raider), world_.map(), things_.kind(raider).way)) {
+            if (!goal.met_at(things_.cell(raider), world_.map(), things_.way(raider))) {
                 return combat_.approach(turn, goal);
             }
             things_.hand_to(loot, std::min(room, things_.count(loot)), raider);
             return Outcome::done();
         }
         const auto within_means = [&](ThingId prize) { return could_break_to(raider, things_.cell(prize)); };
-        ThingId prize = combat_.enemies_of(raider).nearest(things_.cell(raider), 2 * max_map_side, within_means);
-        prize = prize || room <= 0 ? prize : loot_.nearest(things_.cell(raider), 2 * max_map_side, within_means);
+        ThingId prize = combat_.enemies_of(raider).nearest(things_.cell(raider), 2 * max_map_side, [&](ThingId other) {
+            return combat_.is_enemy(raider, other) && within_means(other);
+        });
+        if (!prize && room > 0) {
+            prize = loot_.nearest(things_.cell(raider), 2 * max_map_side,
+                                  [&](ThingId item) { return is_loot(item) && within_means(item); });
+        }
         if (!prize || (things_.units_held(raider) > 0 && raiders_[raider].exit)) {
             time_->stop(raider);
             return Outcome::working(prize ? 1 : waits_if_foiled);
@@ -203,11 +215,10 @@ private:
             things_.destroy(turn.pawn, "fled");
             return Outcome::done();
         }
-        if (const ThingId enemy =
-                world_.crowd()[things_.walker(turn.pawn)].barred ? combat_.nearest_enemy(turn.pawn, 2) : ThingId{}) {
+        if (const ThingId enemy = work_.is_barred(turn.pawn) ? combat_.nearest_enemy(turn.pawn, 2) : ThingId{}) {
             return combat_.engage(turn, enemy);
         }
-        if (!world_.map().open(exit, things_.kind(turn.pawn).way) || !could_break_to(turn.pawn, exit)) {
+        if (!world_.map().open(exit, things_.way(turn.pawn)) || !could_break_to(turn.pawn, exit)) {
             raiders_.erase(turn.pawn);
             return Outcome::done();
         }
@@ -215,7 +226,7 @@ private:
     }
 
     Outcome advance(const Turn& turn, Goal goal) {
-        if (world_.navigator().reachable(things_.cell(turn.pawn), goal, things_.kind(turn.pawn).way)) {
+        if (world_.navigator().reachable(things_.cell(turn.pawn), goal, things_.way(turn.pawn))) {
             return combat_.approach(turn, goal);
         }
         ThingId& barrier = raiders_[turn.pawn].barrier;
@@ -234,7 +245,7 @@ private:
             router_.find(from, {goal}, Way::breacher, route_);
         }
         list_cells(from, route_, cells_);
-        const Way way = things_.kind(raider).way;
+        const Way way = things_.way(raider);
         const auto inside = std::find_if(cells_.rbegin(), cells_.rend(),
                                          [&](Cell cell) { return world_.navigator().reachable(from, {cell}, way); });
         if (inside == cells_.rbegin() || inside == cells_.rend()) {

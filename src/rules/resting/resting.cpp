@@ -7,23 +7,14 @@ namespace croft {
 namespace {
 
 constexpr Distance farthest_bed = 150 * straight_length;
-/// On the ground, a point of health takes this many rounds. In bed it takes one.
-constexpr int rounds_on_the_ground = 4;
 
 } // namespace
 
 Resting::Resting(Setup& setup)
     : world_(setup.world()), things_(world_.things()), beds_(KindSet::flagged(things_, "bed")),
       space_(world_.work().add_space("beds")),
-      free_beds_(world_.work().add_board(
-          "beds", {.at =
-                       [this](Cell cell, std::vector<Topic>& topics) {
-                           topics.resize(beds_.contains(things_.at(cell, Form::fixture)) &&
-                                                 world_.work().claims().find(space_, cell) == nullptr
-                                             ? 1
-                                             : 0);
-                       },
-                   .dormant = [this] { return !beds_.any_on_map(); }})) {
+      free_beds_(world_.work().add_board("beds", Offers::where(std::bind_front(&Resting::has_free_bed, this),
+                                                               [this] { return !beds_.any_on_map(); }))) {
     action_ = world_.work().add_action(
         {.name = "sleep",
          .perform = [this](const Turn& turn) { return rest(turn); },
@@ -34,30 +25,20 @@ Resting::Resting(Setup& setup)
          .looks_every = round});
     world_.work().add_impulse({[](const Kind& kind) { return kind.works; },
                                [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
-    add_reason({[this](ThingId pawn) { return should_heal(pawn); },
-                [this](ThingId pawn, Posture posture) {
-                    if (should_heal(pawn) &&
-                        (posture == Posture::in_bed || world_.tick() / round % rounds_on_the_ground == 0)) {
-                        things_.damage(pawn, -1);
-                    }
-                    return should_heal(pawn) ? Depth::light : Depth::enough;
-                }});
-    setup.on_change([this](const Change& change) {
-        if (mends_ && change.what == Change::What::wounded && things_.content()[change.kind].works &&
-            things_.alive(change.thing)) {
-            world_.work().rouse(change.thing);
-        }
-    });
+    add_healing(setup);
     Uses::add(setup, 7, [this](ThingId pawn, const Use& order) {
         const bool bed = beds_.contains(things_.at(order.aim, Form::fixture));
-        return bed || (order.aim == things_.cell(pawn) && is_called(pawn)) ? std::optional(job_at(order.aim, bed))
-                                                                           : std::nullopt;
+        return bed || (order.aim == things_.cell(pawn) && is_called(pawn))
+                   ? std::optional(job_at(things_.corner_at(order.aim, Form::fixture), bed))
+                   : std::nullopt;
     });
 }
 
-bool Resting::should_heal(ThingId pawn) const {
-    return mends_ && things_.is_wounded(pawn) &&
-           std::ranges::none_of(hindrances_, [&](const auto& hindered) { return hindered(pawn); });
+/// A large bed takes one sleeper, at its top left.
+bool Resting::has_free_bed(Cell cell, Way way) const {
+    const ThingId bed = things_.at(cell, Form::fixture);
+    return beds_.contains(bed) && things_.cell(bed) == cell && may_use(faction_of(way), things_.owner(bed)) &&
+           world_.work().claims().find(space_, cell) == nullptr;
 }
 
 bool Resting::is_called(ThingId pawn) const {
@@ -80,13 +61,11 @@ std::optional<Job> Resting::plan(ThingId pawn, Router& router) const {
         return std::nullopt;
     }
     const Cell from = things_.cell(pawn);
-    const Shelf* shelf = free_beds_.shelf(world_.navigator().zones().zone(from, Way::colonist), 0);
+    const Shelf* shelf = free_beds_.shelf(world_.work().zone_of(pawn), 0);
     if (shelf == nullptr || !shelf->cells.nearest<Walk>(from, farthest_bed)) {
         return job_at(from, false);
     }
-    Shelves beds;
-    beds.add(*shelf);
-    return job_at(router.nearest(from, Way::colonist, beds).value(), true);
+    return job_at(router.nearest(from, things_.way(pawn), Shelves(*shelf)).value(), true);
 }
 
 Outcome Resting::rest(const Turn& turn) {

@@ -14,11 +14,14 @@ std::vector<std::size_t> vanishing(const Becomings& all) {
     std::vector<std::size_t> lasting_products(all.size());
     std::vector<std::size_t> order;
     for (std::size_t kind = 0; kind < all.size(); ++kind) {
-        for (const Amount product : all[kind] ? all[kind]->into : std::vector<Amount>{}) {
+        if (!all[kind]) {
+            continue;
+        }
+        for (const Amount product : all[kind]->into) {
             sources[product.kind.index].push_back(kind);
             ++lasting_products[kind];
         }
-        if (all[kind] && all[kind]->into.empty()) {
+        if (all[kind]->into.empty()) {
             order.push_back(kind);
         }
     }
@@ -47,7 +50,9 @@ void refuse_runaways(const Content& content, const Becomings& all, const std::st
     }
     std::vector<std::size_t> outside_cycles;
     for (std::size_t kind = 0; kind < all.size(); ++kind) {
-        outside_cycles.insert(outside_cycles.end(), sources_left[kind] == 0 ? 1 : 0, kind);
+        if (sources_left[kind] == 0) {
+            outside_cycles.push_back(kind);
+        }
     }
     std::vector<std::int64_t> units(all.size(), 1);
     for (std::size_t i = 0; i < outside_cycles.size(); ++i) {
@@ -57,7 +62,9 @@ void refuse_runaways(const Content& content, const Becomings& all, const std::st
             if (units[product.index] > most_from_one) {
                 fail(kind, " is in a chain that turns one unit into more than the limit of ", most_from_one);
             }
-            outside_cycles.insert(outside_cycles.end(), --sources_left[product.index] == 0 ? 1 : 0, product.index);
+            if (--sources_left[product.index] == 0) {
+                outside_cycles.push_back(product.index);
+            }
         }
     }
     std::vector<bool> vanishes(all.size());

@@ -18,7 +18,7 @@ void install(Setup& setup) {
         things.turn_into(thing, becomings[things.kind_id(thing).index]->into, rotted);
     };
     const Timer& timer = world.clocks().add(std::move(def));
-    world.things().bequeath([&world, &timer](ThingId thing) {
+    world.things().on_products([&world, &timer](ThingId thing) {
         const bool rots = timer.applies(world.things().kind_id(thing)) && timer.running(thing);
         return rots ? no_fresher_than(world, freshness(world, thing)) : Things::Made{};
     });

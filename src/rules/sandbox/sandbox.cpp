@@ -8,9 +8,11 @@ namespace {
 Result<> set_cell(World& world, const SetCell& order) {
     Things& things = world.things();
     const auto [terrain, kind] = world.content().lettered(order.to[0]);
-    const Ways ways = world.map().ways_through(terrain, kind ? world.content()[kind].cover.barrier : Barrier::none);
+    Cover cover = kind ? world.content()[kind].cover : Cover{};
+    cover.owner = world.faction();
+    const auto is_open_after = [&](Cell, Way way) { return world.map().would_be_open(terrain, cover, way); };
     return check_limit(things, kind ? order.area.cell_count() : 0)
-        .and_then([&] { return things.check_room_to_block(order.area, ways); })
+        .and_then([&] { return things.check_room_to_block(order.area, is_open_after); })
         .transform([&] {
             order.area.each([&](Cell cell) {
                 for (const Form form : {Form::fixture, Form::floor}) {
@@ -29,7 +31,7 @@ Result<> set_cell(World& world, const SetCell& order) {
 Result<> damage(Things& things, const Damage& order) {
     // Listed first, so that what the blow leaves behind is not struck too.
     std::vector<ThingId> struck;
-    order.area.each([&](Cell cell) { struck.append_range(things.all_at(cell)); });
+    things.each_in(order.area, [&](ThingId thing) { struck.push_back(thing); });
     for (const ThingId thing : struck) {
         if (things.alive(thing)) {
             things.damage(thing, order.amount);
@@ -59,7 +61,9 @@ std::optional<Objection> SetCell::check(const Content& content) const {
 Keys SetCell::choices(std::string_view /*field*/, const Content& content) {
     Keys letters;
     for (const char letter : content.letters()) {
-        letters.insert(letters.end(), letter != ' ' ? 1 : 0, std::string{letter});
+        if (letter != ' ') {
+            letters.push_back({letter});
+        }
     }
     return letters;
 }

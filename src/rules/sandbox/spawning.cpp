@@ -25,10 +25,32 @@ void shuffled(Area area, std::uint64_t key, auto&& wanted_more) {
     }
 }
 
+Making making_of(const Content& content, const Spawn& order) {
+    Making making{.variant = {order.material.value_or(KindId{}), order.quality}, .turn = order.turn};
+    if (order.faction) {
+        making.owner = content.find_faction(*order.faction);
+    }
+    return making;
+}
+
+/// The top left cell of each.
 Result<CellSet> free_cells(const World& world, Random& random, const Spawn& order) {
     CellSet cells(world.size());
+    const Making making = making_of(world.content(), order);
+    const Kind& kind = world.content()[order.kind];
+    CellSet covered(world.size());
+    // Large things keep clear of each other, and within the area.
+    const auto reserve = [&](Area area) {
+        bool room = !order.area || order.area->contains(area.max);
+        area.each([&](Cell cell) { room = room && !covered.contains(cell); });
+        if (room) {
+            area.each([&](Cell cell) { covered.insert(cell); });
+        }
+        return room;
+    };
     const auto take = [&](Cell cell) {
-        if (world.things().is_free(order.kind, cell)) {
+        if (world.things().is_free(order.kind, cell, making) &&
+            (!kind.is_large() || reserve(area_of(kind.size, cell, order.turn)))) {
             cells.insert(cell);
         }
         return std::cmp_less(cells.size(), order.count);
@@ -65,13 +87,15 @@ ThingId aged(World& world, Random& random, const Spawn& order, ThingId thing) {
 Result<ThingId> spawn_apart(World& world, Random& random, const Spawn& order) {
     return free_cells(world, random, order).transform([&](const CellSet& cells) {
         // The first is the one nearest the centre. The rest follow the map, so that neighbours are close in memory.
+        const Making making = making_of(world.content(), order);
         const Cell first = cells.nearest(order.around.value_or(cells.cells(1).front())).value_or(Cell{});
-        const ThingId named = aged(world, random, order, world.things().create(order.kind, first, 1, "spawned"));
+        const ThingId named =
+            aged(world, random, order, world.things().create(order.kind, first, 1, "spawned", making));
         const bool blocks = world.content()[order.kind].cover.barrier != Barrier::none;
         int made = 0;
         cells.each([&](Cell cell) {
             if (cell != first) {
-                aged(world, random, order, world.things().create(order.kind, cell, 1, "spawned"));
+                aged(world, random, order, world.things().create(order.kind, cell, 1, "spawned", making));
             }
             if (++made % (blocks ? 1 << 22 : 1 << 12) == 0) {
                 world.settle();
@@ -94,24 +118,33 @@ Result<ThingId> spawn_together(World& world, Random& random, const Spawn& order)
                              " at most, and cannot take ", order.count, " more"));
     }
     const Cell cell = holder ? things.cell(holder) : order.at.value_or(Cell{});
-    if (!holder && !things.fits(order.kind, cell)) {
+    const Making making = making_of(world.content(), order);
+    if (!holder && !things.fits(order.kind, cell, making)) {
         const ThingId there = things.at(cell, kind.form == Form::item ? Form::fixture : kind.form);
-        return refuse(concat("no room for ", kind.name, " at ", cell, ": ",
-                             there ? things.describe(there) + " is there" : "the cell is blocked"));
+        return refuse(concat(
+            "no room for ", kind.name, " at ", cell, ": ",
+            there ? things.describe(there) + " is there"
+                  : (kind.is_large() ? "one of its cells is blocked, taken or off the map" : "the cell is blocked")));
     }
     if (kind.cover.barrier != Barrier::none) {
-        if (auto room = things.check_room_to_block(
-                Area::of(cell), world.map().ways_through(world.map().terrain(cell), kind.cover.barrier));
-            !room) {
+        Cover cover = kind.cover;
+        cover.owner = making.owner.value_or(world.faction());
+        const auto is_open_after = [&](Cell at, Way way) {
+            return world.map().would_be_open(world.map().terrain(at), cover, way);
+        };
+        if (auto room = things.check_room_to_block(area_of(kind.size, cell, order.turn), is_open_after); !room) {
             return std::unexpected(room.error());
         }
     }
     ThingId first;
     for (int left = order.count, made = 1; left > 0; left -= kind.stack, ++made) {
-        const ThingId thing = holder ? things.create_held(order.kind, holder, std::min(left, kind.stack), "spawned")
-                                     : things.create(order.kind, cell, std::min(left, kind.stack), "spawned");
+        const ThingId thing =
+            holder ? things.create_held(order.kind, holder, std::min(left, kind.stack), "spawned", making)
+                   : things.create(order.kind, cell, std::min(left, kind.stack), "spawned", making);
         aged(world, random, order, thing);
-        first = first ? first : thing;
+        if (!first) {
+            first = thing;
+        }
         if (made % (1 << 12) == 0) {
             world.settle();
         }
@@ -119,7 +152,24 @@ Result<ThingId> spawn_together(World& world, Random& random, const Spawn& order)
     return first;
 }
 
+std::optional<Objection> check_making(const Content& content, const Spawn& order) {
+    if (order.faction && !content.find_faction(*order.faction)) {
+        return Objection{"faction", unknown_name("faction", *order.faction, Spawn::choices("faction", content))};
+    }
+    if (const Kind& kind = content[order.kind];
+        order.turn != 0 && (kind.form == Form::item || kind.form == Form::creature)) {
+        return Objection{"turn", concat(in_quotes(kind.name), " is an item or a creature, and cannot be turned")};
+    }
+    return outside("turn", order.turn, 0, 3).or_else([&] {
+        return outside("quality", order.quality, 0, Variant::best_quality);
+    });
+}
+
 } // namespace
+
+Keys Spawn::choices(std::string_view field, const Content& content) {
+    return field == "faction" ? content.numbering().factions : Keys{};
+}
 
 std::optional<Objection> Spawn::check(const Content& content) const {
     const Kind& what = content[kind];
@@ -154,7 +204,7 @@ std::optional<Objection> Spawn::check(const Content& content) const {
         return Objection{"count", concat("no room for ", count, " ", what.name, ": the area ", *area, " has ",
                                          counted(area->cell_count(), "cell"))};
     }
-    return std::nullopt;
+    return check_making(content, *this);
 }
 
 Result<> check_limit(const Things& things, std::int64_t more) {
@@ -170,6 +220,9 @@ Result<> spawn(World& world, Random& random, const Spawn& order) {
     }
     if (order.name && world.things().named(order.name->text)) {
         return refuse(concat("the name ", in_quotes(order.name->text), " is taken"));
+    }
+    if ((order.material || order.quality != 0) && world.things().variant_count() >= max_variants) {
+        return refuse(concat("the world has had ", max_variants, " variants of things, which is the limit"));
     }
     const bool apart = order.around || order.area;
     return check_limit(world.things(), apart ? order.count : (order.count - 1) / world.content()[order.kind].stack + 1)

@@ -35,6 +35,7 @@ public:
           appetite_(setup, "appetite", [this](ThingId animal) { follow_appetite(animal); }),
           roaming_(world_, "roam", "roam to"), fleeing_(world_, "flee", "flee to"),
           rested_at_(setup.component<Tick>("winded")) {
+        rested_at_.allow_late_snapshots();
         for (const Kind& kind : world_.content().kinds()) {
             const Value* keys = kind.key("animal");
             habits_.push_back(keys != nullptr ? std::optional(read_habits(*keys, kind)) : std::nullopt);
@@ -140,7 +141,7 @@ private:
 
     std::optional<Job> plan_meal(ThingId animal) const {
         const Habits& own = habits(animal);
-        const Way way = things_.kind(animal).way;
+        const Way way = things_.way(animal);
         const Cell from = things_.cell(animal);
         const ThingId food = own.eats.nearest(from, std::min(own.senses, foraging_range), [&](ThingId each) {
             return is_edible(each) && world_.navigator().reachable(from, {things_.cell(each)}, way);

@@ -41,13 +41,18 @@ public:
 private:
     std::size_t kin_near(KindId kind, Cell cell) const {
         const Fertility& fertility = *fertility_[kind.index];
-        return things_.index().nearest({&kind.index, 1}, cell, fertility.crowd, fertility.range).size();
+        return things_.count_near(kind, cell, fertility.range, fertility.crowd);
     }
 
     void try_for(ThingId parent) {
         timer_->start(parent);
-        if (things_.size() < max_things) {
-            things_.kind(parent).form == Form::creature ? breed(parent) : seed(parent);
+        if (things_.size() >= max_things) {
+            return;
+        }
+        if (things_.kind(parent).form == Form::creature) {
+            breed(parent);
+        } else {
+            seed(parent);
         }
     }
 
@@ -58,11 +63,12 @@ private:
         if (kin < 2 || std::cmp_greater_equal(kin, fertility_[kind.index]->crowd)) {
             return;
         }
+        const Making making{.owner = things_.owner(parent)};
         spiral(cell, world_.size().area(), 1, [&](Cell beside) {
-            if (!things_.fits(kind, beside) || !world_.map().reaches(cell, beside, things_.kind(parent).way)) {
+            if (!things_.fits(kind, beside, making) || !world_.map().reaches(cell, beside, things_.way(parent))) {
                 return true;
             }
-            things_.create(kind, beside, 1, Ageing::born);
+            things_.create(kind, beside, 1, Ageing::born, making);
             return false;
         });
     }
@@ -80,7 +86,7 @@ private:
         Random dice = world_.dice(parent, 8);
         const int across = dice.between(-fertility.range, fertility.range);
         const Cell cell = things_.cell(parent) + Cell{across, dice.between(-fertility.range, fertility.range)};
-        if (growth_.is_ripe(parent) && things_.fits(kind, cell) && things_.index().first_at(cell) == Index::none &&
+        if (growth_.is_ripe(parent) && things_.fits(kind, cell) && things_.is_bare(cell) &&
             world_.content()[world_.map().terrain(cell)].keys.flag("fertile") &&
             world_.rooms().climate(cell) == Climate::outdoors && std::cmp_less(kin_near(kind, cell), fertility.crowd) &&
             !is_by_hearth(cell) && world_.why(cell).empty()) {

@@ -4,7 +4,6 @@
 
 namespace croft {
 
-void install_names(Setup& setup);
 void install_chatting(Setup& setup);
 
 } // namespace croft

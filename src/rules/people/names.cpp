@@ -1,4 +1,4 @@
-#include "parts.hpp"
+#include <croft/rules/names.hpp>
 
 namespace croft {
 namespace {

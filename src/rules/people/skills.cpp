@@ -1,9 +1,10 @@
-#include <croft/rules/needs.hpp>
+#include <croft/rules/skills.hpp>
 
 namespace croft {
 
 Skills::Skills(Setup& setup) : practice_(setup.component<std::map<std::string, int, std::less<>>>("practice")) {
     World& world = setup.world();
+    practice_.allow_late_snapshots();
     for (const Value& skill : world.content().section("skill").members()) {
         skills_.push_back({skill.allow({"practice", "pace"}).key(), skill.at("practice").number(1, 1'000'000),
                            skill.at("pace").number(0, 100)});
