@@ -16,6 +16,7 @@ void forest_and_naive();
 void sealed();
 void nearest();
 void memory();
+void many_kinds();
 void paths();
 void edits();
 void walls();

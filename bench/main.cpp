@@ -20,6 +20,7 @@ struct Benchmark {
 
 // Those that measure memory come first, while this process is still small.
 constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
+                                                      {"many_kinds", many_kinds},
                                                       {"metropolis", metropolis, false},
                                                       {"saves", saves},
                                                       {"clocks", clocks},

@@ -15,7 +15,16 @@ constexpr std::string_view quick_content = R"(
     raid = { first = 150, every = 400, most = 4 }
     newcomer = { every = 130, food = 0, mood = 0 }
     hunting.fishing = 9
+    faction.red = { hostile = "colony" }
+    faction.blue = { friends = "colony" }
+    way.flying = { swims = true, doors = false }
+    recipe.grind = { at = "mill", items = { wheat = 1 }, makes = { meal = 1 }, labour = 5 }
     [thing]
+    drone = { ticks_per_cell = 2, works = true, carries = 3, health = 20, moves_as = "flying" }
+    mill = { size = [2, 3], blocks = true, health = 30, build = { items = { log = 1 }, labour = 5 }, burn = { ignites_at = 200, ticks = 60 } }
+    gate = { size = [2, 1], door = true, health = 30, build = { labour = 5 } }
+    rug = { size = [3, 2], floor = true, move_cost = 0.8, health = 20, build = { labour = 5 } }
+    oak = { size = [2, 2], health = 9, gather = "chop", drops = { log = 3 } }
     colonist.hunger = { lasts = 200, endures = 500 }
     colonist.tiredness = { lasts = 450, endures = 300 }
     colonist.loneliness = { lasts = 350, endures = 300 }
@@ -71,6 +80,8 @@ private:
             value = name == "x" ? cell_.x : cell_.y;
         } else if (name == "z") {
             value = 0;
+        } else if (name == "turn" || name == "quality") {
+            value = random_.chance(30) ? random_.below(4) : 0;
         } else if (name == "index") {
             value = random_.below(static_cast<int>(world_.content().kinds().size()));
         } else if (name == "length") {
@@ -131,6 +142,10 @@ void populate(World& world) {
                                    .area = everywhere,
                                    .name = Label{concat("p", i)}}));
     }
+    for (const auto& [kind, faction] :
+         {std::pair{"colonist", "red"}, {"colonist", "blue"}, {"drone", "blue"}, {"log", "red"}, {"meal", "blue"}}) {
+        or_throw(world.apply(Spawn{.kind = world.kind(kind), .count = 5, .area = everywhere, .faction = faction}));
+    }
     for (std::size_t kind = 0; kind < world.content().kinds().size(); ++kind) {
         const Kind& what = world.content().kinds()[kind];
         if (const Form form = what.form;
@@ -150,6 +165,9 @@ std::vector<Command> random_orders(const World& world, Random& random) {
         for (int attempt = 0; attempt < 100; ++attempt) {
             Dice dice(world, random);
             if (Command command = world.load_order(verb, dice); world.check(command)) {
+                if (random.chance(40)) {
+                    command.faction = FactionId::at(random.below(static_cast<int>(world.content().factions().size())));
+                }
                 commands.push_back(std::move(command));
                 break;
             }
