@@ -83,10 +83,6 @@ void each_key(Word tree, int bits, const auto& use) {
     each_key(tree, bits, 0, most, use);
 }
 
-bool has_key(Word tree, int bits, Key key) {
-    return (part_of(tree, bits, key, square_bits) & bit_at(digit_of(key, square_bits))) != 0;
-}
-
 bool insert_key(Word& tree, int bits, Key key);
 
 bool insert_in_list(Word& list, int bits, Key key) {
@@ -186,25 +182,58 @@ bool erase_key(Word& tree, int bits, Key key) {
 }
 
 /// The digit of a cell's key at the height where a digit is `shift` bits of each coordinate.
-constexpr int digit_at(Cell cell, int shift) {
+constexpr int digit_at(const Cell& cell, int shift) {
     return (cell.y >> shift & 7) << 3 | (cell.x >> shift & 7);
 }
 
-/// Sets and clears a cell of a block that has room for every square, and says how its size changed.
-int step_in_full_block(Word block, Cell from, Cell to, CellSet::Source source) {
-    Bits& used = words_of(block)[used_word];
-    int change = 0;
-    if (source == CellSet::Source::emptied) {
-        Word& square = child_of(block, digit_at(from, 3));
-        change -= static_cast<int>(square >> digit_at(from, 0) & 1);
-        square &= ~bit_at(digit_at(from, 0));
-        used &= ~(square == 0 ? bit_at(digit_at(from, 3)) : 0);
+constexpr Key key_in_block(const Cell& cell) {
+    return static_cast<Key>(digit_at(cell, 3) << square_bits | digit_at(cell, 0));
+}
+
+/// Whether a block can lose a cell and still have too many for any list above it.
+bool can_spare_a_cell(Word block) {
+    return is_node(block) || list_length(block) - 1 > list_capacity(block_bits + digit_bits);
+}
+
+// These two are `insert_key` and `erase_key` for a block that is a node, which is where walkers spend their time.
+
+inline bool insert_in_block(Word& block, const Cell& cell) {
+    const int digit = digit_at(cell, 3);
+    if (!has_room(block, digit)) [[unlikely]] {
+        change_room(block, block_bits, words_of(block)[room_word] | bit_at(digit));
     }
-    Word& square = child_of(block, digit_at(to, 3));
-    change += static_cast<int>(~square >> digit_at(to, 0) & 1);
-    square |= bit_at(digit_at(to, 0));
-    used |= bit_at(digit_at(to, 3));
-    return change;
+    const Bits bit = bit_at(digit_at(cell, 0));
+    Word& square = child_of(block, digit);
+    words_of(block)[used_word] |= bit_at(digit);
+    return (std::exchange(square, square | bit) & bit) == 0;
+}
+
+inline bool erase_from_block(Word& block, const Cell& cell) {
+    const int digit = digit_at(cell, 3);
+    if (!has_room(block, digit)) {
+        return false;
+    }
+    const Bits bit = bit_at(digit_at(cell, 0));
+    Word& square = child_of(block, digit);
+    const bool erased = (std::exchange(square, square & ~bit) & bit) != 0;
+    Bits& used = words_of(block)[used_word];
+    used &= ~(static_cast<Bits>(square == 0) << digit);
+    if (2 * std::popcount(used) < most_packed(block_bits)) {
+        shrink(block, block_bits);
+    }
+    return erased;
+}
+
+inline Bits square_in(Word block, int digit) {
+    if (is_node(block)) {
+        return has_room(block, digit) ? child_of(block, digit) : 0;
+    }
+    Bits square = 0;
+    for (int place = 0; place < list_length(block); ++place) {
+        const Key listed = list_key(block, block_bits, place);
+        square |= static_cast<Bits>(digit_of(listed, block_bits) == digit) << digit_of(listed, square_bits);
+    }
+    return square;
 }
 
 } // namespace
@@ -251,145 +280,152 @@ std::size_t CellSet::bytes() const {
     return bytes_of(root_, root_bits_);
 }
 
-inline Key CellSet::key(Cell cell) const {
+inline Key CellSet::key(const Cell& cell) const {
     return key_of(cell) | static_cast<Key>(cell.z - size_.lowest) << level_bits_;
 }
 
 /// Where the tree keeps a cell's block; null if it is empty or listed higher up. The cell must be on the map.
-inline Word* CellSet::find_block(Cell cell) const {
+[[gnu::always_inline]] inline Word* CellSet::find_block(const Cell& cell) const {
     auto* tree = const_cast<Word*>(&root_);
     const auto enter = [&](int digit) {
-        tree = is_node(*tree) && has_room(*tree, digit) ? &child_of(*tree, digit) : nullptr;
+        if (!is_node(*tree) || !has_room(*tree, digit)) {
+            return false;
+        }
+        tree = &child_of(*tree, digit);
+        return true;
     };
-    if (root_bits_ > level_bits_) {
-        enter(cell.z - size_.lowest);
+    if (root_bits_ > level_bits_ && !enter(cell.z - size_.lowest)) {
+        return nullptr;
     }
-    for (int shift = level_bits_ / 2 - 3; tree != nullptr && shift > 3; shift -= 3) {
-        enter(digit_at(cell, shift));
+    for (int shift = (level_bits_ >> 1) - 3; shift > 3; shift -= 3) {
+        if (!enter(digit_at(cell, shift))) {
+            return nullptr;
+        }
     }
-    return tree;
+    return *tree != 0 ? tree : nullptr;
 }
 
-/// The same, for a block that is a node with room for every square; else zero.
-inline Word CellSet::full_block(Cell cell) const {
-    const Word* block = size_.contains(cell) ? find_block(cell) : nullptr;
-    return block != nullptr && (*block & (full_tag | 1)) == full_tag ? *block : 0;
+/// The block of any cell, wherever its keys are kept.
+inline Word CellSet::read_block(const Cell& cell) const {
+    if (!size_.contains(cell)) {
+        return 0;
+    }
+    const Word* block = find_block(cell);
+    return block != nullptr ? *block : part_of(root_, root_bits_, key(cell), block_bits);
 }
 
-Bits CellSet::square_around(Cell centre) const {
+Bits CellSet::square_around(const Cell& centre) const {
     const Cell corner = centre - Cell{3, 3};
     const Cell first{corner.x & ~7, corner.y & ~7, corner.z};
-    const bool one_block = (first.x & 63) != 56 && (first.y & 63) != 56;
-    const Word home = one_block ? full_block(first) : 0;
-    const auto square_at = [&](Cell cell) { return home != 0 ? child_of(home, digit_at(cell, 3)) : square(cell); };
+    const Word home = read_block(first);
+    const auto square_at = [&](int right, int down) {
+        const Cell cell = first + Cell{right, down};
+        return square_in(in_one_block(first, cell) ? home : read_block(cell), digit_at(cell, 3));
+    };
     const Cell shift = corner - first;
     const Bits left_part = (0xffU >> shift.x) * 0x0101010101010101U;
-    const auto band = [&](Cell left) {
-        return (square_at(left) >> shift.x & left_part) | (square_at(left + Cell{8, 0}) << (8 - shift.x) & ~left_part);
+    const auto band = [&](Bits left, Bits right) {
+        return (left >> shift.x & left_part) | (right << (8 - shift.x) & ~left_part);
     };
-    return band(first) >> 8 * shift.y | band(first + Cell{0, 8}) << 8 << 8 * (7 - shift.y);
+    return band(square_at(0, 0), square_at(8, 0)) >> 8 * shift.y |
+           band(square_at(0, 8), square_at(8, 8)) << 8 << 8 * (7 - shift.y);
 }
 
-void CellSet::prefetch(Cell cell) const {
-    if (const Word block = full_block(cell); block != 0) {
-        __builtin_prefetch(words_of(block));
-        __builtin_prefetch(&child_of(block, digit_at(cell, 3)));
+void CellSet::prefetch(const Cell& cell) const {
+    const Word* block = size_.contains(cell) ? find_block(cell) : nullptr;
+    if (block == nullptr || !is_node(*block)) {
+        return;
+    }
+    __builtin_prefetch(words_of(*block));
+    if ((*block & full_tag) != 0) {
+        __builtin_prefetch(&child_of(*block, digit_at(cell, 3)));
     }
 }
 
-bool CellSet::contains(Cell cell) const {
+bool CellSet::contains(const Cell& cell) const {
     return (square(cell) & bit_at(digit_at(cell, 0))) != 0;
 }
 
-std::uint64_t CellSet::square(Cell corner) const {
-    if (count_ == 0 || !size_.contains(corner)) {
-        return 0;
-    }
-    const Word* block = find_block(corner);
-    if (block == nullptr) {
-        return part_of(root_, root_bits_, key(corner), square_bits);
-    }
-    return part_of(*block, block_bits, static_cast<Key>(digit_at(corner, 3)) << square_bits, square_bits);
+std::uint64_t CellSet::square(const Cell& corner) const {
+    return square_in(read_block(corner), digit_at(corner, 3));
 }
 
-bool CellSet::insert(Cell cell) {
+bool CellSet::insert(const Cell& cell) {
     require(size_.contains(cell), "the cell is off the map");
-    if (const Word block = full_block(cell); block != 0) {
-        const int added = step_in_full_block(block, cell, cell, Source::stays);
-        count_ += added;
-        return added != 0;
+    bool added = false;
+    if (Word* block = find_block(cell); block == nullptr) {
+        added = insert_key(root_, root_bits_, key(cell));
+    } else if (is_node(*block)) {
+        added = insert_in_block(*block, cell);
+    } else {
+        added = insert_in_list(*block, block_bits, key_in_block(cell));
     }
-    if (!insert_key(root_, root_bits_, key(cell))) {
-        return false;
+    if (added) {
+        ++count_;
     }
-    ++count_;
-    return true;
+    return added;
 }
 
-bool CellSet::erase(Cell cell) {
+bool CellSet::erase(const Cell& cell) {
     if (!size_.contains(cell)) {
         return false;
     }
-    // A block that is sure to stay a node changes nothing above it.
-    Word* block = find_block(cell);
-    const bool local = block != nullptr && stays_a_node(*block);
-    if (!(local ? erase_key(*block, block_bits, key(cell)) : erase_key(root_, root_bits_, key(cell)))) {
-        return false;
+    bool erased = false;
+    if (Word* block = find_block(cell); block == nullptr || !can_spare_a_cell(*block)) {
+        erased = erase_key(root_, root_bits_, key(cell));
+    } else if (is_node(*block)) {
+        erased = erase_from_block(*block, cell);
+    } else {
+        erased = erase_from_list(*block, block_bits, key_in_block(cell));
     }
-    --count_;
-    return true;
+    if (erased) {
+        --count_;
+    }
+    return erased;
 }
 
-bool CellSet::stays_a_node(Word block) {
-    return is_node(block) && std::popcount(used_in(block)) > list_capacity(block_bits) + 1;
-}
-
-void CellSet::move(Cell from, Cell to) {
+void CellSet::move(const Cell& from, const Cell& to) {
     require(size_.contains(to), "the cell is off the map");
-    if (in_one_block(from, to)) {
-        if (const auto change = move_within_block(from, to, Source::emptied)) {
-            recount(*change);
-            return;
-        }
-    }
-    if (!size_.contains(from)) {
-        insert(to);
-        return;
-    }
-    // Only the least subtree that holds both need change. Its size does not, and so neither does its form.
-    const Key leaving = key(from);
-    const Key coming = key(to);
-    Word* tree = &root_;
-    int bits = root_bits_;
-    for (; points_to_node(*tree, bits) && digit_of(leaving ^ coming, bits) == 0 &&
-           has_room(*tree, digit_of(coming, bits));
-         bits -= digit_bits) {
-        tree = &child_of(*tree, digit_of(coming, bits));
-    }
-    if (!points_to_node(*tree, bits)) {
-        if (Word changed = *tree; erase_key(changed, bits, leaving) && insert_key(changed, bits, coming)) {
-            *tree = changed;
-            return;
-        }
-    } else if (has_key(*tree, bits, leaving) && insert_key(*tree, bits, coming)) {
-        erase_key(*tree, bits, leaving);
+    if (int change = 0; in_one_block(from, to) && move_within_block(from, to, Source::emptied, change)) {
+        recount(change);
         return;
     }
     erase(from);
     insert(to);
 }
 
-std::optional<int> CellSet::move_within_block(Cell from, Cell to, Source source) {
+bool CellSet::move_within_block(const Cell& from, const Cell& to, Source source, int& change) {
     Word* block = find_block(to);
-    if (block == nullptr || !stays_a_node(*block)) {
-        return std::nullopt;
+    if (block == nullptr) {
+        return false;
     }
-    if ((*block & full_tag) != 0) {
-        return step_in_full_block(*block, from, to, source);
+    const bool leaves = source == Source::emptied && from != to;
+    if (leaves && is_node(*block) && digit_at(from, 3) == digit_at(to, 3) && has_room(*block, digit_at(to, 3))) {
+        // Most steps go to a free cell of the same square.
+        Word& square = child_of(*block, digit_at(to, 3));
+        const Bits both = bit_at(digit_at(from, 0)) | bit_at(digit_at(to, 0));
+        if ((square & both) == bit_at(digit_at(from, 0))) {
+            square ^= both;
+            return true;
+        }
     }
-    const bool erased = source == Source::emptied && erase_key(*block, block_bits, key(from));
-    const bool added = insert_key(*block, block_bits, key(to));
-    return static_cast<int>(added) - static_cast<int>(erased);
+    bool added = false;
+    bool erased = false;
+    // The order of the two keeps a node from turning into a list on the way, and a list into a node.
+    if (is_node(*block)) {
+        added = insert_in_block(*block, to);
+        erased = leaves && erase_from_block(*block, from);
+    } else {
+        Word list = *block;
+        erased = leaves && erase_from_list(list, block_bits, key_in_block(from));
+        added = insert_in_list(list, block_bits, key_in_block(to));
+        if (erased && !added && !can_spare_a_cell(*block)) {
+            return false;
+        }
+        *block = list;
+    }
+    change += static_cast<int>(added) - static_cast<int>(erased);
+    return true;
 }
 
 void CellSet::each(const std::function<void(Cell)>& use, std::size_t most) const {

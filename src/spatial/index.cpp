@@ -35,15 +35,15 @@ void Index::insert(Key key, Sort sort, Cell cell) {
     entries_.grow_to(key + 1);
     entries_[key].sort = sort;
     ++count_;
-    if (link(key, cell)) {
+    if (link(key, cell, first_.edit(cell))) {
         cells_of(sort).insert(cell);
     }
 }
 
 void Index::erase(Key key) {
     require(contains(key), "no such key");
-    if (unlink(key)) {
-        cells_[entries_[key].sort].erase(cell_of(key));
+    if (const Cell cell = cell_of(key); unlink(key, first_.edit(cell))) {
+        cells_[sort_of(key)].erase(cell);
     }
     entries_[key] = {};
     --count_;
@@ -52,9 +52,9 @@ void Index::erase(Key key) {
 void Index::move(Key key, Cell to) {
     require(contains(key) && size_.contains(to), "a known key and a cell on the map are needed");
     const Cell from = cell_of(key);
-    const bool emptied = unlink(key);
-    link(key, to);
-    CellSet& cells = cells_[entries_[key].sort];
+    const bool emptied = unlink(key, first_.edit(from));
+    link(key, to, first_.edit(to));
+    CellSet& cells = cells_[sort_of(key)];
     if (emptied) {
         cells.move(from, to);
     } else {
@@ -112,76 +112,91 @@ void Index::finish_moves(const Band& band) {
     }
 }
 
+/// Each move goes through three stages, a few moves apart, so that what one stage needs has been fetched by the last.
 void Index::move_within_blocks(Band& band) {
+    constexpr std::size_t apart = 8;
     const std::vector<Move>& moves = band.moves;
-    constexpr std::size_t ahead = 8;
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-        if (i + 2 * ahead < moves.size()) {
-            prefetch(moves[i + 2 * ahead].key);
-            prefetch(moves[i + 2 * ahead].from);
-            prefetch(moves[i + 2 * ahead].to);
+    struct Heads {
+        Key* from = nullptr;
+        Key* to = nullptr;
+    };
+    std::array<Heads, 4 * apart> found;
+    const auto heads_of = [&](std::size_t i) -> Heads& { return found[i % found.size()]; };
+    for (std::size_t lead = 0; lead < moves.size() + 2 * apart; ++lead) {
+        if (lead < moves.size()) {
+            heads_of(lead) = {&first_.edit(moves[lead].from), &first_.edit(moves[lead].to)};
+            __builtin_prefetch(heads_of(lead).from);
+            __builtin_prefetch(heads_of(lead).to);
+            prefetch(moves[lead].key);
         }
-        if (i + ahead < moves.size()) {
-            prefetch_cell(moves[i + ahead].key);
-            prefetch(first_at(moves[i + ahead].from));
-            prefetch(first_at(moves[i + ahead].to));
+        if (const std::size_t i = lead - apart; lead >= apart && i < moves.size()) {
+            cells_[sort_of(moves[i].key)].prefetch(moves[i].from);
+            prefetch(*heads_of(i).from - 1);
+            prefetch(*heads_of(i).to - 1);
         }
-        const auto [key, from, to] = moves[i];
-        const auto source = unlink(key) ? CellSet::Source::emptied : CellSet::Source::stays;
-        link(key, to);
+        if (lead < 2 * apart) {
+            continue;
+        }
+        const std::size_t i = lead - 2 * apart;
+        const auto& [key, from, to] = moves[i];
+        const auto source = unlink(key, *heads_of(i).from) ? CellSet::Source::emptied : CellSet::Source::stays;
+        link(key, to, *heads_of(i).to);
         const Sort sort = sort_of(key);
-        if (const auto change = cells_[sort].move_within_block(from, to, source); !change) {
+        if (int change = 0; !cells_[sort].move_within_block(from, to, source, change)) {
             band.unmade.emplace_back(sort, moves[i]);
-        } else if (*change != 0) {
-            band.recounts.emplace_back(sort, *change);
+        } else if (change != 0) {
+            band.recounts.emplace_back(sort, change);
         }
     }
 }
 
-/// The first of the last lower sort on the cell.
-Index::Key Index::before_sort(Cell cell, Sort sort) const {
+/// The first of the last lower sort, on the cell whose first is given.
+inline Index::Key Index::before_sort(Key first, Sort sort) const {
     Key before = none;
-    for (Key key = first_at(cell); key != none && entries_[key].sort < sort; key = next_sort(key)) {
+    for (Key key = first; key != none && entries_[key].sort < sort; key = next_sort(key)) {
         before = key;
     }
     return before;
 }
 
-void Index::set_after(Key before, Cell cell, Key key) {
+inline void Index::set_after(Key before, Key& head, Key key) {
     if (before == none) {
-        first_.edit(cell) = key + 1;
+        head = key + 1;
     } else {
         entries_[before].other = key;
     }
 }
 
-bool Index::link(Key key, Cell cell) {
+inline bool Index::link(Key key, const Cell& cell, Key& head) {
     Entry& entry = entries_[key];
-    const Key before = before_sort(cell, entry.sort);
-    const Key after = before == none ? first_at(cell) : next_sort(before);
-    entry = {
-        .in_level = pack_in_level(cell), .other = after, .sort = entry.sort, .level = static_cast<std::int8_t>(cell.z)};
+    const Key before = before_sort(head - 1, entry.sort);
+    const Key after = before == none ? head - 1 : next_sort(before);
+    entry = {.in_level = pack_in_level(cell),
+             .other = after,
+             .sort = entry.sort,
+             .level = static_cast<std::int8_t>(cell.z)};
     if (after != none && sort_of(after) == entry.sort) {
+        Entry& older = entries_[after];
         entry.next = after;
-        entry.other = std::exchange(entries_[after].other, key);
-        entries_[after].first = false;
+        entry.other = std::exchange(older.other, key);
+        older.first = false;
     }
-    set_after(before, cell, key);
+    set_after(before, head, key);
     return entry.next == none;
 }
 
-bool Index::unlink(Key key) {
-    const Entry entry = entries_[key];
+inline bool Index::unlink(Key key, Key& head) {
+    const Entry& entry = std::as_const(entries_)[key];
     if (entry.next != none) {
-        entries_[entry.next].other = entry.other;
-        entries_[entry.next].first = entry.first;
+        Entry& older = entries_[entry.next];
+        older.other = entry.other;
+        older.first = entry.first;
     }
     if (!entry.first) {
         entries_[entry.other].next = entry.next;
         return false;
     }
-    const Cell cell = entry.cell();
-    set_after(before_sort(cell, entry.sort), cell, entry.next != none ? entry.next : entry.other);
+    set_after(before_sort(head - 1, entry.sort), head, entry.next != none ? entry.next : entry.other);
     return entry.next == none;
 }
 
@@ -190,6 +205,7 @@ Index::Key Index::nearest(Sort sort, Cell from) const {
     // Where things are thick, the answer is in these rows, which can be fetched while it is looked for.
     const bool thick = sort < cells_.size() && cells_[sort].size() * 64 >= size_.cell_count();
     if (thick) {
+        cells_[sort].prefetch(from);
         for (int y = std::max(from.y - 2, 0); y <= std::min(from.y + 2, size_.height - 1); ++y) {
             prefetch(Cell{from.x, y, from.z});
         }

@@ -1,4 +1,4 @@
-// A value for every cell. Only the chunks that have been edited take memory, and an untouched district costs a pointer.
+// A value for every cell. Only the chunks that have been edited take memory, and an untouched district costs 4 bytes.
 //
 // A snapshot reads it in the background, so do not keep what `edit` gives from one tick to the next.
 #pragma once
@@ -24,14 +24,10 @@ public:
     }
 
     /// Threads may edit different cells at once, where `used_near` holds.
-    T& edit(Cell cell) {
+    [[gnu::always_inline]] T& edit(Cell cell) {
         T* values = chunk_at(cell);
-        if (values == nullptr) [[unlikely]] {
-            values = add_chunk(cell);
-        }
-        if (pages_.frozen()) [[unlikely]] {
-            const std::size_t page = districts_[district_of(cell)]->pages[in_district(cell)];
-            return pages_.edit(page * chunk_cells + in_chunk(cell));
+        if (values == nullptr || pages_.frozen()) [[unlikely]] {
+            return edit_new_or_frozen(cell.x, cell.y, cell.z);
         }
         return values[in_chunk(cell)];
     }
@@ -68,34 +64,39 @@ private:
     static constexpr int chunks_along = district_side / chunk_side;
     static constexpr int district_chunks = chunks_along * chunks_along;
 
-    /// For each of its chunks, the values and which of the pages they are.
-    struct District {
-        std::array<T*, district_chunks> values{};
-        std::array<std::uint32_t, district_chunks> pages{};
-    };
-
     static int districts_along(int cells) { return (cells + district_side - 1) >> district_shift; }
-    static int in_district(Cell cell) {
+    static unsigned in_district(Cell cell) {
         return (cell.y >> chunk_shift & (chunks_along - 1)) * chunks_along +
                (cell.x >> chunk_shift & (chunks_along - 1));
     }
     int district_of(Cell cell) const {
         return ground_ + cell.z * per_level_ + (cell.y >> district_shift) * across_ + (cell.x >> district_shift);
     }
-    T* chunk_at(Cell cell) const {
-        const District* district = districts_[district_of(cell)].get();
-        return district != nullptr ? district->values[in_district(cell)] : nullptr;
+    std::size_t slot_of(Cell cell) const { return districts_[district_of(cell)] + in_district(cell); }
+    T* chunk_at(Cell cell) const { return values_[slot_of(cell)]; }
+
+    /// It takes the cell in parts so that `edit`, which is inlined in hot loops, need not have one in memory.
+    [[gnu::noinline]] T& edit_new_or_frozen(int x, int y, int z) {
+        const Cell cell{x, y, z};
+        if (!used_near(cell)) {
+            add_chunk(cell);
+        }
+        const std::size_t page = page_numbers_[slot_of(cell)];
+        return pages_.edit(page * chunk_cells + in_chunk(cell));
     }
 
-    [[gnu::noinline]] T* add_chunk(Cell cell) {
-        auto& district = districts_[district_of(cell)];
-        if (!district) {
-            district = std::make_unique<District>();
+    void add_chunk(Cell cell) {
+        if (std::uint32_t& first_slot = districts_[district_of(cell)]; first_slot == 0) {
+            const std::size_t slots = values_.size();
+            page_numbers_.resize(slots + district_chunks);
+            values_.resize(slots + district_chunks);
+            first_slot = static_cast<std::uint32_t>(slots);
         }
-        T* values = pages_.add_page(corners_.size()).data();
-        district->pages[in_district(cell)] = static_cast<std::uint32_t>(corners_.size());
+        const std::size_t page = corners_.size();
+        T* values = pages_.add_page(page).data();
         corners_.push_back(chunk_corner(cell));
-        return district->values[in_district(cell)] = values;
+        page_numbers_[slot_of(cell)] = static_cast<std::uint32_t>(page);
+        values_[slot_of(cell)] = values;
     }
 
     static std::vector<std::uint32_t> in_reading_order(const std::vector<Cell>& corners) {
@@ -133,7 +134,10 @@ private:
     int across_;
     int per_level_;
     int ground_; ///< the first district of level 0
-    std::vector<std::unique_ptr<District>> districts_;
+    /// Each district in use has a run of slots, one for each chunk. The others share the first run, which stays empty.
+    std::vector<std::uint32_t> districts_;
+    std::vector<T*> values_ = std::vector<T*>(district_chunks); ///< by slot
+    std::vector<std::uint32_t> page_numbers_;                   ///< by slot
     detail::Pages<T, chunk_cells> pages_; ///< one for each chunk, in the order in which they were first edited
     std::vector<Cell> corners_;           ///< by page
 };

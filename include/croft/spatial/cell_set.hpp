@@ -45,14 +45,16 @@ public:
 
     std::size_t size() const { return count_; }
     bool empty() const { return count_ == 0; }
-    bool contains(Cell cell) const;
+    // Cells go by reference to what is not inline, as GCC stalls the processor to pack a fresh one into registers.
+
+    bool contains(const Cell& cell) const;
     /// The 8x8 cells from a corner whose coordinates are multiples of 8, a bit each in reading order.
-    std::uint64_t square(Cell corner) const;
+    std::uint64_t square(const Cell& corner) const;
     /// Each says whether it changed anything.
-    bool insert(Cell cell);
-    bool erase(Cell cell);
+    bool insert(const Cell& cell);
+    bool erase(const Cell& cell);
     /// An insert and an erase, quicker if the two are close.
-    void move(Cell from, Cell to);
+    void move(const Cell& from, const Cell& to);
 
     static constexpr int block_side = 64;
     static constexpr bool in_one_block(Cell a, Cell b) {
@@ -61,16 +63,16 @@ public:
     /// What becomes of the cell that something has moved from.
     enum class Source : std::uint8_t { stays, emptied };
     /// Inserts `to`, which is on the map and in one block with `from`. Threads may work on different blocks at once. It
-    /// gives the change in size, for `recount`; or none, having done nothing, if the block has too few cells to be
-    /// changed on its own.
-    std::optional<int> move_within_block(Cell from, Cell to, Source source);
+    /// adds the change in size to `change`, for `recount`. If the block has too few cells to be changed on its own, it
+    /// does nothing and says false.
+    bool move_within_block(const Cell& from, const Cell& to, Source source, int& change);
     void recount(int by) { count_ += by; }
-    void prefetch(Cell cell) const;
+    void prefetch(const Cell& cell) const;
 
     /// Calls `see(cell, distance)` for cells within `bound`, roughly nearest first. It may lower `bound` as it goes.
     /// `from` must be on the map.
     template <class Metric>
-    void search(Cell from, Distance& bound, auto&& see) const {
+    void search(const Cell& from, Distance& bound, auto&& see) const {
         if (count_ > 0) {
             const auto level = static_cast<Word>(from.z - size_.lowest) << level_bits_;
             const Word tree = detail::cell_tree::part_of(root_, root_bits_, level, level_bits_);
@@ -155,7 +157,7 @@ private:
     }
 
     /// The 8x8 cells that have `centre` at [3, 3].
-    Bits square_around(Cell centre) const;
+    Bits square_around(const Cell& centre) const;
 
     /// The squares that lie within `radius` of `from` along both axes.
     static Bits window(Cell origin, int shift, Cell from, int radius) {
@@ -169,7 +171,7 @@ private:
 
     /// Enters a near square first, and then those that are still within the bound.
     template <class Metric>
-    static void each_square(Bits used, Cell origin, int shift, Cell from, const Distance& bound, auto&& enter) {
+    static void each_square(Bits used, const Cell& origin, int shift, const Cell& from, const Distance& bound, auto&& enter) {
         const int last = (1 << shift) - 1;
         const auto distance_to = [&](int square) {
             const Cell low = corner_of(origin, square, shift) - from;
@@ -203,7 +205,7 @@ private:
 
     /// Nearest first, which often spares the caller a look at the rest.
     template <class Metric>
-    static void search_list(Word list, int bits, Cell origin, Cell from, Distance& bound, auto& see) {
+    static void search_list(Word list, int bits, const Cell& origin, const Cell& from, Distance& bound, auto& see) {
         using namespace detail::cell_tree;
         const auto cell_at = [&](int place) { return origin + offset_of(list_key(list, bits, place)); };
         // Each is a distance, with a place in the list as its lowest three bits.
@@ -226,17 +228,17 @@ private:
     }
 
     template <class Metric>
-    static void descend(Word tree, int bits, Cell origin, Cell from, Distance& bound, auto& see) {
+    static void descend(Word tree, int bits, const Cell& origin, const Cell& from, Distance& bound, auto& see) {
         using namespace detail::cell_tree;
         if (!is_node(tree)) {
             search_list<Metric>(tree, bits, origin, from, bound, see);
         } else if (bits > block_bits) {
-            each_square<Metric>(used_in(tree), origin, bits / 2 - 3, from, bound, [&](int digit, Cell corner) {
+            each_square<Metric>(used_in(tree), origin, bits / 2 - 3, from, bound, [&](int digit, const Cell& corner) {
                 descend<Metric>(child_of(tree, digit), bits - digit_bits, corner, from, bound, see);
             });
         } else {
-            each_square<Metric>(used_in(tree), origin, 3, from, bound, [&](int digit, Cell corner) {
-                each_square<Metric>(child_of(tree, digit), corner, 0, from, bound, [&](int, Cell cell) {
+            each_square<Metric>(used_in(tree), origin, 3, from, bound, [&](int digit, const Cell& corner) {
+                each_square<Metric>(child_of(tree, digit), corner, 0, from, bound, [&](int, const Cell& cell) {
                     if (const Distance distance = Metric::of(gap(cell, from)); distance <= bound) {
                         see(cell, distance);
                     }
@@ -245,11 +247,9 @@ private:
         }
     }
 
-    std::uint64_t key(Cell cell) const;
-    Word* find_block(Cell cell) const;
-    Word full_block(Cell cell) const;
-    /// Whether a block has too many cells for a list, even after losing one.
-    static bool stays_a_node(Word block);
+    std::uint64_t key(const Cell& cell) const;
+    Word* find_block(const Cell& cell) const;
+    Word read_block(const Cell& cell) const;
 
     Size size_;
     int level_bits_ = detail::cell_tree::block_bits; ///< in the key of a cell within its level

@@ -156,10 +156,11 @@ private:
     };
 
     /// Each says whether the thing is, or was, the only one of its sort on its cell.
-    bool link(Key key, Cell cell);
-    bool unlink(Key key);
-    void set_after(Key before, Cell cell, Key key);
-    Key before_sort(Cell cell, Sort sort) const;
+    /// `head` is the cell's value in `first_`.
+    bool link(Key key, const Cell& cell, Key& head);
+    bool unlink(Key key, Key& head);
+    void set_after(Key before, Key& head, Key key);
+    Key before_sort(Key first, Sort sort) const;
     void move_within_blocks(Band& band);
     void finish_moves(const Band& band);
     CellSet& cells_of(Sort sort);
