@@ -24,6 +24,7 @@ void clocks();
 void fire();
 void great_wall();
 void saves();
+void autosave();
 void frames();
 void watchers();
 void bandwidth();

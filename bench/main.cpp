@@ -22,6 +22,7 @@ struct Benchmark {
 constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
                                                       {"metropolis", metropolis, false},
                                                       {"saves", saves},
+                                                      {"autosave", autosave},
                                                       {"clocks", clocks},
                                                       {"fire", fire},
                                                       {"great_wall", great_wall},

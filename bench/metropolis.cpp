@@ -32,17 +32,6 @@ double quantile(std::vector<double> values, double share) {
     return values[static_cast<std::size_t>(share * static_cast<double>(values.size() - 1))];
 }
 
-/// Of every process on the machine, so that it takes in the copy that autosave forks.
-double machine_bytes() {
-    std::ifstream lines("/proc/meminfo");
-    std::string word;
-    while (lines >> word && word != "AnonPages:") {
-    }
-    double kilobytes = 0;
-    lines >> kilobytes;
-    return 1024 * kilobytes;
-}
-
 /// How long each offer of work around the first town stays open, to the nearest `look_every` ticks.
 class Waits {
 public:
@@ -93,7 +82,6 @@ struct Day {
     double waking = 0;
     double working = 0;
     std::int64_t fewest_plants = INT64_MAX;
-    double most_machine_bytes = 0;
     std::map<std::string, double> systems;
     Waits waits;
 
@@ -158,7 +146,6 @@ Day run_day(World& world, WorldFile& file) {
         }));
         if (tick % look_every == 0) {
             day.waits.look(world);
-            day.most_machine_bytes = std::max(day.most_machine_bytes, machine_bytes());
         }
         if (tick % census_every == census_every - 1) {
             day.take_census(world);
@@ -222,7 +209,6 @@ void plot(const std::vector<Day>& days) {
 } // namespace
 
 void metropolis() {
-    const double bytes_before = machine_bytes();
     const Day whole = measure_day(32);
     rusage usage{};
     getrusage(RUSAGE_SELF, &usage);
@@ -239,7 +225,6 @@ void metropolis() {
     at_most("p99 over the mean, by CPU time", quantile(whole.cpu, 0.99) / mean(whole.cpu), 2, "x");
     at_most("the worst over the mean, by CPU time", quantile(whole.cpu, 1) / mean(whole.cpu), 4, "x");
     at_most("peak memory", static_cast<double>(usage.ru_maxrss) * 1024 / 1e9, 2, " GB");
-    at_most("and with the copy that autosave forks", (whole.most_machine_bytes - bytes_before) / 1e9, 2, " GB");
     at_least("jobs a pawn", whole.jobs, 20, "");
     at_least("steps a pawn", whole.steps, 1000, "");
     at_least("waking pawns at work", 100 * whole.working / whole.waking, 70, "%");

@@ -3,6 +3,7 @@
 
 #include <croft/store/world_file.hpp>
 
+#include <malloc.h>
 #include <unistd.h>
 
 #include <cstring>
@@ -35,7 +36,56 @@ double load_seconds(const std::string& path, Tick& tick) {
     return seconds;
 }
 
+struct Ticks {
+    double mean = 0;
+    double worst = 0;
+    std::size_t most_bytes = 0;
+};
+
+Ticks run_for(double seconds, World& world, const std::function<void()>& after_step) {
+    Ticks ticks;
+    double total = 0;
+    int count = 0;
+    for (; total < seconds; ++count) {
+        const double tick = wall_seconds_of([&] {
+            world.step();
+            after_step();
+        });
+        total += tick;
+        ticks.worst = std::max(ticks.worst, tick);
+        ticks.most_bytes = std::max(ticks.most_bytes, resident_bytes());
+    }
+    ticks.mean = total / count;
+    return ticks;
+}
+
 } // namespace
+
+/// The ticks after the pause are measured for as long as the snapshot can take if it is giving way to them.
+void autosave() {
+    const std::string path = "build/autosave.croft";
+    const auto world = or_throw(Scenario::open("metropolis", builtin_rules(), {.threads = 2})).take_world();
+    while (world->tick() < 1000) {
+        world->step();
+    }
+    std::optional<WorldFile> file;
+    const double at_once = wall_seconds_of([&] { file = or_throw(WorldFile::create(path, *world)); });
+    // Otherwise the snapshot would reuse, unseen, what the first one freed.
+    malloc_trim(0);
+    const Ticks before = run_for(5, *world, [] {});
+    const double pause = wall_seconds_of([&] { file->start_snapshot(*world); });
+    const Ticks during = run_for(3 * at_once, *world, [&] { or_throw(file->autosave(*world)); });
+    file.reset();
+    std::filesystem::remove(path);
+
+    note("the metropolis: a tick; the worst", concat(duration(before.mean), "; ", duration(before.worst)));
+    at_most(concat("an autosave's pause, ", duration(pause), ", over a tick"), pause / before.mean, 1, "x");
+    note(concat("the ticks of the next ", duration(3 * at_once), ": slower by; the worst"),
+         concat(figure(during.mean / before.mean), "x; ", duration(during.worst)));
+    const double extra = static_cast<double>(during.most_bytes) - static_cast<double>(before.most_bytes);
+    at_most(concat("extra memory, ", figure(extra / 1e6), " MB"), 100 * extra / static_cast<double>(before.most_bytes),
+            10, "%");
+}
 
 void saves() {
     constexpr int count = 10'000'000;

@@ -2,6 +2,7 @@
 #include <croft/core/system.hpp>
 
 #include <cstdio>
+#include <ctime>
 #include <filesystem>
 #include <fstream>
 
@@ -30,6 +31,15 @@ std::int64_t peak_memory_bytes() {
     PROCESS_MEMORY_COUNTERS counters{};
     K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
     return static_cast<std::int64_t>(counters.PeakWorkingSetSize);
+}
+
+double thread_seconds() {
+    FILETIME made{};
+    FILETIME ended{};
+    FILETIME kernel{};
+    FILETIME user{};
+    GetThreadTimes(GetCurrentThread(), &made, &ended, &kernel, &user);
+    return static_cast<double>(std::uint64_t{user.dwHighDateTime} << 32 | user.dwLowDateTime) / 1e7;
 }
 
 void sync_folder(const std::string& /*path*/) {}
@@ -69,6 +79,12 @@ std::int64_t peak_memory_bytes() {
 #else
     return std::int64_t{usage.ru_maxrss} * 1024;
 #endif
+}
+
+double thread_seconds() {
+    timespec used{};
+    clock_gettime(CLOCK_THREAD_CPUTIME_ID, &used);
+    return static_cast<double>(used.tv_sec) + static_cast<double>(used.tv_nsec) / 1e9;
 }
 
 void sync_folder(const std::string& path) {

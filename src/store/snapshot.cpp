@@ -5,10 +5,11 @@
 #include <zstd.h>
 
 namespace croft {
+namespace {
 
-Snapshot Snapshot::of(const World& world) {
-    std::size_t total = 0;
-    const auto pack = [&total](std::span<const std::byte> plain) {
+/// Packs the pieces of one snapshot.
+Pack new_packer() {
+    return [total = std::size_t{0}](std::span<const std::byte> plain) mutable {
         total += plain.size();
         if (total > WorldFile::max_snapshot_bytes) {
             throw BadInput({"the world is past the limit of 4 GB for a snapshot"});
@@ -20,7 +21,19 @@ Snapshot Snapshot::of(const World& world) {
         frame.resize(size);
         return frame;
     };
-    return {world.hash(), archive(world, pack)};
+}
+
+} // namespace
+
+Snapshot Snapshot::of(const World& world) {
+    return {world.hash(), archive(world, new_packer())};
+}
+
+Snapshot Snapshot::of(PendingArchive pending, const std::function<void()>& now_and_then) try {
+    auto [bytes, hash] = std::move(pending).finish(new_packer(), now_and_then);
+    return {hash, std::move(bytes)};
+} catch (const std::bad_alloc&) {
+    throw BadInput({"there is not enough memory for a snapshot"});
 }
 
 Bytes Snapshot::unpack(std::span<const std::byte> packed) {

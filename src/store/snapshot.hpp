@@ -10,6 +10,8 @@ struct Snapshot {
     Bytes packed;
 
     static Snapshot of(const World& world);
+    /// On any thread. `now_and_then` is as for `PendingArchive::finish`.
+    static Snapshot of(PendingArchive pending, const std::function<void()>& now_and_then);
     static Bytes unpack(std::span<const std::byte> packed);
 };
 

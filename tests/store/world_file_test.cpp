@@ -1,3 +1,4 @@
+#include <croft/rules/sandbox.hpp>
 #include <croft/store/world_file.hpp>
 #include <croft/world/setup.hpp>
 
@@ -54,6 +55,21 @@ protected:
     Scratch scratch;
     std::string path = scratch.path("home.croft");
 };
+
+TEST_F(Files, AnAutosaveIsOfItsTickThoughThreadsRunTheWorldOnAndItIsDestroyed) {
+    auto world = small_world(5, 2);
+    populate(*world);
+    std::optional file = or_throw(WorldFile::create(path, *world));
+    // The journal lacks this order, so only the second snapshot can give the hash.
+    or_throw(world->apply(Spawn{.kind = world->content().find("iron"), .around = Cell{9, 9}}));
+    world->step();
+    const std::uint64_t hash = world->hash();
+    file->start_snapshot(*world);
+    world->step();
+    world.reset();
+    file.reset();
+    EXPECT_EQ(or_throw(or_throw(WorldFile::open(path, read)).load(builtin_rules()))->hash(), hash);
+}
 
 TEST_F(Files, TheJournalBringsAWorldBackAndReplaysItFromTheStart) {
     const auto world = play(260);

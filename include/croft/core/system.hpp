@@ -1,5 +1,4 @@
-// All that the libraries ask of the operating system beyond standard C++, but for the network and for the fork that
-// autosave uses on Linux.
+// All that the libraries ask of the operating system beyond standard C++, but for the network.
 #pragma once
 
 #include <croft/core/detail/compiler.hpp>
@@ -16,6 +15,8 @@ bool errors_go_to_a_terminal();
 void reserve_standard_streams();
 /// The most memory that this process has held.
 std::int64_t peak_memory_bytes();
+/// The processor time that the calling thread has used.
+double thread_seconds();
 /// Makes the names in a folder outlast a power cut, where the system has a way to.
 void sync_folder(const std::string& path);
 /// Replaces a file, all at once and durably, with one that only its owner can read. It throws BadInput.

@@ -99,7 +99,7 @@ public:
     /// Call it after every step. Now and then it notes the tick or takes a snapshot, in the background, and it reports
     /// the failure of an earlier one.
     Result<> autosave(const World& world);
-    /// Starts that snapshot now, unless one is under way.
+    /// Starts that snapshot now, unless one is under way. The world may be stepped or destroyed while it is written.
     void start_snapshot(const World& world);
     /// A snapshot now.
     Result<> save(const World& world);

@@ -229,6 +229,7 @@ public:
     Workforce& work() { return work_; }
     Clocks& clocks() { return clocks_; }
     std::uint64_t seed() const { return seed_; }
+    int thread_count() const { return threads_.count(); }
     void announce(std::string kind, std::string text, std::optional<Cell> cell = std::nullopt);
     /// Random numbers that depend only on the seed, the tick, a thing and a number of the caller's, and so need no
     /// state.
