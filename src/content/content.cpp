@@ -1,4 +1,4 @@
-#include <croft/content/content.hpp>
+#include <croft/content/layers.hpp>
 #include <croft/core/text.hpp>
 #include <croft/core/visitor.hpp>
 
@@ -90,13 +90,14 @@ Keys Content::section_names(const ContentKeys& extra) {
 
 Content::Content(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first)
     : keys_(extra), section_names_(section_names(extra)) {
+    std::vector<Layer> all;
+    for (const Value& layer : layers) {
+        all.push_back({layer});
+    }
+    Value whole = merge_layers(std::move(all), extra);
+    removed_ = whole.take(removed_entries);
     for (const std::string& name : section_names_) {
-        Value& merged = sections_.emplace_back();
-        for (const Value& layer : layers) {
-            if (const Value* top = layer.find(name)) {
-                merged.overlay(*top, 2);
-            }
-        }
+        sections_.push_back(whole.take(name));
     }
     hash_ = hash_state([&](Visitor& visit) {
         for (const Value& merged : sections_) {
@@ -125,6 +126,11 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra, const 
     read_ways(first.ways);
     if (!lettered('.').terrain) {
         section("terrain").fail("one terrain must have the letter \".\": it is the bare ground");
+    }
+    for (TerrainKind& terrain : terrains_) {
+        if (terrain.health > 0 && !terrain.leaves) {
+            terrain.leaves = lettered('.').terrain;
+        }
     }
     for (Kind& kind : kinds_) {
         read_kind(kind);
@@ -227,8 +233,8 @@ void Content::read_terrain(TerrainKind& terrain) const {
     if (const Value* cost = keys.find("move_cost")) {
         terrain.terrain.cost = cost->tenths(1, max_cost);
     }
-    if (terrain.health > 0) {
-        terrain.leaves = TerrainId::at(keys.at("leaves").choice("terrain", names_of(terrains_)));
+    if (const Value* leaves = keys.find("leaves"); leaves != nullptr && terrain.health > 0) {
+        terrain.leaves = TerrainId::at(leaves->choice("terrain", names_of(terrains_)));
     }
 }
 
@@ -287,12 +293,37 @@ std::string Content::as_toml() const {
             toml += concat(toml_text(section_names_[i]), ".", toml_text(member.key()), " = ", member.as_toml(), "\n");
         }
     }
+    if (!removed_.members().empty()) {
+        toml += concat(toml_text(removed_entries), " = ", removed_.as_toml(), "\n");
+    }
     return toml;
 }
+
+const Value* Content::removal_of(std::string_view kind) const {
+    const Value* kinds = removed_.find("thing");
+    return kinds != nullptr ? kinds->find(kind) : nullptr;
+}
+
+KindId Content::kind_needed_by(std::string_view rule, std::string_view name) const {
+    const KindId kind = find(name);
+    if (!kind) {
+        const Value* removal = removal_of(name);
+        (removal != nullptr ? *removal : section("thing"))
+            .fail(concat("the rule ", in_quotes(rule), " cannot do without the kind ", in_quotes(name)));
+    }
+    return kind;
+}
+
+KindId Content::kind_if_given(const Value& table, std::string_view key) const {
+    const Value* name = table.find(key);
+    return name != nullptr && !name->is_false() ? kind_of(*name) : KindId{};
+}
+
 KindId Content::kind_named(std::string_view name, const Value& where) const {
     const KindId kind = find(name);
     if (!kind) {
-        where.fail(unknown_name("kind", name, names_of(kinds_)));
+        where.fail(removal_of(name) != nullptr ? concat("the kind ", in_quotes(name), " has been removed")
+                                               : unknown_name("kind", name, names_of(kinds_)));
     }
     return kind;
 }

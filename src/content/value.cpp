@@ -175,6 +175,26 @@ const Value& Value::allow(const Keys& keys) const {
     return *this;
 }
 
+void Value::put(std::string_view key, Value member) {
+    take(key);
+    member.key_ = key;
+    const auto place = std::ranges::lower_bound(parts_, key, {}, &Value::key_);
+    parts_.insert(place, std::move(member));
+}
+
+Value Value::take_if(const std::function<bool(const Value&)>& wanted) {
+    if (!is_table() && !is_list()) {
+        expected("a table");
+    }
+    std::vector<Value> all = std::exchange(parts_, {});
+    Value taken = *this;
+    for (Value& part : all) {
+        Value& keeper = wanted(part) ? taken : *this;
+        keeper.parts_.push_back(std::move(part));
+    }
+    return taken;
+}
+
 void Value::overlay(const Value& top, int depth) {
     std::vector<Value> merged;
     auto below = parts_.begin();
@@ -183,13 +203,15 @@ void Value::overlay(const Value& top, int depth) {
             merged.push_back(std::move(*below));
         }
         const bool both = below != parts_.end() && below->key_ == member.key_;
-        if (both && depth > 1 && below->is_table()) {
+        if (both && depth > 1 && below->is_table() && !member.is_false()) {
             merged.push_back(std::move(*below));
             merged.back().overlay(member, depth - 1);
         } else {
             merged.push_back(member);
         }
-        below += both ? 1 : 0;
+        if (both) {
+            ++below;
+        }
     }
     std::move(below, parts_.end(), std::back_inserter(merged));
     parts_ = std::move(merged);
@@ -219,6 +241,17 @@ void Value::set(const Value& top) {
         }
         part->set(member);
     }
+}
+
+Value Value::take(std::string_view key) {
+    const Value* member = find(key);
+    if (member == nullptr) {
+        return {};
+    }
+    const auto place = parts_.begin() + (member - parts_.data());
+    Value taken = std::move(*place);
+    parts_.erase(place);
+    return taken;
 }
 
 void Value::visit_meaning(Visitor& visit) const {

@@ -89,8 +89,13 @@ Layout read_map_section(const Value& map, const Content& content, std::uint64_t 
     if (source.key() == "size") {
         return {read_size(source)};
     }
-    return source.key() == "file" ? or_throw(read_moving_ai_map(locate(source)))
-                                  : generate(read_landscape(source), seed);
+    if (source.key() == "file") {
+        return or_throw(read_moving_ai_map(locate(source)));
+    }
+    Layout layout = generate(read_landscape(source), seed);
+    // The content may have no trees, say.
+    std::ranges::replace_if(layout.letters, [&](char letter) { return !content.lettered(letter).terrain; }, '.');
+    return layout;
 }
 
 } // namespace croft

@@ -177,9 +177,7 @@ Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& option
     }
     std::vector<Value> layers = read_layers(file, rules);
     const auto trace = [&](const Error& fault) { return traced_to_user(fault, rules, def.rules, layers); };
-    auto content = content_settings.empty()
-                       ? content_for(rules, layers)
-                       : content_for(rules, std::array{with_settings(rules, layers, content_settings)});
+    auto content = content_for(rules, with_settings(rules, layers, content_settings));
     def.content = std::make_shared<const Content>(or_fail_at(file, std::move(content).transform_error(trace)));
     const Value& map = file.at("map");
     def.layout = read_map_section(map, *def.content, def.seed, [this](const Value& name) { return locate(name); });

@@ -1,5 +1,5 @@
 // The built-in content is sound by itself. So when a check fails on one of its values, the cause is a key of the
-// user's: `thing.raider.works = true` makes the raider's own `moves_as` wrong. The check cannot know which key, as that
+// user's: `thing.raider.stack = 1` makes the raider's `ticks_per_cell` wrong. The check cannot know which key, as that
 // may be in another kind or section. The key is found by trial: the content is read again without each one in turn.
 // That serves every rule's checks, an embedder's too, and costs nothing while the content is right.
 #include "user_content.hpp"
@@ -16,12 +16,16 @@ constexpr std::size_t most_trials = 200;
 /// How `content_for` names a rule's content in messages.
 constexpr std::string_view built_in_prefix = "(the content of ";
 
-Value merged_built_in(const Rules& rules) {
-    Value merged;
-    for (const Rule& rule : rules) {
-        merged.overlay(or_throw(Value::parse(rule.content, concat(built_in_prefix, rule.name, ")"))), key_depth);
+/// Of the section and the entry that a setting names, the keys that it names, each whole as `merged` has it.
+Value keys_touched(const Value& setting, const Value& merged, int depth) {
+    if (depth == 0 || !setting.is_table() || !merged.is_table()) {
+        return merged;
     }
-    return merged;
+    Value touched = setting;
+    for (const Value& member : setting.members()) {
+        touched.put(member.key(), keys_touched(member, merged.at(member.key()), depth - 1));
+    }
+    return touched;
 }
 
 struct UserKey {
@@ -32,7 +36,7 @@ struct UserKey {
 
 /// Those that change a built-in entry come first, as the likeliest culprits.
 std::vector<UserKey> user_keys(const Rules& rules, std::span<const Value> layers) {
-    const Value built_in = merged_built_in(rules);
+    const Value built_in = or_throw(merged_content(rules));
     Value merged;
     for (const Value& layer : layers) {
         merged.overlay(layer, key_depth);
@@ -93,23 +97,19 @@ void check_entry_names(const Value& layer, const Rules& rules) {
     }
 }
 
-Value with_settings(const Rules& rules, std::span<const Value> layers, std::span<const Value> settings) {
-    // A layer replaces each key whole, and a setting may be of a part of one.
-    Value merged = merged_built_in(rules);
-    for (const Value& layer : layers) {
-        merged.overlay(layer, key_depth);
-    }
+std::vector<Value> with_settings(const Rules& rules, std::vector<Value> layers, std::span<const Value> settings) {
     for (const Value& setting : settings) {
+        Value merged = or_throw(merged_content(rules, layers));
         // A slip of the pen must not make a new kind, and leave the sweep as it was.
         const Value& section = setting.members()[0];
         Keys known;
-        if (const Value* existing = merged.find(section.key())) {
-            std::ranges::transform(existing->members(), std::back_inserter(known), &Value::key);
-        }
+        std::ranges::transform(merged.at(section.key()).members(), std::back_inserter(known), &Value::key);
         section.allow(known);
+        // A layer replaces each key whole, and a setting may be of a part of one.
         merged.set(setting);
+        layers.push_back(keys_touched(setting, merged, key_depth));
     }
-    return merged;
+    return layers;
 }
 
 Error blamed_on(const Error& fault, Error culprit) {

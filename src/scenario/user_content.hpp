@@ -10,8 +10,8 @@ void check_printable(const std::string& name, const Value& where);
 /// Does that for the name of every entry in the layer.
 void check_entry_names(const Value& layer, const Rules& rules);
 
-/// All the content as one layer, with each `--set` applied. Every value keeps its file and line. It throws BadInput.
-Value with_settings(const Rules& rules, std::span<const Value> layers, std::span<const Value> settings);
+/// The layers, and then one for each `--set`. Every value keeps its file and line. It throws BadInput.
+std::vector<Value> with_settings(const Rules& rules, std::vector<Value> layers, std::span<const Value> settings);
 
 /// `fault`, placed at `culprit`, which brought it about. It still says where it showed.
 Error blamed_on(const Error& fault, Error culprit);

@@ -1,4 +1,5 @@
 #include "registry.hpp"
+#include "rule_content.hpp"
 
 #include <croft/world/archive.hpp>
 
@@ -45,6 +46,14 @@ Origin read_origin(const NamedState& state, int newest_format) {
     }
     require(origin.format >= 1, "it has no format");
     return origin;
+}
+
+Value content_of(const Origin& origin, const Rules& rules) {
+    Keys had = origin.left_out;
+    for (const auto& [name, version] : origin.rules) {
+        had.push_back(name);
+    }
+    return without_newly_taken_names(or_throw(Value::parse(origin.content, "its content")), rules, had);
 }
 
 Rules rules_for(const Origin& origin, Rules rules) {
@@ -150,7 +159,7 @@ Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rule
                      .seed = origin.seed,
                      .threads = threads,
                      .left_out = origin.left_out};
-        const Value layer = or_throw(Value::parse(origin.content, "its content"));
+        const Value layer = content_of(origin, rules);
         def.content = std::make_shared<const Content>(or_throw(content_for(rules, {&layer, 1}, origin.numbering)));
         Unarchived result{or_throw(World::create(def)), printable(origin.release.substr(0, 40))};
         World& world = *result.world;

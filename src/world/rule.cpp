@@ -1,15 +1,132 @@
+// Gathering the content of a list of rules.
+#include "rule_content.hpp"
+
+#include <croft/content/layers.hpp>
 #include <croft/core/text.hpp>
-#include <croft/world/rule.hpp>
 
 namespace croft {
+namespace {
+
+/// As "need", "thing.fuel" and "terrain.depth" are written.
+Keys dotted_names(const Keys& sections, const Keys& thing_keys, const Keys& terrain_keys) {
+    Keys names = sections;
+    for (const std::string& key : thing_keys) {
+        names.push_back("thing." + key);
+    }
+    for (const std::string& key : terrain_keys) {
+        names.push_back("terrain." + key);
+    }
+    return names;
+}
+
+Keys names_that_give_way(const Rule& rule) {
+    return dotted_names(rule.gives_way.sections, rule.gives_way.thing_keys, rule.gives_way.terrain_keys);
+}
+
+bool counts_as_built_in(const Rule& rule) {
+    return rule.built_in_place != 0 || !rule.gives_way.entries.empty() || !names_that_give_way(rule).empty();
+}
+
+/// The built-in sections and keys that users' rules have declared for themselves.
+Keys taken_names(const Rules& rules) {
+    Keys offered;
+    Keys declared;
+    for (const Rule& rule : rules) {
+        if (counts_as_built_in(rule)) {
+            offered.append_range(names_that_give_way(rule));
+        } else {
+            declared.append_range(dotted_names(rule.keys.sections, rule.keys.thing, rule.keys.terrain));
+        }
+    }
+    std::erase_if(offered, [&](const std::string& name) { return !std::ranges::contains(declared, name); });
+    return offered;
+}
+
+/// Takes sections, and keys of every thing or terrain, out of a layer.
+void strip_names(Value& layer, const Keys& names) {
+    for (const std::string& name : names) {
+        const std::size_t dot = name.find('.');
+        const std::string section = name.substr(0, dot);
+        if (dot == std::string::npos) {
+            layer.take(section);
+        } else if (layer.find(section) != nullptr) {
+            for (const Value& entry : layer.at(section).members()) {
+                if (entry.is_table()) {
+                    layer.edit(section).edit(entry.key()).take(name.substr(dot + 1));
+                }
+            }
+        }
+    }
+}
+
+bool is_under_any(const Mention& mention, const Keys& names) {
+    return std::ranges::any_of(names, [&](std::string name) {
+        if (const std::size_t dot = name.find('.'); dot != std::string::npos) {
+            name.insert(dot, ".*");
+        }
+        return concat(mention.path, ".").starts_with(name + ".");
+    });
+}
+
+/// Adds a rule's table, and then each of its `with.RULE` whose rule is in the list.
+void add_with_parts(Layer layer, const Rules& rules, const Keys& sections, std::vector<Layer>& all) {
+    const Value parts = std::ranges::contains(sections, "with") && layer.source != Layer::Source::built_in
+                            ? Value{}
+                            : layer.table.take("with");
+    const Layer::Source source = layer.source;
+    layer.table.allow(sections);
+    all.push_back(std::move(layer));
+    for (const Value& part : parts.members()) {
+        if (std::ranges::contains(rules, part.key(), &Rule::name)) {
+            add_with_parts({part, source}, rules, sections, all);
+        }
+    }
+}
+
+std::vector<Layer> layers_of(const Rules& rules, const ContentKeys& keys) {
+    const Keys sections = Content::section_names(keys);
+    std::vector<Layer> all;
+    for (const Rule& rule : or_throw(sorted_rules(rules))) {
+        add_with_parts({or_throw(Value::parse(rule.content, concat("(the content of ", rule.name, ")"))),
+                        counts_as_built_in(rule) ? Layer::Source::built_in : Layer::Source::rule},
+                       rules, sections, all);
+    }
+    for (Layer& layer : all) {
+        if (layer.source == Layer::Source::built_in) {
+            strip_names(layer.table, keys.given_way);
+        }
+    }
+    return all;
+}
+
+Value merge_over(std::vector<Layer> all, std::span<const Value> layers, const Rules& rules, const ContentKeys& keys) {
+    for (const Value& layer : layers) {
+        all.push_back({layer});
+    }
+    Keys giving_way;
+    for (const Rule& rule : rules) {
+        giving_way.append_range(rule.gives_way.entries);
+    }
+    return merge_layers(std::move(all), keys, giving_way);
+}
+
+} // namespace
 
 ContentKeys content_keys(const Rules& rules) {
-    ContentKeys all;
+    ContentKeys all{.given_way = taken_names(rules)};
     for (const Rule& rule : rules) {
+        const auto is_its_own = [&](const std::string& key) {
+            return !counts_as_built_in(rule) || !std::ranges::contains(all.given_way, "thing." + key);
+        };
         all.sections.append_range(rule.keys.sections);
         all.thing.append_range(rule.keys.thing);
         all.terrain.append_range(rule.keys.terrain);
-        all.wild.append_range(rule.keys.wild);
+        std::ranges::copy_if(rule.keys.wild, std::back_inserter(all.wild), is_its_own);
+        for (const Mention& mention : rule.keys.mentions) {
+            if (!counts_as_built_in(rule) || !is_under_any(mention, all.given_way)) {
+                all.mentions.push_back(mention);
+            }
+        }
     }
     // Several rules may read one key.
     for (Keys* keys : {&all.sections, &all.thing, &all.terrain, &all.wild}) {
@@ -19,24 +136,42 @@ ContentKeys content_keys(const Rules& rules) {
     return all;
 }
 
+Result<Value> merged_content(const Rules& rules, std::span<const Value> layers) {
+    return catch_bad_input([&] {
+        const ContentKeys keys = content_keys(rules);
+        return merge_over(layers_of(rules, keys), layers, rules, keys);
+    });
+}
+
 Result<Content> content_for(const Rules& rules, std::span<const Value> layers, const Numbering& first) {
     return catch_bad_input([&] {
         const ContentKeys keys = content_keys(rules);
-        std::vector<Value> all;
-        for (const Rule& rule : or_throw(sorted_rules(rules))) {
-            all.push_back(or_throw(Value::parse(rule.content, concat("(the content of ", rule.name, ")"))));
-            all.back().allow(Content::section_names(keys));
-        }
-        all.append_range(layers);
-        return or_throw(Content::from(all, keys, first));
+        const Value merged = merge_over(layers_of(rules, keys), layers, rules, keys);
+        return or_throw(Content::from({&merged, 1}, keys, first));
     });
 }
 
 Result<std::shared_ptr<const Content>> content_from(const Rules& rules, std::string_view toml) {
     return catch_bad_input([&] {
-        const Value layer = or_throw(Value::parse(toml, "content")).allow(Content::section_names(content_keys(rules)));
+        const Value layer = or_throw(Value::parse(toml, "content"));
+        Keys sections = Content::section_names(content_keys(rules));
+        if (layer.find(removed_entries) != nullptr) {
+            sections.emplace_back(removed_entries);
+        }
+        layer.allow(sections);
         return std::make_shared<const Content>(or_throw(content_for(rules, {&layer, 1})));
     });
+}
+
+Value without_newly_taken_names(Value saved, const Rules& rules, const Keys& had) {
+    Rules earlier = rules;
+    std::erase_if(
+        earlier, [&](const Rule& rule) { return !counts_as_built_in(rule) && !std::ranges::contains(had, rule.name); });
+    const Keys taken_then = taken_names(earlier);
+    Keys newly_taken = taken_names(rules);
+    std::erase_if(newly_taken, [&](const std::string& name) { return std::ranges::contains(taken_then, name); });
+    strip_names(saved, newly_taken);
+    return saved;
 }
 
 } // namespace croft

@@ -14,7 +14,7 @@ TEST(UserContent, AClashWithTheBuiltInContentIsBlamedOnTheUsersKey) {
     const std::string before = "thing.gold.stack = 5\nthing.boulder.drops = { gold = 1 }\nthing.yew.letter = 'y'\n";
     const std::string after = "\nthing.wolf.health = 7";
     for (const std::string line :
-         {"thing.raider.works = true", "thing.tree.stack = 5", "thing.wall.ticks_per_cell = 2", "thing.deer.stack = 1",
+         {"thing.raider.stack = 1", "thing.tree.stack = 5", "thing.wall.ticks_per_cell = 2", "thing.deer.stack = 1",
           "thing.apple.letter = 'T'", "terrain.lava.letter = '~'", "terrain.soil.letter = 'z'",
           "thing.blueprint.site = false", "thing.campfire.hearth = false", "thing.campfire.blocks = true",
           "thing.meat.cook = false"}) {
@@ -31,12 +31,11 @@ TEST(UserContent, AClashWithTheBuiltInContentIsBlamedOnTheUsersKey) {
 TEST(UserContent, ASettingIsBlamedForItsOwnClashesOnly) {
     const std::string yew = "thing.yew.letter = 'y'\n";
     const auto fault = [](const Result<Scenario>& scenario) { return scenario ? "" : scenario.error().text(); };
-    for (const std::string setting : {"thing.raider.works=true", "thing.tree.stack=5", "thing.yew.letter=q"}) {
+    for (const std::string setting : {"thing.raider.stack=1", "thing.tree.stack=5", "thing.yew.letter=q"}) {
         EXPECT_TRUE(mentions(fault(on_a_small_map(yew, {"thing.wolf.health=7", setting, "ticks=3"})),
                              concat("--set ", setting, ":")));
     }
-    EXPECT_TRUE(
-        mentions(fault(on_a_small_map(yew + "thing.raider.works = true", {"thing.wolf.health=7"})), "test:3: "));
+    EXPECT_TRUE(mentions(fault(on_a_small_map(yew + "thing.raider.stack = 1", {"thing.wolf.health=7"})), "test:3: "));
     EXPECT_TRUE(mentions(fault(on_a_small_map(yew + "thing.tree.gather = 'x'", {"thing.wolf.health=7"})), "test:3: "));
     EXPECT_TRUE(mentions(fault(Scenario::open("village", builtin_rules(), {.settings = {"map.generate.size=[40,40]"}})),
                          "--set map.generate.size=[40,40]:"));

@@ -80,11 +80,29 @@ struct Faction {
     std::uint32_t colour = 0xffffff; ///< 0xRRGGBB
 };
 
+/// A place where a rule's content names entries, so that the names can go when those entries are removed. It holds one
+/// name, a list of them, or a table whose keys they are. It goes too when it is left with none.
+struct Mention {
+    /// Such as "thing.*.build.items", where a star stands for any name.
+    std::string path{};
+    /// Of the entries that it names.
+    std::string section = "thing";
+    /// The start of the path, such as "thing.*.build", if that goes when any of the names does.
+    std::string needs_all{};
+    /// The same, of what goes when none is left.
+    std::string needs_one{};
+    /// A key that the named entries must have. One that loses it through a removal counts as removed.
+    std::string with_key{};
+};
+
 /// What rules add to the content format.
 struct ContentKeys {
     Keys sections; ///< beside `thing` and `terrain`
     Keys thing;
     Keys terrain;
+    std::vector<Mention> mentions;
+    /// Filled in by `content_keys`: see `Content::has_given_way`.
+    Keys given_way;
     /// Of `thing`, the keys that make a kind wild, so that it is nobody's unless something says otherwise.
     Keys wild;
 };
@@ -99,8 +117,7 @@ struct Numbering {
 
 class Content {
 public:
-    /// Each layer adds kinds to those before it, or replaces the keys that it names, each whole. Keys of a layer that
-    /// are not sections are the caller's affair.
+    /// layers.hpp says how the layers are merged. Keys of a layer that are not sections are the caller's affair.
     static Result<Content> from(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first = {});
     static Keys section_names(const ContentKeys& extra);
 
@@ -125,11 +142,19 @@ public:
     /// A rule's own section; an empty table if no file has it.
     const Value& section(std::string_view name) const;
 
+    /// Whether a user's rule has taken a section or a key, such as "need" or "thing.fuel", from the built-in rule that
+    /// lists it in `GivesWay`. The built-in rule must then leave it unread.
+    bool has_given_way(std::string_view name) const { return std::ranges::contains(keys_.given_way, name); }
+
     /// None if there is no such kind.
     KindId find(std::string_view name) const;
     /// These throw BadInput.
     KindId kind_named(std::string_view name, const Value& where) const;
     KindId kind_of(const Value& value) const { return kind_named(value.name(), value); }
+    /// A kind of a rule's own, which content may change but not remove.
+    KindId kind_needed_by(std::string_view rule, std::string_view name) const;
+    /// The kind that a key of a table names; none if the key is left out, or is `false`.
+    KindId kind_if_given(const Value& table, std::string_view key) const;
     /// A table such as `{ log = 1, stick = 2 }`, of items only.
     std::vector<Amount> amounts(const Value& table) const;
 
@@ -178,6 +203,8 @@ private:
     const Value* engine_key(const Kind& kind, const std::string& key) const;
     /// Empty if a rule has given the name a meaning of its own.
     const Value& engine_section(const std::string& name) const;
+    /// Null if the kind has not been removed.
+    const Value* removal_of(std::string_view kind) const;
     void read_factions(const Keys& first);
     void read_relations(FactionId faction, const Value& keys);
     void read_ways(const Keys& first);
@@ -192,6 +219,7 @@ private:
     ContentKeys keys_;
     std::vector<Value> sections_;
     Keys section_names_;
+    Value removed_; ///< by section, the `false` that removed each entry
     std::vector<Kind> kinds_;
     std::map<std::string, KindId, std::less<>> by_name_;
     std::vector<TerrainKind> terrains_;

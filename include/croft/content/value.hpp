@@ -6,6 +6,7 @@
 #include <croft/core/cell.hpp>
 #include <croft/core/error.hpp>
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -48,6 +49,7 @@ public:
     bool is_table() const { return type_ == Type::table; }
     bool is_false() const { return type_ == Type::boolean && number_ == 0; }
     bool is_true() const { return type_ == Type::boolean && number_ != 0; }
+    bool is_text() const { return type_ == Type::text; }
     bool is_list() const { return type_ == Type::list; }
 
     std::int64_t integer(std::int64_t low, std::int64_t high) const;
@@ -75,10 +77,19 @@ public:
     /// Refuses any other key, suggesting the near match.
     const Value& allow(const Keys& keys) const;
 
+    /// A member that the table has, to be changed.
+    Value& edit(std::string_view key) { return const_cast<Value&>(at(key)); }
+    /// Adds a member to a table, in place of any with that key.
+    void put(std::string_view key, Value member);
+    /// Takes some members out of a table, or some items out of a list, and gives them as one of their own.
+    Value take_if(const std::function<bool(const Value&)>& wanted);
+
     /// Lays a table over this one. Down to `depth` levels tables are merged; below that, members are replaced whole.
     void overlay(const Value& top, int depth);
     /// The same, to any depth. A key that is a number names a place in a list, from 0.
     void set(const Value& top);
+    /// Takes a member out of a table, and gives it; an empty table if there is none.
+    Value take(std::string_view key);
     /// Visits what it means, and nothing of how or where it was written. It cannot be loaded.
     void visit_meaning(Visitor& visit) const;
 

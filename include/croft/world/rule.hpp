@@ -54,6 +54,8 @@ using Rules = std::vector<Rule>;
 Result<Rules> sorted_rules(Rules rules);
 
 ContentKeys content_keys(const Rules& rules);
+/// The rules' own content and `layers`, merged into one layer but not read as kinds.
+Result<Value> merged_content(const Rules& rules, std::span<const Value> layers = {});
 /// The rules' own content, with `layers` over it.
 Result<Content> content_for(const Rules& rules, std::span<const Value> layers = {}, const Numbering& first = {});
 /// The same, with one layer of TOML, as a `WorldDef` takes it.

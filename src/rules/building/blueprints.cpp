@@ -34,7 +34,7 @@ public:
     Blueprints(Setup& setup, Buildings& buildings)
         : world_(setup.world()), things_(world_.things()), buildings_(buildings), carrying_(setup.needed<Carrying>()),
           clearing_(setup.needed<Clearing>()), user_(clearing_.add_user()),
-          blueprint_(world_.content().find("blueprint")), sites_(setup.component<Site>("sites")),
+          blueprint_(world_.content().kind_needed_by("building", "blueprint")), sites_(setup.component<Site>("sites")),
           deliveries_(
               setup, "deliver", 3, [this] { return sites_.size() == 0; },
               [this](Cell cell) { return demand_at(cell); }),
@@ -313,7 +313,7 @@ std::optional<Objection> Build::check(const Content& content) const {
 Rule building_rule() {
     return {.name = "building",
             .needs = {"carrying"},
-            .keys = {.thing = {"build"}},
+            .keys = {.thing = {"build"}, .mentions = {{.path = "thing.*.build.items", .needs_all = "thing.*.build"}}},
             .content = built_in_content("building"),
             .install =
                 [](Setup& setup) {

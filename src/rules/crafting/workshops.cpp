@@ -365,7 +365,13 @@ Rule crafting_rule() {
     };
     return {.name = "crafting",
             .needs = {"carrying"},
-            .keys = {.sections = {"recipe"}, .thing = {"cook", "hearth", "tool"}},
+            .keys = {.sections = {"recipe"},
+                     .thing = {"cook", "hearth", "tool"},
+                     .mentions = {{.path = "thing.*.cook.into", .needs_one = "thing.*.cook"},
+                                  {.path = "recipe.*.at", .needs_one = "recipe.*"},
+                                  {.path = "recipe.*.items", .needs_all = "recipe.*"},
+                                  {.path = "recipe.*.makes", .needs_one = "recipe.*"},
+                                  {.path = "recipe.*.cooks", .needs_all = "recipe.*", .with_key = "cook"}}},
             .content = built_in_content("crafting"),
             .install = install,
             .after = {"hands"}};

@@ -203,7 +203,9 @@ void install_disease(Setup& setup) {
 Rule disease_rule() {
     return {.name = "disease",
             .needs = {"carrying", "resting"},
-            .keys = {.sections = {"disease"}, .thing = {"sickens", "infects", "remains", "bury", "food"}},
+            .keys = {.sections = {"disease"},
+                     .thing = {"sickens", "infects", "remains", "bury", "food"},
+                     .mentions = {{"thing.*.remains"}, {"thing.*.bury.into"}}},
             .content = built_in_content("disease"),
             .install = install_disease,
             .after = {"hands", "moods", "needs"}};

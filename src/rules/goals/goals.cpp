@@ -96,9 +96,12 @@ private:
 } // namespace
 
 Rule goals_rule() {
-    return {.name = "goals", .keys = {.sections = {"goal"}}, .install = [](Setup& setup) {
-                setup.state<Goals>("goals", setup);
-            }};
+    return {.name = "goals",
+            .keys = {.sections = {"goal"},
+                     .mentions = {{.path = "goal.*.counts", .needs_all = "goal.*"},
+                                  {.path = "goal.*.stocked", .needs_all = "goal.*"},
+                                  {.path = "goal.*.outlasts", .needs_all = "goal.*"}}},
+            .install = [](Setup& setup) { setup.state<Goals>("goals", setup); }};
 }
 
 } // namespace croft

@@ -134,11 +134,14 @@ void Growth::crop(ThingId plant) {
 }
 
 Rule growth_rule() {
-    return {.name = "growth",
-            .keys = {.thing = {"grow", "wet", "bears", "comes_grown"}, .wild = {"grow"}},
-            .content = built_in_content("growth"),
-            .install = [](Setup& setup) { setup.part<Growth>(setup); },
-            .after = {"weather"}};
+    return {
+        .name = "growth",
+        .keys = {.thing = {"grow", "wet", "bears", "comes_grown"},
+                 .mentions = {{"thing.*.grow.yields"}, {.path = "thing.*.bears.items", .needs_one = "thing.*.bears"}},
+                 .wild = {"grow"}},
+        .content = built_in_content("growth"),
+        .install = [](Setup& setup) { setup.part<Growth>(setup); },
+        .after = {"weather"}};
 }
 
 } // namespace croft

@@ -182,7 +182,8 @@ private:
 
 void install_hunting(Setup& setup) {
     const Content& content = setup.world().content();
-    content.kind_of(content.section("hunting").allow({"keeps", "tracks", "tracks_per_level", "fishing"}).at("keeps"));
+    content.kind_if_given(content.section("hunting").allow({"keeps", "tracks", "tracks_per_level", "fishing"}),
+                          "keeps");
     setup.part<Tracking>(setup);
     setup.state<Hunting>("hunting", setup);
     install_fishing(setup);
@@ -192,13 +193,16 @@ void install_hunting(Setup& setup) {
 } // namespace
 
 std::int64_t meat_in(const World& world) {
-    return world.things().ledger().balance(world.content().kind_of(world.content().section("hunting").at("keeps")));
+    const KindId kept = world.content().kind_if_given(world.content().section("hunting"), "keeps");
+    return kept ? world.things().ledger().balance(kept) : 0;
 }
 
 Rule hunting_rule() {
     return {.name = "hunting",
             .needs = {"carrying", "combat"},
-            .keys = {.sections = {"hunting"}, .thing = {"butcher"}},
+            .keys = {.sections = {"hunting"},
+                     .thing = {"butcher"},
+                     .mentions = {{"hunting.keeps"}, {"thing.*.butcher.into"}}},
             .content = built_in_content("hunting"),
             .install = install_hunting,
             .after = {"hands", "needs"}};

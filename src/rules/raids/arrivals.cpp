@@ -17,25 +17,25 @@ public:
           colonists_(things_, [](const Kind& kind) { return kind.works && kind.team == 0; }) {
         const Content& content = world_.content();
         const Value& raids = content.section("raid").allow({"kind", "first", "every", "wealth_each", "most"});
-        raider_ = creature_named(raids.at("kind"));
+        raider_ = creature_of(raids);
         next_raid_ = raids.at("first").number(0, max_ticks);
         raid_every_ = raids.at("every").number(1, max_ticks);
         wealth_each_ = raids.at("wealth_each").number(1, max_ticks);
         most_raiders_ = raids.at("most").number(0, 100'000);
         const Value& newcomers = content.section("newcomer").allow({"kind", "every", "food", "mood"});
-        newcomer_ = creature_named(newcomers.at("kind"));
+        newcomer_ = creature_of(newcomers);
         newcomer_every_ = newcomers.at("every").number(1, max_ticks);
         food_wanted_ = newcomers.at("food").number(0, max_ticks);
         mood_wanted_ = newcomers.at("mood").number(0, 100);
         content.read_each<int>("worth", [](const Value& value, const Kind&) { return value.number(0, 1'000'000); });
         setup.system(Phase::early, [this] {
-            if (world_.tick() >= next_raid_) {
+            if (raider_ && world_.tick() >= next_raid_) {
                 next_raid_ += raid_every_ / 2 + 1 + random_.below(raid_every_);
                 arrive(raider_,
                        static_cast<int>(std::min<std::int64_t>(1 + wealth(world_) / wealth_each_, most_raiders_)),
                        Way::breacher);
             }
-            if (world_.tick() % newcomer_every_ == newcomer_every_ - 1 && thrives()) {
+            if (newcomer_ && world_.tick() % newcomer_every_ == newcomer_every_ - 1 && thrives()) {
                 welcome();
             }
         });
@@ -45,9 +45,13 @@ public:
     void fields(Visitor& visit) { visit("next_raid", next_raid_); }
 
 private:
-    KindId creature_named(const Value& name) const {
-        Content::require_form(name, world_.content()[world_.content().kind_of(name)], Form::creature);
-        return world_.content().kind_of(name);
+    /// None if the section names no kind, and then none come.
+    KindId creature_of(const Value& section) const {
+        const KindId kind = world_.content().kind_if_given(section, "kind");
+        if (kind) {
+            Content::require_form(section.at("kind"), world_.content()[kind], Form::creature);
+        }
+        return kind;
     }
 
     /// It has food in store, a spare bed, and people who are content on the whole.
@@ -156,7 +160,9 @@ Rule raids_rule() {
     };
     return {.name = "raids",
             .needs = {"carrying", "combat", "resting"},
-            .keys = {.sections = {"raid", "newcomer"}, .thing = {"raids", "worth"}},
+            .keys = {.sections = {"raid", "newcomer"},
+                     .thing = {"raids", "worth"},
+                     .mentions = {{"raid.kind"}, {"newcomer.kind"}}},
             .content = built_in_content("raids"),
             .install = install,
             .after = {"moods", "needs"}};

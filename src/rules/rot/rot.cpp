@@ -65,7 +65,7 @@ Things::Made no_fresher_than(World& world, int most) {
 
 Rule rot_rule() {
     return {.name = "rot",
-            .keys = {.thing = {"rot"}},
+            .keys = {.thing = {"rot"}, .mentions = {{"thing.*.rot.into"}}},
             .content = built_in_content("rot"),
             .install = install,
             .after = {"weather"}};

@@ -217,7 +217,9 @@ private:
 Rule wildlife_rule() {
     return {.name = "wildlife",
             .needs = {"growth", "combat"},
-            .keys = {.thing = {"animal", "appetite", "life", "breeds", "seeds"}, .terrain = {"fertile"}},
+            .keys = {.thing = {"animal", "appetite", "life", "breeds", "seeds"},
+                     .terrain = {"fertile"},
+                     .mentions = {{"thing.*.animal.eats"}, {"thing.*.animal.hunts"}, {"thing.*.animal.flees"}}},
             .content = built_in_content("wildlife"),
             .install = [](Setup& setup) { setup.part<Animals>(setup); }};
 }
