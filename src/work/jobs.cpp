@@ -298,7 +298,9 @@ void Jobs::follow_zones() {
         if (!each.has_job()) {
             continue;
         }
-        const auto is_cut_off = [&](Goal goal) { return !navigator_.reachable(workers_.cell_of(each), goal, each.way); };
+        const auto is_cut_off = [&](Goal goal) {
+            return !navigator_.reachable(workers_.cell_of(each), goal, each.way);
+        };
         if (is_cut_off(each.job.heading) ||
             std::ranges::any_of(each.job.steps_left().subspan(1), is_cut_off, &Step::place)) {
             abort(workers_.edit(index), "the way was cut off");
@@ -320,7 +322,7 @@ void Jobs::audit(Violations& violations) const {
         if (!each.has_job()) {
             continue;
         }
-        const bool under_way = crowd_[each.walker].phase != Walker::Phase::idle;
+        const bool under_way = crowd_.is_under_way(each.walker);
         expect(under_way == (each.state == Worker::State::walking), "and the crowd disagree on whether it walks");
         for (const Step& step : each.job.steps_left()) {
             recounted.add(each.thing, step.claim);

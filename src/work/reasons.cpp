@@ -28,7 +28,7 @@ std::string Reasons::why_busy(const Worker& worker) const {
     if (worker.state == Worker::State::acting) {
         return concat("working to ", task);
     }
-    if (crowd_[worker.walker].phase == Walker::Phase::routing) {
+    if (crowd_.awaits_route(worker.walker)) {
         return concat("waiting for a route, to ", task);
     }
     const ThingId other = things_.from_walker(crowd_.in_the_way_of(worker.walker));
@@ -36,8 +36,7 @@ std::string Reasons::why_busy(const Worker& worker) const {
         return concat("going to ", task);
     }
     std::string_view because;
-    if (things_.kind(other).team != things_.kind(worker.thing).team ||
-        things_.content().are_enemies(things_.owner(other), things_.owner(worker.thing))) {
+    if (!crowd_.make_way(worker.walker, things_.walker(other))) {
         because = ", who is an enemy";
     } else if (workers_.find(other)->controlled) {
         because = ", who is under direct control";
@@ -51,7 +50,9 @@ void Reasons::add_why_not(WorkId work, ZoneId zone, Keys& reasons) const {
     const Board& board = boards_[registry_.boards[work.index]];
     if (board.shelves(zone).empty()) {
         // Another faction's work is no reason.
-        const auto is_own = [&](ZoneId other) { return boards_.faction_in(registry_.boards[work.index], other) == things_.acting(); };
+        const auto is_own = [&](ZoneId other) {
+            return boards_.faction_in(registry_.boards[work.index], other) == things_.acting();
+        };
         if (what.urge || (boards_.crews().size() == 1 ? !board.empty() : std::ranges::any_of(board.zones(), is_own))) {
             reasons.push_back(concat("it cannot reach anything that there is to ", what.name));
         }

@@ -65,7 +65,7 @@ public:
         return walker ? &all_[walker.index] : nullptr;
     }
     Worker& edit(ThingId pawn);
-    Cell cell_of(const Worker& worker) const { return crowd_[worker.walker].cell; }
+    Cell cell_of(const Worker& worker) const { return crowd_.cell(worker.walker); }
     /// How many are of kinds that work.
     std::int64_t working_count() const { return working_count_; }
     const Profiles& profiles() const { return profiles_; }

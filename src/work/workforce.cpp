@@ -150,7 +150,7 @@ bool Workforce::is_walking(ThingId pawn) const {
 }
 
 bool Workforce::is_barred(ThingId pawn) const {
-    return parts_->crowd[things_.walker(pawn)].barred;
+    return parts_->crowd.is_barred(things_.walker(pawn));
 }
 
 bool Workforce::is_controlled(ThingId pawn) const {

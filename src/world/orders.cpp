@@ -148,7 +148,7 @@ Result<FactionId> World::faction_for(const Command& command) const {
         if (!pawn || things_.kind(pawn).form != Form::creature) {
             continue;
         }
-        const FactionId owner = things_.kind(pawn).faction;
+        const FactionId owner = things_.owner(pawn);
         if (owner && !command.faction) {
             return owner;
         }

@@ -237,6 +237,7 @@ public:
     Workforce& work() { return work_; }
     Clocks& clocks() { return clocks_; }
     std::uint64_t seed() const { return seed_; }
+    int thread_count() const { return threads_.count(); }
     /// Tells the acting faction, or everyone if there is none.
     void announce(std::string kind, std::string text, std::optional<Cell> cell = std::nullopt);
     /// Tells a thing's owner, or everyone if it has none.

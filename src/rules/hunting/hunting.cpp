@@ -244,7 +244,8 @@ private:
 
 void install_hunting(Setup& setup) {
     const Content& content = setup.world().content();
-    content.kind_of(content.section("hunting").allow({"keeps", "tracks", "tracks_per_level", "fishing"}).at("keeps"));
+    content.kind_if_given(content.section("hunting").allow({"keeps", "tracks", "tracks_per_level", "fishing"}),
+                          "keeps");
     setup.part<Tracking>(setup);
     setup.state<Hunting>("hunting", setup);
     install_fishing(setup);
@@ -254,14 +255,16 @@ void install_hunting(Setup& setup) {
 } // namespace
 
 std::int64_t meat_of(const World& world, FactionId faction) {
-    const Value* keeps = world.content().section("hunting").find("keeps");
-    return keeps != nullptr ? world.things().usable_units(world.content().kind_of(*keeps), faction) : 0;
+    const KindId kept = world.content().kind_if_given(world.content().section("hunting"), "keeps");
+    return kept ? world.things().usable_units(kept, faction) : 0;
 }
 
 Rule hunting_rule() {
     return {.name = "hunting",
             .needs = {"carrying", "combat"},
-            .keys = {.sections = {"hunting"}, .thing = {"butcher"}},
+            .keys = {.sections = {"hunting"},
+                     .thing = {"butcher"},
+                     .mentions = {{"hunting.keeps"}, {"thing.*.butcher.into"}}},
             .content = built_in_content("hunting"),
             .install = install_hunting,
             .after = {"hands", "needs"}};

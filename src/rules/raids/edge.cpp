@@ -27,12 +27,11 @@ std::optional<Cell> edge_cell(Size size, Cell from, const std::function<bool(Cel
 }
 
 KindId arriving_kind(const Content& content, const Value& section) {
-    const Value* name = section.find("kind");
-    if (name == nullptr || name->is_false()) {
-        return {};
+    const KindId kind = content.kind_if_given(section, "kind");
+    if (kind) {
+        Content::require_form(section.at("kind"), content[kind], Form::creature);
     }
-    Content::require_form(*name, content[content.kind_of(*name)], Form::creature);
-    return content.kind_of(*name);
+    return kind;
 }
 
 Cell somewhere(Size size, Random& random) {

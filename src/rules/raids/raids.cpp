@@ -88,7 +88,9 @@ Rule raids_rule() {
     };
     return {.name = "raids",
             .needs = {"carrying", "combat", "resting"},
-            .keys = {.sections = {"raid", "newcomer"}, .thing = {"raids", "worth"}},
+            .keys = {.sections = {"raid", "newcomer"},
+                     .thing = {"raids", "worth"},
+                     .mentions = {{"raid.kind"}, {"newcomer.kind"}}},
             .content = built_in_content("raids"),
             .install = install,
             .after = {"moods", "needs"}};
