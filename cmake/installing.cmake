@@ -6,7 +6,7 @@ install(FILES cmake/croft-config.cmake cmake/packages.cmake ${PROJECT_BINARY_DIR
 install(DIRECTORY include/croft DESTINATION include COMPONENT package)
 install(FILES LICENSE DESTINATION share/croft COMPONENT package)
 foreach(part engine store c net ui cli)
-  if(TARGET croft_${part})
+  if(TARGET croft_${part} OR part STREQUAL "engine")
     install(EXPORT croft-${part} NAMESPACE croft:: DESTINATION lib/cmake/croft COMPONENT package)
   endif()
 endforeach()

@@ -1,5 +1,5 @@
 // What the example's rule gets with no code of its own.
-#include "../../examples/tavern/tavern.hpp"
+#include "examples_0_1_0/tavern/tavern.hpp"
 
 #include <croft/net/client.hpp>
 #include <croft/net/server.hpp>
@@ -26,7 +26,7 @@ protected:
     }
 
     Rules rules = with_tavern();
-    Scenario evening = or_throw(Scenario::open(CROFT_SOURCE_DIR "/examples/tavern/evening.toml", rules));
+    Scenario evening = or_throw(Scenario::open(CROFT_SOURCE_DIR "/tests/package/examples_0_1_0/tavern/evening.toml", rules));
     World& world = evening.world();
     Scratch scratch;
 };

@@ -1,4 +1,4 @@
-#include "../../examples/tavern/tavern.hpp"
+#include "package/examples_0_1_0/tavern/tavern.hpp"
 #include "support/colony.hpp"
 
 #include <croft/world/archive.hpp>
@@ -143,7 +143,7 @@ TEST(GivingWay, TheEnginesOwnKeysGiveWayToo) {
 TEST(GivingWay, TheTavernPlaysAsItDoesWithoutItsNamesakes) {
     const auto evening = [](const Rules& rules) {
         Scenario scenario =
-            or_throw(Scenario::open(CROFT_SOURCE_DIR "/examples/tavern/evening.toml", plus(rules, tavern_rule())));
+            or_throw(Scenario::open(CROFT_SOURCE_DIR "/tests/package/examples_0_1_0/tavern/evening.toml", plus(rules, tavern_rule())));
         while (scenario.world().tick() < 330) {
             or_throw(scenario.step());
         }

@@ -1,6 +1,7 @@
 #include "random_colony.hpp"
 #include "support/colony.hpp"
 
+#include <croft/rule.hpp>
 #include <croft/world/archive.hpp>
 
 namespace croft {
