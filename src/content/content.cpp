@@ -266,7 +266,10 @@ std::string Content::letters() const {
     std::string all;
     for (char letter = '!'; letter <= '~'; ++letter) {
         if (lettered(letter).terrain && (letter < 'a' || letter > 'z')) {
-            all += all.empty() ? std::string{letter} : std::string{' ', letter};
+            if (!all.empty()) {
+                all += ' ';
+            }
+            all += letter;
         }
     }
     return all;

@@ -30,7 +30,10 @@ Path split_path(std::string_view dotted) {
 const Value* value_at(const Value& top, std::span<const std::string> path) {
     const Value* value = &top;
     for (const std::string& name : path) {
-        value = value != nullptr && value->is_table() ? value->find(name) : nullptr;
+        if (value == nullptr || !value->is_table()) {
+            return nullptr;
+        }
+        value = value->find(name);
     }
     return value;
 }

@@ -38,8 +38,9 @@ std::vector<Shape> Shape::read(const Value& list) {
                                  text.shown()));
             }
         }
-        std::getline(words, word = "");
-        shape.colour = read_colour(trimmed(word), text);
+        std::string colour;
+        std::getline(words, colour);
+        shape.colour = read_colour(trimmed(colour), text);
     }
     return shapes;
 }

@@ -13,13 +13,25 @@ public:
 private:
     static constexpr std::size_t longest = 300;
 
+    /// The visitor's own names for what is inside an optional or a list tell a reader nothing.
+    static bool is_worth_showing(std::string_view name) { return name != "value" && name != "item"; }
+
     void add(std::string_view name, const std::string& value) {
-        std::string label;
-        for (const std::string_view part : path_) {
-            label += part == "value" || part == "item" ? "" : concat(part, ".");
+        if (text.size() >= longest) {
+            return;
         }
-        label += name == "value" || name == "item" ? "" : concat(name, " ");
-        text += text.size() < longest ? concat(text.empty() ? "" : ", ", label, value) : "";
+        if (!text.empty()) {
+            text += ", ";
+        }
+        for (const std::string_view part : path_) {
+            if (is_worth_showing(part)) {
+                text += concat(part, ".");
+            }
+        }
+        if (is_worth_showing(name)) {
+            text += concat(name, " ");
+        }
+        text += value;
     }
     void number(std::string_view name, std::int64_t& value) override {
         if (name != "length" && name != "present") {

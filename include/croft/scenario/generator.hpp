@@ -6,13 +6,13 @@
 namespace croft {
 
 struct Landscape {
-    Size size;
+    Size size{};
     // Rough percentages of the map. Woods keep to the land that the other two leave.
     int forest = 30;
     int rock = 10;
     int lakes = 6;
     /// If not given, one, and another for each 256 cells of the map's shorter side.
-    std::optional<int> rivers;
+    std::optional<int> rivers{};
     /// The radius of open, fertile ground in the middle of the map, which rivers bend round.
     int clearing = 0;
 };

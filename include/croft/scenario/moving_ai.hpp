@@ -9,8 +9,8 @@ namespace croft {
 Result<Layout> read_moving_ai_map(const std::string& path);
 
 struct Query {
-    Cell from;
-    Cell to;
+    Cell from{};
+    Cell to{};
     double published_length = 0; ///< 0 where there is no way
     int line = 0;                ///< of its row in the file
 };

@@ -6,8 +6,8 @@
 namespace croft {
 
 struct BuiltInScenario {
-    std::string_view name;
-    std::string_view text;
+    std::string_view name{};
+    std::string_view text{};
 
     /// Its opening comment's first line.
     std::string_view summary() const { return trimmed(text.substr(1, text.find('\n'))); }
@@ -18,12 +18,12 @@ bool is_built_in(std::string_view name);
 
 struct ScenarioOptions {
     /// In place of the file's own. Its expectations are then skipped.
-    std::optional<std::uint64_t> seed;
+    std::optional<std::uint64_t> seed{};
     /// 0 means one for each core.
     int threads = 1;
     /// Each is KEY=VALUE, where the key is a path such as `thing.tree.health` or `spawn.0.count`. With any, the
     /// expectations are skipped.
-    Keys settings;
+    Keys settings{};
 };
 
 class Scenario {
