@@ -273,7 +273,7 @@ double through_door(int from_west, int from_east) {
         crowd.step(threads);
         for (const Crowd::Move& move : crowd.moved()) {
             const WalkerId who = move.who;
-            if (!through[who.index] && (eastward[who.index] ? crowd[who].cell.x > 41 : crowd[who].cell.x < 39)) {
+            if (!through[who.index] && (eastward[who.index] ? move.to.x > 41 : move.to.x < 39)) {
                 through[who.index] = true;
                 crossings.push_back(tick);
             }
@@ -322,6 +322,8 @@ void paths() {
 
 void edits() {
     each_large_map(prepare_all_ways);
+    at_most("the memory of bare ground, 8192 a side",
+            static_cast<double>(Navigator(Map({8192, 8192}, {Terrain{}})).bytes()) / 1e6, 10, " MB");
     note("an edit and a long query, against the query alone:", "");
     each_large_map(edit_then_ask);
 }

@@ -192,7 +192,8 @@ void Map::fields(Visitor& visit) {
     if (visit.loading()) {
         load(visit);
     } else {
-        write_rows(visit, pages_, table_.grounds());
+        visit.defer(
+            [pages = pages_, grounds = table_.grounds()](Visitor& later) { write_rows(later, pages, grounds); });
     }
 }
 

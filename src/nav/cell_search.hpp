@@ -1,6 +1,7 @@
 // Exact A* over cells. Its memory is a page for each chunk that one search touches, whatever the size of the map.
 #pragma once
 
+#include "chunk_numbers.hpp"
 #include "frontier.hpp"
 
 #include <croft/nav/route.hpp>
@@ -9,8 +10,7 @@ namespace croft {
 
 class CellSearch {
 public:
-    explicit CellSearch(const Map& map)
-        : map_(map), across_(map.size().chunks_across()), page_of_(map.size().chunk_count()) {}
+    explicit CellSearch(const Map& map) : map_(map), page_ends_(map.size()) {}
 
     /// A rough search is quicker, as it takes costs within a twentieth of a step to be equal.
     enum class Care : std::uint8_t { exact, rough };
@@ -20,33 +20,37 @@ public:
     std::optional<Cell> run(Cell from, Way way, Cost limit, auto is_end, auto estimate, auto toll,
                             Care care = Care::exact) {
         const Cost grain = care == Care::exact ? 1 : 1024;
+        const CostView ground = map_.costs(way, from.z);
         begin(from);
         for (std::uint32_t least = 0; (least = open_.pop()) != no_value;) {
-            const Cell cell = unpack(least);
-            Cost* own = &node(cell);
+            Cost* own = &nodes_[least];
             const Cost entry = *own;
             if (entry < 0) {
                 continue;
             }
             *own = ~entry;
+            const Cell cell = corners_[least / chunk_cells] + chunk_offset(static_cast<int>(least % chunk_cells));
             if (is_end(cell)) {
                 return cell;
             }
             // Away from the edges of its chunk, its neighbours are on its page.
-            const bool inner = chunk_corner(cell - Cell{1, 1}) == chunk_corner(cell + Cell{1, 1});
+            const bool inner = ((cell.x + 1) & (chunk_side - 1)) > 1 && ((cell.y + 1) & (chunk_side - 1)) > 1;
             std::array<Cost, 8> costs{};
-            unsigned steps = steps_from(cell, way, entry >> 3, costs);
-            for (steps &= inner ? bettered(own, costs) : steps; steps != 0; steps &= steps - 1) {
+            unsigned steps = steps_from(ground, cell, entry >> 3, costs);
+            if (inner) {
+                steps &= bettered(own, costs);
+            }
+            for (; steps != 0; steps &= steps - 1) {
                 const int d = std::countr_zero(steps);
-                const Cell next = cell + offsets[d];
+                const Cell next{cell.x + offsets[d].x, cell.y + offsets[d].y, from.z};
                 const Cost cost = costs[d] + toll(next);
-                Cost& known = inner ? own[stride(d)] : node(next);
-                if (cost >= known >> 3) {
+                const std::uint32_t node = inner ? least + stride(d) : node_of(next);
+                if (cost >= nodes_[node] >> 3) {
                     continue;
                 }
                 if (const Cost total = cost + estimate(next); total < limit) {
-                    known = cost << 3 | d;
-                    open_.push(total & -grain, pack_in_level(next));
+                    nodes_[node] = cost << 3 | d;
+                    open_.push(total & -grain, node);
                 }
             }
         }
@@ -64,14 +68,19 @@ private:
     // These two give a bit for each direction. Which are set cannot be foreseen, so they are found with no branch.
 
     /// The steps that are allowed, and the cost so far at the end of each.
-    [[gnu::always_inline]] unsigned steps_from(Cell cell, Way way, Cost so_far, std::array<Cost, 8>& costs) const {
-        const int here = map_.cost(cell, way);
-        unsigned open = 0;
-        for (int d = 7; d >= 0; --d) {
-            const int there = map_.cost(cell + offsets[d], way);
-            costs[d] = so_far + Cost{d % 2 == 0 ? straight_length : diagonal_length} * (here + there);
-            open += open + (there != 0 ? 1 : 0);
-        }
+    [[gnu::always_inline]] static unsigned steps_from(const CostView& ground, Cell cell, Cost so_far,
+                                                      std::array<Cost, 8>& costs) {
+        const unsigned open = ground.with_neighbours(cell, [&](auto cost_at) {
+            const int here = cost_at(0, 0);
+            unsigned bits = 0;
+#pragma GCC unroll 8
+            for (int d = 7; d >= 0; --d) {
+                const int there = cost_at(offsets[d].x, offsets[d].y);
+                costs[d] = so_far + Cost{d % 2 == 0 ? straight_length : diagonal_length} * (here + there);
+                bits += bits + (there != 0 ? 1 : 0);
+            }
+            return bits;
+        });
         // A diagonal needs the sides before and after it.
         return open & (0x55 | (open << 1 & (open >> 1 | open << 7)));
     }
@@ -84,22 +93,23 @@ private:
         return better;
     }
 
-    /// The cost so far, above the last step's three bits; all inverted once the cell is settled.
-    Cost& node(Cell cell) {
-        const int chunk = (cell.y >> chunk_shift) * across_ + (cell.x >> chunk_shift);
-        if (page_of_[chunk] == 0) [[unlikely]] {
-            add_page(chunk);
+    [[gnu::always_inline]] std::uint32_t node_of(Cell cell) {
+        std::uint32_t end = page_ends_[cell];
+        if (end == 0) [[unlikely]] {
+            end = add_page(cell.x, cell.y);
         }
-        return nodes_[page_of_[chunk] - chunk_cells + in_chunk(cell)];
+        return end - chunk_cells + in_chunk(cell);
     }
 
     void begin(Cell from);
-    void add_page(int chunk);
+    /// Gives where it ends.
+    std::uint32_t add_page(int x, int y);
 
     const Map& map_;
-    int across_;
-    std::vector<std::uint32_t> page_of_; ///< by chunk: where its page ends, or 0
-    std::vector<int> touched_;
+    int level_ = 0;
+    ChunkNumbers page_ends_;
+    std::vector<Cell> corners_; ///< by page
+    /// The cost so far, above the last step's three bits; all inverted once the cell is settled.
     std::vector<Cost> nodes_;
     Frontier<8> open_;
 };

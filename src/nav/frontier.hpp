@@ -2,6 +2,7 @@
 //
 // Nearly all of a search's ranks lie close together. Those go into a window of buckets, each a short sorted list, with
 // bitmaps to find the first. Whatever falls outside the window, or deep into a long list, goes into a heap.
+// Whether a list is empty cannot be foreseen, so that is handled with arithmetic, not with branches.
 #pragma once
 
 #include "heap.hpp"

@@ -67,13 +67,14 @@ bool Navigator::may_have_closed(Area area, std::int64_t since) const {
     return closed;
 }
 
-bool Navigator::reachable(Cell from, Goal goal, Way way) const {
+bool Navigator::reachable(Cell from, const Goal& goal, Way way) const {
     const ZoneId zone = zones_.zone(from, way);
-    if (!zone || !map_.size().contains(goal.cell)) {
+    const ZoneId there = zones_.zone(goal.cell, way);
+    if (!zone) {
         return false;
     }
-    if (!goal.touch || map_.open(goal.cell, way)) {
-        return zones_.zone(goal.cell, way) == zone;
+    if (there || !goal.touch || !map_.size().contains(goal.cell)) {
+        return there == zone;
     }
     return std::ranges::any_of(sides, [&](Cell side) { return zones_.zone(goal.cell + side, way) == zone; });
 }

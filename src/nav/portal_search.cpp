@@ -2,13 +2,10 @@
 
 namespace croft {
 
-PortalSearch::PortalSearch(const Navigator& navigator)
-    : navigator_(navigator), size_(navigator.map().size()), visit_of_(size_.chunk_count()) {}
+PortalSearch::PortalSearch(const Navigator& navigator) : navigator_(navigator), visit_of_(navigator.map().size()) {}
 
 const Region& PortalSearch::reset(Cell origin, Way way) {
-    for (const Visit& old : visits_) {
-        visit_of_[size_.chunk_of(old.corner)] = 0;
-    }
+    visit_of_.clear();
     visits_.clear();
     nodes_.clear();
     open_.clear();
@@ -17,15 +14,17 @@ const Region& PortalSearch::reset(Cell origin, Way way) {
     return *navigator_.zones().region(origin, way);
 }
 
-void PortalSearch::add_visit(int chunk, Cell corner) {
+void PortalSearch::add_visit(int x, int y) {
+    const Cell corner{x, y, origin_.z};
     const Tile& tile = navigator_.tiles().at(corner, way_, relief_);
+    const auto place = static_cast<std::uint32_t>(visits_.size());
     visits_.push_back({&tile, corner, static_cast<std::uint32_t>(nodes_.size())});
-    visit_of_[chunk] = static_cast<std::uint32_t>(visits_.size());
-    nodes_.resize(nodes_.size() + tile.portals().size(), {.visit = visit_of_[chunk] - 1});
+    visit_of_.set(corner, place + 1);
+    nodes_.resize(nodes_.size() + tile.portals().size(), {.visit = place});
 }
 
 void PortalSearch::consider_settled(Cell end, Finish& finish) {
-    if (visit_of_[size_.chunk_of(end)] == 0) {
+    if (visit_of_[end] == 0) {
         return;
     }
     const Visit here = visit(chunk_corner(end));

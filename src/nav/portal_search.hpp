@@ -1,5 +1,10 @@
 // Best-first search over the crossings between chunks. It can be stopped and taken up again, and what it has settled
 // never changes, so one search can answer many queries.
+//
+// A crossing is a pair of portals, one in each chunk, and costs are counted to its middle. Settling the portal that
+// leaves a chunk therefore settles its twin too, and offers every other portal of the twin's region, at costs that the
+// tile has ready. So a chunk takes a few table look-ups in place of a search of its cells. The steps come afterwards,
+// from the directions that each tile keeps toward its portals.
 #pragma once
 
 #include "cell_search.hpp"
@@ -86,9 +91,7 @@ public:
     void consider_settled(Cell end, Finish& finish);
     /// Appends the steps from the finish back to the origin.
     void trace_back(const Finish& finish, Route& route) const;
-    std::size_t bytes() const {
-        return visit_of_.size() * sizeof(std::uint32_t) + nodes_.size() * sizeof(Node) + open_.bytes();
-    }
+    std::size_t bytes() const { return visit_of_.bytes() + nodes_.size() * sizeof(Node) + open_.bytes(); }
 
 private:
     /// Ranks within about a quarter of a step on bare ground count as equal, which saves sorting them.
@@ -117,22 +120,21 @@ private:
     }
 
     Visit visit(Cell corner) {
-        const int chunk = size_.chunk_of(corner);
-        if (visit_of_[chunk] == 0) {
-            add_visit(chunk, corner);
+        if (const std::uint32_t number = visit_of_[corner]; number != 0) {
+            return visits_[number - 1];
         }
-        return visits_[visit_of_[chunk] - 1];
+        add_visit(corner.x, corner.y);
+        return visits_.back();
     }
 
     const Region& reset(Cell origin, Way way);
-    void add_visit(int chunk, Cell corner);
+    void add_visit(int x, int y);
 
     const Navigator& navigator_;
-    Size size_;
     Way way_ = Way::colonist;
     Relief relief_ = Relief::real;
     Cell origin_;
-    std::vector<std::uint32_t> visit_of_; ///< by chunk, from 1
+    ChunkNumbers visit_of_; ///< from 1
     std::vector<Visit> visits_;
     std::vector<Node> nodes_;
     Frontier<0> open_;

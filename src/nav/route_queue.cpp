@@ -1,5 +1,5 @@
 #include <croft/core/visitor.hpp>
-#include <croft/nav/route_queue.hpp>
+#include <croft/nav/detail/route_queue.hpp>
 
 namespace croft {
 namespace {
@@ -36,11 +36,17 @@ std::span<const RouteQueue::Trip> RouteQueue::serve(Budget budget, Threads& thre
             }
         }
         budget.cells -= spent;
-        budget.long_searches -= spent > 0 ? std::min(answer(spent, threads), budget.long_searches) : 0;
+        if (spent > 0) {
+            budget.long_searches -= std::min(answer(spent, threads), budget.long_searches);
+        }
     }
     for (const Trip& trip : trips_) {
-        counts_.searches += trip.found != Found::unreachable ? 1 : 0;
-        counts_.failed += trip.found == Found::lost ? 1 : 0;
+        if (trip.found != Found::unreachable) {
+            ++counts_.searches;
+        }
+        if (trip.found == Found::lost) {
+            ++counts_.failed;
+        }
     }
     return trips_;
 }
@@ -62,6 +68,7 @@ std::size_t RouteQueue::answer(std::int64_t cells, Threads& threads) {
     });
     return long_searches(routers_) - before;
 }
+
 void RouteQueue::assign(std::size_t trip) {
     const Trip& asked = trips_[trip];
     const auto hub = SharedRoute::hub_for(navigator_.map(), asked.from, asked.goal.cell, asked.way);
@@ -82,16 +89,19 @@ void RouteQueue::assign(std::size_t trip) {
 }
 
 void RouteQueue::forget_stale_demand() {
-    if (std::exchange(demand_revision_, navigator_.revision()) != navigator_.revision() ||
-        ++demand_age_ >= demand_lasts) {
+    ++demand_age_;
+    if (demand_revision_ != navigator_.revision() || demand_age_ >= demand_lasts) {
+        demand_revision_ = navigator_.revision();
         demand_age_ = 0;
         demand_.clear();
         shares_.clear();
     }
-    std::size_t bytes = 0;
     if (!trips_.empty()) {
-        std::erase_if(shares_,
-                      [&](const auto& entry) { return (bytes += entry.second.search->bytes()) > most_shared_bytes; });
+        std::size_t bytes = 0;
+        std::erase_if(shares_, [&](const auto& entry) {
+            bytes += entry.second.search->bytes();
+            return bytes > most_shared_bytes;
+        });
     }
 }
 

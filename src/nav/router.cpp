@@ -50,6 +50,11 @@ Cost coarse_least(int cheapest, Cell a, Cell b) {
                              (coarse_diagonal - coarse_straight) * std::min(span.x, span.y));
 }
 
+/// Whether all open cells of a level cost the same.
+bool is_even(const Map& map, Way way, int level) {
+    return map.dearest(way, level) == map.cheapest(level);
+}
+
 Found found_if(bool success) {
     return success ? Found::yes : Found::lost;
 }
@@ -99,11 +104,11 @@ SharedRoute::~SharedRoute() = default;
 
 std::optional<Cell> SharedRoute::hub_for(const Map& map, Cell from, Cell to, Way way) {
     const int steps = steps_between(from, to);
-    if (steps < least_shared || !map.size().contains(to) || !map.open(to, way)) {
+    if (steps < least_shared || from.z != to.z || !map.size().contains(to) || !map.open(to, way)) {
         return std::nullopt;
     }
     // Going by the hub adds at most twice the walk from there, which this keeps to a twelfth of the trip.
-    const Cell centre{(to.x & ~7) + 4, (to.y & ~7) + 4};
+    const Cell centre{(to.x & ~7) + 4, (to.y & ~7) + 4, to.z};
     const Cost slack = map.least_cost(from, to) / 24 - map.least_cost(centre, to);
     const bool serves = slack >= 0 && map.size().contains(centre) && map.open(centre, way) &&
                         walk_straight(map, way, centre, to, slack, nullptr);
@@ -152,7 +157,7 @@ Found Router::find_open(Cell from, Cell to, Way way, Route& route) {
     if (walk_straight(map_, way, from, to, least / good_enough, &route)) {
         return Found::yes;
     }
-    if (map_.dearest(way) != map_.cheapest() && try_directly(from, to, way, route)) {
+    if (!is_even(map_, way, from.z) && try_directly(from, to, way, route)) {
         return Found::yes;
     }
     if (chunk_corner(from) == chunk_corner(to) && navigator_.zones().region(from, way)->cells.has(in_chunk(to))) {
@@ -161,7 +166,7 @@ Found Router::find_open(Cell from, Cell to, Way way, Route& route) {
     if (steps_between(from, to) <= nearby && cells_->find(from, to, way, 3 * cell_cost * nearby, route)) {
         return Found::yes;
     }
-    if (map_.dearest(way) != map_.cheapest() && try_as_if_flat(from, to, way, route)) {
+    if (!is_even(map_, way, from.z) && try_as_if_flat(from, to, way, route)) {
         return Found::yes;
     }
     if (!find_by_portals(from, to, way, Relief::real, route)) {
@@ -188,21 +193,23 @@ bool Router::try_directly(Cell from, Cell to, Way way, Route& route) {
 bool Router::search_cells(Cell from, Cell to, Way way, Cost limit, int effort) {
     const bool tiny = std::cmp_less(steps_between(from, to), tiny_route);
     const int weight = tiny ? 64 : far_weight;
+    const CostView ground = map_.costs(way, from.z);
     return cells_->run(
                from, way, limit, [&](Cell cell) { return cell == to || --effort < 0; },
-               [&](Cell cell) { return map_.least_cost(cell, to) * weight >> 6; }, no_estimate,
+               [&](Cell cell) { return ground.least_cost(cell, to) * weight >> 6; }, no_estimate,
                tiny ? CellSearch::Care::exact : CellSearch::Care::rough) == to;
 }
+
 /// The way round what blocks a trip is nearly always the best, if rough ground adds little to it.
 bool Router::try_as_if_flat(Cell from, Cell to, Way way, Route& route) {
     if (map_.breaks_in(way) || steps_between(from, to) >= rough_trip ||
-        std::min(map_.cost(from, way), map_.cost(to, way)) > map_.cheapest() ||
+        std::min(map_.cost(from, way), map_.cost(to, way)) > map_.cheapest(from.z) ||
         !find_by_portals(from, to, way, Relief::flat, route)) {
         return false;
     }
     const std::int64_t diagonals = std::ranges::count_if(route, is_diagonal);
-    const Cost least =
-        Cost{2} * map_.cheapest() * (diagonals * diagonal_length + (std::ssize(route) - diagonals) * straight_length);
+    const Cost least = Cost{2} * map_.cheapest(from.z) *
+                       (diagonals * diagonal_length + (std::ssize(route) - diagonals) * straight_length);
     const auto adds_at_most = [&](int percent) {
         return cost_of(map_, way, from, route) <= least + least * percent / 100;
     };
@@ -222,13 +229,14 @@ bool Router::try_as_if_flat(Cell from, Cell to, Way way, Route& route) {
     }
     return !route.empty();
 }
+
 void Router::refine(Cell from, Cell to, Way way, Route& route) {
-    const bool even = map_.dearest(way) == map_.cheapest();
+    const bool even = is_even(map_, way, from.z);
     if (!even) {
         polish(from, way, Relief::real, route);
     }
     // Portals cross borders squarely, and so may pay for a dear cell that a diagonal would miss.
-    const std::size_t contrast = 8 * map_.dearest(way) / map_.cheapest();
+    const std::size_t contrast = 8 * map_.dearest(way, from.z) / map_.cheapest(from.z);
     if (route.size() >= (even ? short_route : short_uneven_route + contrast)) {
         return;
     }
@@ -246,9 +254,10 @@ bool Router::find_by_portals(Cell from, Cell to, Way way, Relief relief, Route& 
     // The search runs from the goal, so that tracing it back gives the steps in order.
     const int steps = steps_between(from, to);
     const int usual_weight = steps < far_trip ? near_weight : far_weight;
-    const int cheapest = relief == Relief::flat ? normal_cost : map_.cheapest();
-    const int weight =
-        steps >= rough_trip && relief == Relief::real && map_.dearest(way) != cheapest ? rough_weight : usual_weight;
+    const int cheapest = relief == Relief::flat ? normal_cost : map_.cheapest(from.z);
+    const int weight = steps >= rough_trip && relief == Relief::real && map_.dearest(way, from.z) != cheapest
+                           ? rough_weight
+                           : usual_weight;
     const auto estimate = [scale = cheapest * weight, end = from + from](Cell middle) {
         return coarse_least(scale, middle, end) >> 6;
     };
@@ -279,7 +288,8 @@ Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route)
         return Found::yes;
     }
     ++long_searches_;
-    if (std::exchange(shared.revision_, navigator_.revision()) != navigator_.revision()) {
+    if (shared.revision_ != navigator_.revision()) {
+        shared.revision_ = navigator_.revision();
         shared.search_ = std::make_unique<PortalSearch>(navigator_);
         shared.search_->begin(shared.hub_, way, Relief::real, no_estimate);
     }
@@ -303,6 +313,7 @@ Found Router::find_shared(Cell from, Cell to, SharedRoute& shared, Route& route)
 
 void Router::polish(Cell from, Way way, Relief relief, Route& route) {
     const bool real = relief == Relief::real;
+    const CostView ground = map_.costs(way, from.z);
     const auto uneven = [&](Cell cell) { return real && navigator_.tiles().at(cell, way).uneven(); };
     for (std::size_t at = 0; at + stretch / 2 < route.size(); at += stretch / 2) {
         const auto steps = std::span(route).subspan(at, std::min(stretch, route.size() - at));
@@ -310,7 +321,7 @@ void Router::polish(Cell from, Way way, Relief relief, Route& route) {
         bool worth_it = uneven(from);
         for (const Direction step : steps) {
             const Cell before = std::exchange(to, to + offsets[step]);
-            worth_it = worth_it || map_.cost(to, way) != map_.cost(before, way) ||
+            worth_it = worth_it || ground.cost(to) != ground.cost(before) ||
                        (chunk_corner(to) != chunk_corner(before) && uneven(to));
         }
         scratch_.clear();
@@ -371,10 +382,11 @@ std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets
     Cell last = closest;
     const auto estimate = [&](Cell middle) {
         const Cell centre = chunk_corner({middle.x / 2, middle.y / 2}) + Cell{chunk_side / 2, chunk_side / 2};
-        const Cell asked{std::min(centre.x, map_.size().width - 1), std::min(centre.y, map_.size().height - 1)};
+        const Cell asked{std::min(centre.x, map_.size().width - 1), std::min(centre.y, map_.size().height - 1), from.z};
         Answer& answer = answers[(centre.y >> chunk_shift & 7) << 3 | (centre.x >> chunk_shift & 7)];
         if (answer.asked != asked) {
-            answer = {asked, last = targets.nearest_given(asked, last)};
+            last = targets.nearest_given(asked, last);
+            answer = {asked, last};
         }
         const Cell target = answer.target + answer.target;
         if (steps_between(asked, answer.target) > 3 * chunk_side / 2) {

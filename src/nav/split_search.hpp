@@ -7,8 +7,11 @@
 
 namespace croft {
 
-/// It searches from every side of the gap in turn. Sides that meet are one party; a party that runs out of nodes has
-/// been cut off, and the last party left is not searched to its end. So the cost goes with the smaller parts.
+/// Searching from one side of the gap for the others would cross the whole graph whenever they are far apart or cut
+/// off. So it searches from all of them, up to four, a node each in turn. Sides that meet become one party. A party
+/// that runs out of nodes has been cut off, and its queues then list all of it. Once one party is left, that is the
+/// rest of the graph, and is not searched to its end. So the cost goes with the smaller parts, or with the way round
+/// the gap.
 ///
 /// `mark(node)` is a number of the node's that is 0 before and after.
 template <class Node, class Mark>
@@ -69,8 +72,8 @@ private:
 
     void cut_off(unsigned party, auto&& label) {
         for (unsigned side = 0; side < sides_; ++side) {
-            for (std::size_t i = 0; party_[side] == party && i < done_[side]; ++i) {
-                label(queues_[side][i]);
+            if (party_[side] == party) {
+                std::ranges::for_each(queues_[side], label);
             }
         }
         --parties_;

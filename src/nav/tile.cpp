@@ -47,15 +47,21 @@ unsigned within_detour(std::span<const int> costs) {
     for (unsigned unserved = (1U << length) - 1; unserved != 0;) {
         int cheapest = std::countr_zero(unserved);
         for (int i = cheapest + 1; i < length; ++i) {
-            cheapest = (unserved >> i & 1) != 0 && costs[i] < costs[cheapest] ? i : cheapest;
+            if ((unserved >> i & 1) != 0 && costs[i] < costs[cheapest]) {
+                cheapest = i;
+            }
         }
         int portal = cheapest;
         for (int i = cheapest + 1; i < length; ++i) {
-            portal = costs[i] <= costs[cheapest] && serves(i, cheapest) ? i : portal;
+            if (costs[i] <= costs[cheapest] && serves(i, cheapest)) {
+                portal = i;
+            }
         }
         chosen |= 1U << portal;
         for (int i = 0; i < length; ++i) {
-            unserved &= serves(portal, i) ? ~(1U << i) : ~0U;
+            if (serves(portal, i)) {
+                unserved &= ~(1U << i);
+            }
         }
     }
     return chosen;
@@ -65,7 +71,9 @@ unsigned within_detour(std::span<const int> costs) {
 std::uint16_t choose_crossings(std::span<const int, chunk_side> costs) {
     int runs = 0;
     for (int i = 0; i < chunk_side; ++i) {
-        runs += costs[i] != 0 && (i == 0 || costs[i - 1] == 0) ? 1 : 0;
+        if (costs[i] != 0 && (i == 0 || costs[i - 1] == 0)) {
+            ++runs;
+        }
     }
     unsigned chosen = 0;
     for (int begin = 0, end = 0; begin < chunk_side; begin = end + 1) {
@@ -173,18 +181,17 @@ private:
 } // namespace
 
 Pattern::Pattern(const Map& map, Cell corner, Way way, Relief relief) {
-    const auto cost_at = [&](Cell cell) {
-        return relief == Relief::flat && map.open(cell, way) ? normal_cost : map.cost(cell, way);
+    const CostView ground = map.costs(way, corner.z);
+    const auto as_seen = [relief](int cost) {
+        return static_cast<std::uint8_t>(relief == Relief::flat && cost != 0 ? normal_cost : cost);
     };
-    chunk_area(corner).clipped(map.size().area()).each([&](Cell cell) {
-        costs[in_chunk(cell)] = static_cast<std::uint8_t>(cost_at(cell));
-    });
+    std::ranges::transform(ground.chunk(corner), costs.begin(), as_seen);
     for (int side = 0; side < 4; ++side) {
         std::array<int, chunk_side> both{};
         for (int along = 0; along < chunk_side; ++along) {
             const Cell inside = corner + border_offset(side, along);
             const int here = costs[in_chunk(inside)];
-            const int there = here == 0 ? 0 : cost_at(inside + sides[side]);
+            const int there = here == 0 ? 0 : as_seen(ground.cost(inside + sides[side]));
             both[along] = there == 0 ? 0 : here + there;
         }
         crossings[side] = choose_crossings(both);
@@ -233,12 +240,7 @@ Tile::Tile(const Pattern& pattern) : pattern_(pattern) {
 }
 
 void Tile::list_portals() {
-    ChunkMask open;
-    for (int place = 0; place < chunk_cells; ++place) {
-        if (pattern_.costs[place] != 0) {
-            open.add(place);
-        }
-    }
+    const ChunkMask open = ChunkMask::open_in(pattern_.costs);
     std::size_t row = 0;
     open.each_part([&](const ChunkMask& region) {
         const std::size_t first = portals_.size();

@@ -2,6 +2,11 @@
 //
 // A portal is a chosen crossing of the chunk's border. Both chunks choose from the same two lines of cells, so they
 // agree. A tile is a pure function of its Pattern, and so may be built at any time, on any thread, and shared.
+//
+// Few portals make a fast search, and many make a straight route. So each open run of a border gets just enough that no
+// crossing is far from one: evenly spaced on even ground, and by the cost of the detour on mixed ground. The walks from
+// every cell to a region's portals are then found eight at once, by sweeping the chunk until nothing improves. That
+// does more sums than eight searches would, but has no queue and no branches, and the compiler vectorises it.
 #pragma once
 
 #include <croft/nav/chunk_mask.hpp>

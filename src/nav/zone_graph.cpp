@@ -27,10 +27,12 @@ GroupId ZoneGraph::add_group(ZoneId zone) {
     if (unused_groups_.empty()) {
         unused_groups_.push_back(GroupId::at(groups_.size()));
         groups_.emplace_back();
+        zones_.emplace_back();
     }
     const GroupId group = unused_groups_.back();
     unused_groups_.pop_back();
-    groups_[group.index] = {.zone = zone ? zone : new_zone()};
+    groups_[group.index] = {};
+    zones_[group.index] = zone ? zone : new_zone();
     return group;
 }
 
@@ -38,7 +40,7 @@ void ZoneGraph::add_cells(GroupId group, Cell at, int cells) {
     Group& own = groups_[group.index];
     own.chunks = {ChunkSet::of(at).corner, own.chunks.bits | ChunkSet::of(at).bits};
     own.cells += cells;
-    count(own.zone, cells);
+    count(zone(group), cells);
     if (own.cells == 0) {
         unused_groups_.push_back(group);
     }
@@ -59,9 +61,9 @@ void ZoneGraph::add_links(GroupId a, GroupId b, int pairs) {
 }
 
 void ZoneGraph::label(GroupId group, ZoneId zone, std::vector<ChunkSet>& changed) {
-    Group& own = groups_[group.index];
+    const Group& own = groups_[group.index];
     count(zone, own.cells);
-    count(std::exchange(own.zone, zone), -std::int64_t{own.cells});
+    count(std::exchange(zones_[group.index], zone), -std::int64_t{own.cells});
     changed.push_back(own.chunks);
 }
 
@@ -92,7 +94,8 @@ bool ZoneGraph::split(std::span<const GroupId> groups, std::vector<ChunkSet>& ch
 }
 
 std::size_t ZoneGraph::bytes() const {
-    std::size_t total = groups_.capacity() * sizeof(Group) + cells_in_.capacity() * sizeof(std::int64_t);
+    std::size_t total =
+        groups_.capacity() * (sizeof(Group) + sizeof(ZoneId)) + cells_in_.capacity() * sizeof(std::int64_t);
     for (const Group& group : groups_) {
         total += group.links.capacity() * sizeof(Link);
     }

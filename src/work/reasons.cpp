@@ -23,7 +23,7 @@ std::string Workforce::why_busy(const Worker& worker) const {
     if (worker.state == State::acting) {
         return concat("working to ", task);
     }
-    if (crowd_[legs(worker)].phase == Walker::Phase::routing) {
+    if (crowd_.awaits_route(legs(worker))) {
         return concat("waiting for a route, to ", task);
     }
     const WalkerId other = crowd_.in_the_way_of(legs(worker));

@@ -186,7 +186,7 @@ void Workforce::follow_zones() {
         if (!each.has_job()) {
             continue;
         }
-        const Walker& walker = crowd_[legs(each)];
+        const auto& walker = crowd_[legs(each)];
         const auto cut_off = [&](const Step& step) {
             return !navigator_.reachable(walker.cell, step.place, walker.gait.way);
         };
@@ -316,7 +316,7 @@ void Workforce::audit(Violations& violations) const {
         if (!each.has_job()) {
             continue;
         }
-        const bool under_way = crowd_[legs(each)].phase != Walker::Phase::idle;
+        const bool under_way = crowd_.is_under_way(legs(each));
         expect(under_way == (each.state == State::walking), "and the crowd disagree on whether it walks");
         for (const Step& step : each.job.steps_left()) {
             recounted.add(each.thing, step.claim);

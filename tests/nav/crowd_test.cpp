@@ -1,5 +1,6 @@
 #include "maps.hpp"
 
+#include <croft/core/detail/tape.hpp>
 #include <croft/core/visitor.hpp>
 #include <croft/nav/crowd.hpp>
 
@@ -15,12 +16,16 @@ public:
 
     WalkerId send(Cell from, Cell to, int ticks_per_cell) {
         const WalkerId who = add(from, {.ticks_per_cell = static_cast<std::uint16_t>(ticks_per_cell)});
-        travelling += crowd.send(who, {to}) ? 0 : 1;
+        if (!crowd.send(who, {to})) {
+            ++travelling;
+        }
         return who;
     }
     WalkerId add(Cell cell, Gait gait) { return walkers_.emplace_back(crowd.add(cell, gait)); }
     void remove(WalkerId who) {
-        travelling -= crowd[who].phase != Walker::Phase::idle ? 1 : 0;
+        if (crowd.is_under_way(who)) {
+            --travelling;
+        }
         crowd.remove(who);
         std::erase(walkers_, who);
     }
@@ -30,17 +35,18 @@ public:
         ++now;
         for (const Crowd::Ending ending : crowd.endings()) {
             --travelling;
-            failed += ending.arrived ? 0 : 1;
+            if (!ending.arrived) {
+                ++failed;
+            }
         }
         for (const Crowd::Move& move : crowd.moved()) {
             const WalkerId who = move.who;
-            ASSERT_EQ(std::pair(move.from, move.to), std::pair(crowd[who].last_cell, crowd[who].cell));
-            const Walker& walker = crowd[who];
-            ASSERT_EQ(steps_between(walker.last_cell, walker.cell), 1);
-            ASSERT_GT(checked_cost(navigator.map(), walker.gait.way, walker.last_cell, walker.cell,
-                                   {direction_of(walker.cell - walker.last_cell)}),
+            ASSERT_EQ(std::pair(move.from, move.to), std::pair(crowd.stride(who).from, crowd.cell(who)));
+            ASSERT_EQ(steps_between(move.from, move.to), 1);
+            ASSERT_GT(checked_cost(navigator.map(), crowd.gait(who).way, move.from, move.to,
+                                   {direction_of(move.to - move.from)}),
                       0);
-            ASSERT_FALSE(walker.pinned && walker.phase == Walker::Phase::idle && !walker.posted);
+            ASSERT_FALSE(crowd.is_pinned(who) && move.pushed);
         }
         Violations violations;
         crowd.audit(violations);
@@ -67,7 +73,7 @@ private:
     void watch_oldest() {
         WalkerId oldest;
         for (const WalkerId who : walkers_) {
-            if (crowd[who].phase == Walker::Phase::walking &&
+            if (crowd.is_walking(who) &&
                 (!oldest || std::pair(crowd[who].since, who) < std::pair(crowd[oldest].since, oldest))) {
                 oldest = who;
             }
@@ -114,6 +120,20 @@ TEST(Crowd, WalksAtItsPaceCarryingFractionsOver) {
     }
 }
 
+TEST(Crowd, SaysHowFarAWalkerIsBetweenCells) {
+    Walk walk(bare_map({9, 1}));
+    const WalkerId who = walk.send({0, 0}, {8, 0}, 4);
+    EXPECT_TRUE(walk.crowd.awaits_route(who));
+    EXPECT_EQ(walk.crowd.stride(who).from, (Cell{0, 0}));
+    walk.step();
+    walk.step();
+    EXPECT_EQ(walk.crowd.cell(who), (Cell{1, 0}));
+    EXPECT_EQ(walk.crowd.stride(who, 0.5F).from, (Cell{0, 0}));
+    EXPECT_FLOAT_EQ(walk.crowd.stride(who, 0.5F).done, 0.375F);
+    walk.crowd.place(who, {5, 0});
+    EXPECT_EQ(walk.crowd.stride(who).from, (Cell{5, 0}));
+}
+
 TEST(Crowd, PassesBothWaysThroughADoor) {
     for (const int each_way : {1, 20}) {
         Walk walk(two_rooms());
@@ -142,7 +162,7 @@ TEST(Crowd, GetsToTheEndOfADeadEndFullOfIdlers) {
     }
     const WalkerId who = walk.send({0, 0}, {11, 0}, 2);
     EXPECT_TRUE(walk.finish(24));
-    EXPECT_EQ(walk.crowd[who].cell, (Cell{11, 0}));
+    EXPECT_EQ(walk.crowd.cell(who), (Cell{11, 0}));
 }
 
 void crowd_mazes(std::uint64_t first_seed, int rounds) {
@@ -185,7 +205,7 @@ TEST(Crowd, GoesRoundThoseWhoCannotBeMoved) {
         walk.crowd.pin(guard, !enemy);
         walk.send({7, 5}, {13, 5}, 2);
         EXPECT_TRUE(walk.finish(200));
-        EXPECT_EQ(walk.crowd[guard].cell, (Cell{10, 5}));
+        EXPECT_EQ(walk.crowd.cell(guard), (Cell{10, 5}));
     }
 }
 
@@ -252,6 +272,25 @@ TEST(Crowd, ReplansAsTheGroundChanges) {
     EXPECT_EQ(walk.failed, 0);
     EXPECT_GT(walk.crowd.counts().searches, 80);
     EXPECT_EQ(walk.crowd.counts().failed, 0);
+}
+
+TEST(Crowd, ASnapshotReadsItAsItWasWhileItWalksOn) {
+    Walk walk(two_rooms());
+    send_both_ways(walk, 20);
+    EXPECT_FALSE(walk.finish(30));
+    const Visit visit = [&](Visitor& visitor) { walk.crowd.fields(visitor); };
+    const Bytes expected = write_state(visit);
+    detail::Tape tape(visit);
+    EXPECT_TRUE(walk.finish(400));
+    const Bytes found = write_state([&](Visitor& visitor) { std::move(tape).play(visitor); });
+    EXPECT_TRUE(found == expected);
+
+    Crowd loaded(walk.navigator);
+    read_state(found, [&](Visitor& visitor) { loaded.fields(visitor); });
+    for (Threads threads; loaded.now() < walk.now;) {
+        loaded.step(threads);
+    }
+    EXPECT_EQ(hash_state([&](Visitor& visitor) { loaded.fields(visitor); }), hash_state(visit));
 }
 
 TEST(Crowd, ThousandsWalkAlikeOnAnyThreads) {

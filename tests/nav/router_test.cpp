@@ -1,6 +1,6 @@
 #include "maps.hpp"
 
-#include <croft/nav/route_queue.hpp>
+#include <croft/nav/detail/route_queue.hpp>
 
 #include <gtest/gtest.h>
 

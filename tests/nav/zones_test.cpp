@@ -65,6 +65,32 @@ TEST(Zones, StayTrueWhereDistrictsMeetAndSayWhereTheyChanged) {
     }
 }
 
+TEST(Zones, StayTrueAsDistrictsThatWereAllAlikeAreEdited) {
+    constexpr Size size{2 * district_side + 5, district_side + 20};
+    const auto terrain = [](Cell cell) { return TerrainId::at(cell.x / district_side == 1 ? 1 : 0); };
+    Navigator navigator(Map(size, {{bit(Way::colonist)}, {0}}, terrain));
+    const Cell far_corner = size.area().max;
+    const auto expect_joined = [&](bool joined) {
+        navigator.update();
+        EXPECT_EQ(navigator.reachable({0, 0}, {far_corner}, Way::colonist), joined);
+        Violations violations;
+        navigator.zones().audit(navigator.map(), violations);
+        EXPECT_EQ(violations, Violations{});
+    };
+    expect_joined(false);
+    Area{{district_side, 3}, {2 * district_side - 1, 3}}.each(
+        [&](Cell cell) { navigator.map().set_terrain(cell, TerrainId::at(0)); });
+    expect_joined(true);
+    Area{{2 * district_side, district_side}, {far_corner.x, district_side}}.each(
+        [&](Cell cell) { navigator.map().set_cover(cell, {Barrier::wall}); });
+    expect_joined(false);
+}
+
+TEST(Zones, OfBareGroundCostByTheDistrict) {
+    constexpr std::size_t districts = std::size_t{16} * 16;
+    EXPECT_LT(Navigator(bare_map({2048, 2048})).zones().bytes(), 2000 * districts);
+}
+
 TEST(Zones, JoinExactlyTheCellsThatAWalkDoes) {
     Random random(2);
     Navigator navigator(bare_map({45, 38}));
@@ -96,7 +122,9 @@ TEST(Zones, BarriersSuitEachWayOfMoving) {
         navigator.update();
         Ways ways = 0;
         for (const Way way : all_ways) {
-            ways |= navigator.reachable({0, 0}, {{2, 0}}, way) ? bit(way) : Ways{0};
+            if (navigator.reachable({0, 0}, {{2, 0}}, way)) {
+                ways |= bit(way);
+            }
         }
         return ways;
     };

@@ -54,16 +54,20 @@ public:
 
     /// The plain ways that can enter, if a door is nobody's.
     Ways ways(Cell cell) const { return table_[pages_[cell]].ways; }
-    bool has_barrier(Cell cell) const { return table_[pages_[cell]].cover.barrier != Barrier::none; }
+    [[gnu::always_inline]] bool has_barrier(Cell cell) const {
+        return table_[pages_[cell]].cover.barrier != Barrier::none;
+    }
     /// 0 if blocked.
-    int cost(Cell cell, Way way) const { return table_.costs_to(way)[pages_[cell]]; }
-    bool open(Cell cell, Way way) const { return cost(cell, way) != 0; }
+    [[gnu::always_inline]] int cost(Cell cell, Way way) const { return table_.costs_to(way)[pages_[cell]]; }
+    [[gnu::always_inline]] bool open(Cell cell, Way way) const { return cost(cell, way) != 0; }
     /// Whether a step is clear of blocked corners, whatever its two ends are.
     bool clears_corners(Cell from, Direction d, Way way) const { return costs(way, from.z).clears_corners(from, d); }
     /// 0 if the step is not allowed.
     Cost step_cost(Cell from, Direction d, Way way) const { return costs(way, from.z).step_cost(from, d); }
-    CostView costs(Way way, int level) const { return {pages_.level(level), table_.costs_to(way)}; }
-    void prefetch(Cell cell) const { __builtin_prefetch(&pages_[cell]); }
+    [[gnu::always_inline]] CostView costs(Way way, int level) const {
+        return {pages_.level(level), table_.costs_to(way), cheapest(level)};
+    }
+    [[gnu::always_inline]] void prefetch(Cell cell) const { __builtin_prefetch(&pages_[cell]); }
 
     /// Whether a creature on `from` can touch `to`: its own cell, or a neighbour that it could step to if it were open.
     bool reaches(Cell from, Cell to, Way way) const {
@@ -76,7 +80,7 @@ public:
     /// No cell of the level costs more to this way of moving.
     int dearest(Way way, int level = 0) const { return breaks_in(way) ? breach_cost : range(level).dearest; }
     /// No walk between these cells of one level costs less.
-    Cost least_cost(Cell a, Cell b) const { return Cost{octile(a, b)} * 2 * cheapest(a.z); }
+    Cost least_cost(Cell a, Cell b) const { return costs(Way{}, a.z).least_cost(a, b); }
 
     const std::vector<Edit>& edits() const { return edits_; }
     /// Whether the cell of one of `edits` was open just before it.
@@ -88,6 +92,7 @@ public:
     }
 
     std::size_t bytes() const;
+    /// A snapshot in the background gets a copy, which shares the districts until they are edited.
     void fields(Visitor& visit);
 
 private:

@@ -45,7 +45,7 @@ public:
     bool may_have_closed(Area area, std::int64_t since) const;
 
     /// Whether there is a walk. It compares zones, and never searches.
-    bool reachable(Cell from, Goal goal, Way way) const;
+    bool reachable(Cell from, const Goal& goal, Way way) const;
 
     /// Builds the whole hierarchy now, so that no query has to. Results are the same without.
     void prepare(Way way) const;

@@ -51,9 +51,9 @@ public:
     const Changes& changes(Way way) const { return layer(way).changes; }
 
     /// Null if the cell is blocked or off the map. Valid until the next update.
-    const Region* region(Cell cell, Way way) const { return region_in(layer(way), cell); }
+    [[gnu::always_inline]] const Region* region(Cell cell, Way way) const { return region_in(layer(way), cell); }
     /// None if the cell is blocked or off the map.
-    ZoneId zone(Cell cell, Way way) const {
+    [[gnu::always_inline]] ZoneId zone(Cell cell, Way way) const {
         const Region* found = region(cell, way);
         return found != nullptr ? zone_of(*found) : ZoneId{};
     }
@@ -88,7 +88,7 @@ private:
     };
     enum class Across : std::uint8_t { own_district, other_districts };
 
-    Layer& layer(Way way) const {
+    [[gnu::always_inline]] Layer& layer(Way way) const {
         require(has(way), "that way of moving is not in use: call Navigator::use first");
         return *layers_[detail::slot_of(way)];
     }
@@ -105,12 +105,17 @@ private:
         }
         return district.all_open ? std::span(&(*district.all_open)[shape_of(cell)], 1) : std::span<Region>{};
     }
-    Region* region_in(const Layer& layer, Cell cell) const {
-        if (size_.contains(cell)) {
-            for (Region& region : regions_in(layer, cell)) {
-                if (region.cells.has(in_chunk(cell))) {
-                    return &region;
-                }
+    [[gnu::always_inline]] Region* region_in(const Layer& layer, Cell cell) const {
+        if (!size_.contains(cell)) {
+            return nullptr;
+        }
+        const District& district = layer.districts[district_index(cell)];
+        if (!district.chunks) {
+            return district.all_open ? &(*district.all_open)[shape_of(cell)] : nullptr;
+        }
+        for (Region& region : (*district.chunks)[chunk_in_district(cell)]) {
+            if (region.cells.has(in_chunk(cell))) {
+                return &region;
             }
         }
         return nullptr;

@@ -5,6 +5,7 @@
 // more of them than there are tasks, until no sleeper could be working.
 #pragma once
 
+#include <croft/core/agenda.hpp>
 #include <croft/work/board.hpp>
 #include <croft/work/claims.hpp>
 

@@ -47,18 +47,20 @@ public:
         const std::shared_ptr<GroundPage>* first = nullptr;
         std::ptrdiff_t across = 0;
 
-        const GroundPage& page(Cell cell) const {
+        [[gnu::always_inline]] const GroundPage& page(Cell cell) const {
             return *first[(cell.y >> district_shift) * across + (cell.x >> district_shift)];
         }
-        const GroundId& operator[](Cell cell) const { return page(cell).ids[in_district(cell)]; }
+        [[gnu::always_inline]] const GroundId& operator[](Cell cell) const { return page(cell).ids[in_district(cell)]; }
     };
 
     /// Every cell is `off_the_map` at first.
     explicit GroundPages(Size size);
 
     Size size() const { return size_; }
-    Level level(int z) const { return {pages_.data() + place({0, 0, z}), across_}; }
-    const GroundId& operator[](Cell cell) const { return pages_[place(cell)]->ids[in_district(cell)]; }
+    [[gnu::always_inline]] Level level(int z) const { return {pages_.data() + place({0, 0, z}), across_}; }
+    [[gnu::always_inline]] const GroundId& operator[](Cell cell) const {
+        return pages_[place(cell)]->ids[in_district(cell)];
+    }
 
     void set(Cell cell, GroundId id);
     void fill(GroundId id);
@@ -73,7 +75,7 @@ private:
     /// The pages that are all of one ground, by it and by how much of them is on the map.
     using Uniform = std::map<std::tuple<GroundId, int, int>, std::shared_ptr<GroundPage>>;
 
-    std::size_t place(Cell cell) const {
+    [[gnu::always_inline]] std::size_t place(Cell cell) const {
         return cell.z * per_level_ + (cell.y >> district_shift) * across_ + (cell.x >> district_shift) + origin_;
     }
     void set_uniform(Cell corner, GroundId id, Uniform& known);

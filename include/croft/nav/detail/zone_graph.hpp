@@ -41,7 +41,7 @@ struct ChunkSet {
 
 class ZoneGraph {
 public:
-    ZoneId zone(GroupId group) const { return groups_[group.index].zone; }
+    ZoneId zone(GroupId group) const { return zones_[group.index]; }
     std::uint32_t cells_in(GroupId group) const { return groups_[group.index].cells; }
     std::int64_t cells_in(ZoneId zone) const { return cells_in_[zone.index]; }
     /// No zone has an id as great as this.
@@ -67,7 +67,6 @@ private:
         int pairs = 0;
     };
     struct Group {
-        ZoneId zone;
         std::uint32_t cells = 0;
         std::uint32_t visit = 0;
         ChunkSet chunks; ///< at least those that it has cells in
@@ -79,6 +78,7 @@ private:
     void label(GroupId group, ZoneId zone, std::vector<ChunkSet>& changed);
 
     std::vector<Group> groups_;
+    std::vector<ZoneId> zones_; ///< by group. It is apart from them as every question about a zone reads it
     std::vector<GroupId> unused_groups_;
     std::vector<std::int64_t> cells_in_; ///< by zone
     std::vector<ZoneId> unused_zones_;

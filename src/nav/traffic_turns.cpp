@@ -1,10 +1,8 @@
 // How walkers get past each other within one tick.
-#include <croft/nav/crowd.hpp>
+#include "traffic.hpp"
 
 namespace croft {
 namespace {
-
-using Phase = Walker::Phase;
 
 /// How far down a queue a turn is lent.
 constexpr int longest_chain = 200;
@@ -14,7 +12,7 @@ constexpr std::size_t check_every = 8;
 constexpr int last_detour = 6;
 
 /// The cell that is `steps` along a route.
-Cell cell_ahead(const Walker& walker, std::size_t steps) {
+Cell cell_ahead(const detail::Walker& walker, std::size_t steps) {
     Cell cell = walker.cell;
     for (const Direction step : std::span(walker.ahead).last(steps)) {
         cell = cell + offsets[step];
@@ -24,28 +22,8 @@ Cell cell_ahead(const Walker& walker, std::size_t steps) {
 
 } // namespace
 
-void Crowd::take_steps(Threads& threads) {
-    held_agenda_.take(now_, due_);
-    for (const std::uint32_t index : due_) {
-        if (const Walker& walker = walkers_[index]; walker.held_since >= 0) {
-            can_step(walker) ? void(turns_.emplace_back(walker.since, index)) : schedule(walker, now_ + 1);
-        }
-    }
-    take_turns();
-    agenda_.take(now_, due_);
-    take_free_steps(threads);
-    take_turns();
-}
-void Crowd::take_turns() {
-    std::ranges::sort(turns_);
-    for (const auto& [since, index] : turns_) {
-        advance(walkers_[index], 0);
-    }
-    turns_.clear();
-}
-
 /// False if the ground has changed so as to end its trip, or to block its route.
-bool Crowd::check_route(Walker& walker) const {
+bool Traffic::check_route(Walker& walker) const {
     if (walker.checked == navigator_.barrier_revision()) {
         return true;
     }
@@ -54,32 +32,41 @@ bool Crowd::check_route(Walker& walker) const {
     }
     const std::size_t length = walker.ahead.size();
     const bool whole = length % check_every == 0 || walker.held_since >= 0;
-    const Cell middle{(walker.cell.x + walker.goal.cell.x) / 2, (walker.cell.y + walker.goal.cell.y) / 2};
+    const Cell middle{(walker.cell.x + walker.goal.cell.x) / 2, (walker.cell.y + walker.goal.cell.y) / 2,
+                      walker.cell.z};
     const bool scans =
         whole && navigator_.may_have_closed(Area::of(middle).grown(static_cast<int>(length / 2) + 2), walker.checked);
+    const CostView ground = map_.costs(walker.gait.way, walker.cell.z);
+    const std::size_t unchecked = scans ? 0 : length - 1;
     Cell cell = walker.cell;
-    for (std::size_t left = length; left > (scans ? 0 : length - 1); --left) {
+    for (std::size_t left = length; left > unchecked; --left) {
         const Direction step = walker.ahead[left - 1];
         const bool touch = left == 1 && walker.goal.touch;
-        if (!map_.clears_corners(cell, step, walker.gait.way) ||
-            (!touch && !map_.open(cell + offsets[step], walker.gait.way))) {
+        if (touch ? !ground.clears_corners(cell, step) : ground.step_cost(cell, step) == 0) {
             return false;
         }
         cell = cell + offsets[step];
     }
-    walker.checked = whole ? navigator_.barrier_revision() : walker.checked;
+    if (whole) {
+        walker.checked = navigator_.barrier_revision();
+    }
     return true;
 }
 
 /// Whether it is walking and its next step is still open. If not, it asks for another route.
-bool Crowd::keeps_route(Walker& walker) {
-    if (walker.phase == Phase::walking && !check_route(walker)) {
-        has_arrived(walker) ? end_trip(walker, true) : ask_for_route(walker);
+bool Traffic::keeps_route(Walker& walker) {
+    if (walker.status == Status::walking && !check_route(walker)) {
+        if (has_arrived(walker)) {
+            end_trip(walker, Found::yes);
+        } else {
+            crowd_.ask_for_route(walker);
+        }
     }
-    return walker.phase == Phase::walking;
+    return walker.status == Status::walking;
 }
+
 /// The one step, if there is one, from a cell to where the walker would be after `steps` steps.
-std::optional<Direction> Crowd::link(const Walker& walker, Cell from, std::size_t steps) const {
+std::optional<Direction> Traffic::link(const Walker& walker, Cell from, std::size_t steps) const {
     if (steps > walker.ahead.size()) {
         return std::nullopt;
     }
@@ -91,8 +78,12 @@ std::optional<Direction> Crowd::link(const Walker& walker, Cell from, std::size_
     return legal ? std::optional(d) : std::nullopt;
 }
 
-void Crowd::advance(Walker& walker, int depth) {
-    if (!can_step(walker) || std::exchange(walker.tried, now_) == now_ || !keeps_route(walker)) {
+void Traffic::advance(Walker& walker, int depth) {
+    if (!can_step(walker) || walker.tried == now_) {
+        return;
+    }
+    walker.tried = now_;
+    if (!keeps_route(walker)) {
         return;
     }
     const WalkerId other = occupant_[walker.next_cell()];
@@ -103,9 +94,11 @@ void Crowd::advance(Walker& walker, int depth) {
     if (get_past(walker, walkers_[other.index], depth)) {
         return;
     }
-    walker.held_since = walker.held_since < 0 ? now_ : walker.held_since;
+    if (walker.held_since < 0) {
+        walker.held_since = now_;
+    }
     schedule(walker, now_ + 1);
-    const Walker& obstacle = walkers_[occupant_[walker.next_cell()].index];
+    const Walker& obstacle = peek(occupant_[walker.next_cell()].index);
     walker.barred = !may_move(walker, obstacle) ||
                     map_.step_cost(obstacle.cell, opposite(walker.ahead.back()), obstacle.gait.way) == 0;
     if (walker.barred && now_ > walker.held_since && now_ >= walker.next_detour) {
@@ -113,9 +106,9 @@ void Crowd::advance(Walker& walker, int depth) {
     }
 }
 
-bool Crowd::get_past(Walker& walker, Walker& other, int depth) {
-    const bool friends = make_way(walker, other);
-    const bool walking = other.phase == Phase::walking;
+bool Traffic::get_past(Walker& walker, Walker& other, int depth) {
+    const bool friends = crowd_.make_way(walker.gait, other.gait);
+    const bool walking = other.status == Status::walking;
     if (friends && walking && can_step(other) && other.next_cell() == walker.cell && swap(walker, other)) {
         return true;
     }
@@ -133,31 +126,38 @@ bool Crowd::get_past(Walker& walker, Walker& other, int depth) {
             return false;
         }
     }
-    const bool movable = may_move(walker, other);
-    if (step_round(walker, false) ||
-        (movable && other.phase != Phase::walking && can_step(other) && nudge(other, walker, walker.ahead.back()))) {
+    if (step_round(walker, Round::vacant_cells)) {
         return true;
     }
-    return (movable && may_swap(walker, other) && swap(walker, other)) || step_round(walker, true);
+    if (may_move(walker, other)) {
+        if (other.status != Status::walking && can_step(other) && nudge(other, walker, walker.ahead.back())) {
+            return true;
+        }
+        if (may_swap(walker, other) && swap(walker, other)) {
+            return true;
+        }
+    }
+    return step_round(walker, Round::idlers);
 }
 
 /// Whether to swap with a friend in the way who has not made room.
-bool Crowd::may_swap(const Walker& walker, const Walker& other) const {
+bool Traffic::may_swap(const Walker& walker, const Walker& other) const {
     const Tick held = walker.held_since < 0 ? 0 : now_ - walker.held_since;
-    const bool yields = other.phase != Phase::walking || other.barred ||
-                        std::pair(walker.since, &walker) < std::pair(other.since, &other);
-    if (!can_step(other) || other.phase != Phase::walking) {
+    const bool yields = other.status != Status::walking || other.barred ||
+                        std::pair(walker.since, walker.id) < std::pair(other.since, other.id);
+    if (!can_step(other) || other.status != Status::walking) {
         // Hurrying someone who is about to move on only holds up the queue.
-        return held >= 2 * patience(walker.gait) && yields && other.moved != now_;
+        return held >= 2 * Crowd::patience(walker.gait) && yields && other.moved != now_;
     }
     const bool oncoming = ((other.ahead.back() - walker.ahead.back() + 1) & 7) > 2;
     return link(other, walker.cell, 2) || (oncoming && link(other, walker.cell, 1)) ||
-           (held >= patience(walker.gait) && yields);
+           (held >= Crowd::patience(walker.gait) && yields);
 }
 
 /// Takes another cell from which the step after next can still be made. On a diagonal there is none, and the walker
 /// takes one side of the diagonal instead, which opens a second lane.
-bool Crowd::step_round(Walker& walker, bool through_idlers) {
+bool Traffic::step_round(Walker& walker, Round by) {
+    const bool through_idlers = by == Round::idlers;
     const Way way = walker.gait.way;
     const int dearest = 2 * map_.cost(walker.next_cell(), way);
     const auto try_turn = [&](int turn, std::size_t steps) {
@@ -172,7 +172,7 @@ bool Crowd::step_round(Walker& walker, bool through_idlers) {
             return true;
         }
         Walker& other = walkers_[occupant_[cell].index];
-        return other.phase != Phase::walking && may_move(walker, other) && can_step(other) && nudge(other, walker, d);
+        return other.status != Status::walking && may_move(walker, other) && can_step(other) && nudge(other, walker, d);
     };
     if (try_turn(1, 2) || try_turn(-1, 2) || try_turn(2, 2) || try_turn(-2, 2)) {
         return true;
@@ -182,7 +182,7 @@ bool Crowd::step_round(Walker& walker, bool through_idlers) {
 }
 
 /// Moves an idler to a free cell or to the mover's own: best of all, one that keeps it at its post and off the route.
-bool Crowd::nudge(Walker& idler, Walker& mover, Direction heading) {
+bool Traffic::nudge(Walker& idler, Walker& mover, Direction heading) {
     const Cell onward = cell_ahead(mover, std::min<std::size_t>(2, mover.ahead.size()));
     int best = -1;
     Direction chosen = 0;
@@ -209,7 +209,7 @@ bool Crowd::nudge(Walker& idler, Walker& mover, Direction heading) {
     return true;
 }
 
-bool Crowd::swap(Walker& walker, Walker& other) {
+bool Traffic::swap(Walker& walker, Walker& other) {
     const Direction d = direction_of(other.cell - walker.cell);
     if (map_.step_cost(other.cell, opposite(d), other.gait.way) == 0) {
         return false;
@@ -219,46 +219,61 @@ bool Crowd::swap(Walker& walker, Walker& other) {
     return true;
 }
 
-void Crowd::step_to(Walker& walker, Direction d) {
+void Traffic::step_to(Walker& walker, Direction d) {
     occupant_.edit(walker.cell) = {};
     shift(walker, d);
 }
 
 /// Takes a step, leaving the cell behind for the caller to see to.
-void Crowd::shift(Walker& walker, Direction d) {
-    moved_.push_back(move_on(walker, d));
-    occupant_.edit(walker.cell) = id_of(walker);
-    if (walker.phase == Phase::walking) {
-        has_arrived(walker) ? end_trip(walker, true) : schedule(walker, now_ + 1);
+void Traffic::shift(Walker& walker, Direction d) {
+    move_on(walker, d, crowd_.moved_.emplace_back());
+    occupant_.edit(walker.cell) = walker.id;
+    if (walker.status == Status::walking) {
+        if (has_arrived(walker)) {
+            end_trip(walker, Found::yes);
+        } else {
+            schedule(walker, now_ + 1);
+        }
     }
 }
 
-/// Changes only the walker itself.
-Crowd::Move Crowd::move_on(Walker& walker, Direction d) const {
-    const Cell to = walker.cell + offsets[d];
+/// Changes only the walker itself, and says what it did in `move`.
+void Traffic::move_on(Walker& walker, Direction d, Move& move) const {
+    const Cell from = walker.cell;
+    const Cell to = from + offsets[d];
+    const bool at_barrier = map_.has_barrier(from) || map_.has_barrier(to);
     const Cost pace =
-        Cost{walker.gait.ticks_per_cell} * (map_.cost(walker.cell, walker.gait.way) + map_.cost(to, walker.gait.way));
+        Cost{walker.gait.ticks_per_cell} * (map_.cost(from, walker.gait.way) + map_.cost(to, walker.gait.way));
     const Cost cost = pace * (is_diagonal(d) ? diagonal_length : straight_length);
     // Time already spent waiting pays for what a diagonal adds, so that a queue at a door closes up at full speed.
     // Whoever is moved before it is ready starts its wait again, and runs up no debt.
     const Cost now = now_ * cell_cost;
     walker.ready = can_step(walker) ? std::max(walker.ready + cost, now + pace * straight_length)
                                     : std::max(walker.ready, now + cost);
-    if (walker.phase == Phase::walking) {
+    if (walker.status == Status::walking) {
         const std::size_t steps_before = walker.ahead.size();
         mend_route(walker, d);
         // A step that gains nothing does not end the wait.
-        const Tick since = walker.held_since < 0 ? now_ : walker.held_since;
-        walker.held_since = walker.ahead.size() < steps_before ? -1 : since;
+        if (walker.ahead.size() < steps_before) {
+            walker.held_since = -1;
+        } else if (walker.held_since < 0) {
+            walker.held_since = now_;
+        }
     }
-    walker.last_cell = std::exchange(walker.cell, to);
+    walker.cell = to;
+    walker.last_step = d;
     walker.moved = now_;
     walker.barred = false;
-    return {id_of(walker), walker.last_cell, to, walker.phase != Phase::walking,
-            map_.has_barrier(walker.last_cell) || map_.has_barrier(to)};
+    // A field at a time: building it on the stack and copying that stalls the processor.
+    move.who = walker.id;
+    move.from = from;
+    move.to = to;
+    move.pushed = walker.status != Status::walking;
+    move.at_barrier = at_barrier;
 }
+
 /// Makes the route begin after the step `d`. It grows by one step at most.
-void Crowd::mend_route(Walker& walker, Direction d) const {
+void Traffic::mend_route(Walker& walker, Direction d) const {
     if (d == walker.ahead.back()) [[likely]] {
         walker.ahead.pop_back();
         return;
@@ -273,7 +288,7 @@ void Crowd::mend_route(Walker& walker, Direction d) const {
     walker.ahead.push_back(opposite(d));
 }
 
-void Crowd::look_for_detour(Walker& walker) {
+void Traffic::look_for_detour(Walker& walker) {
     const Way way = walker.gait.way;
     const int reach = 8 << walker.detours;
     walker.next_detour = now_ + reach / 2;
@@ -282,12 +297,12 @@ void Crowd::look_for_detour(Walker& walker) {
     const std::size_t steps = std::min<std::size_t>(reach, walked);
     const auto fixed = [&](Cell cell) {
         const WalkerId there = occupant_[cell];
-        return there && (!may_move(walker, walkers_[there.index]) || cell == walker.next_cell());
+        return there && (!may_move(walker, peek(there.index)) || cell == walker.next_cell());
     };
     const Cell rejoin = cell_ahead(walker, steps);
     Route detour;
     if (steps > 1 &&
-        routes_.router().find_around(walker.cell, rejoin, way, fixed, reach * cell_cost, detour) == Found::yes &&
+        crowd_.routes_.router().find_around(walker.cell, rejoin, way, fixed, reach * cell_cost, detour) == Found::yes &&
         !detour.empty()) {
         walker.ahead.resize(walker.ahead.size() - steps);
         walker.ahead.insert(walker.ahead.end(), detour.rbegin(), detour.rend());
