@@ -37,7 +37,8 @@ void Hud::show_people() {
     const Scene& scene = game_.scene;
     const Keys& works = scene.welcome().works;
     Look& look = game_.session.look;
-    const auto columns = static_cast<int>(std::min<std::size_t>(works.size(), Workforce::max_works));
+    // Dear ImGui's tables have up to 511 columns.
+    const auto columns = static_cast<int>(std::min<std::size_t>(works.size(), 509));
     const bool open = begin_window("People", people, {50, 24});
     if (open) {
         say(muted, "1 is done first and 9 last. Click to bring work forward, and right-click to put it back or off.");
