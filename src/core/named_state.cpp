@@ -6,6 +6,7 @@
 #include <croft/core/text.hpp>
 
 #include <deque>
+#include <iterator>
 
 namespace croft {
 namespace {
@@ -29,7 +30,7 @@ protected:
         std::vector<Node*> children;
         std::size_t next = 0; ///< the child that is likely to be named next
         std::int64_t last = 0;
-        Bytes packed; ///< the start of its column, which had `packed_length` bytes
+        Pieces packed; ///< the start of its column, which had `packed_length` bytes
         std::int64_t packed_length = 0;
         Bytes written; ///< the rest
         const Field* stored = nullptr;
@@ -66,18 +67,21 @@ class NamedWriter final : public TreeVisitor {
 public:
     explicit NamedWriter(const Pack& pack) : TreeVisitor(false, nullptr), pack_(pack) {}
 
-    Bytes finish() {
-        // Growing would hold two copies at once.
+    Pieces finish() {
         Node whole;
-        Bytes& result = pack_ ? whole.packed : whole.written;
-        result.reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
-            return sum + node.packed.size() + node.written.size() + node.name.size() + 24;
-        }));
+        if (!pack_) {
+            // Growing would hold two copies at once.
+            whole.written.reserve(std::ranges::fold_left(nodes_, std::size_t{0}, [](std::size_t sum, const Node& node) {
+                return sum + node.written.size() + node.name.size() + 24;
+            }));
+        }
         put(whole, nodes_.front());
         if (pack_) {
             pack_rest(whole);
+        } else {
+            whole.packed.push_back(std::move(whole.written));
         }
-        return std::move(result);
+        return std::move(whole.packed);
     }
 
 private:
@@ -87,7 +91,7 @@ private:
         put_number(whole.written, node.packed_length + std::ssize(node.written));
         if (node.packed_length > 0) {
             pack_rest(whole);
-            whole.packed.append_range(std::exchange(node.packed, {}));
+            std::ranges::move(node.packed, std::back_inserter(whole.packed));
         }
         whole.written.append_range(std::exchange(node.written, {}));
         put_number(whole.written, std::ssize(node.children));
@@ -97,7 +101,7 @@ private:
     }
 
     void pack_rest(Node& node) const {
-        node.packed.append_range(pack_(node.written));
+        node.packed.push_back(pack_(node.written));
         node.packed_length += std::ssize(node.written);
         node.written.clear();
     }
@@ -248,6 +252,10 @@ void insert(Field& parent, std::string_view path, Field field) {
 } // namespace
 
 Bytes write_named(const Visit& visit, const Pack& pack) {
+    return joined(write_named_pieces(visit, pack));
+}
+
+Pieces write_named_pieces(const Visit& visit, const Pack& pack) {
     NamedWriter writer(pack);
     visit(writer);
     return writer.finish();

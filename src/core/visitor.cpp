@@ -122,6 +122,31 @@ std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed) {
     return XXH3_64bits_withSeed(bytes.data(), bytes.size(), seed);
 }
 
+std::uint64_t hash_pieces(const Pieces& pieces, std::uint64_t seed) {
+    XXH3_state_t state{};
+    XXH3_64bits_reset_withSeed(&state, seed);
+    for (const Bytes& piece : pieces) {
+        XXH3_64bits_update(&state, piece.data(), piece.size());
+    }
+    return XXH3_64bits_digest(&state);
+}
+
+Bytes joined(Pieces pieces) {
+    if (pieces.size() == 1) {
+        return std::move(pieces.front());
+    }
+    std::size_t size = 0;
+    for (const Bytes& piece : pieces) {
+        size += piece.size();
+    }
+    Bytes whole;
+    whole.reserve(size);
+    for (Bytes& piece : pieces) {
+        whole.append_range(std::exchange(piece, {}));
+    }
+    return whole;
+}
+
 Bytes write_state(const Visit& visit) {
     Writer writer;
     visit(writer);

@@ -7,7 +7,7 @@ namespace croft::detail::cell_tree {
 namespace {
 
 constexpr int list_capacity(int bits) {
-    constexpr std::array<int, 8> by_digits{0, 0, longest_list, 3, 2, 2, 1, 1};
+    constexpr std::array<int, 8> by_digits{0, 0, most_listed, 3, 2, 2, 1, 1};
     return by_digits[bits / digit_bits];
 }
 
@@ -327,8 +327,8 @@ Bits CellSet::square_around(const Cell& centre) const {
     const auto band = [&](Bits left, Bits right) {
         return (left >> shift.x & left_part) | (right << (8 - shift.x) & ~left_part);
     };
-    return band(square_at(0, 0), square_at(8, 0)) >> 8 * shift.y |
-           band(square_at(0, 8), square_at(8, 8)) << 8 << 8 * (7 - shift.y);
+    return band(square_at(0, 0), square_at(8, 0)) >> 8 * shift.y | band(square_at(0, 8), square_at(8, 8))
+                                                                       << 8 << 8 * (7 - shift.y);
 }
 
 void CellSet::prefetch(const Cell& cell) const {

@@ -3,9 +3,20 @@
 #include <random>
 
 namespace croft {
+namespace {
+
+std::uint64_t checksum_seed(Position position) {
+    return scramble(position.tick) + position.commands;
+}
+
+} // namespace
 
 std::int64_t checksum(std::span<const std::byte> bytes, Position position) {
-    return static_cast<std::int64_t>(hash_bytes(bytes, scramble(position.tick) + position.commands));
+    return static_cast<std::int64_t>(hash_bytes(bytes, checksum_seed(position)));
+}
+
+std::int64_t checksum(const Pieces& pieces, Position position) {
+    return static_cast<std::int64_t>(hash_pieces(pieces, checksum_seed(position)));
 }
 
 JournalEntry JournalEntry::of(Position position, const Command& command) {
@@ -57,7 +68,7 @@ void Contents::add(Position position, Snapshot snapshot) {
     std::erase_if(snapshots, [&](const StoredSnapshot& stored) { return stored.position >= position; });
     hashes.erase(hashes.upper_bound(position), hashes.end());
     hashes[position] = snapshot.hash;
-    snapshots.push_back({position, std::move(snapshot.packed)});
+    snapshots.push_back({position, joined(std::move(snapshot.packed))});
     history.origin = checksum(snapshots.front().packed, snapshots.front().position);
 }
 

@@ -8,6 +8,7 @@
 namespace croft {
 
 std::int64_t checksum(std::span<const std::byte> bytes, Position position);
+std::int64_t checksum(const Pieces& pieces, Position position);
 
 struct JournalEntry {
     Tick tick = 0;

@@ -19,6 +19,7 @@ Pack new_packer() {
             ZSTD_compress(frame.data(), frame.size(), plain.data(), plain.size(), ZSTD_CLEVEL_DEFAULT);
         require(ZSTD_isError(size) == 0, "a snapshot could not be packed");
         frame.resize(size);
+        frame.shrink_to_fit();
         return frame;
     };
 }
@@ -26,12 +27,14 @@ Pack new_packer() {
 } // namespace
 
 Snapshot Snapshot::of(const World& world) {
-    return {world.hash(), archive(world, new_packer())};
+    Snapshot snapshot{world.hash()};
+    snapshot.packed.push_back(archive(world, new_packer()));
+    return snapshot;
 }
 
 Snapshot Snapshot::of(PendingArchive pending, const std::function<void()>& now_and_then) try {
-    auto [bytes, hash] = std::move(pending).finish(new_packer(), now_and_then);
-    return {hash, std::move(bytes)};
+    auto [pieces, hash] = std::move(pending).finish(new_packer(), now_and_then);
+    return {hash, std::move(pieces)};
 } catch (const std::bad_alloc&) {
     throw BadInput({"there is not enough memory for a snapshot"});
 }

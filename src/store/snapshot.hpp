@@ -7,7 +7,7 @@ namespace croft {
 
 struct Snapshot {
     std::uint64_t hash = 0; ///< of the world
-    Bytes packed;
+    Pieces packed;
 
     static Snapshot of(const World& world);
     /// On any thread. `now_and_then` is as for `PendingArchive::finish`.

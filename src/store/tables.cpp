@@ -98,20 +98,33 @@ void read_journal(const Sql& sql, std::span<const Position> snapshots, History& 
 }
 
 /// Gives the number of the last part.
-std::int64_t write_parts(const Sql& sql, std::int64_t first, std::span<const std::byte> packed,
-                         const Transact& transact) {
+std::int64_t write_parts(const Sql& sql, std::int64_t first, std::span<const Bytes> pieces, const Transact& transact) {
     std::int64_t id = first;
-    for (const auto part : packed | std::views::chunk(part_bytes)) {
+    Bytes part;
+    const auto write_part = [&] {
         transact(
             [&] { sql.run("INSERT OR REPLACE INTO parts VALUES (?, ?)", {id, std::span<const std::byte>(part)}); });
+        part.clear();
         ++id;
+    };
+    for (std::span<const std::byte> rest : pieces) {
+        while (!rest.empty()) {
+            const std::size_t taken = std::min<std::size_t>(rest.size(), part_bytes - part.size());
+            part.append_range(rest.first(taken));
+            rest = rest.subspan(taken);
+            if (part.size() == part_bytes) {
+                write_part();
+            }
+        }
+    }
+    if (!part.empty()) {
+        write_part();
     }
     return id - 1;
 }
 
-void list_snapshot(const Sql& sql, std::int64_t first, std::int64_t last, Position position, const Bytes& packed) {
-    sql.run("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)",
-            {first, last, position.tick, position.commands, checksum(packed, position)});
+void list_snapshot(const Sql& sql, std::int64_t first, std::int64_t last, Position position, std::int64_t sum) {
+    sql.run("INSERT INTO snapshots VALUES (?, ?, ?, ?, ?)", {first, last, position.tick, position.commands, sum});
 }
 
 void write_hash(const Sql& sql, Position position, std::uint64_t hash) {
@@ -248,8 +261,8 @@ void write_contents(const Sql& sql, const Contents& contents) {
         sql.run("INSERT INTO parts VALUES (-1, ?)", {contents.history.identity});
         std::int64_t first = 0;
         for (const auto& [position, packed] : contents.snapshots) {
-            const std::int64_t last = write_parts(sql, first, packed, [](const auto& work) { work(); });
-            list_snapshot(sql, first, last, position, packed);
+            const std::int64_t last = write_parts(sql, first, {&packed, 1}, [](const auto& work) { work(); });
+            list_snapshot(sql, first, last, position, checksum(packed, position));
             first = last + 1;
         }
         for (const auto& [position, hash] : contents.hashes) {
@@ -275,12 +288,13 @@ void write_snapshot(const Sql& sql, Position position, const Snapshot& snapshot,
     std::int64_t first = 0;
     transact([&] { first = sql.number("SELECT max(last_part) + 1 FROM snapshots"); });
     const std::int64_t last = write_parts(sql, first, snapshot.packed, transact);
+    const std::int64_t sum = checksum(snapshot.packed, position);
     transact([&] {
         // A file with no identity keeps the one that it has gone by, whatever becomes of its first snapshot.
         sql.run("INSERT OR IGNORE INTO parts VALUES (-1, ?)", {sql.number(select_origin)});
         sql.run("DELETE FROM snapshots WHERE tick = ? AND commands = ?", {position.tick, position.commands});
         sql.run("DELETE FROM hashes WHERE tick = ? AND commands = ?", {position.tick, position.commands});
-        list_snapshot(sql, first, last, position, snapshot.packed);
+        list_snapshot(sql, first, last, position, sum);
         write_hash(sql, position, snapshot.hash);
         sql.run("DELETE FROM snapshots WHERE first_part > (SELECT min(first_part) FROM snapshots) "
                 "AND first_part NOT IN (SELECT first_part FROM snapshots ORDER BY first_part DESC LIMIT 3)");

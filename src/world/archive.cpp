@@ -122,7 +122,7 @@ PendingArchive::Finished PendingArchive::finish(const Pack& pack, const std::fun
     detail::Tape state = std::move(state_);
     const Visit play = [&](Visitor& visit) { std::move(state).play(visit); };
     Finished finished;
-    finished.bytes = write_named(
+    finished.pieces = write_named_pieces(
         [&](Visitor& visit) {
             origin_(visit);
             finished.hash = made_with_ ^ detail::hash_and_pass_on(play, visit, now_and_then);

@@ -149,6 +149,17 @@ TEST(Tape, TakesAPoolAtOnceUnlessItsOwnerAllowsOtherwise) {
     EXPECT_EQ(played(std::move(tape)), expected);
 }
 
+TEST(Pieces, HashAsTheirJoinedBytesDo) {
+    Random random(3);
+    Pieces pieces;
+    for (const int length : {0, 5, 200, 0, 3000, 1}) {
+        std::ranges::generate(pieces.emplace_back(length), [&] { return static_cast<std::byte>(random.below(256)); });
+        for (const std::uint64_t seed : {0, 77}) {
+            EXPECT_EQ(hash_pieces(pieces, seed), hash_bytes(joined(pieces), seed));
+        }
+    }
+}
+
 TEST(Visitor, SavesSetsAndListsOfBits) {
     using State = std::pair<std::set<Cell>, std::vector<bool>>;
     State saved{{{3, 4}, {1, 2}}, {true, false, true}};

@@ -56,6 +56,25 @@ protected:
     std::string path = scratch.path("home.croft");
 };
 
+TEST_F(Files, AnAutosaveOfSeveralPartsOpensWhole) {
+    using Noise = std::vector<std::uint64_t>;
+    Noise* noise = nullptr;
+    Rules all = builtin_rules();
+    all.push_back({.name = "noise", .install = [&](croft::Setup& setup) { noise = &setup.state<Noise>("noise"); }});
+    const auto world = or_throw(World::create({.rules = all, .layout = {{8, 8}}}));
+    std::optional file = or_throw(WorldFile::create(path, *world));
+    Random random(1);
+    std::generate_n(std::back_inserter(*noise), 300'000, [&] { return random.bits(); });
+    const Noise saved = *noise;
+    world->step();
+    file->start_snapshot(*world);
+    noise->clear();
+    file.reset();
+    EXPECT_GT(std::filesystem::file_size(path), 2 << 20);
+    const auto loaded = or_throw(or_throw(WorldFile::open(path, read)).load(all));
+    EXPECT_TRUE(*loaded->state<Noise>() == saved);
+}
+
 TEST_F(Files, AnAutosaveIsOfItsTickThoughThreadsRunTheWorldOnAndItIsDestroyed) {
     auto world = small_world(5, 2);
     populate(*world);

@@ -34,8 +34,9 @@ TEST(PendingArchive, EqualsADirectArchiveWhileThreadsRunTheWorldOn) {
             auto late = finish_in_background(std::move(pending));
             step_at_random(*world, random, 20);
             const auto finished = late.get();
-            ASSERT_EQ(NamedState(finished.bytes).difference(NamedState(expected)), std::nullopt);
-            ASSERT_TRUE(finished.bytes == expected);
+            const Bytes bytes = joined(finished.pieces);
+            ASSERT_EQ(NamedState(bytes).difference(NamedState(expected)), std::nullopt);
+            ASSERT_TRUE(bytes == expected);
             ASSERT_EQ(finished.hash, hash);
         }
     }
@@ -52,8 +53,8 @@ TEST(PendingArchive, IsFinishedByOtherThreadsAfterItsWorldIsGone) {
     }
     auto second = finish_in_background(std::move(archives[1].first));
     world.reset();
-    EXPECT_TRUE(finish_in_background(std::move(archives[0].first)).get().bytes == archives[0].second);
-    EXPECT_TRUE(second.get().bytes == archives[1].second);
+    EXPECT_TRUE(joined(finish_in_background(std::move(archives[0].first)).get().pieces) == archives[0].second);
+    EXPECT_TRUE(joined(second.get().pieces) == archives[1].second);
 }
 
 TEST(Clone, SharesTheContentAndRunsOnTheSameWithoutTheFirst) {

@@ -15,6 +15,8 @@ using Pack = std::function<Bytes(std::span<const std::byte>)>;
 
 /// With `pack`, it gives the same bytes in packed pieces, one after another, and never holds many of them unpacked.
 Bytes write_named(const Visit& visit, const Pack& pack = {});
+/// The same, before the pieces are joined.
+Pieces write_named_pieces(const Visit& visit, const Pack& pack = {});
 
 class NamedState {
 public:

@@ -28,6 +28,8 @@
 namespace croft {
 
 using Bytes = std::vector<std::byte>;
+/// A long run of bytes in pieces, as joining them would take its memory twice.
+using Pieces = std::vector<Bytes>;
 
 class Visitor;
 using Visit = std::function<void(Visitor&)>;
@@ -277,5 +279,8 @@ Bytes write_state(const Visit& visit);
 void read_state(std::span<const std::byte> bytes, const Visit& visit);
 std::uint64_t hash_state(const Visit& visit);
 std::uint64_t hash_bytes(std::span<const std::byte> bytes, std::uint64_t seed = 0);
+/// The same as for the joined bytes.
+std::uint64_t hash_pieces(const Pieces& pieces, std::uint64_t seed = 0);
+Bytes joined(Pieces pieces);
 
 } // namespace croft

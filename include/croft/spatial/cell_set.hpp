@@ -171,7 +171,8 @@ private:
 
     /// Enters a near square first, and then those that are still within the bound.
     template <class Metric>
-    static void each_square(Bits used, const Cell& origin, int shift, const Cell& from, const Distance& bound, auto&& enter) {
+    static void each_square(Bits used, const Cell& origin, int shift, const Cell& from, const Distance& bound,
+                            auto&& enter) {
         const int last = (1 << shift) - 1;
         const auto distance_to = [&](int square) {
             const Cell low = corner_of(origin, square, shift) - from;
@@ -209,7 +210,7 @@ private:
         using namespace detail::cell_tree;
         const auto cell_at = [&](int place) { return origin + offset_of(list_key(list, bits, place)); };
         // Each is a distance, with a place in the list as its lowest three bits.
-        std::array<Distance, longest_list> ranks{};
+        std::array<Distance, most_listed> ranks{};
         int count = 0;
         for (int place = 0; place < list_length(list); ++place) {
             const Distance distance = Metric::of(gap(cell_at(place), from));

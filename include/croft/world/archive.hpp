@@ -23,7 +23,7 @@ public:
     explicit PendingArchive(const World& world);
 
     struct Finished {
-        Bytes bytes;            ///< what `archive` would have given
+        Pieces pieces;          ///< `joined`, they are what `archive` would have given
         std::uint64_t hash = 0; ///< and `World::hash`
     };
     /// `now_and_then` is called about every millisecond, at moments when it can sleep without holding the world up.

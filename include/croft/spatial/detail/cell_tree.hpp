@@ -59,7 +59,7 @@ constexpr Cell offset_of(Key key) {
 // A list has its lowest bit set, its length in the next three, and then its keys.
 
 inline constexpr int list_header_bits = 4;
-inline constexpr int longest_list = 5;
+inline constexpr int most_listed = 5;
 
 constexpr int list_length(Word list) {
     return static_cast<int>(list >> 1 & 7);
