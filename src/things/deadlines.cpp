@@ -1,4 +1,4 @@
-#include <croft/things/deadlines.hpp>
+#include <croft/things/detail/deadlines.hpp>
 
 #include <algorithm>
 #include <span>

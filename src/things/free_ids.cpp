@@ -1,4 +1,4 @@
-#include <croft/things/free_ids.hpp>
+#include <croft/things/detail/free_ids.hpp>
 
 namespace croft {
 

@@ -1,4 +1,4 @@
-#include <croft/core/agenda.hpp>
+#include <croft/core/detail/agenda.hpp>
 #include <croft/core/named_state.hpp>
 #include <croft/core/random.hpp>
 #include <croft/core/spiral.hpp>

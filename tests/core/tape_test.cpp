@@ -5,8 +5,8 @@
 #include <croft/core/random.hpp>
 #include <croft/core/spiral.hpp>
 #include <croft/core/threads.hpp>
-#include <croft/things/deadlines.hpp>
-#include <croft/things/free_ids.hpp>
+#include <croft/things/detail/deadlines.hpp>
+#include <croft/things/detail/free_ids.hpp>
 #include <croft/things/pool.hpp>
 
 #include <gtest/gtest.h>

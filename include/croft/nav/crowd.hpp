@@ -6,8 +6,8 @@
 // always advances. Pinned walkers and other teams are never moved: the rest go round them, or wait.
 #pragma once
 
-#include <croft/core/agenda.hpp>
 #include <croft/core/cell_grid.hpp>
+#include <croft/core/detail/agenda.hpp>
 #include <croft/nav/route_queue.hpp>
 
 namespace croft {

@@ -5,7 +5,7 @@
 // take the mean, rounded down. The results equal those of updating every thing on every tick.
 #pragma once
 
-#include <croft/things/deadlines.hpp>
+#include <croft/things/detail/deadlines.hpp>
 #include <croft/things/rooms.hpp>
 #include <croft/things/things.hpp>
 

@@ -6,7 +6,7 @@
 
 #include <croft/nav/crowd.hpp>
 #include <croft/spatial/index.hpp>
-#include <croft/things/free_ids.hpp>
+#include <croft/things/detail/free_ids.hpp>
 #include <croft/things/ledger.hpp>
 #include <croft/things/pool.hpp>
 
