@@ -10,7 +10,7 @@
 // time. That is why friends never jam, with no reservations and no planning around each other.
 #pragma once
 
-#include <croft/core/agenda.hpp>
+#include <croft/core/detail/agenda.hpp>
 #include <croft/nav/crowd.hpp>
 
 namespace croft {
