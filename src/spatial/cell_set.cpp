@@ -7,7 +7,7 @@ namespace croft::detail::cell_tree {
 namespace {
 
 constexpr int list_capacity(int bits) {
-    constexpr std::array<int, 8> by_digits{0, 0, longest_list, 3, 2, 2, 1, 1};
+    constexpr std::array<int, 8> by_digits{0, 0, most_listed, 3, 2, 2, 1, 1};
     return by_digits[bits / digit_bits];
 }
 

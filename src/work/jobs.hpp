@@ -3,7 +3,7 @@
 
 #include "workers.hpp"
 
-#include <croft/core/agenda.hpp>
+#include <croft/core/detail/agenda.hpp>
 
 namespace croft::detail {
 

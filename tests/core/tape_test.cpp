@@ -5,8 +5,8 @@
 #include <croft/core/random.hpp>
 #include <croft/core/spiral.hpp>
 #include <croft/core/threads.hpp>
-#include <croft/things/deadlines.hpp>
-#include <croft/things/free_ids.hpp>
+#include <croft/things/detail/deadlines.hpp>
+#include <croft/things/detail/free_ids.hpp>
 #include <croft/things/pool.hpp>
 
 #include <gtest/gtest.h>
@@ -147,6 +147,17 @@ TEST(Tape, TakesAPoolAtOnceUnlessItsOwnerAllowsOtherwise) {
     detail::Tape tape(visit_pool);
     kept = 5;
     EXPECT_EQ(played(std::move(tape)), expected);
+}
+
+TEST(Pieces, HashAsTheirJoinedBytesDo) {
+    Random random(3);
+    Pieces pieces;
+    for (const int length : {0, 5, 200, 0, 3000, 1}) {
+        std::ranges::generate(pieces.emplace_back(length), [&] { return static_cast<std::byte>(random.below(256)); });
+        for (const std::uint64_t seed : {0, 77}) {
+            EXPECT_EQ(hash_pieces(pieces, seed), hash_bytes(joined(pieces), seed));
+        }
+    }
 }
 
 TEST(Visitor, SavesSetsAndListsOfBits) {

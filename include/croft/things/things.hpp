@@ -14,7 +14,7 @@
 #include <croft/things/detail/holdings.hpp>
 #include <croft/things/detail/names.hpp>
 #include <croft/things/detail/variants.hpp>
-#include <croft/things/free_ids.hpp>
+#include <croft/things/detail/free_ids.hpp>
 #include <croft/things/ledger.hpp>
 #include <croft/things/pool.hpp>
 

@@ -5,7 +5,7 @@
 // them than there are tasks, until no idler could be working.
 #pragma once
 
-#include <croft/core/agenda.hpp>
+#include <croft/core/detail/agenda.hpp>
 #include <croft/work/board.hpp>
 #include <croft/work/claims.hpp>
 
