@@ -24,11 +24,11 @@ extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
 
 extern "C" int LLVMFuzzerTestOneInput(const std::byte* bytes, std::size_t size) {
     static const auto world = busy_world();
-    static Stage stage(*world);
+    static ViewSource source(*world);
     std::ignore = decode_hello({bytes, size});
     const Request request = decode_request({bytes, size}).value_or(Request{});
     if (request.look) {
-        Viewer viewer(stage, true);
+        Viewer viewer(source, Viewer::Line::remote);
         Update update;
         viewer.look(*request.look);
         viewer.update(Viewer::Depth::exact, update);

@@ -18,8 +18,8 @@ Update& first_update() {
 
 extern "C" int LLVMFuzzerInitialize(int* /*count*/, char*** /*arguments*/) {
     const auto world = busy_world();
-    Stage stage(*world);
-    Viewer viewer(stage, true);
+    ViewSource source(*world);
+    Viewer viewer(source, Viewer::Line::remote);
     viewer.look({.area = {{0, 0}, {19, 9}},
                  .overview_side = 8,
                  .selected = world->things().creatures().at(0),

@@ -31,6 +31,7 @@ struct HeldWorld {
     Router router{scenario.world().navigator()};
     Keys kind_names = printable_names(scenario.world().content().kinds());
     Keys terrain_names = printable_names(scenario.world().content().terrains());
+    Keys faction_names = printable_names(scenario.world().content().factions());
     std::int64_t events_seen = 0;
     std::size_t notices_seen = 0;
     std::size_t refusals_seen = 0;
@@ -41,6 +42,7 @@ struct HeldWorld {
     std::vector<CroftThing> things;
     std::vector<CroftCell> cells;
     std::vector<CroftEvent> events;
+    std::vector<std::int32_t> event_factions;
     std::vector<std::uint8_t> terrains;
     std::vector<std::int64_t> units;
 
@@ -158,6 +160,28 @@ template <class T>
 void give(const std::vector<T>& items, const T** first, std::size_t* count) {
     out(count) = items.size();
     out(first) = items.data();
+}
+
+void give_tally(HeldWorld& held, const std::map<std::string, Tally>& tallies, const char* name,
+                const std::int64_t** units, std::size_t* count) {
+    const Content& content = held.scenario.world().content();
+    const auto tally = tallies.find(folded(text_at(name)));
+    check(tally != tallies.end(), "there is no such tally");
+    held.units.assign(content.kinds().size(), 0);
+    for (const auto& [kind, number] : tally->second) {
+        held.units[content.find(kind).index] = number;
+    }
+    give(held.units, units, count);
+}
+
+FactionId faction_on(const World& world, std::int32_t faction) {
+    check(faction >= 0 && faction < std::ssize(world.content().factions()), "there is no such faction");
+    return FactionId::at(faction);
+}
+
+/// -1 for none.
+std::int32_t number_of(auto id) {
+    return id ? id.index : -1;
 }
 
 CroftThing thing_of(const Figure& figure) {
@@ -301,14 +325,41 @@ CroftStatus croft_terrain_name(CroftWorld* world, std::int32_t terrain, const ch
 }
 
 CroftStatus croft_tally(CroftWorld* world, const char* tally, const std::int64_t** units, std::size_t* count) {
+    return with(world,
+                [&](HeldWorld& held, const World& inside) { give_tally(held, inside.tallies(), tally, units, count); });
+}
+
+CroftStatus croft_faction_count(CroftWorld* world, std::int32_t* count) {
+    return with(world, [&](HeldWorld& held, const World&) {
+        out(count) = static_cast<std::int32_t>(held.faction_names.size());
+    });
+}
+
+CroftStatus croft_faction_name(CroftWorld* world, std::int32_t faction, const char** name) {
     return with(world, [&](HeldWorld& held, const World& inside) {
-        auto tallies = inside.tallies();
-        check(tallies.contains(folded(text_at(tally))), "there is no such tally");
-        held.units.assign(inside.content().kinds().size(), 0);
-        for (const auto& [kind, number] : tallies[folded(tally)]) {
-            held.units[inside.content().find(kind).index] = number;
-        }
-        give(held.units, units, count);
+        out(name) = held.faction_names[faction_on(inside, faction).index].c_str();
+    });
+}
+
+CroftStatus croft_faction_tally(CroftWorld* world, std::int32_t faction, const char* tally, const std::int64_t** units,
+                                std::size_t* count) {
+    return with(world, [&](HeldWorld& held, const World& inside) {
+        const auto acting = inside.acting_for(faction_on(inside, faction));
+        give_tally(held, inside.tallies(), tally, units, count);
+    });
+}
+
+CroftStatus croft_thing_info(CroftWorld* world, std::uint64_t thing, CroftThingInfo* info) {
+    return with(world, [&](HeldWorld&, const World& inside) {
+        const Things& things = inside.things();
+        const ThingId id = ThingId::from_number(thing);
+        check(things.alive(id), "no living thing has that id");
+        out(info) = {number_of(things.owner(id)),
+                     things.area(id).width(),
+                     things.area(id).height(),
+                     things.turn(id),
+                     number_of(things.variant(id).material),
+                     things.variant(id).quality};
     });
 }
 
@@ -347,14 +398,20 @@ CroftStatus croft_events(CroftWorld* world, const CroftEvent** events, std::size
         const auto& all = inside.events();
         held.texts.clear();
         held.events.clear();
+        held.event_factions.clear();
         for (auto event = all.end() - std::min<std::int64_t>(inside.event_count() - held.events_seen, std::ssize(all));
              event != all.end(); ++event) {
             const Cell cell = event->cell.value_or(Cell{-1, -1});
             held.events.push_back({event->tick, held.keep(event->kind), held.keep(event->text), {cell.x, cell.y}});
+            held.event_factions.push_back(number_of(event->faction));
         }
         give(held.events, events, count);
         held.events_seen = inside.event_count();
     });
+}
+
+CroftStatus croft_event_factions(CroftWorld* world, const std::int32_t** factions, std::size_t* count) {
+    return with(world, [&](HeldWorld& held, const World&) { give(held.event_factions, factions, count); });
 }
 
 CroftStatus croft_nearest(CroftWorld* world, const char* kind, CroftCell from, std::int32_t most,

@@ -2,9 +2,9 @@
 #include "commands.hpp"
 
 #include <croft/cli/cli.hpp>
-#include <croft/core/system.hpp>
 #include <croft/net/client.hpp>
 #include <croft/net/server.hpp>
+#include <croft/ui/starts.hpp>
 
 #include <CLI/CLI.hpp>
 
@@ -14,21 +14,27 @@
 namespace croft {
 namespace {
 
-std::string examples() {
+std::string footer_for(const Rules& rules, const Presentation::Game& game) {
     std::string text = "Examples:\n"
-                       "  croft run great_forest\n"
-                       "  croft run tiny_colony --ticks 40 --png colony.png --overlay claims,paths\n"
+                       "  croft run --ticks 40 --png map.png --overlay claims,paths\n"
                        "  croft run my_scenario.toml --audit --json --dump things.jsonl\n"
-                       "  croft run village --ticks 24000 --save home.croft\n"
-                       "  croft why home.croft 64,68\n"
+                       "  croft run --ticks 24000 --save home.croft\n"
+                       "  croft why home.croft 4,6\n"
                        "  croft serve --save shared.croft --listen 0.0.0.0\n"
                        "  croft join --invite-file invite.txt --name Ann\n"
                        "  croft path arena.map --scen arena.map.scen\n"
-                       "  croft check my_scenario.toml\n\n"
-                       "Built-in scenarios:\n";
-    for (const BuiltInScenario& scenario : built_in_scenarios()) {
+                       "  croft check my_scenario.toml\n";
+    const std::vector<BuiltInScenario> scenarios = scenarios_for(rules);
+    if (!scenarios.empty()) {
+        text += "\nBuilt-in scenarios:\n";
+    }
+    for (const BuiltInScenario& scenario : scenarios) {
         text += std::format("  {:15}{}\n", scenario.name, scenario.summary());
     }
+    const auto or_new = [&](const std::string& declared) {
+        return std::ranges::contains(scenarios, declared, &BuiltInScenario::name) ? declared : "a new " + game.group;
+    };
+    text += concat("\nWith no WORLD, run takes ", or_new(game.run), ", and serve takes ", or_new(game.serve), ".\n");
     return text + "\nExit status: 0 fine; 1 a failed audit, expectation, comparison, write or connection; 2 bad input.";
 }
 
@@ -81,9 +87,7 @@ CLI::App* add_why(CLI::App& app, WhyOptions& options) {
 
 CLI::App* add_run(CLI::App& app, RunOptions& options) {
     CLI::App& run = *app.add_subcommand("run", "Simulate a scenario or a saved world, with no window");
-    run.add_option("WORLD", options.world,
-                   "A built-in scenario, a scenario file or a .croft file (default: tiny_colony)")
-        ->type_name("");
+    run.add_option("WORLD", options.world, "A built-in scenario, a scenario file or a .croft file")->type_name("");
     add_number(run, "--ticks", 0, max_ticks, "How much longer, at 20 ticks a second (default: the scenario's)",
                [&](Tick ticks) { options.ticks = ticks; });
     add_number(run, "--seed", 0, INT64_MAX, "In place of the scenario's seed",
@@ -111,8 +115,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
 
 CLI::App* add_serve(CLI::App& app, ServeOptions& options) {
     CLI::App& serve = *app.add_subcommand("serve", "Host a world for other players");
-    serve.add_option("WORLD", options.world, "What to start from, if the file to save in is new (default: village)")
-        ->type_name("");
+    serve.add_option("WORLD", options.world, "What to start from, if the file to save in is new")->type_name("");
     add_output(serve, "--save", options.save, "The .croft file to keep it in, and to resume if it exists");
     serve.get_option("--save")->required();
     options.port = ServerOptions::usual_port;
@@ -204,22 +207,25 @@ std::map<const CLI::App*, std::function<int()>> add_commands(CLI::App& app, Opti
     CLI::App* check = app.add_subcommand("check", "Look for faults in scenario, content, .croft, .map and .scen files");
     check->add_option("FILE", options.files, "The files")->type_name("")->required();
     commands[check] = [&, console] { return check_command(options.files, rules, console); };
-    commands[add_path(app, options.path)] = [&, console] { return path_command(options.path, rules, console); };
+    commands[add_path(app, options.path)] = [&, console] { return path_command(options.path, console); };
     return commands;
 }
 
 int dispatch(std::vector<std::string> arguments, const Rules& rules, Console console) {
-    CLI::App app("Croft, a colony-simulation engine", "croft");
+    const Presentation::Game game = or_throw(presentation_for(rules)).game;
+    CLI::App app(game.tagline.empty() ? game.title : concat(game.title, ". ", game.tagline), "croft");
     app.set_version_flag("--version", concat("croft ", release()), "Print the version");
     app.require_subcommand(0, 1);
     Options options;
     const auto commands = add_commands(app, options, rules, console);
-    app.footer(examples());
+    app.footer([&] { return footer_for(rules, game); });
     app.get_formatter()->enable_footer_formatting(false);
 
     Keys names;
     std::ranges::transform(app.get_subcommands({}), std::back_inserter(names), &CLI::App::get_name);
-    arguments.resize(std::max<std::size_t>(arguments.size(), 1), "play");
+    if (arguments.empty()) {
+        arguments.emplace_back("play");
+    }
     const auto is_invite = [](const std::string& argument) { return Invite::parse(argument).has_value(); };
     if (arguments[0] != "join" && std::ranges::any_of(arguments, is_invite)) {
         throw BadInput({"an invite is for croft join: run that, and paste it when asked"});
@@ -253,12 +259,11 @@ std::string without_invites(std::string_view message) {
     return safe;
 }
 
-} // namespace
-
-int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream& out, std::ostream& err) {
+int run_and_report(std::vector<std::string> arguments, const Rules& rules, Console console) {
+    std::ostream& err = console.err;
     try {
-        const int status = dispatch(std::move(arguments), rules, {out, err});
-        if (!out.flush()) {
+        const int status = dispatch(std::move(arguments), rules, console);
+        if (!console.out.flush()) {
             throw WriteFailure("the standard output", "it is full or closed");
         }
         return status;
@@ -275,6 +280,12 @@ int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream
     return exit_failure;
 }
 
+} // namespace
+
+int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream& out, std::ostream& err) {
+    return run_and_report(std::move(arguments), rules, {out, err});
+}
+
 int run_cli(int argc, char** argv, const Rules& rules) {
     std::vector<std::string> arguments;
     for (char* given : std::span(argv + std::min(argc, 1), argv + argc)) {
@@ -283,8 +294,8 @@ int run_cli(int argc, char** argv, const Rules& rules) {
             std::fill_n(given, argument.size(), 'x');
         }
     }
-    reserve_standard_streams();
-    return run_cli(std::move(arguments), rules, std::cout, std::cerr);
+    ProcessSettings process;
+    return run_and_report(std::move(arguments), rules, {std::cout, std::cerr, &process});
 }
 
 } // namespace croft

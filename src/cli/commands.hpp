@@ -1,6 +1,8 @@
 // The commands. Each gives an exit status, and throws BadInput or WriteFailure.
 #pragma once
 
+#include "process.hpp"
+
 #include <croft/scenario/scenario.hpp>
 
 #include <ostream>
@@ -21,10 +23,18 @@ struct WriteFailure : std::runtime_error {
 struct Console {
     std::ostream& out;
     std::ostream& err;
+    ProcessSettings* process = nullptr; ///< null unless this is the program
+
+    void note_interruptions() const {
+        if (process != nullptr) {
+            process->note_interruptions();
+        }
+    }
+    bool was_interrupted() const { return process != nullptr && ProcessSettings::was_interrupted(); }
 };
 
 struct RunOptions {
-    std::string world = "tiny_colony";
+    std::string world;
     std::optional<Tick> ticks;
     ScenarioOptions scenario{.threads = 0};
     bool audit = false;
@@ -38,6 +48,12 @@ struct RunOptions {
     Tick csv_every = 1000;
 };
 
+enum class Format : std::uint8_t { words, json };
+
+Format format_of(const auto& options) {
+    return options.json ? Format::json : Format::words;
+}
+
 struct WhyOptions {
     std::string world;
     std::string subject;
@@ -45,7 +61,7 @@ struct WhyOptions {
 };
 
 struct ServeOptions {
-    std::string world = "village";
+    std::string world;
     std::string save;
     int port = 0;
     int threads = 0;
@@ -87,7 +103,7 @@ int serve_command(const ServeOptions& options, const Rules& rules, Console conso
 std::string read_invite(const JoinOptions& options, Console console);
 /// With no window.
 int join_command(const JoinOptions& options, Console console);
-int path_command(const PathOptions& options, const Rules& rules, Console console);
+int path_command(const PathOptions& options, Console console);
 int check_command(std::span<const std::string> files, const Rules& rules, Console console);
 
 /// Before any long work: refuses outputs that would replace an input or each other, or that have no folder to go in.

@@ -81,7 +81,9 @@ public:
                 rewind();
                 longest_ = 1;
             }
-            agreed = found ? agreed : tick;
+            if (!found) {
+                agreed = tick;
+            }
             stride = std::min(2 * stride, longest_);
         }
         return false;

@@ -4,11 +4,9 @@
 #include "worlds.hpp"
 
 #include <croft/net/client.hpp>
-
-#include <nlohmann/json.hpp>
+#include <croft/ui/window.hpp>
 
 #include <chrono>
-#include <sstream>
 #include <thread>
 
 namespace croft {
@@ -26,9 +24,11 @@ struct Planned {
 
 std::vector<Planned> read_plan(const std::string& path) {
     std::vector<Planned> plan;
-    const Value file = path.empty() ? Value{} : or_throw(Value::read(path));
-    for (const Value& order :
-         file.find("order") != nullptr || !path.empty() ? file.at("order").one_or_more() : std::span<const Value>{}) {
+    if (path.empty()) {
+        return plan;
+    }
+    const Value file = or_throw(Value::read(path));
+    for (const Value& order : file.at("order").one_or_more()) {
         order.at("do").name();
         plan.push_back({order.number_or("tick", 0, 0, max_ticks), order.as_toml(), order.error("")});
     }
@@ -56,11 +56,18 @@ Area area_to_view(const JoinOptions& options, const Welcome& welcome) {
     return given->clipped(whole);
 }
 
-class Spectator {
+std::unique_ptr<Client> connect(const JoinOptions& options, Console console) {
+    const auto key = own_player_key();
+    if (!key) {
+        console.err << key.error().text() << " (so the server will not remember your faction)\n";
+    }
+    return Client::join(or_throw(Invite::parse(options.invite)), options.name, key.value_or(""));
+}
+
+class HeadlessPlayer {
 public:
-    Spectator(const JoinOptions& options, Console console)
-        : options_(options), console_(console), plan_(read_plan(options.orders)),
-          client_(Client::join(or_throw(Invite::parse(options.invite)), options.name)) {}
+    HeadlessPlayer(const JoinOptions& options, Console console)
+        : options_(options), console_(console), plan_(read_plan(options.orders)), client_(connect(options, console)) {}
 
     int run() {
         wait_until([&] { return scene_.is_ready(); });
@@ -85,7 +92,7 @@ public:
             client_->send({look_});
             wait_until([&] { return scene_.is_exact() && scene_.area() == look_.area; });
         }
-        report();
+        print_view({scene_, client_->bytes_received(), refused_}, format_of(options_), console_.out);
         if (!options_.dump.empty()) {
             write_dump(scene_, options_.dump);
         }
@@ -93,33 +100,6 @@ public:
     }
 
 private:
-    /// What it has seen, and how much of the map that is.
-    void report() const {
-        std::ostringstream seen;
-        print_view({scene_, client_->bytes_received(), refused_, options_.json}, seen);
-        const Area area = scene_.area();
-        const Size size = scene_.welcome().size;
-        const std::string admin_invite = scene_.text(InviteTexts::made_for_admins);
-        if (options_.json) {
-            auto json = nlohmann::ordered_json::parse(seen.str());
-            json["area"] = {area.min.x, area.min.y, area.max.x, area.max.y};
-            json["map_size"] = {size.width, size.height};
-            if (!admin_invite.empty()) {
-                json["admin_invite"] = admin_invite;
-            }
-            console_.out << json.dump() << '\n';
-            return;
-        }
-        console_.out << seen.str();
-        if (!admin_invite.empty()) {
-            console_.out << "The admins' invite is " << admin_invite << '\n';
-        }
-        if (area != size.area()) {
-            console_.out << concat("The counts are of ", area, " only, on a map of ", size.width, " by ", size.height,
-                                   ". Choose another part with --view.\n");
-        }
-    }
-
     void watch_until(Tick tick) {
         if (scene_.tick() < tick) {
             look_.exact_at = tick;
@@ -134,15 +114,19 @@ private:
             if (updates_.empty()) {
                 std::this_thread::sleep_for(2ms);
                 std::ranges::move(client_->receive(), std::back_inserter(updates_));
-                well_at = client_->trouble().empty() ? std::chrono::steady_clock::now() : well_at;
-                or_write_failure(std::chrono::steady_clock::now() - well_at > longest_break
-                                     ? refuse("the server has not come back in a minute")
-                                     : Result<>{});
+                const auto now = std::chrono::steady_clock::now();
+                if (client_->trouble().empty()) {
+                    well_at = now;
+                } else if (now - well_at > longest_break) {
+                    throw WriteFailure(Error{"the server has not come back in a minute"});
+                }
                 continue;
             }
             or_write_failure(scene_.apply(std::move(updates_.front())));
             updates_.pop_front();
-            or_write_failure(scene_.farewell.empty() ? Result<>{} : refuse(scene_.farewell));
+            if (!scene_.farewell.empty()) {
+                throw WriteFailure(Error{scene_.farewell});
+            }
             std::ranges::for_each(std::exchange(scene_.receipts, {}),
                                   [this](const Receipt& receipt) { note(receipt); });
         }
@@ -181,7 +165,7 @@ private:
 int join_command(const JoinOptions& options, Console console) {
     check_outputs(std::array{options.dump}, std::array{options.orders, options.invite_file});
     protect_saves({&options.dump, 1});
-    return Spectator(options, console).run();
+    return HeadlessPlayer(options, console).run();
 }
 
 } // namespace croft

@@ -77,7 +77,9 @@ struct Totals {
 
     void add(const Query& query, std::optional<double> length, double time) {
         us += time;
-        found += length ? 1 : 0;
+        if (length) {
+            ++found;
+        }
         if (length && query.published_length > 0) {
             const double share = over_published(query, *length) / query.published_length;
             ++compared;
@@ -97,16 +99,23 @@ struct Totals {
     }
 };
 
+/// The map's two sorts of cell, so that the command does not depend on a game's content.
+Rule open_and_blocked() {
+    return {.name = "map", .content = R"(
+        terrain.open = { letter = ".", colour = "#8a9a5b" }
+        terrain.blocked = { letter = "R", colour = "#55545c", walk = false })"};
+}
+
 } // namespace
 
-int path_command(const PathOptions& options, const Rules& rules, Console console) {
+int path_command(const PathOptions& options, Console console) {
     Layout layout = or_throw(read_moving_ai_map(options.map));
     const std::vector<Query> queries = or_throw(read_moving_ai_queries(options.queries, layout.size));
     check_outputs({&options.png, 1}, std::array{options.map, options.queries});
     protect_saves({&options.png, 1});
 
     const Clock::time_point began = Clock::now();
-    const auto world = or_throw(World::create({.rules = rules, .layout = std::move(layout)}));
+    const auto world = or_throw(World::create({.rules = {open_and_blocked()}, .layout = std::move(layout)}));
     if (!options.exact) {
         world->navigator().prepare(Way::colonist);
     }

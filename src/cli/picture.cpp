@@ -60,23 +60,42 @@ void Picture::tint_zones() {
 void Picture::draw_things() {
     const Things& things = world_.things();
     world_.size().area().each([&](Cell cell) {
-        // Stockpiles, and whatever else there is an order for.
         if (!world_.why(cell).empty()) {
             paint(pixels_of(cell, 0), 0xffffff, 25);
         }
-        for (const auto& [form, inset] :
-             {std::pair{Form::floor, 0}, {Form::site, 3}, {Form::fixture, 2}, {Form::item, 5}, {Form::creature, 4}}) {
-            if (const ThingId thing = things.at(cell, form)) {
-                const Kind& kind = things.kind(thing);
-                if (form == Form::creature) {
-                    paint(pixels_of(cell, inset - 1), 0x101010);
-                }
-                const bool alight = std::ranges::contains(world_.details(thing), "burning", &Detail::name);
-                paint(pixels_of(cell, kind.cover.barrier != Barrier::none ? 0 : inset),
-                      alight ? flame_colour : kind.colour);
-            }
-        }
     });
+    // A form at a time, since a large thing is drawn over cells that come after its own.
+    for (const auto& [form, inset] :
+         {std::pair{Form::floor, 0}, {Form::site, 3}, {Form::fixture, 2}, {Form::item, 5}, {Form::creature, 4}}) {
+        world_.size().area().each([&](Cell cell) {
+            if (const ThingId thing = things.at(cell, form); thing && things.cell(thing) == cell) {
+                draw_thing(thing, inset);
+            }
+        });
+    }
+}
+
+void Picture::draw_thing(ThingId thing, int inset) {
+    const Things& things = world_.things();
+    const Kind& kind = things.kind(thing);
+    const auto pixels = [&, area = things.area(thing)](int by) {
+        return Area{pixels_of(area.min, by).min, pixels_of(area.max, by).max};
+    };
+    if (kind.cover.barrier != Barrier::none) {
+        inset = 0;
+    }
+    // What is another faction's has a rim of that faction's colour.
+    if (const FactionId owner = things.owner(thing); !may_use(first_faction, owner) && scale_ >= 4) {
+        inset = std::max(inset, 2);
+        paint(pixels(inset - 2), world_.content()[owner].colour);
+    } else if (kind.form == Form::creature) {
+        paint(pixels(inset - 1), 0x101010);
+    }
+    const bool alight = std::ranges::any_of(world_.details(thing), [&](const Detail& detail) {
+        return declared_for(world_.content().presentation().gauges, std::string_view(detail.name)).effect ==
+               Presentation::Gauge::Effect::flames;
+    });
+    paint(pixels(inset), alight ? flame_colour : kind.colour);
 }
 
 void Picture::trace(std::span<const Cell> cells, Colour colour) {
@@ -100,7 +119,10 @@ void Picture::draw_routes() {
 void Picture::draw_claims() {
     for (const ThingId creature : world_.things().creatures()) {
         const Job* job = world_.work().job(creature);
-        for (const Step& step : job != nullptr ? job->steps_left() : std::span<const Step>{}) {
+        if (job == nullptr) {
+            continue;
+        }
+        for (const Step& step : job->steps_left()) {
             const Area frame = pixels_of(step.place.cell, 0);
             frame.each([&](Cell pixel) {
                 if (step.claim.space && !frame.grown(-1 - scale_ / 16).contains(pixel)) {

@@ -9,7 +9,7 @@ class Picture {
 public:
     explicit Picture(const World& world);
 
-    /// A hue for each of the colonists' zones, and within it a shade for each region.
+    /// A hue for each zone of the first faction's walkers, and within it a shade for each region.
     void tint_zones();
     void draw_things();
     /// The routes that creatures are walking.
@@ -27,6 +27,7 @@ private:
 
     Area pixels_of(Cell cell, int inset) const;
     void paint(Area pixels, Colour colour, int percent = 100);
+    void draw_thing(ThingId thing, int inset);
     void trace(std::span<const Cell> cells, Colour colour);
 
     const World& world_;

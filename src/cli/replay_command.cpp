@@ -29,7 +29,7 @@ int replay_command(const RunOptions& options, const Rules& rules, Console consol
         timings.time([&] { replay.run_to(replay.world().tick() + 1); });
     }
     const Scenario scenario(replay.take_world(), options.world);
-    (options.json ? print_json : print_summary)({scenario, timings, {}}, console.out);
+    print_report({scenario, timings, {}}, format_of(options), console.out);
     if (!options.dump.empty()) {
         write_dump(scenario.world(), options.dump);
     }

@@ -1,6 +1,5 @@
 #include "report.hpp"
 
-#include "commands.hpp"
 #include "outputs.hpp"
 
 #include <croft/core/system.hpp>
@@ -49,19 +48,45 @@ double rounded(double value) {
 /// Zone ids depend on the order of edits, so a dump numbers zones as it meets them.
 using ZoneNumbers = std::map<ZoneId, std::size_t>;
 
-Json line_for(ThingId thing, const Kind& kind, Cell cell, int count, std::string_view name, ThingId holder,
-              int health) {
-    Json line{{"id", thing.number()}, {"kind", kind.name}, {"cell", {cell.x, cell.y}}, {"count", count}};
-    if (!name.empty()) {
-        line["name"] = name;
+/// What the dumps of a world and of a scene have in common.
+Json line_for(const SeenThing& thing, Cell cell, const Content& content) {
+    const Kind& kind = content[thing.kind];
+    Json line{{"id", thing.id.number()}, {"kind", kind.name}, {"cell", {cell.x, cell.y}}, {"count", thing.count}};
+    if (thing.footprint) {
+        const Area area = thing.footprint->area;
+        line["cell"] = {area.min.x, area.min.y};
+        line["size"] = {area.width(), area.height()};
+        line["turn"] = thing.footprint->turn;
     }
-    if (holder) {
-        line["holder"] = holder.number();
+    if (thing.owner) {
+        line["faction"] = content[thing.owner].name;
+    }
+    if (!thing.name.empty()) {
+        line["name"] = thing.name;
+    }
+    if (thing.holder) {
+        line["holder"] = thing.holder.number();
     }
     if (kind.health > 0) {
-        line["health"] = health;
+        line["health"] = thing.health;
+    }
+    if (thing.variant.material) {
+        line["material"] = content[thing.variant.material].name;
+    }
+    if (thing.variant.quality != 0) {
+        line["quality"] = thing.variant.quality;
     }
     return line;
+}
+
+/// Each faction's tallies, by its name.
+std::map<std::string, std::map<std::string, Tally>> tallies_by_faction(const World& world) {
+    std::map<std::string, std::map<std::string, Tally>> all;
+    for (FactionId faction = first_faction; faction.index < world.content().factions().size(); ++faction.index) {
+        const auto acting = world.acting_for(faction);
+        all[world.content()[faction].name] = world.tallies();
+    }
+    return all;
 }
 
 void add_detail(Json& line, const Detail& detail) {
@@ -69,12 +94,15 @@ void add_detail(Json& line, const Detail& detail) {
     line[detail.name] = detail.text.empty() ? value : Json(detail.text);
 }
 
-Json events_of(const std::deque<Event>& events) {
+Json events_of(const std::deque<Event>& events, const Content& content) {
     Json all = Json::array();
     for (const Event& event : events) {
         Json& line = all.emplace_back(Json{{"tick", event.tick}, {"kind", event.kind}, {"text", event.text}});
         if (event.cell) {
             line["cell"] = {event.cell->x, event.cell->y};
+        }
+        if (event.faction) {
+            line["faction"] = content[event.faction].name;
         }
     }
     return all;
@@ -92,24 +120,24 @@ void write_lines(const std::string& path, const auto& each_line) {
 }
 
 void each_seen(const Scene& scene, const std::function<void(const SeenThing&, Cell)>& use) {
-    scene.area().each([&](Cell cell) {
-        for (const SeenThing& thing :
-             scene.at(cell) != nullptr ? std::span(scene.at(cell)->things) : std::span<const SeenThing>{}) {
-            use(thing, cell);
-        }
-    });
+    scene.each_over(scene.area(), use);
     for (const SeenCreature& creature : scene.creatures()) {
-        use({creature.id, creature.kind, 1, creature.doing.health, {}, creature.name}, creature.cell);
-        std::ranges::for_each(creature.load, [&](const SeenThing& item) { use(item, creature.cell); });
+        use({.id = creature.id,
+             .kind = creature.kind,
+             .health = creature.doing.health,
+             .name = creature.name,
+             .owner = creature.owner},
+            creature.cell);
+        for (const SeenThing& item : creature.load) {
+            use(item, creature.cell);
+        }
     }
 }
 
 Json describe(const World& world, ThingId thing, ZoneNumbers& zones) {
-    const Things& things = world.things();
-    const Cell cell = things.cell(thing);
+    const Cell cell = world.things().cell(thing);
     const ZoneId zone = world.navigator().zones().zone(cell, Way::colonist);
-    Json line = line_for(thing, things.kind(thing), cell, things.count(thing), things.name(thing), things.holder(thing),
-                         things.health(thing));
+    Json line = line_for(SeenThing::of(world.things(), thing), cell, world.content());
     line["zone"] = zone ? Json(zones.try_emplace(zone, zones.size() + 1).first->second) : Json();
     for (const Detail& detail : world.details(thing)) {
         add_detail(line, detail);
@@ -123,8 +151,6 @@ Json describe(const World& world, ThingId thing, ZoneNumbers& zones) {
     return line;
 }
 
-} // namespace
-
 void print_summary(const Report& report, std::ostream& out) {
     const World& world = report.scenario.world();
     const Timings& timings = report.timings;
@@ -132,15 +158,23 @@ void print_summary(const Report& report, std::ostream& out) {
         out << std::format("  {:10}{}\n", name, printable(text));
     };
     out << std::format("Ran to tick {} in {:.2f} s", with_commas(world.tick()), timings.total() / 1000);
-    out << (timings.total() > 0
-                ? std::format(", {} times as fast as play\n", with_commas(std::llround(50 / timings.mean())))
-                : "\n");
+    if (timings.total() > 0) {
+        out << std::format(", {} times as fast as play", with_commas(std::llround(50 / timings.mean())));
+    }
+    out << '\n';
     Figures figures(world);
     row("things", listed(figures.groups.extract("counts").mapped()));
     const Tally jobs = figures.groups.extract("jobs").mapped();
     const Tally paths = figures.groups.extract("paths").mapped();
     for (const auto& [name, tally] : figures.groups) {
         row(name, listed(tally));
+    }
+    auto factions = tallies_by_faction(world);
+    std::erase_if(factions, [](const auto& faction) { return faction.second.at("counts").empty(); });
+    if (factions.size() > 1) {
+        for (const auto& [name, tallies] : factions) {
+            row("faction", concat(name, " has ", listed(tallies.at("counts"))));
+        }
     }
     for (const auto& [name, text] : world.conditions()) {
         row(name, text);
@@ -177,6 +211,7 @@ void print_json(const Report& report, std::ostream& out) {
     for (const auto& [name, tally] : figures.groups) {
         json[name] = tally;
     }
+    json["factions"] = tallies_by_faction(world);
     json["claims"] = figures.claims;
     for (const auto& [name, text] : world.conditions()) {
         json[name] = text;
@@ -187,7 +222,7 @@ void print_json(const Report& report, std::ostream& out) {
             json["ledger"][kind.name][cause] = line.made - line.ended;
         }
     }
-    json["events"] = events_of(world.events());
+    json["events"] = events_of(world.events(), world.content());
     json["violations"] = report.violations;
     json["unmet"] = texts_of(report.scenario.unmet());
     json["skipped"] = texts_of(report.scenario.skipped());
@@ -199,6 +234,16 @@ void print_json(const Report& report, std::ostream& out) {
     out << text_of(json) << '\n';
 }
 
+} // namespace
+
+void print_report(const Report& report, Format format, std::ostream& out) {
+    if (format == Format::json) {
+        print_json(report, out);
+    } else {
+        print_summary(report, out);
+    }
+}
+
 void write_dump(const World& world, const std::string& path) {
     ZoneNumbers zones;
     write_lines(path, [&](const auto& write) {
@@ -206,33 +251,51 @@ void write_dump(const World& world, const std::string& path) {
     });
 }
 
-void print_view(const ViewReport& report, std::ostream& out) {
+void print_view(const ViewReport& report, Format format, std::ostream& out) {
     const Scene& scene = report.scene;
+    const Area area = scene.area();
+    const Size size = scene.welcome().size;
+    const std::string& faction = scene.content()[scene.welcome().faction].name;
+    const std::string invite = scene.text(InviteTexts::made);
+    const std::string admin_invite = scene.text(InviteTexts::made_for_admins);
     Tally counts;
     each_seen(scene, [&](const SeenThing& thing, Cell) { counts[scene.content()[thing.kind].name] += thing.count; });
-    Json json{{"tick", scene.tick()},
-              {"counts", counts},
-              {"bytes_received", report.bytes_received},
-              {"refused", report.refused},
-              {"events", events_of(scene.events)}};
-    if (!scene.text("invite").empty()) {
-        json["invite"] = scene.text("invite");
-    }
-    if (report.json) {
+    if (format == Format::json) {
+        Json json{{"tick", scene.tick()},
+                  {"faction", faction},
+                  {"counts", counts},
+                  {"bytes_received", report.bytes_received},
+                  {"refused", report.refused},
+                  {"events", events_of(scene.events, scene.content())},
+                  {"area", {area.min.x, area.min.y, area.max.x, area.max.y}},
+                  {"map_size", {size.width, size.height}}};
+        if (!invite.empty()) {
+            json["invite"] = invite;
+        }
+        if (!admin_invite.empty()) {
+            json["admin_invite"] = admin_invite;
+        }
         out << text_of(json) << '\n';
         return;
     }
-    out << "At tick " << with_commas(scene.tick()) << ", " << to_text(scene.area()) << " has " << listed(counts)
-        << ".\n"
-        << with_commas(report.bytes_received) << " bytes were received.\n"
-        << (json.contains("invite") ? concat("invite: ", scene.text("invite"), "\n") : "");
+    out << concat("At tick ", with_commas(scene.tick()), ", ", area, " has ", listed(counts), ".\n");
+    out << concat("You play for ", faction, ". ", with_commas(report.bytes_received), " bytes were received.\n");
+    if (!invite.empty()) {
+        out << "invite: " << invite << '\n';
+    }
+    if (!admin_invite.empty()) {
+        out << "The admins' invite is " << admin_invite << '\n';
+    }
+    if (area != size.area()) {
+        out << concat("The counts are of ", area, " only, on a map of ", size.width, " by ", size.height,
+                      ". Choose another part with --view.\n");
+    }
 }
 
 void write_dump(const Scene& scene, const std::string& path) {
     write_lines(path, [&](const auto& write) {
         each_seen(scene, [&](const SeenThing& thing, Cell cell) {
-            Json line = line_for(thing.id, scene.content()[thing.kind], cell, thing.count, thing.name, thing.holder,
-                                 thing.health);
+            Json line = line_for(thing, cell, scene.content());
             for (const Gauge& gauge : thing.gauges) {
                 add_detail(line, {gauge.name, scene.value(gauge), gauge.is_flag, gauge.text});
             }

@@ -1,6 +1,7 @@
 // What `croft run` prints and writes when it ends.
 #pragma once
 
+#include "commands.hpp"
 #include "timings.hpp"
 
 #include <croft/scenario/scenario.hpp>
@@ -17,8 +18,7 @@ struct Report {
     bool audited = false;
 };
 
-void print_summary(const Report& report, std::ostream& out);
-void print_json(const Report& report, std::ostream& out);
+void print_report(const Report& report, Format format, std::ostream& out);
 void write_dump(const World& world, const std::string& path);
 
 /// What `croft join --headless` has seen.
@@ -26,10 +26,9 @@ struct ViewReport {
     const Scene& scene;
     std::int64_t bytes_received = 0;
     const Keys& refused;
-    bool json = false;
 };
 
-void print_view(const ViewReport& report, std::ostream& out);
+void print_view(const ViewReport& report, Format format, std::ostream& out);
 void write_dump(const Scene& scene, const std::string& path);
 
 } // namespace croft

@@ -80,7 +80,9 @@ void print_complaints(const Scenario& scenario, const Violations& violations, st
 
 int run_command(const RunOptions& options, const Rules& rules, Console console) {
     const Keys overlays = checked_overlays(options.overlays);
-    OpenWorld opened = OpenWorld::open(options.world, options.save, rules, options.scenario, console);
+    const std::string name =
+        options.world.empty() ? default_world(or_throw(presentation_for(rules)).game.run, rules) : options.world;
+    OpenWorld opened = OpenWorld::open(name, options.save, rules, options.scenario, console);
     Scenario& scenario = opened.scenario;
     const bool saves = !options.save.empty();
     check_outputs(std::array{options.dump, options.png, options.csv,
@@ -90,10 +92,9 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     for (const Error& hint : scenario.hints()) {
         console.err << hint.text() << '\n';
     }
-    std::optional<Interruptions> interruptions;
     std::optional<NotePrinter> notes;
     if (saves) {
-        interruptions.emplace();
+        console.note_interruptions();
         opened.save_to(options.save, options.force);
         notes.emplace(*opened.file, options.save, console.err);
     }
@@ -107,7 +108,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
         if (options.audit) {
             audit(scenario.world(), violations);
         }
-        const bool ends = scenario.world().tick() == start + ticks || (saves && Interruptions::came());
+        const bool ends = scenario.world().tick() == start + ticks || console.was_interrupted();
         if (ends || (scenario.world().tick() - start) % options.csv_every == 0) {
             series.add_row();
         }
@@ -128,7 +129,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     }
     opened.file.reset();
     print_complaints(scenario, violations, console.err);
-    (options.json ? print_json : print_summary)({scenario, timings, violations, options.audit}, console.out);
+    print_report({scenario, timings, violations, options.audit}, format_of(options), console.out);
     console.out.flush();
     if (!options.dump.empty()) {
         write_dump(scenario.world(), options.dump);

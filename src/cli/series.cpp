@@ -35,7 +35,11 @@ Series::Series(const World& world, std::string path) : world_(world), path_(std:
         return;
     }
     columns_ = {{"jobs", "done"}, {"jobs", "aborted"}};
-    for (const std::string group : {"counts", "stocked"}) {
+    Keys groups{"counts"};
+    if (const std::string& stored = world.content().presentation().game.stored; !stored.empty()) {
+        groups.push_back(stored);
+    }
+    for (const std::string& group : groups) {
         for (const Kind& kind : world.content().kinds()) {
             if (group == "counts" || kind.form == Form::item) {
                 columns_.emplace_back(group, kind.name);

@@ -18,12 +18,17 @@ int serve_command(const ServeOptions& options, const Rules& rules, Console conso
         throw BadInput({"it is not a Croft world", options.save});
     }
     protect_saves(std::array{admin_file, options.invite_file});
-    // Made absolute, so that a file with the name of a scenario is still the file.
-    const std::string source = resumes ? std::filesystem::absolute(options.save).string() : options.world;
+    std::string source = options.world;
+    if (resumes) {
+        // Made absolute, so that a file with the name of a scenario is still the file.
+        source = std::filesystem::absolute(options.save).string();
+    } else if (source.empty()) {
+        source = default_world(or_throw(presentation_for(rules)).game.serve, rules);
+    }
     OpenWorld opened = OpenWorld::open(source, options.save, rules, {.threads = options.threads}, console);
     check_outputs(std::array{resumes ? "" : options.save, keys_file, admin_file, options.invite_file},
                   opened.scenario.files());
-    const Interruptions interruptions;
+    console.note_interruptions();
     opened.save_to(options.save, false);
 
     std::mutex printing;
@@ -50,7 +55,7 @@ int serve_command(const ServeOptions& options, const Rules& rules, Console conso
     }
     log("The admins' invite is in " + printable(admin_file));
     publish((*server)->invite());
-    while (!Interruptions::came() && host.is_running()) {
+    while (!console.was_interrupted() && host.is_running()) {
         std::this_thread::sleep_for(std::chrono::milliseconds(50));
     }
     server->reset();

@@ -19,8 +19,11 @@ ThingId thing_called(const Things& things, const std::string& subject) {
         return thing;
     }
     Keys names;
-    things.each(
-        [&](ThingId each) { names.insert(names.end(), things.name(each).empty() ? 0 : 1, folded(things.name(each))); });
+    things.each([&](ThingId each) {
+        if (!things.name(each).empty()) {
+            names.push_back(folded(things.name(each)));
+        }
+    });
     if (number || names.empty()) {
         throw BadInput({concat("nothing in this world has the ", number ? "id " : "name ", in_quotes(subject))});
     }
@@ -44,6 +47,9 @@ void tell_of(const World& world, ThingId thing, std::ostream& out) {
 } // namespace
 
 int why_command(const WhyOptions& options, const Rules& rules, Console console) {
+    if (options.world.empty()) {
+        throw BadInput({"WORLD is empty"});
+    }
     OpenWorld opened = OpenWorld::open(options.world, "", rules, {.threads = 0}, console);
     const World& world = opened.scenario.world();
     for (Tick left = options.ticks.value_or(opened.file ? 0 : opened.scenario.ticks()); left > 0; --left) {

@@ -1,36 +1,10 @@
 #include "worlds.hpp"
 
-#include <atomic>
-#include <csignal>
+#include <croft/ui/starts.hpp>
+
 #include <filesystem>
 
 namespace croft {
-namespace {
-
-// A signal's handler can reach nothing else.
-std::atomic<bool> interrupted;
-
-void note_interruption(int signal) {
-    interrupted = true;
-    std::signal(signal, SIG_DFL);
-}
-
-#ifndef _WIN32
-/// A terminal that closes sends it twice, once through the shell, so the second must not end the program.
-void note_hangup(int /*signal*/) {
-    interrupted = true;
-}
-#endif
-
-/// A closed pipe, or a limit on the size of files, is then a failed write, like a full disk.
-void survive_failed_writes() {
-#ifndef _WIN32
-    std::signal(SIGPIPE, SIG_IGN);
-    std::signal(SIGXFSZ, SIG_IGN);
-#endif
-}
-
-} // namespace
 
 bool is_same_file(const std::string& a, const std::string& b) {
     std::error_code ignored;
@@ -43,11 +17,23 @@ void or_write_failure(const Result<>& result) {
     }
 }
 
+std::string default_world(const std::string& declared, const Rules& rules) {
+    const auto scenario = std::ranges::find(built_in_scenarios(), declared, &BuiltInScenario::name);
+    return scenario != built_in_scenarios().end() && can_run(*scenario, rules) ? declared : "";
+}
+
 OpenWorld OpenWorld::open(const std::string& name, const std::string& save, const Rules& rules,
                           const ScenarioOptions& options, Console console) {
-    if (!save.empty()) {
+    if (!save.empty() && console.process != nullptr) {
         // Loading may already write to the file, and print notes.
-        survive_failed_writes();
+        console.process->survive_failed_writes();
+    }
+    if (name.empty()) {
+        const auto game = new_game_for(rules);
+        if (!game) {
+            throw BadInput({"these rules have no world of their own: name a scenario or a saved world"});
+        }
+        return {std::nullopt, or_throw(Scenario::from(game->scenario(game->usual_answers()), rules, options))};
     }
     if (is_built_in(name) || !WorldFile::looks_like_one(name)) {
         return {std::nullopt, or_throw(Scenario::open(name, rules, options))};
@@ -79,32 +65,6 @@ void OpenWorld::save_to(const std::string& path, bool force) {
         throw WriteFailure(created.error());
     }
     file = std::move(*created);
-}
-
-Interruptions::Interruptions() {
-    interrupted = false;
-    std::signal(SIGINT, note_interruption);
-    std::signal(SIGTERM, note_interruption);
-#ifndef _WIN32
-    // Under nohup it is ignored, and stays so.
-    on_hangup_ = std::signal(SIGHUP, SIG_IGN);
-    if (on_hangup_ != SIG_IGN) {
-        std::signal(SIGHUP, note_hangup);
-    }
-#endif
-    survive_failed_writes();
-}
-
-Interruptions::~Interruptions() {
-    std::signal(SIGINT, SIG_DFL);
-    std::signal(SIGTERM, SIG_DFL);
-#ifndef _WIN32
-    std::signal(SIGHUP, on_hangup_);
-#endif
-}
-
-bool Interruptions::came() {
-    return interrupted;
 }
 
 } // namespace croft

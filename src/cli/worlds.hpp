@@ -11,6 +11,7 @@ struct OpenWorld {
     std::optional<WorldFile> file; ///< that it came from, and after `save_to` that it goes to
     Scenario scenario;
 
+    /// An empty name is the rules' new game.
     /// `save` is where it will be saved, if anywhere. A saved world is opened to write only if that is its own file.
     static OpenWorld open(const std::string& name, const std::string& save, const Rules& rules,
                           const ScenarioOptions& options, Console console);
@@ -21,19 +22,7 @@ struct OpenWorld {
 bool is_same_file(const std::string& a, const std::string& b);
 void or_write_failure(const Result<>& result);
 
-/// While one exists, Ctrl-C, SIGTERM and SIGHUP are noted, and do not end the program, unless one of the first two
-/// comes twice. From then on, neither does a closed pipe.
-class Interruptions {
-public:
-    Interruptions();
-    Interruptions(const Interruptions&) = delete;
-    Interruptions& operator=(const Interruptions&) = delete;
-    ~Interruptions();
-
-    static bool came();
-
-private:
-    void (*on_hangup_)(int) = nullptr; ///< as it was before
-};
+/// The built-in scenario that the rules declare for a command, if they can run it; or else empty.
+std::string default_world(const std::string& declared, const Rules& rules);
 
 } // namespace croft

@@ -85,7 +85,7 @@ Result<Content> Content::from(std::span<const Value> layers, const ContentKeys& 
 }
 
 Keys Content::section_names(const ContentKeys& extra) {
-    return joined({"thing", "terrain", "faction", "way"}, extra.sections);
+    return joined({"thing", "terrain", "faction", "way", std::string(Presentation::section)}, extra.sections);
 }
 
 Content::Content(std::span<const Value> layers, const ContentKeys& extra, const Numbering& first)
@@ -100,10 +100,13 @@ Content::Content(std::span<const Value> layers, const ContentKeys& extra, const 
         sections_.push_back(whole.take(name));
     }
     hash_ = hash_state([&](Visitor& visit) {
-        for (const Value& merged : sections_) {
-            merged.visit_meaning(visit);
+        for (const std::string& name : section_names_) {
+            if (name != Presentation::section || std::ranges::contains(extra.sections, name)) {
+                section(name).visit_meaning(visit);
+            }
         }
     });
+    read_presentation();
 
     const Keys common{"letter", "colour", "sprite", "health", "drops", "move_cost"};
     const Keys thing{"stack",    "ticks_per_cell", "floor",   "site",  "blocks",  "door",
@@ -204,6 +207,12 @@ const Value* Content::engine_key(const Kind& kind, const std::string& key) const
 const Value& Content::engine_section(const std::string& name) const {
     static const Value empty;
     return std::ranges::contains(keys_.sections, name) ? empty : section(name);
+}
+
+void Content::read_presentation() {
+    std::vector<Value> layers = keys_.presentation;
+    layers.push_back(engine_section(std::string(Presentation::section)));
+    presentation_ = Presentation::read(layers);
 }
 
 void Content::read_size(Kind& kind) const {

@@ -25,8 +25,6 @@ bool errors_go_to_a_terminal() {
     return _isatty(_fileno(stderr)) != 0;
 }
 
-void reserve_standard_streams() {}
-
 std::int64_t peak_memory_bytes() {
     PROCESS_MEMORY_COUNTERS counters{};
     K32GetProcessMemoryInfo(GetCurrentProcess(), &counters, sizeof counters);
@@ -60,15 +58,6 @@ void write_private_file(const std::string& path, std::string_view text) {
 
 bool errors_go_to_a_terminal() {
     return isatty(STDERR_FILENO) != 0;
-}
-
-void reserve_standard_streams() {
-    for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-        if (fcntl(stream, F_GETFD) < 0) {
-            // A new file takes the lowest free number, which is this one.
-            open("/dev/null", O_RDONLY);
-        }
-    }
 }
 
 std::int64_t peak_memory_bytes() {

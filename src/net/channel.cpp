@@ -25,17 +25,17 @@ Task<> Channel::write(Bytes message) {
 }
 
 Task<> Channel::wait(Time::duration longest) {
-    if (!rung_ && !closed_) {
+    if (!woken_ && !closed_) {
         boost::system::error_code ignored;
-        bell_.expires_after(longest);
-        co_await bell_.async_wait(asio::redirect_error(asio::use_awaitable, ignored));
+        wake_timer_.expires_after(longest);
+        co_await wake_timer_.async_wait(asio::redirect_error(asio::use_awaitable, ignored));
     }
-    rung_ = false;
+    woken_ = false;
 }
 
-void Channel::ring() {
-    rung_ = true;
-    bell_.cancel();
+void Channel::wake() {
+    woken_ = true;
+    wake_timer_.cancel();
 }
 
 void Channel::expect_within(Time::duration time) {
@@ -63,7 +63,7 @@ void Channel::close() {
     closed_ = true;
     std::ignore = stream.next_layer().close(ignored);
     watch_.cancel();
-    bell_.cancel();
+    wake_timer_.cancel();
 }
 
 bool RateLimit::take(std::size_t count) {

@@ -27,15 +27,15 @@ public:
     using Time = std::chrono::steady_clock;
 
     Channel(Tcp::socket socket, asio::ssl::context& tls)
-        : stream(std::move(socket), tls), bell_(stream.get_executor()), watch_(stream.get_executor()) {}
+        : stream(std::move(socket), tls), wake_timer_(stream.get_executor()), watch_(stream.get_executor()) {}
 
     /// These throw if the connection fails. A frame that is longer than `most` is BadInput.
     Task<Bytes> read(std::size_t most);
     Task<> write(Bytes message);
 
-    /// Waits until `ring` is called, if it has not been already, or else for this long.
+    /// Waits until `wake` is called, if it has not been already, or else for this long.
     Task<> wait(Time::duration longest);
-    void ring();
+    void wake();
     /// Closes the connection unless this is called again in time, or if a write takes this long.
     void expect_within(Time::duration time);
     void close();
@@ -46,12 +46,12 @@ public:
 private:
     Task<> watch(std::shared_ptr<Channel> self);
 
-    asio::steady_timer bell_;
+    asio::steady_timer wake_timer_;
     asio::steady_timer watch_;
     std::optional<Time::duration> patience_;
     Time::time_point heard_at_;
     std::optional<Time::time_point> writing_since_;
-    bool rung_ = false;
+    bool woken_ = false;
     bool closed_ = false;
 };
 

@@ -1,10 +1,13 @@
 #include "address_race.hpp"
 #include "names.hpp"
 
+#include <croft/core/system.hpp>
+#include <croft/core/text_file.hpp>
 #include <croft/net/client.hpp>
 #include <croft/world/archive.hpp>
 
 #include <atomic>
+#include <filesystem>
 #include <mutex>
 #include <thread>
 
@@ -21,29 +24,36 @@ constexpr auto between_tries = 500ms;
 constexpr std::size_t most_unanswered = 100;
 constexpr std::size_t most_unread = 64;
 
-class Dialler final : public Client {
+class TlsClient final : public Client {
 public:
-    Dialler(Invite invite, std::string_view name) : invite_(std::move(invite)), name_(player_name(name)) {
+    TlsClient(Invite invite, std::string_view name, const std::string& player_key)
+        : invite_(std::move(invite)), name_(player_name(name)) {
+        // With the fingerprint in it, what one server is told is of no use on another.
+        if (!player_key.empty()) {
+            identity_ = digest_of(concat(player_key, ":", invite_.fingerprint, ":", folded(name_)));
+        }
         asio::co_spawn(io_, keep_connected(), asio::detached);
         thread_ = std::thread([this] { io_.run(); });
     }
-    Dialler(const Dialler&) = delete;
-    Dialler& operator=(const Dialler&) = delete;
-    ~Dialler() override {
+    TlsClient(const TlsClient&) = delete;
+    TlsClient& operator=(const TlsClient&) = delete;
+    ~TlsClient() override {
         io_.stop();
         thread_.join();
     }
 
     void send(Request request) override {
         asio::post(io_, [this, request = std::move(request)] {
-            look_is_new_ = look_is_new_ || request.look;
-            look_ = request.look ? request.look : look_;
+            if (request.look) {
+                look_ = request.look;
+                look_is_new_ = true;
+            }
             for (const auto& [number, text] : request.orders) {
                 // The server refuses it for its length, and need not be sent the whole of it.
                 unanswered_.emplace_back(number, text.substr(0, Request::longest_order + 1));
             }
             if (channel_) {
-                channel_->ring();
+                channel_->wake();
             }
         });
     }
@@ -131,7 +141,7 @@ private:
 
     Task<> greet() {
         channel_->expect_within(AddressRace::time_to_connect);
-        co_await channel_->write(encode(Hello{std::string(release()), invite_.secret, name_, token_}));
+        co_await channel_->write(encode(Hello{std::string(release()), invite_.secret, name_, token_, "", identity_}));
         if (const Hello answer = or_throw(decode_hello(co_await channel_->read(longest_hello)));
             !answer.refusal.empty()) {
             throw BadInput({"the server refused: " + printable(answer.refusal)});
@@ -155,7 +165,7 @@ private:
                 for (; sent_ > 0 && unanswered_.front().first <= receipt.number; --sent_) {
                     unanswered_.pop_front();
                 }
-                channel_->ring();
+                channel_->wake();
             }
             follow_certificate(update);
             if (!update.farewell.empty()) {
@@ -189,6 +199,7 @@ private:
 
     Invite invite_;
     std::string name_;
+    std::string identity_;
     std::uint64_t token_ = random_token();
     asio::ssl::context tls_{asio::ssl::context::tlsv13_client};
     asio::io_context io_{1};
@@ -208,8 +219,17 @@ private:
 
 } // namespace
 
-std::unique_ptr<Client> Client::join(Invite invite, const std::string& name) {
-    return std::make_unique<Dialler>(std::move(invite), name);
+std::unique_ptr<Client> Client::join(Invite invite, const std::string& name, const std::string& player_key) {
+    return std::make_unique<TlsClient>(std::move(invite), name, player_key);
+}
+
+Result<std::string> Client::player_key_in(const std::string& path) {
+    return catch_bad_input([&] {
+        if (std::error_code ignored; !std::filesystem::exists(path, ignored)) {
+            write_private_file(path, new_secret() + "\n");
+        }
+        return std::string(trimmed(or_throw(read_text(path))));
+    });
 }
 
 } // namespace croft

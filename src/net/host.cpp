@@ -1,4 +1,4 @@
-#include "table.hpp"
+#include "roster.hpp"
 
 #include <atomic>
 #include <filesystem>
@@ -20,13 +20,13 @@ constexpr Clock::duration idle_checks = 1s;
 /// Autosave works in the background, so it takes a few calls to notice that the file has gone.
 constexpr int autosaves_after_a_change = 4;
 
-class SeatLink final : public Link {
+class MemberLink final : public Link {
 public:
-    SeatLink(std::shared_ptr<Mailbox> mailbox, std::shared_ptr<Bell> bell)
-        : mailbox_(std::move(mailbox)), bell_(std::move(bell)) {}
-    SeatLink(const SeatLink&) = delete;
-    SeatLink& operator=(const SeatLink&) = delete;
-    ~SeatLink() override {
+    MemberLink(std::shared_ptr<Mailbox> mailbox, std::shared_ptr<WakeSignal> wake_signal)
+        : mailbox_(std::move(mailbox)), wake_signal_(std::move(wake_signal)) {}
+    MemberLink(const MemberLink&) = delete;
+    MemberLink& operator=(const MemberLink&) = delete;
+    ~MemberLink() override {
         const std::scoped_lock lock(mailbox_->mutex);
         mailbox_->left = true;
         mailbox_->guest.wake = {};
@@ -45,7 +45,7 @@ public:
                 std::ranges::move(request.orders, std::back_inserter(mailbox_->orders));
             }
         }
-        bell_->ring();
+        wake_signal_->raise();
     }
 
     std::vector<Update> receive() override {
@@ -55,7 +55,7 @@ public:
 
 private:
     std::shared_ptr<Mailbox> mailbox_;
-    std::shared_ptr<Bell> bell_;
+    std::shared_ptr<WakeSignal> wake_signal_;
 };
 
 } // namespace
@@ -63,15 +63,15 @@ private:
 class Host::Running {
 public:
     Running(std::unique_ptr<World> given, std::optional<WorldFile> kept_in, std::function<void(const std::string&)> log)
-        : world(std::move(given)), file(std::move(kept_in)), table(*world, file, std::move(log)) {
+        : world(std::move(given)), file(std::move(kept_in)), roster(*world, file, std::move(log)) {
         thread = std::thread([this] { run(); });
     }
 
     std::unique_ptr<World> world;
     std::optional<WorldFile> file;
-    Table table;
-    std::shared_ptr<Bell> bell = std::make_shared<Bell>();
-    /// These three are under the bell's mutex.
+    Roster roster;
+    std::shared_ptr<WakeSignal> wake_signal = std::make_shared<WakeSignal>();
+    /// These three are under the signal's mutex.
     std::vector<std::shared_ptr<Mailbox>> newcomers;
     std::shared_ptr<Gate> gate;
     bool stopping = false;
@@ -84,43 +84,44 @@ private:
         try {
             while (take_turn()) {
             }
-            table.hear_the_last_orders();
-            table.clear("");
+            roster.hear_the_last_orders();
+            roster.clear("");
         } catch (const std::exception& broken) {
             fault = concat("a fault in the program stopped the world: ", printable(broken.what()));
-            table.clear(fault);
+            roster.clear(fault);
         }
         running = false;
     }
 
     bool take_turn() {
-        std::unique_lock lock(bell->mutex);
-        bell->rung.wait_until(lock, wake_at_, [&] { return bell->ringing; });
-        bell->ringing = false;
+        std::unique_lock lock(wake_signal->mutex);
+        wake_signal->changed.wait_until(lock, wake_at_, [&] { return wake_signal->raised; });
+        wake_signal->raised = false;
         const auto arrived = std::exchange(newcomers, {});
-        table.gate = gate;
+        const std::shared_ptr<Gate> latest_gate = gate;
         const bool goes_on = !stopping;
         lock.unlock();
-        std::ranges::for_each(arrived, [&](const auto& mailbox) { table.seat(mailbox); });
-        const bool more = table.listen();
+        roster.set_gate(latest_gate);
+        std::ranges::for_each(arrived, [&](const auto& mailbox) { roster.admit(mailbox); });
+        const bool more = roster.listen();
         const Clock::time_point start = Clock::now();
-        next_tick_ = table.speed() > 0
-                         ? std::clamp(next_tick_, start - longest_lag, start + tick_length / table.speed())
+        next_tick_ = roster.speed() > 0
+                         ? std::clamp(next_tick_, start - longest_lag, start + tick_length / roster.speed())
                          : start + longest_sleep;
         for (Clock::time_point now = start;
-             goes_on && table.speed() > 0 && now >= next_tick_ && now - start < longest_run; now = Clock::now()) {
+             goes_on && roster.speed() > 0 && now >= next_tick_ && now - start < longest_run; now = Clock::now()) {
             world->step();
             autosave();
-            next_tick_ += tick_length / table.speed();
-            if (table.is_awaited()) {
+            next_tick_ += tick_length / roster.speed();
+            if (roster.is_awaited()) {
                 break;
             }
         }
-        if (goes_on && file && table.speed() == 0 && start - checked_at_ >= idle_checks) {
+        if (goes_on && file && roster.speed() == 0 && start - checked_at_ >= idle_checks) {
             checked_at_ = start;
             check_file();
         }
-        table.tell(Clock::now());
+        roster.tell(Clock::now());
         wake_at_ = more ? start : std::min(next_tick_, start + longest_sleep);
         return goes_on;
     }
@@ -142,9 +143,9 @@ private:
         const auto saved = file ? file->autosave(*world) : Result<>{};
         if (!saved && Clock::now() - warned_at_ > 30s) {
             warned_at_ = Clock::now();
-            table.announce("warning", "The world is not being saved: " + saved.error().cause);
+            roster.announce(HostEvents::warning, "The world is not being saved: " + saved.error().cause);
         }
-        table.announce_notes();
+        roster.announce_notes();
     }
 
     Clock::time_point next_tick_;
@@ -168,15 +169,15 @@ std::unique_ptr<Link> Host::join(Guest guest) {
     auto mailbox = std::make_shared<Mailbox>();
     mailbox->guest = std::move(guest);
     {
-        const std::scoped_lock lock(running_->bell->mutex);
+        const std::scoped_lock lock(running_->wake_signal->mutex);
         running_->newcomers.push_back(mailbox);
     }
-    running_->bell->ring();
-    return std::make_unique<SeatLink>(std::move(mailbox), running_->bell);
+    running_->wake_signal->raise();
+    return std::make_unique<MemberLink>(std::move(mailbox), running_->wake_signal);
 }
 
 void Host::set_gate(std::shared_ptr<Gate> gate) {
-    const std::scoped_lock lock(running_->bell->mutex);
+    const std::scoped_lock lock(running_->wake_signal->mutex);
     running_->gate = std::move(gate);
 }
 
@@ -187,10 +188,10 @@ bool Host::is_running() const {
 Result<> Host::stop() {
     if (running_->thread.joinable()) {
         {
-            const std::scoped_lock lock(running_->bell->mutex);
+            const std::scoped_lock lock(running_->wake_signal->mutex);
             running_->stopping = true;
         }
-        running_->bell->ring();
+        running_->wake_signal->raise();
         running_->thread.join();
     }
     // A world that a fault has left half way through a tick is not one to save. Its journal has all that went before.
@@ -198,7 +199,7 @@ Result<> Host::stop() {
         return refuse(running_->fault);
     }
     Result<> saved = running_->file ? running_->file->save(*running_->world) : Result<>{};
-    running_->table.announce_notes();
+    running_->roster.announce_notes();
     return saved;
 }
 

@@ -80,12 +80,8 @@ Result<> Keyring::replace(Secrets secrets, std::span<const Guest* const> staying
     for (const Guest* guest : staying) {
         (guest->admin ? changed.admin_passes : changed.player_passes).push_back(guest->pass);
     }
-    if (auto written = catch_bad_input([&] { changed.write(options.keys_file); }); !written) {
-        return written;
-    }
-    {
-        const std::scoped_lock lock(mutex_);
-        keys_ = std::move(changed);
+    if (auto stored = store(std::move(changed)); !stored) {
+        return stored;
     }
     if (const auto written = write_invites(); !written) {
         log("An invite file is out of date: " + written.error().text());
@@ -94,6 +90,23 @@ Result<> Keyring::replace(Secrets secrets, std::span<const Guest* const> staying
         options.on_new_invite(invites().players);
     }
     return {};
+}
+
+Result<> Keyring::keep(const Placements& placements) {
+    if (has_lost_its_file()) {
+        return refuse("the keys' file has been deleted or replaced; replace every secret first");
+    }
+    ServerKeys changed = keys();
+    changed.placements = placements;
+    return store(std::move(changed));
+}
+
+Result<> Keyring::store(ServerKeys changed) {
+    return catch_bad_input([&] {
+        changed.write(options.keys_file);
+        const std::scoped_lock lock(mutex_);
+        keys_ = std::move(changed);
+    });
 }
 
 Result<> Keyring::write_invites() const {

@@ -31,10 +31,14 @@ public:
     Invites invites() const override;
     bool has_lost_its_file() const override;
     Result<> replace(Secrets secrets, std::span<const Guest* const> staying) override;
+    Placements placements() const override { return keys().placements; }
+    Result<> keep(const Placements& placements) override;
 
     const ServerOptions options;
 
 private:
+    /// If it cannot be written, nothing changes.
+    Result<> store(ServerKeys changed);
     /// Tries both files, and gives the first failure.
     Result<> write_invites() const;
 

@@ -48,6 +48,27 @@ std::string passes_as_toml(const Keys& passes) {
     return text + "'''";
 }
 
+Placements read_placements(const Value& file) {
+    Placements placements;
+    if (const Value* newcomers = file.find("newcomers")) {
+        placements.newcomers = newcomers->name();
+    }
+    if (const Value* players = file.find("factions")) {
+        for (const Value& player : players->members()) {
+            placements.players[player.key()] = player.name();
+        }
+    }
+    return placements;
+}
+
+std::string placements_as_toml(const Placements& placements) {
+    std::string text = concat("newcomers = ", toml_text(placements.newcomers), "\n[factions]\n");
+    for (const auto& [identity, faction] : placements.players) {
+        text += concat(toml_text(identity), " = ", toml_text(faction), "\n");
+    }
+    return text;
+}
+
 } // namespace
 
 /// Clients know the certificate by its fingerprint, and look at neither its name nor its dates.
@@ -88,9 +109,12 @@ std::uint64_t random_token() {
 }
 
 std::string pass_of(const std::string& secret, std::uint64_t token) {
-    const std::string both = concat(secret, ":", token);
+    return digest_of(concat(secret, ":", token));
+}
+
+std::string digest_of(const std::string& text) {
     std::array<unsigned char, 32> digest{};
-    require(EVP_Digest(both.data(), both.size(), digest.data(), nullptr, EVP_sha256(), nullptr) == 1,
+    require(EVP_Digest(text.data(), text.size(), digest.data(), nullptr, EVP_sha256(), nullptr) == 1,
             "a hash could not be made");
     return in_hex(digest);
 }
@@ -118,7 +142,8 @@ ServerKeys ServerKeys::read(const std::string& path) {
                           file.at("admin_secret").name(),
                           file.at("port").number(0, 65535),
                           read_passes(file, "player_passes"),
-                          read_passes(file, "admin_passes")};
+                          read_passes(file, "admin_passes"),
+                          read_placements(file)};
     });
     // The reader's own message might quote a secret.
     if (!keys || keys->player_secret.size() != new_secret().size() ||
@@ -131,9 +156,10 @@ ServerKeys ServerKeys::read(const std::string& path) {
 void ServerKeys::write(const std::string& path) const {
     write_private_file(path, concat("# Keep this to yourself: it is the server's identity, and its invites' secrets.\n",
                                     "port = ", port, "\nplayer_secret = ", toml_text(player_secret),
-                                    "\nadmin_secret = ", toml_text(admin_secret), "\nplayer_passes = ",
-                                    passes_as_toml(player_passes), "\nadmin_passes = ", passes_as_toml(admin_passes),
-                                    "\nkey = '''\n", key, "'''\ncertificate = '''\n", certificate, "'''\n"));
+                                    "\nadmin_secret = ", toml_text(admin_secret),
+                                    "\nplayer_passes = ", passes_as_toml(player_passes),
+                                    "\nadmin_passes = ", passes_as_toml(admin_passes), "\nkey = '''\n", key,
+                                    "'''\ncertificate = '''\n", certificate, "'''\n", placements_as_toml(placements)));
 }
 
 } // namespace croft

@@ -21,9 +21,9 @@ constexpr std::size_t most_strangers = 128;
 constexpr auto time_for_hello = 10s;
 constexpr auto longest_silence = 20s;
 
-struct Stay {
+struct Connection {
     std::shared_ptr<Channel> channel;
-    std::unique_ptr<Link> seat;
+    std::unique_ptr<Link> link;
     std::string farewell;
 };
 
@@ -178,6 +178,7 @@ private:
     Result<Guest> admit(const Hello& hello) {
         Guest guest{
             .name = hello.name, .remote = true, .secret = hello.secret, .pass = pass_of(hello.secret, hello.token)};
+        guest.identity = digest_of(hello.identity.empty() ? to_text(hello.token) : hello.identity);
         const Keyring::Rank rank = keyring_->rank_of(guest);
         guest.admin = rank == Keyring::Rank::admin;
         if (rank == Keyring::Rank::stranger) {
@@ -202,17 +203,17 @@ private:
         guest.wake = [this, weak = std::weak_ptr(channel)] {
             asio::post(io_, [weak] {
                 if (const auto alive = weak.lock()) {
-                    alive->ring();
+                    alive->wake();
                 }
             });
         };
-        const auto stay = std::make_shared<Stay>(channel, host_.join(std::move(guest)));
-        asio::co_spawn(io_, hear(stay), asio::detached);
+        const auto connection = std::make_shared<Connection>(channel, host_.join(std::move(guest)));
+        asio::co_spawn(io_, hear(connection), asio::detached);
         UpdatePacker packer;
         for (bool over = false; !over && channel->is_open(); co_await channel->wait(over ? 0s : 1s)) {
-            std::vector<Update> updates = stay->seat->receive();
-            if (!stay->farewell.empty()) {
-                updates.push_back({.farewell = stay->farewell});
+            std::vector<Update> updates = connection->link->receive();
+            if (!connection->farewell.empty()) {
+                updates.push_back({.farewell = connection->farewell});
             }
             for (Update& update : updates) {
                 over = over || !update.farewell.empty();
@@ -220,30 +221,30 @@ private:
             }
         }
         // Closing with its bytes unread could lose it the farewell.
-        stay->seat.reset();
+        connection->link.reset();
         co_await channel->wait(1s);
     }
 
-    Task<> hear(std::shared_ptr<Stay> stay) {
+    Task<> hear(std::shared_ptr<Connection> connection) {
         RateLimit messages(100, 400);
         RateLimit orders(50, 200);
         try {
             for (;;) {
-                stay->channel->expect_within(longest_silence);
-                Request request = or_throw(decode_request(co_await stay->channel->read(longest_request)));
+                connection->channel->expect_within(longest_silence);
+                Request request = or_throw(decode_request(co_await connection->channel->read(longest_request)));
                 if (!messages.take(1) || !orders.take(request.orders.size())) {
                     throw BadInput({"it sent more than 100 messages or 50 orders a second"});
                 }
-                if (stay->seat) {
-                    stay->seat->send(std::move(request));
+                if (connection->link) {
+                    connection->link->send(std::move(request));
                 }
             }
         } catch (const BadInput& bad) {
-            stay->farewell = bad.error().cause;
-            complain("A player was dropped: " + stay->farewell);
-            stay->channel->ring();
+            connection->farewell = bad.error().cause;
+            complain("A player was dropped: " + connection->farewell);
+            connection->channel->wake();
         } catch (const boost::system::system_error&) {
-            stay->channel->close();
+            connection->channel->close();
         }
     }
 

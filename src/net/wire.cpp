@@ -99,7 +99,9 @@ Result<Invite> Invite::parse(std::string_view text) {
         text.remove_prefix(3);
     }
     std::string rest = folded(text);
-    rest = rest.starts_with("invite:") ? std::string(trimmed(rest.substr(7))) : rest;
+    if (rest.starts_with("invite:")) {
+        rest = std::string(trimmed(rest.substr(7)));
+    }
     const auto take_last = [&] {
         const std::size_t colon = rest.rfind(':');
         std::string part = rest.substr(colon + 1);

@@ -1,3 +1,4 @@
+#include <croft/core/text.hpp>
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/rules.hpp>
 
@@ -13,7 +14,7 @@ std::string_view built_in_content(std::string_view name) {
 }
 
 Rule basics_rule() {
-    return {.name = "basics", .content = built_in_content("basics")};
+    return {.name = "basics", .content = concat(built_in_content("basics"), built_in_content("basics_presentation"))};
 }
 
 Rules builtin_rules() {

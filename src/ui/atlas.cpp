@@ -46,8 +46,28 @@ float distance_to(const Shape& shape, float x, float y) {
            (inside ? -1.F : 1.F);
 }
 
-void shade_pixel(std::span<const Shape> shapes, bool outlined, float x, float y, std::span<std::uint8_t, 4> pixel) {
+std::vector<Shape> joined_shapes(unsigned joins) {
+    std::vector<Shape> shapes;
+    for (const auto& [half, colour] : {std::pair{5.6F, 0xc4c4c4U}, {3.4F, 0xffffffU}}) {
+        const auto reach = [&](int side) { return (joins >> side & 1) != 0 ? 14 : half; };
+        shapes.push_back({Shape::Figure::box, {8 - reach(2), 8 - half, 8 + reach(0), 8 + half, 1}, colour});
+        shapes.push_back({Shape::Figure::box, {8 - half, 8 - reach(3), 8 + half, 8 + reach(1), 1}, colour});
+    }
+    return shapes;
+}
+
+std::string_view game_file(std::string_view name) {
+    const std::map<std::string_view, std::string_view> files{
+#include "game.inc"
+    };
+    return files.at(name);
+}
+
+} // namespace
+
+void Atlas::shade_pixel(std::span<const Shape> shapes, Edge edge, float x, float y, std::span<std::uint8_t, 4> pixel) {
     const auto cover = [](float distance) { return std::clamp(0.5F - distance * pixels_a_unit, 0.F, 1.F); };
+    const bool outlined = edge == Edge::outlined;
     std::array<float, 3> colour = outline_colour;
     float nearest = 99;
     for (const Shape& shape : shapes) {
@@ -65,60 +85,83 @@ void shade_pixel(std::span<const Shape> shapes, bool outlined, float x, float y,
     pixel[3] = static_cast<std::uint8_t>(255 * cover(nearest - (outlined ? outline_width : 0)));
 }
 
-std::vector<Shape> wall_shapes(unsigned joins) {
-    std::vector<Shape> shapes;
-    for (const auto& [half, colour] : {std::pair{5.6F, 0xc4c4c4U}, {3.4F, 0xffffffU}}) {
-        const auto reach = [&](int side) { return (joins >> side & 1) != 0 ? 14 : half; };
-        shapes.push_back({Shape::Figure::box, {8 - reach(2), 8 - half, 8 + reach(0), 8 + half, 1}, colour});
-        shapes.push_back({Shape::Figure::box, {8 - half, 8 - reach(3), 8 + half, 8 + reach(1), 1}, colour});
-    }
-    return shapes;
-}
-
-} // namespace
-
-std::string_view game_file(std::string_view name) {
-    const std::map<std::string_view, std::string_view> files{
-#include "game.inc"
-    };
-    return files.at(name);
-}
-
 Atlas::Atlas(const Content& content) : pixels_(std::size_t{4} * side * side) {
-    const Value art = or_throw(Value::parse(game_file("sprites"), "sprites"));
+    const Value art = or_throw(Value::parse(game_file("parts"), "parts"));
     for (const Value& section : art.members()) {
         for (const Value& sprite : section.members()) {
-            by_name_[sprite.key()] = add(Shape::read(sprite), section.key() != "plain").value();
+            parts_[sprite.key()] = draw(Shape::read(sprite), section.key() == "plain" ? Edge::plain : Edge::outlined);
         }
     }
-    first_wall_ = next_;
+    first_joined_ = next_;
     for (unsigned joins = 0; joins < 16; ++joins) {
-        add(wall_shapes(joins), true);
+        draw(joined_shapes(joins), Edge::outlined);
     }
-    for (const Kind& kind : content.kinds()) {
-        const auto own = kind.sprite.empty() ? std::nullopt : add(kind.sprite, kind.form != Form::floor);
-        const auto drawn = own ? own : find(kind.name);
-        const char* plain = kind.form == Form::fixture ? "block" : "blob";
-        kinds_.push_back(
-            {drawn.value_or((*this)[kind.form == Form::floor ? "square" : plain]), !drawn, own.has_value()});
+    const Presentation& presentation = content.presentation();
+    for (const auto& [name, mark] : presentation.marks) {
+        marks_[name] = {add(mark.sign, Edge::outlined), add(mark.pattern, Edge::plain)};
+    }
+    for (const auto& [name, action] : presentation.actions) {
+        actions_[name] = add(action.sign, Edge::outlined);
     }
     for (const TerrainKind& terrain : content.terrains()) {
-        terrains_.push_back(terrain.sprite.empty() ? find("terrain " + terrain.name) : add(terrain.sprite, false));
+        const auto& declared = declared_for(presentation.terrains, terrain.name);
+        terrains_.push_back(add(terrain.sprite.empty() ? declared : terrain.sprite, Edge::plain));
     }
+    for (const Kind& kind : content.kinds()) {
+        kinds_.push_back(add_kind(kind, presentation));
+    }
+    added_.clear();
 }
 
-std::optional<Atlas::Slot> Atlas::find(std::string_view name) const {
-    const auto found = by_name_.find(name);
-    return found != by_name_.end() ? std::optional(found->second) : std::nullopt;
+Atlas::Entry Atlas::add_kind(const Kind& kind, const Presentation& presentation) {
+    std::vector<const Presentation::Thing*> looks{&declared_for(presentation.things, kind.name)};
+    for (const auto& [key, look] : presentation.things_by_key) {
+        if (kind.key(key) != nullptr) {
+            looks.push_back(&look);
+        }
+    }
+    const Edge edge = kind.form == Form::floor ? Edge::plain : Edge::outlined;
+    std::optional<Slot> slot = add(kind.sprite, edge);
+    Entry entry{.own = slot.has_value()};
+    for (const Presentation::Thing* look : looks) {
+        slot = slot.or_else([&] { return add(look->sprite, edge); });
+        entry.young = entry.young.or_else([&] { return add(look->young, edge); });
+        entry.person = entry.person || (look->person && !entry.own);
+        entry.joins = entry.joins || (look->joins && !entry.own);
+        entry.flames = entry.flames || look->flames;
+        entry.lain_in = entry.lain_in || look->lain_in;
+    }
+    if (slot) {
+        entry.slot = *slot;
+        return entry;
+    }
+    entry.tinted = true;
+    entry.person = entry.person || kind.works;
+    entry.joins = entry.joins || kind.cover.barrier == Barrier::wall;
+    if (kind.form == Form::floor) {
+        entry.slot = part("square");
+    } else if (kind.form == Form::fixture) {
+        entry.slot = part(kind.is_large() ? "slab" : "block");
+    } else {
+        entry.slot = part("blob");
+    }
+    return entry;
 }
 
-std::optional<Atlas::Slot> Atlas::add(std::span<const Shape> shapes, bool outlined) {
-    if (next_ == across * across) {
+std::optional<Atlas::Slot> Atlas::add(std::span<const Shape> shapes, Edge edge) {
+    if (const auto found = added_.find(shapes.data()); found != added_.end()) {
+        return found->second;
+    }
+    if (shapes.empty() || next_ == across * across) {
         return std::nullopt;
     }
+    return added_[shapes.data()] = draw(shapes, edge);
+}
+
+Atlas::Slot Atlas::draw(std::span<const Shape> shapes, Edge edge) {
     const Cell corner{next_ % across * slot_side, next_ / across * slot_side};
     Size{slot_side, slot_side}.area().each([&](Cell pixel) {
-        shade_pixel(shapes, outlined, (static_cast<float>(pixel.x - gutter) + 0.5F) / pixels_a_unit,
+        shade_pixel(shapes, edge, (static_cast<float>(pixel.x - gutter) + 0.5F) / pixels_a_unit,
                     (static_cast<float>(pixel.y - gutter) + 0.5F) / pixels_a_unit,
                     std::span(pixels_).subspan(4 * Size{side, side}.index(corner + pixel)).first<4>());
     });

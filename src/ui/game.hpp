@@ -6,6 +6,8 @@
 #include "settings.hpp"
 #include "widgets.hpp"
 
+#include <croft/view/gesture.hpp>
+
 #include <set>
 
 namespace croft {
@@ -17,14 +19,27 @@ struct Game {
 
     /// Moves the view there.
     void show(Cell cell);
-    void select(ThingId thing, bool colonist);
+    void select(ThingId thing);
+    /// One of the player's own, who can then be given orders.
+    void select_worker(ThingId worker);
     /// A kind's sprite, as an item of the interface.
     void icon(KindId kind, float size) const;
-    bool is_paused() const { return scene.figure("speed") == 0; }
+    std::int64_t speed() const { return scene.figure(FigureNames::speed); }
+    bool is_paused() const { return speed() == 0; }
+    void toggle_pause();
+    void set_speed(int to);
+
+    const Presentation::Controls& controls() const { return scene.presentation().controls; }
+    /// Null if the world has no such verb.
+    const OrderForm* form(std::string_view verb) const { return find_form(scene.welcome().forms, verb); }
+    bool has_direct_control() const { return form(controls().walk) != nullptr && form(controls().let_go) != nullptr; }
+    /// It does nothing if the world has no such verb.
+    void give(std::string_view verb, const Gesture& gesture);
 
     Session& session;
     Scene& scene;
     Settings& settings;
+    std::string title = scene.presentation().game.title;
     Painter painter;
     Renderer renderer;
     Camera camera;
@@ -34,12 +49,14 @@ struct Game {
     /// The first of `group`, or any other one thing, is `session.look.selected`.
     std::vector<ThingId> group;
     bool follows = false;
-    ThingId peasant;
+    ThingId controlled;           ///< directly
     std::optional<Point> pointer; ///< on the map, unless the mouse is over a panel
 };
 
 /// Whether a key has just gone down, and is not going into a text field.
 bool pressed(ImGuiKey key);
+/// Which way W A S D and the arrows point.
+Cell direction_keys();
 
 /// The toolbar, made from the world's order forms, and the giving of orders with the mouse.
 class Toolbar {
@@ -64,15 +81,24 @@ private:
         OrderForm form;
         std::vector<Answer> answers;
         const OrderForm::Blank* gesture() const;
-        bool needs_group() const;
+        bool needs_group() const { return pawn_blank(form) != nullptr; }
+        /// The place of the field that turns what it places, if it has one.
+        std::optional<std::size_t> turn_blank() const;
     };
 
     void show_options(Tool& tool);
+    void show_blank(const OrderForm::Blank& blank, Answer& answer);
+    void show_names(const OrderForm::Blank& blank, Answer& answer);
     void show_kinds(const OrderForm::Blank& blank, Answer& answer);
     std::string order_for(const Tool& tool, Area area) const;
     KindId kind_of(const Tool& tool) const;
+    /// Of the tool's kind with its top left at this cell; none unless the kind is large.
+    std::optional<Footprint> footprint_at(const Tool& tool, Cell cell) const;
     std::vector<Area> parts_of(const Tool& tool, Area area) const;
     void preview(const Tool& tool, Area area);
+    /// Gives how many cells it drew on.
+    std::int64_t paint_ghosts(const Tool& tool, Area area);
+    void show_costs(std::int64_t cells) const;
 
     Game& game_;
     std::vector<Tool> tools_;
@@ -80,10 +106,10 @@ private:
     std::optional<Cell> dragged_from_;
 };
 
-/// Being a colonist.
-class Peasant {
+/// Walking and working as one pawn.
+class DirectControl {
 public:
-    explicit Peasant(Game& game) : game_(game) {}
+    explicit DirectControl(Game& game) : game_(game) {}
 
     void take_over(ThingId pawn);
     void let_go();
@@ -93,16 +119,17 @@ public:
     void work();
 
 private:
-    bool can_step(Cell from, Cell by) const;
+    bool can_step(const SeenCreature& self, Cell from, Cell by) const;
     void show_bar(const SeenCreature& self);
+    void show_picker(const SeenCreature& self, const std::string& name, const Presentation::Picker& picker);
 
     Game& game_;
     /// Where it will be once its orders have arrived, and where it is drawn.
     std::optional<Cell> foreseen_;
     SeenCreature drawn_;
     float next_step_ = 0;
-    std::string sows_ = "nothing";
-    std::string tracks_ = "nothing";
+    std::map<std::string, std::string> picked_; ///< by picker
+    std::string kind_for_clicks_;
 };
 
 /// The panels that keep the player informed.
@@ -127,7 +154,9 @@ private:
     };
 
     void take_news();
+    void add_note(Event event, float seconds);
     void show_clock();
+    void show_readings();
     void show_stocks();
     void show_notes();
     void show_minimap();
@@ -135,6 +164,7 @@ private:
     // In windows.cpp.
     void sample();
     void show_people();
+    void show_person(const Person& person, std::size_t works);
     void show_priority(const Person& person, std::size_t work);
     void show_graphs();
     void show_developer();
@@ -148,7 +178,7 @@ private:
     float sample_every_ = 1.F / 48;
 };
 
-/// Says whether the player asked to take the selected colonist over.
+/// Says whether the player asked to take the selected worker over.
 bool show_inspector(Game& game);
 
 /// One open world, frame by frame.
@@ -167,15 +197,18 @@ public:
 private:
     void move_camera();
     void take_keys();
+    void select_next_worker();
     void take_clicks();
     void select_in(Area area);
     void select_at(Point place);
     void command_group(Cell cell);
-    void mark_and_label();
+    void mark_selection();
+    void label_things();
+    void show_cursors();
 
     Game game_;
     Toolbar toolbar_{game_};
-    Peasant peasant_{game_};
+    DirectControl control_{game_};
     Hud hud_{game_};
     const Drawing* drawing_ = nullptr;
     std::optional<Point> dragged_from_;

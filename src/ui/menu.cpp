@@ -10,6 +10,14 @@ bool has_finished(const std::future<T>& future) {
 
 } // namespace
 
+Menu::Menu(const Rules& rules, Settings& settings)
+    : rules_(rules), settings_(settings), game_(or_throw(presentation_for(rules)).game), new_game_(new_game_for(rules)),
+      scenarios_(scenarios_for(rules)), world_name_(as_title(game_.group)) {
+    if (new_game_) {
+        answers_ = new_game_->usual_answers();
+    }
+}
+
 std::unique_ptr<Session> Menu::open(const std::string& name, const Rules& rules, const std::string& player) {
     if (!is_built_in(name) && WorldFile::looks_like_one(name)) {
         WorldFile file = or_throw(WorldFile::open(name, WorldFile::Access::write));
@@ -17,7 +25,7 @@ std::unique_ptr<Session> Menu::open(const std::string& name, const Rules& rules,
         return std::make_unique<Session>(std::move(world), std::move(file), player);
     }
     return begin(or_throw(Scenario::open(name, rules, {.threads = 0})),
-                 in_words(std::filesystem::path(name).stem().string(), true), player);
+                 as_title(std::filesystem::path(name).stem().string()), player);
 }
 
 std::unique_ptr<Session> Menu::begin(Scenario scenario, const std::string& name, const std::string& player) {
@@ -51,17 +59,21 @@ void Menu::quit() {
 
 std::string Menu::title() const {
     if (!playing_) {
-        return "Croft";
+        return game_.title;
     }
-    return concat("Croft: ", printable(session_->title()), playing_->game().peasant ? ", in person" : "",
-                  playing_->game().is_paused() ? " (paused)" : "");
+    return concat(playing_->game().title, ": ", printable(session_->title()),
+                  playing_->game().controlled ? ", in person" : "", playing_->game().is_paused() ? " (paused)" : "");
 }
 
 /// Says whether there is still something to wait for.
 bool Menu::follow_waits() {
     if (has_finished(opening_)) {
         auto opened = opening_.get();
-        opened ? enter(std::move(*opened)) : tell(opened.error().text());
+        if (opened) {
+            enter(std::move(*opened));
+        } else {
+            tell(opened.error().text());
+        }
     }
     if (has_finished(closing_)) {
         const Result<> closed = closing_.get();
@@ -80,7 +92,9 @@ bool Menu::follow_waits() {
     }
     if (quitting_ && page_ != Page::unsaved) {
         ended_ = !session_;
-        session_ ? leave() : void();
+        if (session_) {
+            leave();
+        }
         return true;
     }
     if (session_ && page_ != Page::unsaved) {
@@ -91,26 +105,39 @@ bool Menu::follow_waits() {
 
 void Menu::follow_session() {
     if (const auto well = session_->exchange(); !well) {
-        tell(in_words(well.error().cause, true));
+        tell(as_title(well.error().cause));
         leave();
         return;
     }
     const Scene& scene = session_->scene;
     if (!scene.is_ready()) {
-        doing_ = session_->is_local() ? doing_ : "Connecting";
+        if (!session_->is_local()) {
+            doing_ = "Connecting";
+        }
         return;
     }
     // After a reconnection the world may have other content, so all is made afresh but the view.
     if (!playing_ || generation_ != scene.generation()) {
-        const std::optional camera = playing_ ? std::optional(playing_->game().camera) : std::nullopt;
-        page_ = playing_ ? page_ : Page::none;
-        mourned_ = paused_by_menu_ = false;
+        std::optional<Camera> camera;
+        if (!playing_) {
+            page_ = Page::none;
+            paused_by_menu_ = false;
+        } else if (faction_ == scene.welcome().faction) {
+            camera = playing_->game().camera;
+        }
         playing_.emplace(*session_, settings_);
-        playing_->game().camera = camera.value_or(playing_->game().camera);
+        if (camera) {
+            playing_->game().camera = *camera;
+        }
+        ending_.reset();
         generation_ = scene.generation();
+        faction_ = scene.welcome().faction;
     }
-    if (scene.figure("level lost") != 0 && !std::exchange(mourned_, true)) {
-        page_ = Page::lost;
+    for (const auto& [name, reading] : scene.presentation().levels) {
+        if (!ending_ && reading.place == Presentation::Place::ending && scene.level(name) != 0) {
+            ending_ = reading;
+            page_ = Page::ending;
+        }
     }
 }
 

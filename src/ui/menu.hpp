@@ -3,7 +3,7 @@
 
 #include "game.hpp"
 
-#include <croft/scenario/scenario.hpp>
+#include <croft/ui/starts.hpp>
 #include <croft/ui/window.hpp>
 
 #include <future>
@@ -12,7 +12,8 @@ namespace croft {
 
 class Menu {
 public:
-    Menu(const Rules& rules, Settings& settings) : rules_(rules), settings_(settings) {}
+    /// It throws BadInput if the rules' presentation is wrong.
+    Menu(const Rules& rules, Settings& settings);
 
     /// `name` is a scenario or a world file. A scenario is given a file in the worlds folder.
     static std::unique_ptr<Session> open(const std::string& name, const Rules& rules, const std::string& player);
@@ -33,7 +34,7 @@ private:
     enum class Page : std::uint8_t {
         none,
         main,
-        new_colony,
+        new_game,
         scenarios,
         load,
         join,
@@ -42,7 +43,7 @@ private:
         keys,
         host,
         unsaved,
-        lost
+        ending
     };
 
     static std::unique_ptr<Session> begin(Scenario scenario, const std::string& name, const std::string& player);
@@ -55,7 +56,9 @@ private:
     bool item(std::string_view label, ImGuiKey key = ImGuiKey_None);
     void back_button();
     void show_main();
-    void show_new_colony();
+    void show_new_game();
+    void show_unsaved();
+    void show_ending();
     void show_scenarios();
     void show_load();
     void show_join();
@@ -63,15 +66,21 @@ private:
     void show_paused();
     void show_host();
     void show_players();
+    /// Gives the name of a faction, if another than `now` is picked.
+    std::optional<std::string> pick_faction(const char* label, FactionId now) const;
 
     const Rules& rules_;
     Settings& settings_;
+    Presentation::Game game_;
+    std::optional<NewGame> new_game_;
+    std::vector<BuiltInScenario> scenarios_;
     Page page_ = Page::main;
     Page shown_ = Page::none;
     std::string message_;
     std::unique_ptr<Session> session_;
     std::optional<Playing> playing_;
     int generation_ = 0;
+    FactionId faction_;
     std::future<Result<std::unique_ptr<Session>>> opening_;
     std::future<Result<>> closing_;
     std::string doing_;
@@ -79,11 +88,11 @@ private:
     bool drawn_ = false; ///< whether this frame has a picture of the world
     bool quitting_ = false;
     bool ended_ = false;
-    bool mourned_ = false;
+    std::optional<Presentation::Reading> ending_; ///< once it has been shown
     bool paused_by_menu_ = false;
 
-    NewColony colony_;
-    std::string colony_name_ = "Colony";
+    NewGame::Answers answers_;
+    std::string world_name_;
     std::vector<std::filesystem::path> worlds_;
     std::string typed_;
     ServerOptions serving_;

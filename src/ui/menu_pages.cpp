@@ -7,28 +7,41 @@
 namespace croft {
 namespace {
 
-constexpr std::array<std::pair<const char*, const char*>, 14> key_list{
-    {{"W A S D, middle drag", "move the view"},
-     {"Wheel, + and -", "zoom"},
-     {"Home", "back to the colony"},
-     {"Space, 1 to 4", "pause, and the speeds"},
-     {"C M Z B F K H X", "chop, mine, stockpile, build, farm, craft, hunt, cancel"},
-     {"Click, drag, Tab", "select"},
-     {"Right-click", "send the selected, or put the tool down"},
-     {"V", "follow"},
-     {"T", "take a colonist over, and let go"},
-     {"P", "people and their work"},
-     {"O", "graphs"},
-     {"Enter", "chat"},
-     {"F3", "overlays, timings and the sandbox"},
-     {"Esc", "back, and this menu"}}};
+void show_key(std::string_view keys, std::string_view does) {
+    say(gold, keys);
+    ImGui::SameLine(em(11));
+    say(does);
+}
 
-void show_keys() {
-    for (const auto& [keys, does] : key_list) {
-        say(gold, keys);
-        ImGui::SameLine(em(11));
-        say(does);
+void show_keys(const Game& game) {
+    const Presentation& presentation = game.scene.presentation();
+    show_key("W A S D, middle drag", "move the view");
+    show_key("Wheel, + and -", "zoom");
+    show_key("Home", "back to your people");
+    show_key("Space, 1 to 4", "pause, and the speeds");
+    std::string keys;
+    std::string verbs;
+    for (const OrderForm& form : game.scene.welcome().forms) {
+        if (form.key != 0 && !form.hidden && !form.sandbox) {
+            keys += printable(std::string{form.key, ' '});
+            verbs += concat(verbs.empty() ? "" : ", ", in_words(form.verb));
+        }
     }
+    if (!keys.empty()) {
+        show_key(keys, verbs);
+    }
+    show_key("R", "turn a large building before placing it");
+    show_key("Click, drag, Tab", "select");
+    show_key("Right-click", "send the selected, or put the tool down");
+    show_key("V", "follow");
+    if (game.has_direct_control()) {
+        show_key("T", concat("take a ", presentation.game.person, " over, and let go"));
+    }
+    show_key("P", "people and their work");
+    show_key("O", "graphs");
+    show_key("Enter", "talk to other players");
+    show_key("F3", "overlays, timings and the sandbox");
+    show_key("Esc", "back, and this menu");
 }
 
 void show_invite(const char* label, const std::string& invite) {
@@ -67,8 +80,8 @@ void Menu::show_page() {
     case Page::main:
         show_main();
         break;
-    case Page::new_colony:
-        show_new_colony();
+    case Page::new_game:
+        show_new_game();
         break;
     case Page::scenarios:
         show_scenarios();
@@ -90,24 +103,17 @@ void Menu::show_page() {
         break;
     case Page::keys:
         heading("Keys");
-        show_keys();
+        if (playing_) {
+            show_keys(playing_->game());
+        }
         back_button();
         break;
     case Page::unsaved:
-        heading("The last save failed");
-        say("Every order is on disk, and all but the last few seconds of play, unless you were warned otherwise.");
-        item("Try again", ImGuiKey_Enter) ? leave() : void();
-        if (item("Leave it")) {
-            session_.reset();
-            page_ = Page::main;
-        }
+        show_unsaved();
         break;
-    case Page::lost:
-        heading("The colony is lost", 1.8F);
-        say(concat("The last of its people died after ", in_game_time(session_->scene.tick()),
-                   ". The fields go back to grass, and the deer come down to the doors."));
-        page_ = item("Look around", ImGuiKey_Escape) ? Page::none : page_;
-        item("To the main menu", ImGuiKey_Enter) ? leave() : void();
+    case Page::ending:
+        show_ending();
+        break;
     }
     if (!message_.empty()) {
         say(amber, message_);
@@ -117,61 +123,103 @@ void Menu::show_page() {
 }
 
 void Menu::show_main() {
-    heading("Croft", 3.4F);
-    say(muted, "A colony, and a reason for everything in it.");
+    heading(game_.title, 3.4F);
+    say(muted, game_.tagline);
     ImGui::Spacing();
     if (!worlds_.empty() && item("Continue " + printable(worlds_.front().stem().string()), ImGuiKey_Enter)) {
         start("Opening", [this, path = worlds_.front().string()] { return open(path, rules_, settings_.name); });
     }
-    if (item("New colony", worlds_.empty() ? ImGuiKey_Enter : ImGuiKey_N)) {
-        colony_.seed = static_cast<int>(std::random_device{}() % 1'000'000);
-        page_ = Page::new_colony;
+    if (new_game_ && item("New " + game_.group, worlds_.empty() ? ImGuiKey_Enter : ImGuiKey_N)) {
+        answers_.seed = static_cast<int>(std::random_device{}() % 1'000'000);
+        page_ = Page::new_game;
     }
     for (const auto& [label, page, key] : {std::tuple{"Scenarios", Page::scenarios, ImGuiKey_S},
                                            {"Load", Page::load, ImGuiKey_L},
                                            {"Join", Page::join, ImGuiKey_J},
                                            {"Settings", Page::settings, ImGuiKey_None}}) {
-        if (item(label, key)) {
+        if ((page != Page::scenarios || !scenarios_.empty()) && item(label, key)) {
             page_ = page;
             typed_.clear();
         }
     }
-    item("Quit", ImGuiKey_Q) ? quit() : void();
+    if (item("Quit", ImGuiKey_Q)) {
+        quit();
+    }
 }
 
-void Menu::show_new_colony() {
-    heading("New colony");
-    ImGui::InputText("Name", &colony_name_);
-    ImGui::InputInt("Seed", &colony_.seed);
-    colony_.seed = std::max(colony_.seed, 0);
-    ImGui::SliderInt("Size", &colony_.side, 96, 1024, "%d cells a side",
-                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-    ImGui::SliderInt("People", &colony_.people, 1, 200, "%d",
-                     ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
-    for (const auto& [label, difficulty, hint] :
-         {std::tuple{"Peaceful", NewColony::Difficulty::peaceful, "No raids"},
-          {"Normal", NewColony::Difficulty::normal, "Raids that grow with your wealth"},
-          {"Hard", NewColony::Difficulty::hard, "Larger raids, and more of them"}}) {
-        colony_.difficulty = button(label, colony_.difficulty == difficulty) ? difficulty : colony_.difficulty;
-        tooltip(hint);
-        ImGui::SameLine();
+void Menu::show_new_game() {
+    const NewGame& offer = new_game_.value();
+    heading("New " + game_.group);
+    ImGui::InputText("Name", &world_name_);
+    ImGui::InputInt("Seed", &answers_.seed);
+    answers_.seed = std::max(answers_.seed, 0);
+    for (const NewGame::Number& number : offer.numbers) {
+        std::string format = "%d";
+        for (const char letter : number.unit.empty() ? "" : " " + number.unit) {
+            format += letter == '%' ? "%%" : std::string{letter};
+        }
+        ImGui::SliderInt(as_title(number.name).c_str(), &answers_.numbers[number.name], number.least, number.most,
+                         format.c_str(), ImGuiSliderFlags_Logarithmic | ImGuiSliderFlags_AlwaysClamp);
     }
-    ImGui::Checkbox("Goals", &colony_.goals);
-    tooltip("A chain of goals that teaches the game");
+    for (const NewGame::Choice& difficulty : offer.difficulties) {
+        if (button(as_title(difficulty.name), answers_.difficulty == difficulty.name)) {
+            answers_.difficulty = difficulty.name;
+        }
+        tooltip(difficulty.hint);
+        flow(em(5));
+    }
+    for (const NewGame::Choice& option : offer.options) {
+        ImGui::Checkbox(as_title(option.name).c_str(), &answers_.options[option.name]);
+        tooltip(option.hint);
+        flow(em(5));
+    }
+    if (ImGui::GetCursorPosX() > ImGui::GetCursorStartPos().x) {
+        ImGui::NewLine();
+    }
     if (item("Begin", ImGuiKey_Enter)) {
-        start("Making the land", [this] {
-            return begin(or_throw(Scenario::from(or_throw(Value::parse(colony_.toml(), "the new colony")), rules_,
-                                                 {.threads = 0})),
-                         colony_name_, settings_.name);
+        start("Making the world", [this, &offer] {
+            return begin(or_throw(Scenario::from(offer.scenario(answers_), rules_, {.threads = 0})), world_name_,
+                         settings_.name);
         });
     }
     back_button();
 }
 
+void Menu::show_unsaved() {
+    heading("The last save failed");
+    say("Every order is on disk, and all but the last few seconds of play, unless you were warned otherwise.");
+    if (item("Try again", ImGuiKey_Enter)) {
+        leave();
+    }
+    if (item("Leave it")) {
+        session_.reset();
+        page_ = Page::main;
+    }
+}
+
+void Menu::show_ending() {
+    if (ending_) {
+        heading(ending_->title, 1.8F);
+        say(filled(ending_->text, in_game_time(session_->scene.tick())));
+    }
+    if (item("Look around", ImGuiKey_Escape) || !ending_) {
+        page_ = Page::none;
+    }
+    if (item("To the main menu", ImGuiKey_Enter)) {
+        leave();
+    }
+}
+
+std::optional<std::string> Menu::pick_faction(const char* label, FactionId now) const {
+    const Keys names = session_->scene.content().numbering().factions;
+    std::string name = now.index < names.size() ? names[now.index] : "";
+    return choose(label, name, names) ? std::optional(name) : std::nullopt;
+}
+
 void Menu::show_scenarios() {
     heading("Scenarios");
-    for (const BuiltInScenario& scenario : built_in_scenarios()) {
-        if (button(in_words(scenario.name, true), false, em(8))) {
+    for (const BuiltInScenario& scenario : scenarios_) {
+        if (button(as_title(scenario.name), false, em(8))) {
             start("Making the world",
                   [this, name = std::string(scenario.name)] { return open(name, rules_, settings_.name); });
         }
@@ -186,13 +234,15 @@ void Menu::show_load() {
     say(muted, concat(worlds_.empty() ? "There are no worlds in " : "From ", printable(worlds_folder().string())));
     std::string path;
     for (const auto& world : worlds_) {
-        path = choice(printable(world.stem().string())) ? world.string() : path;
+        if (choice(printable(world.stem().string()))) {
+            path = world.string();
+        }
     }
     ImGui::SetNextItemWidth(-1);
-    path = ImGui::InputTextWithHint("##path", "or the path of a world or a scenario", &typed_,
-                                    ImGuiInputTextFlags_EnterReturnsTrue)
-               ? std::string(trimmed(typed_))
-               : path;
+    if (ImGui::InputTextWithHint("##path", "or the path of a world or a scenario", &typed_,
+                                 ImGuiInputTextFlags_EnterReturnsTrue)) {
+        path = trimmed(typed_);
+    }
     if (!path.empty()) {
         start("Opening", [this, path] { return open(path, rules_, settings_.name); });
     }
@@ -216,13 +266,16 @@ void Menu::show_join() {
 
 void Menu::show_settings() {
     heading("Settings");
-    bool changed = ImGui::InputText("Your name", &settings_.name);
-    changed = ImGui::InputInt("Scale, %", &settings_.scale, 25) || changed;
+    const Settings before = settings_;
+    ImGui::InputText("Your name", &settings_.name);
+    ImGui::InputInt("Scale, %", &settings_.scale, 25);
     settings_.scale = std::clamp(settings_.scale, 50, 300);
-    changed = ImGui::Checkbox("Full screen", &settings_.full_screen) || changed;
-    changed = ImGui::Checkbox("Pause when a raid comes", &settings_.pause_for_raids) || changed;
-    if (const auto written = changed ? settings_.write() : Result<>{}; !written) {
-        tell(written.error().text());
+    ImGui::Checkbox("Full screen", &settings_.full_screen);
+    ImGui::Checkbox(game_.pause_setting.c_str(), &settings_.pause_for_alerts);
+    if (settings_ != before) {
+        if (const auto written = settings_.write(); !written) {
+            tell(written.error().text());
+        }
     }
     back_button();
 }
@@ -230,11 +283,20 @@ void Menu::show_settings() {
 void Menu::show_paused() {
     heading(printable(session_->title()));
     say(muted, session_->is_local() ? "It saves by itself as you play." : "The server keeps this world.");
-    page_ = item("Back to the game", ImGuiKey_Escape) ? Page::none : page_;
+    if (const Scene& scene = session_->scene; scene.welcome().admin && scene.content().factions().size() > 1) {
+        if (const auto faction = pick_faction("Play as", scene.welcome().faction)) {
+            session_->order(R"(do = "set_faction", to = )" + toml_text(*faction));
+        }
+    }
+    if (item("Back to the game", ImGuiKey_Escape)) {
+        page_ = Page::none;
+    }
     for (const auto& [label, page] : {std::pair{session_->is_local() ? "Host" : "Players", Page::host},
                                       {"Keys", Page::keys},
                                       {"Settings", Page::settings}}) {
-        page_ = item(label) ? page : page_;
+        if (item(label)) {
+            page_ = page;
+        }
     }
     if (item("To the main menu", ImGuiKey_M)) {
         leave();
@@ -264,8 +326,9 @@ void Menu::show_host() {
 
 void Menu::show_players() {
     const Scene& scene = session_->scene;
+    const bool has_factions = scene.content().factions().size() > 1;
     for (const Player& player : scene.players) {
-        say(ImGui::ColorConvertU32ToFloat4(packed(Rgba::hue(1 + player.number % 6))), printable(player.name));
+        say(as_ink(Rgba::hue(1 + player.number % 6)), player.name);
         ImGui::PushID(player.number);
         if (scene.welcome().admin && player.number != scene.welcome().player) {
             ImGui::SameLine(em(17));
@@ -274,7 +337,22 @@ void Menu::show_players() {
             }
             tooltip("This also replaces the invite, to keep them out. Everyone else stays.");
         }
+        if (scene.welcome().admin && has_factions) {
+            if (const auto faction = pick_faction("Faction", player.faction)) {
+                session_->order(
+                    concat(R"(do = "set_faction", player = )", toml_text(player.name), ", to = ", toml_text(*faction)));
+            }
+        } else if (player.faction && player.faction != scene.welcome().faction) {
+            ImGui::SameLine();
+            say(muted, in_words(scene.content()[player.faction].name));
+        }
         ImGui::PopID();
+    }
+    if (scene.welcome().admin && has_factions) {
+        if (const auto faction =
+                pick_faction("New players join", FactionId::at(scene.figure(FigureNames::newcomers)))) {
+            session_->order(R"(do = "set_newcomers", to = )" + toml_text(*faction));
+        }
     }
     if (const Server* server = session_->server()) {
         show_invite("Copy the invite", server->invite());

@@ -1,9 +1,11 @@
 #include <croft/ui/painter.hpp>
 
+#include <ranges>
+
 namespace croft {
 namespace {
 
-constexpr std::array<std::uint32_t, 7> tunics{0x5f83b8, 0xe0b040, 0xf0ead8, 0x56b4e9, 0xcc79a7, 0x2f9c8c, 0x9a7fd0};
+constexpr std::array<std::uint32_t, 7> clothes{0x5f83b8, 0xe0b040, 0xf0ead8, 0x56b4e9, 0xcc79a7, 0x2f9c8c, 0x9a7fd0};
 constexpr std::array<std::uint32_t, 4> skins{0xf2cfae, 0xdcab80, 0xb57e55, 0x8a5a3c};
 constexpr std::array<std::uint32_t, 5> hairs{0x3a2a20, 0x6b4526, 0xd0a850, 0xa8502a, 0xb8b4ac};
 
@@ -17,7 +19,11 @@ void glide(SeenCreature& creature, Cell to, float cells) {
     creature.x += rest.x * share;
     creature.y += rest.y * share;
     const int facing = creature.doing.facing < offsets.size() ? offsets[creature.doing.facing].x : 0;
-    creature.faces_left = std::abs(rest.x) > 0.05F ? rest.x < 0 : facing < 0 || (facing == 0 && creature.faces_left);
+    if (std::abs(rest.x) > 0.05F) {
+        creature.faces_left = rest.x < 0;
+    } else if (facing != 0) {
+        creature.faces_left = facing < 0;
+    }
 }
 
 void glide(Scene& scene, float seconds, float speed) {
@@ -32,55 +38,70 @@ void Painter::paint_creature(const SeenCreature& creature) {
     const std::uint64_t looks = scramble(creature.id.number() + 1);
     const Point rest = Point::of(creature.cell) - Point::of(creature);
     const bool walks = std::abs(rest.x) + std::abs(rest.y) > 0.02F;
-    const bool lies = scene_.action_of(creature) == "sleep";
+    const bool lies = creature.doing.action && actions_[creature.doing.action.index].lying;
+    const bool swims = plain(kind.way) == Way::swimmer;
     const float sway = walks ? std::sin(seconds_ * 14 + static_cast<float>(looks % 7)) : 0;
     const Point at = Point::of(creature) + Point{0, (lies ? 0 : -0.12F) - 0.04F * std::abs(sway)};
-    const float size = (creature.faces_left ? -1.F : 1.F) * (kind.way == Way::swimmer ? 0.75F : 1.15F);
-    const SeenCell* under = scene_.at(creature.cell);
-    const bool in_bed = lies && under != nullptr && std::ranges::any_of(under->things, [&](const SeenThing& thing) {
-                            return scene_.content()[thing.kind].key("bed") != nullptr;
-                        });
-    const float angle = lies && !in_bed ? -1.45F : 0.07F * sway;
-    if (kind.way != Way::swimmer && !lies) {
-        drawing_.lit.push_back({Point::of(creature) + Point{0, 0.36F},
-                                {0.66F, 0.24F},
-                                0,
-                                static_cast<float>(parts_.disc),
-                                Rgba::of(0, 0.25F)});
+    const float size = (creature.faces_left ? -1.F : 1.F) * (swims ? 0.75F : 1.15F);
+    bool tucked_in = false;
+    if (lies) {
+        scene_.each_over(Area::of(creature.cell),
+                         [&](const SeenThing& under, Cell) { tucked_in = tucked_in || atlas_.of(under.kind).lain_in; });
     }
-    if (kind.works && !atlas_.of(creature.kind).own) {
-        put(drawing_.lit, parts_.tunic, at, size, Rgba::of(tunics[looks % tunics.size()], in_bed ? 0 : 1), angle);
+    const bool is_anothers = !may_use(scene_.welcome().faction, creature.owner);
+    const float angle = lies && !tucked_in ? -1.45F : 0.07F * sway;
+    const auto paint_underfoot = [&](Point extent, Rgba colour) {
+        drawing_.lit.push_back(
+            {Point::of(creature) + Point{0, 0.36F}, extent, 0, static_cast<float>(parts_.disc), colour});
+    };
+    if (is_anothers) {
+        paint_underfoot({0.95F, 0.42F}, Rgba::of(scene_.content()[creature.owner].colour, 0.85F));
+    } else if (!swims && !lies) {
+        paint_underfoot({0.66F, 0.24F}, Rgba::of(0, 0.25F));
+    }
+    if (atlas_.of(creature.kind).person) {
+        const std::uint32_t cloth =
+            is_anothers ? scene_.content()[creature.owner].colour : clothes[looks % clothes.size()];
+        put(drawing_.lit, parts_.body, at, size, Rgba::of(cloth, tucked_in ? 0 : 1), angle);
         put(drawing_.lit, parts_.head, at, size, Rgba::of(skins[looks / 16 % skins.size()]), angle);
         put(drawing_.lit, parts_.hair, at, size, Rgba::of(hairs[looks / 256 % hairs.size()]), angle);
     } else {
-        put_kind(creature.kind, at, size, kind.way == Way::swimmer ? Rgba::of(0xffffff, 0.65F) : Rgba{}, angle);
+        put_kind(creature.kind, at, size, swims ? Rgba::of(0xffffff, 0.65F) : Rgba{}, angle);
     }
-    const float ahead = creature.faces_left ? -1 : 1;
-    for (const SeenThing& item :
-         std::span(creature.load).first(lies ? 0 : std::min<std::size_t>(creature.load.size(), 3))) {
-        const bool gear = scene_.content()[item.kind].stack == 1;
-        put_kind(item.kind, at + Point{ahead * (gear ? 0.34F : 0.18F), gear ? 0.05F : 0.24F},
-                 ahead * (gear ? 0.75F : 0.6F));
+    if (!lies) {
+        paint_load(creature, at);
     }
     paint_activity(creature, at);
     paint_health(Point::of(creature), creature.kind, creature.doing.health);
 }
 
+void Painter::paint_load(const SeenCreature& creature, Point at) {
+    constexpr std::size_t most_shown = 3;
+    const float ahead = creature.faces_left ? -1 : 1;
+    for (const SeenThing& item : creature.load | std::views::take(most_shown)) {
+        if (scene_.content()[item.kind].stack == 1) {
+            put_kind(item.kind, at + Point{ahead * 0.34F, 0.05F}, ahead * 0.75F);
+        } else {
+            put_kind(item.kind, at + Point{ahead * 0.18F, 0.24F}, ahead * 0.6F);
+        }
+    }
+}
+
 void Painter::paint_activity(const SeenCreature& creature, Point at) {
-    const Kind& kind = scene_.content()[creature.kind];
-    if (!creature.doing.action || (!kind.works && kind.team == 0)) {
+    if (!creature.doing.action || !creature.owner) {
         return;
     }
-    if (const auto sign = action_signs_[creature.doing.action.index]) {
+    if (const auto sign = actions_[creature.doing.action.index].sign) {
         put(drawing_.signs, *sign, at + Point{0.42F, -0.62F + 0.05F * std::sin(seconds_ * 3)}, 0.5F);
         return;
     }
     const Cell facing =
         creature.doing.facing < offsets.size() ? offsets[creature.doing.facing] : Cell{creature.faces_left ? -1 : 1, 0};
-    const float swing =
-        scene_.figure("speed") > 0 ? std::abs(std::sin(seconds_ * 7 + static_cast<float>(creature.id.index))) : 0.5F;
+    const float swing = scene_.figure(FigureNames::speed) > 0
+                            ? std::abs(std::sin(seconds_ * 7 + static_cast<float>(creature.id.index)))
+                            : 0.5F;
     const float ahead = creature.faces_left ? -1 : 1;
-    put(drawing_.lit, parts_.tool,
+    put(drawing_.lit, parts_.implement,
         at + Point{static_cast<float>(facing.x), static_cast<float>(facing.y)} * (0.3F + 0.15F * swing), ahead * 0.65F,
         {}, ahead * swing * 1.4F);
 }

@@ -22,10 +22,12 @@ Rgba Rgba::mixed(Rgba other, float share) const {
     return {mix(r, other.r), mix(g, other.g), mix(b, other.b), mix(a, other.a)};
 }
 
+Sprite Painter::rectangle(Area area, Rgba colour) const {
+    return {Point::of(area), Point::extent_of(area), 0, static_cast<float>(parts_.square), colour};
+}
+
 void Painter::fill(Area area, Rgba colour) {
-    const Point size{static_cast<float>(area.width()), static_cast<float>(area.height())};
-    drawing_.signs.push_back(
-        {(Point::of(area.min) + Point::of(area.max)) * 0.5F, size, 0, static_cast<float>(parts_.square), colour});
+    drawing_.signs.push_back(rectangle(area, colour));
 }
 
 void Painter::line(Point from, Point to, float width, Rgba colour) {
@@ -47,12 +49,12 @@ void Painter::frame(Point centre, Point size, float width, Rgba colour) {
 }
 
 void Painter::frame(Area area, float width, Rgba colour) {
-    frame((Point::of(area.min) + Point::of(area.max)) * 0.5F,
-          {static_cast<float>(area.width()), static_cast<float>(area.height())}, width, colour);
+    frame(Point::of(area), Point::extent_of(area), width, colour);
 }
 
-void Painter::ghost(KindId kind, Cell cell, Rgba colour) {
-    put(drawing_.signs, atlas_.of(kind).slot, Point::of(cell), 0.9F, colour);
+void Painter::ghost(KindId kind, Footprint footprint, Rgba colour) {
+    Sprite& sprite = drawing_.signs.emplace_back(stretched(kind, footprint, colour));
+    sprite.size = sprite.size - Point{0.1F, 0.1F};
 }
 
 void Painter::draw(const Sketch& sketch, const Camera& camera) {

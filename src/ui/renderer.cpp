@@ -24,7 +24,7 @@ constexpr const char* sheet_fragment = R"(
 uniform sampler2D cells;
 uniform vec4 sheet;
 uniform vec4 ambient;
-uniform vec3 weather; // seconds, frost, and which sheet this is
+uniform vec3 ambience; // seconds, whiteness, and which sheet this is
 in vec2 place;
 out vec4 colour;
 float speck(vec2 p) {
@@ -36,19 +36,19 @@ float noise(vec2 p) {
     return mix(mix(speck(low), speck(low + vec2(1, 0)), part.x), mix(speck(low + vec2(0, 1)), speck(low + 1.0), part.x), part.y);
 }
 void main() {
-    if (weather.z != 1.0) {
+    if (ambience.z != 1.0) {
         colour = texture(cells, (place - sheet.xy) / sheet.zw);
-        colour.rgb = weather.z == 0.0 ? mix(colour.rgb, vec3(0.9, 0.93, 0.97), 0.35 * weather.y) * ambient.rgb : colour.rgb;
+        colour.rgb = ambience.z == 0.0 ? mix(colour.rgb, vec3(0.9, 0.93, 0.97), 0.35 * ambience.y) * ambient.rgb : colour.rgb;
         return;
     }
     // The edges between cells wander, and are blended over a short way.
     float fine = noise(place * 2.7), broad = noise(place * 0.45);
     vec2 at = place - sheet.xy + 0.3 * vec2(fine - 0.5, noise(place.yx * 2.3) - 0.5) - 0.5;
     vec4 ground = texture(cells, (floor(at) + smoothstep(0.32, 0.68, fract(at)) + 0.5) / sheet.zw);
-    float water = clamp((1.0 - ground.a) * 4.7, 0.0, 1.0);
-    float ripple = smoothstep(0.75, 1.0, sin(place.y * 7.0 + fine * 5.0 + weather.x * 1.3)) * broad;
-    vec3 land = mix(ground.rgb * (0.9 + 0.13 * broad + 0.06 * fine), vec3(0.9, 0.93, 0.97), weather.y * (0.45 + 0.3 * broad));
-    colour = vec4(mix(land, ground.rgb + 0.09 * ripple, water), step(0.75, ground.a));
+    float liquid = clamp((1.0 - ground.a) * 4.7, 0.0, 1.0);
+    float ripple = smoothstep(0.75, 1.0, sin(place.y * 7.0 + fine * 5.0 + ambience.x * 1.3)) * broad;
+    vec3 land = mix(ground.rgb * (0.9 + 0.13 * broad + 0.06 * fine), vec3(0.9, 0.93, 0.97), ambience.y * (0.45 + 0.3 * broad));
+    colour = vec4(mix(land, ground.rgb + 0.09 * ripple, liquid), step(0.75, ground.a));
 })";
 
 constexpr const char* sprite_vertex = R"(
@@ -182,7 +182,7 @@ void Renderer::draw(const Drawing& drawing, const Camera& camera, Size map, floa
     glUniform4f(glGetUniformLocation(sheet_program_, "ambient"), static_cast<float>(ambient.r) / 255,
                 static_cast<float>(ambient.g) / 255, static_cast<float>(ambient.b) / 255, 1);
     seconds_ = seconds;
-    frost_ = drawing.frost;
+    whiteness_ = drawing.whiteness;
     const bool covered = camera.visible().clipped(map.area()) == camera.visible().clipped(drawing.area) &&
                          std::ranges::none_of(drawing.ground, [](Rgba cell) { return cell.a == 0; });
     if (overview_size_.valid() && !covered) {
@@ -212,7 +212,7 @@ void Renderer::draw_sheet(Texture texture, Point corner, Point size, Sheet sheet
     glUseProgram(sheet_program_);
     glBindTexture(GL_TEXTURE_2D, textures_[texture]);
     glUniform4f(glGetUniformLocation(sheet_program_, "sheet"), corner.x, corner.y, size.x, size.y);
-    glUniform3f(glGetUniformLocation(sheet_program_, "weather"), seconds_, frost_, std::to_underlying(sheet));
+    glUniform3f(glGetUniformLocation(sheet_program_, "ambience"), seconds_, whiteness_, std::to_underlying(sheet));
     glDrawArrays(GL_TRIANGLE_STRIP, 0, 4);
     ++draw_calls_;
 }

@@ -39,7 +39,7 @@ private:
     int overview_stride_ = 1;
     int draw_calls_ = 0;
     float seconds_ = 0;
-    float frost_ = 0;
+    float whiteness_ = 0;
 };
 
 /// Fills the window with the colour of what is beyond the map.

@@ -1,5 +1,7 @@
 #include "session.hpp"
 
+#include <croft/ui/window.hpp>
+
 #include <filesystem>
 
 namespace croft {
@@ -11,22 +13,32 @@ Session::Session(std::unique_ptr<World> world, WorldFile file, const std::string
     look.overview_side = 1024;
 }
 
-Session::Session(const Invite& invite, const std::string& player)
-    : title_(invite.host), link_(Client::join(invite, player)) {
+Session::Session(const Invite& invite, const std::string& player) : title_(invite.host) {
+    const auto key = own_player_key();
+    if (!key) {
+        messages.push_back("Servers will not remember your faction: " + key.error().text());
+    }
+    link_ = Client::join(invite, player, key.value_or(""));
     look.overview_side = 1024;
 }
 
 Result<> Session::exchange() {
     if (sent_ != look) {
-        link_->send({sent_ = look});
+        sent_ = look;
+        link_->send({look});
     }
     for (Update& update : link_->receive()) {
-        if (auto applied = scene.apply(std::move(update)); !applied || !scene.farewell.empty()) {
-            return applied ? refuse(scene.farewell) : applied;
+        if (auto applied = scene.apply(std::move(update)); !applied) {
+            return applied;
+        }
+        if (!scene.farewell.empty()) {
+            return refuse(scene.farewell);
         }
     }
     for (const Receipt& receipt : std::exchange(scene.receipts, {})) {
-        messages.insert(messages.end(), receipt.refusal.empty() ? 0 : 1, receipt.refusal);
+        if (!receipt.refusal.empty()) {
+            messages.push_back(receipt.refusal);
+        }
     }
     return {};
 }

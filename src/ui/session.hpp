@@ -14,7 +14,7 @@ public:
 
     /// Sends `look` if it has changed, and takes in what has come. It fails when the stay is over.
     Result<> exchange();
-    /// The inside of a TOML table, such as `do = "chop", at = [1, 2]`.
+    /// The inside of a TOML table, such as `do = "speed", to = 3`.
     void order(const std::string& keys);
     std::string trouble() const { return link_->trouble(); }
 
@@ -44,10 +44,5 @@ private:
     std::optional<Look> sent_;
     std::int64_t orders_ = 0;
 };
-
-/// How an order names any creature, whether or not it has a name.
-inline std::string who(ThingId creature) {
-    return concat("\"#", creature.number(), "\"");
-}
 
 } // namespace croft

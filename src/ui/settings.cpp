@@ -2,6 +2,7 @@
 
 #include <croft/core/system.hpp>
 #include <croft/store/world_file.hpp>
+#include <croft/ui/window.hpp>
 
 #include <cstdlib>
 
@@ -29,10 +30,17 @@ Result<Settings> Settings::read() {
         Settings settings;
         if (std::error_code ignored; fs::exists(data_folder() / "settings.toml", ignored)) {
             const Value file = or_throw(Value::read((data_folder() / "settings.toml").string()));
-            settings.name = file.find("name") != nullptr ? file.at("name").text() : settings.name;
+            if (const Value* name = file.find("name")) {
+                settings.name = name->text();
+            }
             settings.scale = file.number_or("scale", settings.scale, 50, 300);
             settings.full_screen = file.flag("full_screen");
-            settings.pause_for_raids = file.find("pause_for_raids") == nullptr || file.flag("pause_for_raids");
+            // Files of 0.1.0 have the name of an alert at the end of this key.
+            for (const Value& setting : file.members()) {
+                if (setting.key().starts_with("pause_for_")) {
+                    settings.pause_for_alerts = setting.boolean();
+                }
+            }
         }
         return settings;
     });
@@ -44,9 +52,15 @@ Result<> Settings::write() const {
     fs::create_directories(data_folder(), ignored);
     return catch_bad_input([&] {
         write_private_file((data_folder() / "settings.toml").string(),
-                           concat("name = ", toml_text(name), "\nscale = ", scale,
-                                  "\nfull_screen = ", flag(full_screen), "pause_for_raids = ", flag(pause_for_raids)));
+                           concat("name = ", toml_text(name), "\nscale = ", scale, "\nfull_screen = ",
+                                  flag(full_screen), "pause_for_alerts = ", flag(pause_for_alerts)));
     });
+}
+
+Result<std::string> own_player_key() {
+    std::error_code ignored;
+    fs::create_directories(data_folder(), ignored);
+    return Client::player_key_in((data_folder() / "player.key").string());
 }
 
 fs::path worlds_folder() {
@@ -57,7 +71,9 @@ std::vector<fs::path> saved_worlds() {
     std::error_code ignored;
     std::vector<fs::path> worlds;
     for (const fs::directory_entry& entry : fs::directory_iterator(worlds_folder(), ignored)) {
-        worlds.insert(worlds.end(), entry.path().extension() == WorldFile::extension ? 1 : 0, entry.path());
+        if (entry.path().extension() == WorldFile::extension) {
+            worlds.push_back(entry.path());
+        }
     }
     std::ranges::sort(worlds, std::greater{}, [&](const fs::path& path) { return fs::last_write_time(path, ignored); });
     return worlds;
@@ -68,7 +84,9 @@ std::string new_world_path(const std::string& name) {
     std::erase_if(stem, [](unsigned char letter) {
         return letter < ' ' || std::string_view("/\\:*?\"<>|.").contains(static_cast<char>(letter));
     });
-    stem = stem.empty() || stem.size() > 100 ? "Colony" : stem;
+    if (stem.empty() || stem.size() > 100) {
+        stem = "World";
+    }
     std::error_code ignored;
     fs::create_directories(worlds_folder(), ignored);
     fs::path path = worlds_folder() / concat(stem, WorldFile::extension);

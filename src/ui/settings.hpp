@@ -11,7 +11,9 @@ struct Settings {
     std::string name = "Player";
     int scale = 100; ///< a percentage, on top of the screen's own
     bool full_screen = false;
-    bool pause_for_raids = true;
+    bool pause_for_alerts = true;
+
+    friend bool operator==(const Settings&, const Settings&) = default;
 
     /// The usual ones, if there is no file.
     static Result<Settings> read();

@@ -161,10 +161,21 @@ void label_at(Point pixel, std::string_view text, Rgba colour, float size) {
     }
 }
 
-std::string in_words(std::string_view name, bool capital) {
+std::string in_words(std::string_view name) {
     std::string words(name);
     std::ranges::replace(words, '_', ' ');
-    if (capital && !words.empty() && words[0] >= 'a' && words[0] <= 'z') {
+    return words;
+}
+
+std::string filled(std::string_view wording, std::string_view value) {
+    const std::size_t gap = wording.find("{}");
+    return gap == std::string_view::npos ? std::string(wording)
+                                         : concat(wording.substr(0, gap), value, wording.substr(gap + 2));
+}
+
+std::string as_title(std::string_view name) {
+    std::string words = in_words(name);
+    if (!words.empty() && words[0] >= 'a' && words[0] <= 'z') {
         words[0] = static_cast<char>(words[0] - 'a' + 'A');
     }
     return words;
@@ -175,6 +186,10 @@ std::string in_game_time(Tick ticks) {
         return counted(ticks * 60 / 1000, "minute");
     }
     return ticks < 48'000 ? counted((ticks + 500) / 1000, "hour") : counted((ticks + 12'000) / 24'000, "day");
+}
+
+ImVec4 as_ink(Rgba colour) {
+    return ImGui::ColorConvertU32ToFloat4(packed(colour));
 }
 
 ImU32 packed(Rgba colour) {

@@ -10,6 +10,8 @@ namespace croft {
 inline constexpr ImVec4 gold{0.96F, 0.79F, 0.36F, 1};
 inline constexpr ImVec4 amber{1, 0.62F, 0.25F, 1};
 inline constexpr ImVec4 muted{0.68F, 0.68F, 0.62F, 1};
+inline constexpr ImVec4 calm{0.2F, 0.42F, 0.62F, 1};
+inline constexpr ImVec4 pressing{0.72F, 0.4F, 0.08F, 1};
 
 void load_font();
 void set_theme(float scale);
@@ -34,9 +36,14 @@ void flow(float width);
 /// On the map, with a dark edge, centred on a pixel.
 void label_at(Point pixel, std::string_view text, Rgba colour = {}, float size = 0.8F);
 
-/// "chipped_rock" as "chipped rock", and with `capital` as "Chipped rock".
-std::string in_words(std::string_view name, bool capital = false);
+/// "two_words" as "two words".
+std::string in_words(std::string_view name);
+/// The same, with a capital.
+std::string as_title(std::string_view name);
+/// With `value` in place of its "{}".
+std::string filled(std::string_view wording, std::string_view value);
 std::string in_game_time(Tick ticks);
 ImU32 packed(Rgba colour);
+ImVec4 as_ink(Rgba colour);
 
 } // namespace croft

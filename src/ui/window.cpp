@@ -6,12 +6,57 @@
 #include <imgui_impl_opengl3.h>
 #include <implot.h>
 
+#include <clocale>
 #include <thread>
 
 namespace croft {
 namespace {
 
 constexpr double shortest_frame = 1.0 / 144;
+
+/// GLFW, for as long as this lasts. A program that was already using it goes on doing so afterwards.
+class GlfwInUse {
+public:
+    GlfwInUse() {
+        if (was_running_) {
+            context_ = glfwGetCurrentContext();
+            return;
+        }
+        // Or else GLFW tries Wayland first, which complains.
+        if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
+            glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
+        }
+    }
+    GlfwInUse(const GlfwInUse&) = delete;
+    GlfwInUse& operator=(const GlfwInUse&) = delete;
+
+    ~GlfwInUse() {
+        if (was_running_) {
+            glfwDefaultWindowHints();
+            glfwMakeContextCurrent(context_);
+            return;
+        }
+        glfwTerminate();
+        glfwInitHint(GLFW_PLATFORM, GLFW_ANY_PLATFORM);
+        glfwGetError(nullptr);
+        // On X11, GLFW takes the locale of characters from the environment.
+        std::setlocale(LC_CTYPE, locale_.c_str());
+    }
+
+private:
+    bool was_running_ = glfwGetPlatform() != 0;
+    std::string locale_ = std::setlocale(LC_CTYPE, nullptr);
+    GLFWwindow* context_ = nullptr;
+};
+
+[[noreturn]] void fail_to_open(std::string what) {
+    const char* cause = nullptr;
+    glfwGetError(&cause);
+    if (cause != nullptr) {
+        what += concat(" (", cause, ")");
+    }
+    throw BadInput({what});
+}
 
 class Window {
 public:
@@ -20,33 +65,22 @@ public:
 
     /// It throws BadInput.
     Window() {
-        const auto fail = [](std::string_view what) {
-            const char* cause = nullptr;
-            glfwGetError(&cause);
-            const std::string text = concat(what, cause != nullptr ? concat(" (", cause, ")") : "");
-            glfwTerminate();
-            throw BadInput({text});
-        };
-        // Or else GLFW tries Wayland first, which complains.
-        if (std::getenv("WAYLAND_DISPLAY") == nullptr && glfwPlatformSupported(GLFW_PLATFORM_X11) == GLFW_TRUE) {
-            glfwInitHint(GLFW_PLATFORM, GLFW_PLATFORM_X11);
-        }
         if (glfwInit() == GLFW_FALSE) {
-            fail("there is no display to open a window on");
+            fail_to_open("there is no display to open a window on");
         }
         glfwWindowHint(GLFW_CONTEXT_VERSION_MAJOR, 3);
         glfwWindowHint(GLFW_CONTEXT_VERSION_MINOR, 3);
         glfwWindowHint(GLFW_OPENGL_PROFILE, GLFW_OPENGL_CORE_PROFILE);
         glfwWindowHint(GLFW_OPENGL_FORWARD_COMPAT, GLFW_TRUE);
         glfwWindowHint(GLFW_SCALE_TO_MONITOR, GLFW_TRUE);
-        window_ = glfwCreateWindow(1280, 720, "Croft", nullptr, nullptr);
+        window_ = glfwCreateWindow(1280, 720, "", nullptr, nullptr);
         if (window_ == nullptr) {
-            fail("the window needs OpenGL 3.3, which this display does not have");
+            fail_to_open("the window needs OpenGL 3.3, which this display does not have");
         }
         glfwMakeContextCurrent(window_);
         glfwSwapInterval(1);
-        ImGui::CreateContext();
-        ImPlot::CreateContext();
+        ImGui::SetCurrentContext(ImGui::CreateContext());
+        ImPlot::SetCurrentContext(ImPlot::CreateContext());
         ImGui::GetIO().IniFilename = nullptr;
         load_font();
         ImGui_ImplGlfw_InitForOpenGL(window_, true);
@@ -58,7 +92,9 @@ public:
         ImGui_ImplGlfw_Shutdown();
         ImPlot::DestroyContext();
         ImGui::DestroyContext();
-        glfwTerminate();
+        ImPlot::SetCurrentContext(programs_plots_);
+        ImGui::SetCurrentContext(programs_interface_);
+        glfwDestroyWindow(window_);
     }
 
     void frame(Menu& menu, const Settings& settings) {
@@ -101,6 +137,9 @@ private:
         }
     }
 
+    GlfwInUse glfw_;
+    ImGuiContext* programs_interface_ = ImGui::GetCurrentContext();
+    ImPlotContext* programs_plots_ = ImPlot::GetCurrentContext();
     GLFWwindow* window_ = nullptr;
     std::string title_;
     float scale_ = 0;
@@ -110,20 +149,27 @@ private:
 } // namespace
 
 Result<> play(const WindowOptions& options, const Rules& rules) {
+    if (const auto declared = presentation_for(rules); !declared) {
+        return std::unexpected(declared.error());
+    }
     std::optional<Window> window;
     if (auto opened = catch_bad_input([&] { window.emplace(); }); !opened) {
         return opened;
     }
     const auto read = Settings::read();
     Settings settings = read.value_or(Settings{});
-    settings.name = options.name.empty() ? settings.name : options.name;
+    if (!options.name.empty()) {
+        settings.name = options.name;
+    }
     Menu menu(rules, settings);
     if (options.invite) {
         menu.enter(std::make_unique<Session>(*options.invite, settings.name));
     } else if (!options.world.empty()) {
         menu.start("Opening", [&] { return Menu::open(options.world, rules, settings.name); });
     }
-    menu.tell(read ? "" : read.error().text() + "; the usual settings are in use");
+    if (!read) {
+        menu.tell(read.error().text() + "; the usual settings are in use");
+    }
     while (!menu.has_ended()) {
         window->frame(menu, settings);
         if (options.should_quit && options.should_quit()) {

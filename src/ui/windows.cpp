@@ -7,12 +7,31 @@ namespace croft {
 namespace {
 
 constexpr std::size_t most_samples = 2000;
+/// ImGui allows a table 512.
+constexpr std::size_t most_columns = 500;
 
 bool begin_window(const char* title, bool& open, ImVec2 size, ImVec2 anchor = {0.5F, 0.42F}) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
     ImGui::SetNextWindowPos({screen.x * anchor.x, screen.y * anchor.y}, ImGuiCond_FirstUseEver, {0.5F, 0.5F});
     ImGui::SetNextWindowSize({std::min(em(size.x), screen.x), std::min(em(size.y), screen.y)}, ImGuiCond_FirstUseEver);
     return ImGui::Begin(title, &open, ImGuiWindowFlags_NoCollapse);
+}
+
+/// The conditions and levels that have no other place on the screen.
+void show_undeclared(const Scene& scene) {
+    const auto show = [](const auto& values, std::string_view prefix, const auto& declared) {
+        for (const auto& [key, value] : values) {
+            if (!key.starts_with(prefix)) {
+                continue;
+            }
+            const std::string name = key.substr(prefix.size());
+            if (declared_for(declared, name).place == Presentation::Place::developer) {
+                say(concat(as_title(name), ": ", value));
+            }
+        }
+    };
+    show(scene.texts, FigureNames::condition, scene.presentation().conditions);
+    show(scene.figures, FigureNames::level, scene.presentation().levels);
 }
 
 } // namespace
@@ -27,20 +46,26 @@ void Hud::show_windows() {
     Look& look = game_.session.look;
     look.people = 0;
     look.timings = developer;
-    look.overlay = developer ? look.overlay : "";
-    people ? show_people() : void();
-    graphs ? show_graphs() : void();
-    developer ? show_developer() : void();
+    if (people) {
+        show_people();
+    }
+    if (graphs) {
+        show_graphs();
+    }
+    if (developer) {
+        show_developer();
+    } else {
+        look.overlay.clear();
+    }
 }
 
 void Hud::show_people() {
     const Scene& scene = game_.scene;
     const Keys& works = scene.welcome().works;
     Look& look = game_.session.look;
-    // Dear ImGui's tables have up to 511 columns.
-    const auto columns = static_cast<int>(std::min<std::size_t>(works.size(), 509));
+    const auto columns = static_cast<int>(std::min<std::size_t>(works.size(), most_columns));
     const bool open = begin_window("People", people, {50, 24});
-    if (open) {
+    if (open && game_.form(game_.controls().set_priority) != nullptr) {
         say(muted, "1 is done first and 9 last. Click to bring work forward, and right-click to put it back or off.");
     }
     if (open && ImGui::BeginTable("people", 2 + columns,
@@ -59,7 +84,8 @@ void Hud::show_people() {
         ImGui::TableHeadersRow();
         // Only the rows on the screen are asked of the world.
         ImGuiListClipper rows;
-        rows.Begin(static_cast<int>(std::clamp<std::int64_t>(scene.figure("level people"), 0, max_things)), em(1.5F));
+        rows.Begin(static_cast<int>(std::clamp<std::int64_t>(scene.figure(FigureNames::workers), 0, max_things)),
+                   em(1.5F));
         while (rows.Step()) {
             look.people_from = rows.DisplayStart;
             look.people = std::min(rows.DisplayEnd - rows.DisplayStart, Look::most_people);
@@ -68,25 +94,28 @@ void Hud::show_people() {
                 if (row >= std::ssize(scene.people)) {
                     continue;
                 }
-                const Person& person = scene.people[row];
                 ImGui::PushID(row);
-                ImGui::TableNextColumn();
-                if (choice(person.name.empty() ? concat("Colonist ", person.id.number()) : printable(person.name),
-                           look.selected == person.id)) {
-                    game_.select(person.id, true);
-                    game_.show(person.cell);
-                }
-                ImGui::TableNextColumn();
-                ImGui::TextUnformatted(printable(person.job).c_str());
-                for (std::size_t work = 0; work < std::min<std::size_t>(columns, person.priorities.size()); ++work) {
-                    show_priority(person, work);
-                }
+                show_person(scene.people[row], columns);
                 ImGui::PopID();
             }
         }
         ImGui::EndTable();
     }
     ImGui::End();
+}
+
+void Hud::show_person(const Person& person, std::size_t works) {
+    const std::string unnamed = concat(as_title(game_.scene.presentation().game.person), " ", person.id.number());
+    ImGui::TableNextColumn();
+    if (choice(person.name.empty() ? unnamed : person.name, game_.session.look.selected == person.id)) {
+        game_.select_worker(person.id);
+        game_.show(person.cell);
+    }
+    ImGui::TableNextColumn();
+    ImGui::TextUnformatted(person.job.c_str());
+    for (std::size_t work = 0; work < std::min(works, person.priorities.size()); ++work) {
+        show_priority(person, work);
+    }
 }
 
 void Hud::show_priority(const Person& person, std::size_t work) {
@@ -98,19 +127,21 @@ void Hud::show_priority(const Person& person, std::size_t work) {
     ImGui::PushID(static_cast<int>(work));
     const bool sooner = choice(priority == 0 ? "-" : to_text(priority));
     if (sooner || ImGui::IsItemClicked(ImGuiMouseButton_Right)) {
-        game_.session.order(concat(R"(do = "prioritise", )",
-                                   ImGui::GetIO().KeyShift ? "" : concat("who = ", who(person.id), ", "),
-                                   "work = ", toml_text(game_.scene.welcome().works[work]),
-                                   ", priority = ", (priority + (sooner ? levels - 1 : 1)) % levels));
+        Gesture gesture{.name = game_.scene.welcome().works[work],
+                        .number = (priority + (sooner ? levels - 1 : 1)) % levels};
+        if (!ImGui::GetIO().KeyShift) {
+            gesture.pawns = {person.id};
+        }
+        game_.give(game_.controls().set_priority, gesture);
     }
-    tooltip(in_words(game_.scene.welcome().works[work], true) + ". With Shift, for everyone.");
+    tooltip(as_title(game_.scene.welcome().works[work]) + ". With Shift, for everyone.");
     ImGui::PopID();
 }
 
 void Hud::sample() {
     const Scene& scene = game_.scene;
-    const float day = 1.25F + static_cast<float>(scene.tick()) / 24'000;
-    if (scene.figures.size() < 2 || (!days_.empty() && day < days_.back() + sample_every_)) {
+    const float day = 1 + static_cast<float>(scene.tick() + Tick{1000} * scene.presentation().game.first_hour) / 24'000;
+    if (scene.figures.empty() || (!days_.empty() && day < days_.back() + sample_every_)) {
         return;
     }
     days_.push_back(day);
@@ -123,7 +154,10 @@ void Hud::sample() {
     }
     if (days_.size() == most_samples) {
         const auto halve = [](std::vector<float>& series) {
-            std::erase_if(series, [odd = true](float) mutable { return odd = !odd; });
+            for (std::size_t i = 0; i < series.size() / 2; ++i) {
+                series[i] = series[2 * i];
+            }
+            series.resize(series.size() / 2);
         };
         halve(days_);
         std::ranges::for_each(history_, [&](auto& entry) { halve(entry.second); });
@@ -134,7 +168,7 @@ void Hud::sample() {
 void Hud::show_graphs() {
     const bool open = begin_window("Graphs", graphs, {44, 30});
     const float height = ImGui::GetContentRegionAvail().y / 2 - em(0.3F);
-    for (const auto& [title, form] : {std::pair{"Stocks", Form::item}, {"People and animals", Form::creature}}) {
+    for (const auto& [title, form] : {std::pair{"Stocks", Form::item}, {"Creatures", Form::creature}}) {
         if (open && ImPlot::BeginPlot(title, {-1, height}, ImPlotFlags_NoMenus)) {
             ImPlot::SetupAxes("day", nullptr, ImPlotAxisFlags_AutoFit, ImPlotAxisFlags_AutoFit);
             ImPlot::SetupLegend(ImPlotLocation_East, ImPlotLegendFlags_Outside);
@@ -154,12 +188,13 @@ void Hud::show_graphs() {
 void Hud::show_developer() {
     if (begin_window("Developer", developer, {19, 23}, {0.27F, 0.36F})) {
         Keys overlays{""};
-        overlays.append_range(game_.scene.welcome().overlays);
+        overlays.append_range(game_.scene.overlay_names);
         choose("Overlay", game_.session.look.overlay, overlays);
-        say(concat(std::lround(ImGui::GetIO().Framerate), " frames and ", game_.scene.figure("pace"),
+        say(concat(std::lround(ImGui::GetIO().Framerate), " frames and ", game_.scene.figure(FigureNames::pace),
                    " ticks a second"));
         say(muted, concat("Tick ", game_.scene.tick(), "; ", game_.renderer.draw_calls(), " draw calls, and ",
                           game_.panel_draw_calls, " for panels"));
+        show_undeclared(game_.scene);
         for (const auto& [part, nanoseconds] : game_.scene.timings) {
             ImGui::TextUnformatted(printable(part).c_str());
             ImGui::SameLine(em(9));

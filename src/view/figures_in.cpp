@@ -7,7 +7,11 @@ std::vector<Figure> figures_in(const World& world, Area area, float between) {
     std::vector<Figure> figures;
     area.clipped(world.size().area()).each([&](Cell cell) {
         things.each_near(cell, 0, [&](ThingId thing) {
-            Figure place{.x = static_cast<float>(cell.x), .y = static_cast<float>(cell.y)};
+            const Area whole = things.area(thing);
+            if (whole.clipped(area).min != cell) {
+                return;
+            }
+            Figure place{.x = static_cast<float>(whole.min.x), .y = static_cast<float>(whole.min.y)};
             if (const WalkerId legs = things.walker(thing)) {
                 const Crowd::Stride stride = world.crowd().stride(legs, between);
                 place.x += (1 - stride.done) * static_cast<float>(stride.from.x - cell.x);
@@ -15,7 +19,8 @@ std::vector<Figure> figures_in(const World& world, Area area, float between) {
             }
             const auto add = [&](ThingId each) {
                 figures.push_back({each, things.kind_id(each), place.x, place.y, things.count(each),
-                                   things.health(each), things.holder(each)});
+                                   things.health(each), things.holder(each), things.owner(each),
+                                   footprint_of(things, each)});
             };
             add(thing);
             std::ranges::for_each(things.held_by(thing), add);

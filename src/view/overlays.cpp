@@ -1,32 +1,59 @@
 // The engine's own overlays. Rules add others.
-#include "seeing.hpp"
+#include "faction_view.hpp"
+
+#include <croft/things/kind_set.hpp>
+
+#include <ranges>
 
 namespace croft {
 namespace {
 
 constexpr std::size_t most_lines = 30'000;
 constexpr std::size_t nearest_shown = 8;
+constexpr int tint_percent = 55;
 
-void sketch_zones(const World& world, Area area, Way way, bool regions, Sketch& sketch) {
-    std::map<std::uint64_t, std::size_t> numbers;
+void sketch_zones(const Zones& zones, Area area, Way way, Sketch& sketch) {
+    std::map<ZoneId, std::size_t> numbers;
     area.each([&](Cell cell) {
-        if (const Region* region = world.navigator().zones().region(cell, way)) {
-            const std::uint64_t key = regions ? pack(chunk_corner(cell) + chunk_offset(region->cells.first()))
-                                              : world.navigator().zones().zone_of(*region).index;
-            sketch.tint(cell,
-                        static_cast<std::uint8_t>(regions ? scramble(key)
-                                                          : numbers.try_emplace(key, numbers.size() + 1).first->second),
-                        55);
+        if (const ZoneId zone = zones.zone(cell, way)) {
+            const std::size_t number = numbers.try_emplace(zone, numbers.size() + 1).first->second;
+            sketch.tint(cell, static_cast<std::uint8_t>(number), tint_percent);
         }
     });
 }
 
-void sketch_things(const World& world, const std::string& overlay, Cell cell, Sketch& sketch) {
-    const Things& things = world.things();
-    const ThingId creature = things.at(cell, Form::creature);
-    const Job* job = world.work().job(creature);
+void sketch_regions(const Zones& zones, Area area, Way way, Sketch& sketch) {
+    area.each([&](Cell cell) {
+        if (const Region* region = zones.region(cell, way)) {
+            const Cell first = chunk_corner(cell) + chunk_offset(region->cells.first());
+            sketch.tint(cell, static_cast<std::uint8_t>(scramble(pack(first))), tint_percent);
+        }
+    });
+}
+
+} // namespace
+
+void FactionView::sketch_route(ThingId creature, Sketch& sketch) const {
+    Cell from = things_.cell(creature);
+    const Route route = world_.crowd().route_of(things_.walker(creature));
+    for (auto step = route.begin(); step != route.end();) {
+        Cell to = from;
+        for (const Direction straight = *step; step != route.end() && *step == straight; ++step) {
+            to = to + offsets[straight];
+        }
+        sketch.line(from, to, 0);
+        from = to;
+    }
+}
+
+void FactionView::sketch_things(const std::string& overlay, Cell cell, Sketch& sketch) const {
+    ThingId creature = things_.at(cell, Form::creature);
+    if (creature && is_anothers(creature)) {
+        creature = {};
+    }
+    const Job* job = world_.work().job(creature);
     if (overlay == "paths" && creature) {
-        sketch_route(world, creature, sketch);
+        sketch_route(creature, sketch);
     } else if (overlay == "claims" && job != nullptr) {
         for (const Step& step : job->steps_left()) {
             if (step.claim.space) {
@@ -34,74 +61,89 @@ void sketch_things(const World& world, const std::string& overlay, Cell cell, Sk
                 sketch.line(cell, step.place.cell, 5);
             }
         }
-    } else if (overlay == "neighbours" && things.index().first_at(cell) != Index::none) {
-        things.each_near(cell, 1, [&](ThingId near) {
-            if (things.cell(near) > cell) {
-                sketch.line(cell, things.cell(near), 1);
+    } else if (overlay == "neighbours") {
+        bool occupied = false;
+        things_.each_near(cell, 0, [&](ThingId here) { occupied = occupied || can_see(here); });
+        if (!occupied) {
+            return;
+        }
+        things_.each_near(cell, 1, [&](ThingId near) {
+            if (things_.cell(near) > cell && can_see(near)) {
+                sketch.line(cell, things_.cell(near), 1);
             }
         });
     } else if (overlay == "simulated things") {
-        things.each_near(cell, 0, [&](ThingId thing) {
-            const auto timers = world.clocks().of(things.kind_id(thing));
-            if (world.work().job(thing) != nullptr) {
+        things_.each_near(cell, 0, [&](ThingId each) {
+            if (is_anothers(each)) {
+                return;
+            }
+            const auto timers = world_.clocks().of(things_.kind_id(each));
+            if (world_.work().job(each) != nullptr) {
                 sketch.box(cell, 2);
-            } else if (std::ranges::any_of(timers, [&](const Timer* timer) { return timer->running(thing); })) {
+            } else if (std::ranges::any_of(timers, [&](const Timer* timer) { return timer->running(each); })) {
                 sketch.box(cell, 1);
             }
         });
     }
 }
 
-void sketch_nearest(const World& world, const Look& look, Sketch& sketch) {
-    const Things& things = world.things();
-    const bool selected = things.alive(look.selected);
+void FactionView::sketch_nearest(const Look& look, Sketch& sketch) const {
+    const bool selected = things_.alive(look.selected) && can_see(look.selected);
     if (!selected && !look.cursor) {
         return;
     }
-    std::vector<Index::Sort> sorts;
-    for (std::size_t kind = 0; kind < world.content().kinds().size(); ++kind) {
-        sorts.insert(sorts.end(), !selected || things.kind_id(look.selected).index == kind ? 1 : 0,
-                     static_cast<Index::Sort>(kind));
-    }
-    const Cell from = look.cursor ? *look.cursor : things.cell(look.selected);
-    for (const Index::Key key : things.index().nearest(sorts, from, nearest_shown)) {
-        sketch.line(from, things.index().cell_of(key), 2);
-        sketch.box(things.index().cell_of(key), 2);
+    const KindSet kinds(things_, [&](const Kind& kind) { return !selected || &kind == &things_.kind(look.selected); });
+    const Cell from = look.cursor ? *look.cursor : things_.cell(look.selected);
+    for (const ThingId near :
+         kinds.nearest_few(from, 2 * max_map_side, nearest_shown, [&](ThingId each) { return can_see(each); })) {
+        sketch.line(from, things_.cell(near), 2);
+        sketch.box(things_.cell(near), 2);
     }
 }
 
-} // namespace
-
-Keys overlay_names(const World& world) {
-    Keys names;
-    for (const std::string_view way : way_names) {
-        names.push_back(concat(way, " zones"));
+std::vector<std::pair<std::string, Way>> FactionView::zoned_ways() const {
+    std::vector<std::pair<std::string, Way>> ways;
+    for (const FactionId whose : {faction_, FactionId{}}) {
+        for (const Way way : world_.navigator().ways_in_use()) {
+            const std::string name = concat(world_.content().ways()[std::to_underlying(plain(way))], " zones");
+            if (faction_of(way) == whose && !std::ranges::contains(ways, name, &std::pair<std::string, Way>::first)) {
+                ways.emplace_back(name, way);
+            }
+        }
     }
+    return ways;
+}
+
+Keys FactionView::overlay_names() const {
+    Keys names(std::from_range, zoned_ways() | std::views::keys);
     names.insert(names.end(), {"regions", "paths", "claims", "neighbours", "nearest", "simulated things"});
-    names.append_range(world.overlays());
+    names.append_range(world_.overlays());
     return names;
 }
 
-Sketch see_overlay(const World& world, const Look& look) {
+Sketch FactionView::overlay(const Look& look) const {
     Sketch sketch;
     if (look.overlay.empty()) {
         return sketch;
     }
-    for (const Way way : all_ways) {
-        if (look.overlay == concat(way_names[std::to_underlying(way)], " zones") ||
-            (look.overlay == "regions" && way == Way::colonist)) {
-            sketch_zones(world, look.area, way, look.overlay == "regions", sketch);
+    const auto ways = zoned_ways();
+    for (const auto& [name, way] : ways) {
+        if (look.overlay == name) {
+            sketch_zones(world_.navigator().zones(), look.area, way, sketch);
         }
     }
+    if (look.overlay == "regions" && !ways.empty()) {
+        sketch_regions(world_.navigator().zones(), look.area, ways.front().second, sketch);
+    }
     if (look.overlay == "nearest") {
-        sketch_nearest(world, look, sketch);
+        sketch_nearest(look, sketch);
     }
     look.area.each([&](Cell cell) {
         if (sketch.lines.size() + sketch.boxes.size() < most_lines) {
-            sketch_things(world, look.overlay, cell, sketch);
+            sketch_things(look.overlay, cell, sketch);
         }
     });
-    world.sketch(look.overlay, look.area, sketch);
+    world_.sketch(look.overlay, look.area, sketch);
     return sketch;
 }
 

@@ -87,7 +87,8 @@ Result<> Scene::apply(Update update) try {
     for (auto& [gap, cell] : update.cells) {
         require(cell.terrain.index < content_->terrains().size(), "a cell is of no kind");
         check(cell.things);
-        cells_.at(next += gap) = std::move(cell);
+        next += gap;
+        cells_.at(next) = std::move(cell);
     }
     take(std::move(update.creatures));
     std::ranges::for_each(update.patches, [this](const Patch& patch) { take(patch); });
@@ -103,9 +104,14 @@ void Scene::take(Welcome welcome) {
                 welcome.timers <= most_timers,
             "its world is past the limits");
     const Value layer = or_throw(Value::parse(welcome.content, "the server's content"));
+    welcome.keys.presentation = {or_throw(Value::parse(welcome.presentation, "the server's content")).at("all")};
     Scene fresh;
     fresh.content_ =
         std::make_shared<const Content>(or_throw(Content::from({&layer, 1}, welcome.keys, welcome.numbering)));
+    require(welcome.faction.index < fresh.content_->factions().size(), "it is for no faction");
+    for (const Kind& kind : fresh.content_->kinds()) {
+        fresh.longest_side_ = std::max({fresh.longest_side_, kind.size.width, kind.size.height});
+    }
     fresh.generation_ = generation_ + 1;
     fresh.clocks_.resize(std::size_t{2} * welcome.timers);
     fresh.welcome_ = std::move(welcome);
@@ -129,10 +135,23 @@ void Scene::take(Area area) {
     area_ = area;
 }
 
+void Scene::check(FactionId faction) const {
+    require(!faction || faction.index < content_->factions().size(), "something is of no faction");
+}
+
 void Scene::check(const std::vector<SeenThing>& things) const {
     require(things.size() <= SeenCell::most_things + 1, "a pile is past the limit");
     for (const SeenThing& thing : things) {
         require(thing.kind.index < content_->kinds().size(), "a thing is of no kind");
+        check(thing.owner);
+        require(!thing.variant.material || thing.variant.material.index < content_->kinds().size(),
+                "a thing is made of no kind");
+        if (thing.footprint) {
+            const Area area = thing.footprint->area;
+            require(welcome_.size.contains(area.min) && welcome_.size.contains(area.max) && !area.empty() &&
+                        std::max(area.width(), area.height()) <= max_thing_side,
+                    "a thing is past the largest size");
+        }
         for (const Gauge& gauge : thing.gauges) {
             require(!gauge.stamp ||
                         (gauge.stamp->clock < clocks_.size() && gauge.stamp->span > 0 && gauge.stamp->span < latest),
@@ -150,10 +169,12 @@ void Scene::take(CreatureNews news) {
         require((*content_)[each.kind].form == Form::creature && welcome_.size.contains(each.cell) &&
                     std::ssize(creatures_) < Look::most_cells,
                 "a creature is none");
+        check(each.owner);
         creatures_.push_back({.id = each.id,
                               .kind = each.kind,
                               .cell = each.cell,
                               .name = std::move(each.name),
+                              .owner = each.owner,
                               .x = static_cast<float>(each.cell.x),
                               .y = static_cast<float>(each.cell.y)});
     }
@@ -162,12 +183,14 @@ void Scene::take(CreatureNews news) {
     }
     std::size_t next = 0;
     for (const std::uint8_t step : news.steps) {
-        next += step == CreatureNews::skip ? CreatureNews::longest_gap : step >> 3;
-        if (step != CreatureNews::skip) {
-            Cell& cell = creatures_.at(next).cell;
-            cell = cell + offsets[step & 7];
-            require(welcome_.size.contains(cell), "a creature walks off the map");
+        if (step == CreatureNews::skip) {
+            next += CreatureNews::longest_gap;
+            continue;
         }
+        next += step >> 3;
+        Cell& cell = creatures_.at(next).cell;
+        cell = cell + offsets[step & 7];
+        require(welcome_.size.contains(cell), "a creature walks off the map");
     }
     for (const auto& [place, doing] : news.doings) {
         require(doing.facing <= offsets.size() && (!doing.action || doing.action.index < welcome_.actions.size()),
@@ -207,8 +230,11 @@ void Scene::take_panels(Update& update) {
     }
     require(figures.size() + texts.size() + receipts.size() <= most_entries, "it has too many figures");
     for (Event& event : update.events) {
+        check(event.faction);
         events.push_back(std::move(event));
-        events.erase(events.begin(), events.end() - std::min<std::ptrdiff_t>(std::ssize(events), kept_events));
+        if (events.size() > kept_events) {
+            events.pop_front();
+        }
         ++event_count;
     }
     std::ranges::move(update.receipts, std::back_inserter(receipts));
@@ -216,11 +242,15 @@ void Scene::take_panels(Update& update) {
         check(update.inspection->things);
         require(!update.inspection->id || !update.inspection->things.empty(), "an inspection is of nothing");
     }
-    for (const auto& [cell, kind] : update.dots.value_or({})) {
-        require(kind.index < content_->kinds().size(), "a dot is of no kind");
+    for (const auto& [cell, faction] : update.dots.value_or({})) {
+        check(faction);
+    }
+    for (const Player& player : update.players.value_or({})) {
+        check(player.faction);
     }
     replace(dots, update.dots);
     replace(inspection, update.inspection);
+    replace(overlay_names, update.overlay_names);
     replace(overlay, update.overlay);
     replace(preview, update.preview);
     replace(people, update.people);
@@ -231,15 +261,6 @@ void Scene::take_panels(Update& update) {
 const SeenCreature* Scene::creature(ThingId id) const {
     const auto found = std::ranges::lower_bound(creatures_, id, {}, &SeenCreature::id);
     return found != creatures_.end() && found->id == id ? &*found : nullptr;
-}
-
-std::uint32_t Scene::mark(std::string_view name) const {
-    const auto place = std::ranges::find(welcome_.marks, name) - welcome_.marks.begin();
-    return place < std::min<std::ptrdiff_t>(std::ssize(welcome_.marks), 32) ? 1U << place : 0;
-}
-
-std::string_view Scene::action_of(const SeenCreature& creature) const {
-    return creature.doing.action ? welcome_.actions[creature.doing.action.index] : std::string_view{};
 }
 
 Timer::Reading Scene::reading(const Timer::Stamp& stamp) const {

@@ -34,7 +34,9 @@ private:
         text += value;
     }
     void number(std::string_view name, std::int64_t& value) override {
-        if (name != "length" && name != "present") {
+        // As in a dump, a cell's level is given only where it is not the ground.
+        const bool is_ground = name == "z" && value == 0;
+        if (name != "length" && name != "present" && !is_ground) {
             add(name, to_text(value));
         }
     }

@@ -83,13 +83,20 @@ void add_with_parts(Layer layer, const Rules& rules, const Keys& sections, std::
     }
 }
 
-std::vector<Layer> layers_of(const Rules& rules, const ContentKeys& keys) {
+/// Each rule's `presentation` goes to `keys`, but for a rule that has a section of its own by that name.
+std::vector<Layer> layers_of(const Rules& rules, ContentKeys& keys) {
     const Keys sections = Content::section_names(keys);
     std::vector<Layer> all;
     for (const Rule& rule : or_throw(sorted_rules(rules))) {
+        const std::size_t first = all.size();
         add_with_parts({or_throw(Value::parse(rule.content, concat("(the content of ", rule.name, ")"))),
                         counts_as_built_in(rule) ? Layer::Source::built_in : Layer::Source::rule},
                        rules, sections, all);
+        if (!std::ranges::contains(rule.keys.sections, Presentation::section)) {
+            for (Layer& layer : std::span(all).subspan(first)) {
+                keys.presentation.push_back(layer.table.take(Presentation::section));
+            }
+        }
     }
     for (Layer& layer : all) {
         if (layer.source == Layer::Source::built_in) {
@@ -136,16 +143,24 @@ ContentKeys content_keys(const Rules& rules) {
     return all;
 }
 
+Result<Presentation> presentation_for(const Rules& rules) {
+    return catch_bad_input([&] {
+        ContentKeys keys = content_keys(rules);
+        layers_of(rules, keys);
+        return Presentation::read(keys.presentation);
+    });
+}
+
 Result<Value> merged_content(const Rules& rules, std::span<const Value> layers) {
     return catch_bad_input([&] {
-        const ContentKeys keys = content_keys(rules);
+        ContentKeys keys = content_keys(rules);
         return merge_over(layers_of(rules, keys), layers, rules, keys);
     });
 }
 
 Result<Content> content_for(const Rules& rules, std::span<const Value> layers, const Numbering& first) {
     return catch_bad_input([&] {
-        const ContentKeys keys = content_keys(rules);
+        ContentKeys keys = content_keys(rules);
         const Value merged = merge_over(layers_of(rules, keys), layers, rules, keys);
         return or_throw(Content::from({&merged, 1}, keys, first));
     });

@@ -162,6 +162,44 @@ TEST_F(CApi, GivesOnlyPrintableText) {
     EXPECT_STREQ(croft_error(), R"(no/such\xe9\x0a/a.croft: cannot write it: its folder does not exist)");
 }
 
+TEST_F(CApi, GivesFactionsAndTheSizesOfThings) {
+    croft_close(world);
+    ASSERT_EQ(croft_create(R"(map.size = [9, 9]
+        faction.reds = {}
+        thing.engine.size = [2, 3]
+        spawn = [{ kind = "engine", at = [4, 4], turn = 1, faction = "reds" },
+                 { kind = "colonist", at = [0, 0], faction = "reds" }])",
+                           1, &world),
+              CROFT_OK)
+        << croft_error();
+    const CroftThing* things = nullptr;
+    ASSERT_EQ(croft_view_things(world, {5, 5}, {8, 8}, 0, &things, &count), CROFT_OK);
+    ASSERT_EQ(count, 1U);
+    const CroftThing engine = things[0];
+    CroftThingInfo info{};
+    const char* name = nullptr;
+    ASSERT_EQ(croft_thing_info(world, engine.id, &info), CROFT_OK);
+    EXPECT_TRUE(engine.x == 4 && engine.y == 4 && info.width == 3 && info.height == 2 && info.turn == 1);
+    ASSERT_EQ(croft_faction_name(world, info.faction, &name), CROFT_OK);
+    EXPECT_STREQ(name, "reds");
+    const std::int64_t* units = nullptr;
+    for (const auto& [faction, engines] : {std::pair{0, 0}, {info.faction, 1}}) {
+        ASSERT_EQ(croft_faction_tally(world, faction, "counts", &units, &count), CROFT_OK);
+        EXPECT_EQ(units[engine.kind], engines);
+    }
+    std::int32_t factions = 0;
+    ASSERT_EQ(croft_faction_count(world, &factions), CROFT_OK);
+    EXPECT_EQ(croft_faction_name(world, factions, &name), CROFT_BAD_ARGUMENT);
+
+    ASSERT_EQ(croft_command(world, "{ do = 'damage', at = [0, 0], amount = 100 }"), CROFT_OK);
+    const CroftEvent* events = nullptr;
+    const std::int32_t* hearers = nullptr;
+    ASSERT_EQ(croft_events(world, &events, &count), CROFT_OK);
+    ASSERT_EQ(croft_event_factions(world, &hearers, &count), CROFT_OK);
+    ASSERT_EQ(count, 1U);
+    EXPECT_EQ(hearers[0], info.faction);
+}
+
 TEST_F(CApi, ChecksItsArguments) {
     const CroftCell* cells = nullptr;
     const CroftThing* things = nullptr;

@@ -1,6 +1,6 @@
 // The game in a real window, on a display of its own, with real keys and clicks.
 #include <croft/store/world_file.hpp>
-#include <croft/ui/window.hpp>
+#include <croft/ui/starts.hpp>
 
 #include <support/colony.hpp>
 #include <support/process.hpp>
@@ -133,6 +133,24 @@ TEST_F(InTheWindow, AColonyIsStartedOrderedAboutLivedInAndContinued) {
     EXPECT_EQ(later->audit(), Violations{});
 }
 
+TEST_F(InTheWindow, ALargeBuildingIsTurnedAndPlacedForTheFactionThatHasPeople) {
+    start({"play", scratch.write("colony.toml", quiet(R"(map.size = [40, 40]
+        faction.reds = {}
+        thing.engine = { size = [2, 3], build = { items = { log = 1 }, labour = 10 } }
+        presentation.toolbar.usual = "engine"
+        spawn = [{ kind = "colonist", at = [20, 20], faction = "reds" }])"))});
+    await_title("^Croft: Colony");
+    for (const std::string& commands : {std::string("key b"), std::string("key r"), point_at({2, -4}),
+                                        std::string("click 1"), std::string("key Escape")}) {
+        act(commands);
+    }
+    const auto saved = quit();
+    const ThingId site = saved->things().at({24, 17}, Form::site);
+    ASSERT_TRUE(site);
+    EXPECT_TRUE(saved->things().area(site) == (Area{{22, 16}, {24, 17}}));
+    EXPECT_TRUE(saved->things().owner(site) == saved->content().find_faction("reds"));
+}
+
 TEST(TheWindow, SaysSoWhenThereIsNoDisplay) {
     const Scratch scratch;
     Process game({"-u", "DISPLAY", "-u", "WAYLAND_DISPLAY", "-u", "XDG_RUNTIME_DIR", CROFT_PROGRAM},
@@ -143,10 +161,15 @@ TEST(TheWindow, SaysSoWhenThereIsNoDisplay) {
 }
 
 TEST(TheWindow, EveryNewColonyCanBeMade) {
-    for (Random random(1); const auto difficulty : {NewColony::Difficulty::peaceful, NewColony::Difficulty::normal,
-                                                    NewColony::Difficulty::hard}) {
+    const NewGame game = new_game_for(builtin_rules()).value();
+    Random random(1);
+    for (const auto& [difficulty, goals] : {std::pair{"peaceful", 7U}, {"normal", 9U}, {"hard", 9U}}) {
         for (const int people : {1, 200}) {
-            EXPECT_EQ(fault_in(NewColony{random.below(1'000'000), 96, people, difficulty}.toml()), "");
+            const Value file = game.scenario(
+                {random.below(1'000'000), {{"size", 96}, {"people", people}}, difficulty, {{"goals", true}}});
+            const Scenario made = or_throw(Scenario::from(file, builtin_rules()));
+            EXPECT_EQ(made.world().tallies()["counts"]["colonist"], people);
+            EXPECT_EQ(file.at("goal").members().size(), goals);
         }
     }
 }

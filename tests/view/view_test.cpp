@@ -1,6 +1,5 @@
-#include <croft/net/wire.hpp>
-#include <croft/view/scene.hpp>
-#include <croft/view/viewer.hpp>
+#include "connection.hpp"
+
 #include <croft/world/setup.hpp>
 
 #include <support/colony.hpp>
@@ -12,28 +11,6 @@ namespace {
 using Depth = Viewer::Depth;
 using ByThing = std::map<std::uint64_t, std::string>;
 
-/// A viewer and a scene, with the network's packing between them.
-struct Connection {
-    explicit Connection(Stage& stage) : viewer(stage, true) {}
-
-    /// Gives the bytes.
-    std::size_t update(Depth depth) {
-        Update update;
-        if (!viewer.update(depth, update)) {
-            return 0;
-        }
-        viewer.seal(update);
-        const Bytes bytes = packer.pack(std::move(update));
-        or_throw(scene.apply(or_throw(unpacker.unpack(bytes))));
-        return bytes.size();
-    }
-
-    Viewer viewer;
-    UpdatePacker packer;
-    UpdateUnpacker unpacker;
-    Scene scene;
-};
-
 std::string line_of(KindId kind, Cell cell, int count, int health, ThingId holder, const std::vector<Detail>& details) {
     std::string line = concat(kind.index, " ", cell, " ", count, " ", health, " ", holder.number());
     for (const Detail& detail : details) {
@@ -44,21 +21,30 @@ std::string line_of(KindId kind, Cell cell, int count, int health, ThingId holde
 
 ByThing truth_in(const World& world, Area area) {
     const Things& things = world.things();
+    const auto acting = world.acting_for(first_faction);
     ByThing lines;
     things.each([&](ThingId thing) {
-        if (area.contains(things.cell(thing))) {
+        const ThingId holder = things.holder(thing);
+        const Form form = things.kind(thing).form;
+        const bool is_rivals = !may_use(first_faction, things.owner(holder ? holder : thing));
+        const bool hidden = is_rivals && (form == Form::item || form == Form::site) && !things.is_worn(thing);
+        if (!hidden && !things.area(thing).clipped(area).empty()) {
             lines[thing.number()] =
                 line_of(things.kind_id(thing), things.cell(thing), things.count(thing), things.health(thing),
                         things.holder(thing),
-                        things.kind(thing).form == Form::creature ? std::vector<Detail>{} : world.details(thing));
+                        form == Form::creature || (holder && is_rivals) ? std::vector<Detail>{} : world.details(thing));
         }
     });
     return lines;
 }
 
 ByThing seen_in(const Scene& scene, const World& world) {
+    const auto acting = world.acting_for(first_faction);
     ByThing lines;
     const auto add = [&](const SeenThing& thing, Cell cell) {
+        if (thing.footprint) {
+            cell = thing.footprint->area.min;
+        }
         std::vector<Detail> details;
         for (const Gauge& gauge : thing.gauges) {
             details.push_back({gauge.name, scene.value(gauge), gauge.is_flag, gauge.text});
@@ -85,7 +71,7 @@ Look random_look(const World& world, const Scene& scene, Random& random) {
         const int x = random.between(-4, 55);
         return Cell{x, random.between(-4, 27)};
     };
-    const Keys overlays = scene.is_ready() ? scene.welcome().overlays : Keys{""};
+    const Keys overlays = scene.is_ready() ? scene.overlay_names : Keys{""};
     const Cell corner = cell();
     return {.area = random.chance(50) ? world.size().area() : Area::between(corner, cell()),
             .overview_side = random.below(60),
@@ -100,8 +86,8 @@ void watch_random_play(std::uint64_t seed, Tick ticks) {
     const std::array worlds{small_world(seed), small_world(seed)};
     World& world = *worlds[0];
     std::ranges::for_each(worlds, [](const auto& each) { populate(*each); });
-    Stage stage(world);
-    std::optional<Connection> connection;
+    ViewSource source(world);
+    std::optional<ViewConnection> connection;
     Random looks(seed, 1);
     for (Random random(seed); world.tick() < ticks && !testing::Test::HasFailure();) {
         for (const Command& command : random_orders(world, random)) {
@@ -109,13 +95,13 @@ void watch_random_play(std::uint64_t seed, Tick ticks) {
         }
         std::ranges::for_each(worlds, &World::step);
         if (!connection || looks.below(150) == 0) {
-            connection.emplace(stage).viewer.look({.area = world.size().area()});
+            connection.emplace(source).viewer.look({.area = world.size().area()});
         } else if (looks.chance(4)) {
             connection->viewer.look(random_look(world, connection->scene, looks));
         }
         if (looks.chance(12)) {
             SCOPED_TRACE(concat("seed ", seed, ", tick ", world.tick()));
-            stage.review();
+            source.review();
             connection->update(Depth::exact);
             const ByThing seen = seen_in(connection->scene, world);
             const ByThing truth = truth_in(world, connection->viewer.look().area);
@@ -145,8 +131,8 @@ TEST(Views, RotCostsNothingAfterItIsFirstSeen) {
         thing.meat.rot = { after = 1000 }
         spawn = [{ kind = "meat", count = 1000, area = [0, 0, 39, 39] }])"));
     colony.world().step();
-    Stage stage(colony.world());
-    Connection connection(stage);
+    ViewSource source(colony.world());
+    ViewConnection connection(source);
     connection.viewer.look({.area = {{0, 0}, {39, 39}}});
     connection.update(Depth::exact);
     while (colony.world().tick() < 800) {
@@ -190,8 +176,8 @@ TEST(Views, AUsersRuleGetsItsFormFieldsAndSpriteWithNoCodeForThem) {
                                            .install = install}},
                                 .layout = {{4, 4}}}));
     or_throw(world->apply(Brew{{2, 3}, world->content().find("wheat")}));
-    Stage stage(*world);
-    Connection connection(stage);
+    ViewSource source(*world);
+    ViewConnection connection(source);
     connection.viewer.look({.selected = world->things().at({2, 3}, Form::item)});
     connection.update(Depth::panels);
     const Scene& scene = connection.scene;
@@ -205,9 +191,9 @@ TEST(Views, AUsersRuleGetsItsFormFieldsAndSpriteWithNoCodeForThem) {
 
 TEST(Views, EveryTextFromAServerIsMadePrintable) {
     const auto world = or_throw(World::create({.rules = {basics_rule()}, .layout = {{4, 4}}}));
-    Stage stage(*world);
+    ViewSource source(*world);
     Update update;
-    Viewer(stage, true).update(Depth::totals, update);
+    Viewer(source, Viewer::Line::remote).update(Depth::totals, update);
     const std::string bad = "\x1b[2J\xc2\x9b\xe9";
     update.welcome->works = {bad};
     update.texts[bad] = bad;
@@ -227,8 +213,8 @@ TEST(Views, EveryTextFromAServerIsMadePrintable) {
 TEST(Views, HomeIsAmongTheColonistsAndNotWithAStray) {
     Colony colony(quiet(R"(map.size = [200, 200]
         spawn = [{ kind = "colonist", at = [100, 100] }, { kind = "colonist", count = 9, area = [20, 20, 29, 29] }])"));
-    Stage stage(colony.world());
-    Connection connection(stage);
+    ViewSource source(colony.world());
+    ViewConnection connection(source);
     connection.update(Depth::totals);
     EXPECT_TRUE((Area{{20, 20}, {29, 29}}.contains(connection.scene.welcome().home)));
 }

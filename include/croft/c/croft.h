@@ -54,6 +54,17 @@ typedef struct CroftThing {
     int32_t unused;
 } CroftThing;
 
+#define CROFT_NO_FACTION (-1)
+
+/* What a CroftThing leaves out. */
+typedef struct CroftThingInfo {
+    int32_t faction;       /* or CROFT_NO_FACTION */
+    int32_t width, height; /* as it lies; its x and y are its top left cell */
+    int32_t turn;          /* quarters, clockwise */
+    int32_t material;      /* a kind, or -1 */
+    int32_t quality;
+} CroftThingInfo;
+
 typedef struct CroftEvent {
     int64_t tick;
     const char* kind;
@@ -97,8 +108,14 @@ CROFT_API CroftStatus croft_info(CroftWorld* world, CroftInfo* info);
 CROFT_API CroftStatus croft_hash(CroftWorld* world, uint64_t* hash);
 CROFT_API CroftStatus croft_kind_name(CroftWorld* world, int32_t kind, const char** name);
 CROFT_API CroftStatus croft_terrain_name(CroftWorld* world, int32_t terrain, const char** name);
-/* `tally` is "counts" or "stocked". It gives the units of each kind. */
+/* Factions are numbered from 0. */
+CROFT_API CroftStatus croft_faction_count(CroftWorld* world, int32_t* count);
+CROFT_API CroftStatus croft_faction_name(CroftWorld* world, int32_t faction, const char** name);
+/* `tally` is "counts" or "stocked". They give the units of each kind, in the whole world or of one faction. */
 CROFT_API CroftStatus croft_tally(CroftWorld* world, const char* tally, const int64_t** units, size_t* count);
+CROFT_API CroftStatus croft_faction_tally(CroftWorld* world, int32_t faction, const char* tally, const int64_t** units,
+                                          size_t* count);
+CROFT_API CroftStatus croft_thing_info(CroftWorld* world, uint64_t thing, CroftThingInfo* info);
 CROFT_API CroftStatus croft_why(CroftWorld* world, uint64_t thing, const char** text);
 
 /* An area includes both its corners. `between` is from 0 to 1: how far the picture is toward the next step. */
@@ -109,6 +126,9 @@ CROFT_API CroftStatus croft_view_terrain(CroftWorld* world, CroftCell first, Cro
                                          size_t* count);
 /* Those since the last call, or the last thousand of them. */
 CROFT_API CroftStatus croft_events(CroftWorld* world, const CroftEvent** events, size_t* count);
+/* For each event that croft_events last gave, the one faction that hears of it, or CROFT_NO_FACTION if all do. What
+ * that call points to stays valid. */
+CROFT_API CroftStatus croft_event_factions(CroftWorld* world, const int32_t** factions, size_t* count);
 
 /* Up to `most` things of a kind, nearest first, as the crow flies. */
 CROFT_API CroftStatus croft_nearest(CroftWorld* world, const char* kind, CroftCell from, int32_t most,

@@ -7,9 +7,10 @@
 
 namespace croft {
 
-/// Gives the exit status. `arguments` leaves out the program's name.
+/// Gives the exit status. `arguments` leaves out the program's name. It changes no setting of the process, and so
+/// catches no signal: Ctrl-C does not save, and `serve` runs until the process ends.
 int run_cli(std::vector<std::string> arguments, const Rules& rules, std::ostream& out, std::ostream& err);
-/// For `main`.
+/// For `main`. While it runs it handles signals, and fills the place of a closed standard stream; it puts both back.
 int run_cli(int argc, char** argv, const Rules& rules);
 
 } // namespace croft

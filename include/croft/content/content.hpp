@@ -3,7 +3,7 @@
 // The engine reads the keys that it needs itself. A rule declares its own keys, and reads them from `Kind::keys`.
 #pragma once
 
-#include <croft/content/shape.hpp>
+#include <croft/content/presentation.hpp>
 #include <croft/map/map.hpp>
 
 #include <map>
@@ -105,6 +105,8 @@ struct ContentKeys {
     Keys given_way;
     /// Of `thing`, the keys that make a kind wild, so that it is nobody's unless something says otherwise.
     Keys wild;
+    /// The rules' own `presentation` sections, which `content_for` sets apart so that they are not saved with a world.
+    std::vector<Value> presentation;
 };
 
 /// The names of kinds, in the order of their numbers.
@@ -138,6 +140,9 @@ public:
     /// The names of the plain ways of moving, by number.
     const Keys& ways() const { return ways_; }
     const Passage& passage() const { return passage_; }
+
+    /// It is no part of `hash`.
+    const Presentation& presentation() const { return presentation_; }
 
     /// A rule's own section; an empty table if no file has it.
     const Value& section(std::string_view name) const;
@@ -205,6 +210,7 @@ private:
     const Value& engine_section(const std::string& name) const;
     /// Null if the kind has not been removed.
     const Value* removal_of(std::string_view kind) const;
+    void read_presentation();
     void read_factions(const Keys& first);
     void read_relations(FactionId faction, const Value& keys);
     void read_ways(const Keys& first);
@@ -226,6 +232,7 @@ private:
     std::vector<Faction> factions_;
     Keys ways_;
     Passage passage_;
+    Presentation presentation_;
     std::array<Lettered, 256> by_letter_{};
     std::uint64_t hash_ = 0;
 };

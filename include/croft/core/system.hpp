@@ -10,9 +10,6 @@
 namespace croft {
 
 bool errors_go_to_a_terminal();
-/// Keeps a standard stream that is closed from giving its number to the next file or socket that is opened, which would
-/// then be sent what was meant for the stream. Writing to such a stream still fails.
-void reserve_standard_streams();
 /// The most memory that this process has held.
 std::int64_t peak_memory_bytes();
 /// The processor time that the calling thread has used.

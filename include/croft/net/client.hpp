@@ -27,7 +27,12 @@ struct Invite {
 class Client : public Link {
 public:
     /// It connects in the background. If it cannot, or is refused, the first update is a farewell.
-    static std::unique_ptr<Client> join(Invite invite, const std::string& name);
+    ///
+    /// A server remembers a player's faction by `player_key` and the name together, and is told only a hash of them.
+    /// With no key, it knows the player for as long as this client lasts.
+    static std::unique_ptr<Client> join(Invite invite, const std::string& name, const std::string& player_key = "");
+    /// The secret in that file, which is made if it is not there.
+    static Result<std::string> player_key_in(const std::string& path);
 
     /// From the network, with what TLS adds.
     virtual std::int64_t bytes_received() const = 0;

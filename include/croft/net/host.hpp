@@ -7,7 +7,10 @@
 // Players are paced by the time that their orders and views take, so that none can hold up the clock or the others.
 //
 // Beside the world's orders it takes `pause`, `resume`, `say` (with `text`), and from admins `speed` (`to`),
-// `remove_player` (`who`), `replace_invite` and `replace_secrets`.
+// `set_faction` (`player`, `to`), `set_newcomers` (`to`), `remove_player` (`who`), `replace_invite` and
+// `replace_secrets`.
+//
+// Each player is in a faction, sees as that faction, and gives orders as it. Only an admin's order can name another.
 #pragma once
 
 #include <croft/store/world_file.hpp>
@@ -26,6 +29,16 @@ struct Guest {
     /// What a `Gate` knows it by: the secret that it gave, and a hash of that with its token.
     std::string secret;
     std::string pass;
+    /// What its faction is remembered under. Nobody else can give the same one. If it is empty, nothing is remembered.
+    std::string identity;
+};
+
+/// Which factions players go to, by their names.
+struct Placements {
+    static constexpr std::size_t most_players = 4096;
+
+    std::string newcomers;                      ///< empty for the first faction
+    std::map<std::string, std::string> players; ///< by `Guest::identity`
 };
 
 /// Decides who may come in from the network. A Server gives its Host one, which the host's thread calls.
@@ -45,13 +58,16 @@ public:
     virtual bool has_lost_its_file() const = 0;
     /// After this, only `staying` can come back with an old invite. If it fails, nothing has changed.
     virtual Result<> replace(Secrets secrets, std::span<const Guest* const> staying) = 0;
+    virtual Placements placements() const = 0;
+    /// Stores them for the next start. If it fails, nothing has changed.
+    virtual Result<> keep(const Placements& placements) = 0;
 };
 
 class Host {
 public:
     /// In multiples of 20 ticks a second. The world runs as fast as it can if that is less.
     static constexpr int top_speed = 1000;
-    /// A seat that has more orders than this waiting is sent away.
+    /// A player who has more orders than this waiting is sent away.
     static constexpr std::size_t most_waiting = 500;
     /// Of an order's area, from one who is not an admin.
     static constexpr std::int64_t largest_area = 1 << 18;

@@ -18,6 +18,7 @@ struct Hello {
     std::string name;
     std::uint64_t token = 0;
     std::string refusal;
+    std::string identity; ///< a secret by which this server knows the player again; it may be empty
 
     void fields(auto& visit) {
         visit("release", release);
@@ -25,6 +26,7 @@ struct Hello {
         visit("name", name);
         visit("token", token);
         visit("refusal", refusal);
+        visit("identity", identity);
     }
 };
 

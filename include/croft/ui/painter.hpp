@@ -15,6 +15,8 @@ struct Point {
     friend Point operator*(Point a, float by) { return {a.x * by, a.y * by}; }
     /// Its middle.
     static Point of(Cell cell) { return {static_cast<float>(cell.x) + 0.5F, static_cast<float>(cell.y) + 0.5F}; }
+    static Point of(Area area) { return (of(area.min) + of(area.max)) * 0.5F; }
+    static Point extent_of(Area area) { return {static_cast<float>(area.width()), static_cast<float>(area.height())}; }
     static Point of(const SeenCreature& creature) { return {creature.x + 0.5F, creature.y + 0.5F}; }
     Cell cell() const { return {static_cast<int>(std::floor(x)), static_cast<int>(std::floor(y))}; }
 };
@@ -57,9 +59,13 @@ struct Drawing {
     std::vector<Rgba> ground; ///< its alpha is 0 where it is unknown, and a little under 255 for water
     std::vector<Rgba> light;
     Rgba ambient;
-    float frost = 0;
+    float whiteness = 0;
     std::vector<Sprite> lit;   ///< under the night
     std::vector<Sprite> signs; ///< over it
+
+    std::size_t place_of(Cell cell) const {
+        return static_cast<std::size_t>(cell.y - area.min.y) * area.width() + cell.x - area.min.x;
+    }
 };
 
 class Painter {
@@ -71,6 +77,7 @@ public:
     /// `seconds` is for whatever flickers or swings.
     const Drawing& paint(const Camera& camera, float seconds);
     Rgba colour_of_pixel(std::uint16_t pixel) const;
+    Rgba colour_of_dot(FactionId owner) const;
 
     // These add signs to the last drawing. Widths are in cells.
 
@@ -78,38 +85,70 @@ public:
     void frame(Point centre, Point size, float width, Rgba colour);
     void frame(Area area, float width, Rgba colour);
     void line(Point from, Point to, float width, Rgba colour);
-    void ghost(KindId kind, Cell cell, Rgba colour);
+    void ghost(KindId kind, Footprint footprint, Rgba colour);
     void draw(const Sketch& sketch, const Camera& camera);
 
 private:
+    /// What a thing's gauges do to its picture.
+    struct Effects {
+        std::optional<float> grown;
+        float decay = 0;
+        bool wilted = false;
+        bool flames = false;
+        KindId ghost;
+    };
+    struct MarkLook {
+        std::uint32_t bit = 0;
+        Presentation::Mark declared;
+        Atlas::MarkSlots slots;
+    };
+    struct ActionLook {
+        std::optional<Atlas::Slot> sign;
+        bool lying = false;
+    };
+
+    /// From 0 to 1, and always the same.
+    static float chance_of(Cell cell, std::uint64_t purpose);
     static void put(std::vector<Sprite>& layer, Atlas::Slot slot, Point centre, float size, Rgba tint = {},
                     float angle = 0) {
         layer.push_back({centre, {size, std::abs(size)}, angle, static_cast<float>(slot), tint});
     }
     void put_kind(KindId kind, Point centre, float size, Rgba tint = {}, float angle = 0);
+    void paint_layers();
+    void paint_terrain(Cell cell, const SeenCell& seen);
+    Rgba ground_colour(const SeenCell& seen) const;
     void paint_ground(Cell cell, const SeenCell& seen);
     void paint_marks(Cell cell, const SeenCell& seen);
+    void paint_downpour(const Camera& camera);
+
+    // In painter_things.cpp.
+    Effects effects_on(const SeenThing& thing) const;
+    Sprite stretched(KindId kind, Footprint footprint, Rgba tint) const;
+    void paint_large(const SeenThing& thing, Footprint footprint);
+    void paint_owner(Area area, FactionId owner);
     void paint_things(Cell cell, const SeenCell& seen);
-    void paint_fixture(Cell cell, const SeenCell& seen, const SeenThing& thing);
-    void paint_fire(Cell cell, float size);
+    void paint_item(Cell cell, Point at, const SeenThing& item);
+    void paint_fixture(Cell cell, const SeenCell& seen, const SeenThing& thing, const Effects& effects);
+    void paint_growing(Cell cell, KindId kind, float grown, Rgba tint);
+    void paint_fire(Point base, float size);
+    unsigned joins_at(Cell cell) const;
+
+    // In painter_creatures.cpp.
     void paint_creature(const SeenCreature& creature);
+    void paint_load(const SeenCreature& creature, Point at);
     void paint_activity(const SeenCreature& creature, Point at);
     void paint_health(Point at, KindId kind, int health);
-    void paint_rain(const Camera& camera);
-    unsigned joins_at(Cell cell) const;
+
+    // In painter_signs.cpp.
+    Sprite rectangle(Area area, Rgba colour) const;
 
     const Scene& scene_;
     Atlas atlas_;
     struct {
-        Atlas::Slot square, disc, flame, tunic, head, hair, sprout, tool, lock;
+        Atlas::Slot square, disc, flame, body, head, hair, implement, padlock;
     } parts_;
-    std::vector<std::optional<Atlas::Slot>> mark_signs_;
-    std::vector<std::optional<Atlas::Slot>> action_signs_;
-    std::vector<bool> hearths_; ///< by kind
-    std::vector<bool> crops_;
-    std::uint32_t stockpile_;
-    std::uint32_t plot_;
-    std::uint32_t tilled_;
+    std::vector<MarkLook> marks_;
+    std::vector<ActionLook> actions_;
     Drawing drawing_;
     float seconds_ = 0;
     int lights_ = 0;

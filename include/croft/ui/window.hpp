@@ -16,20 +16,11 @@ struct WindowOptions {
     std::function<bool()> should_quit;
 };
 
-/// Runs until the window is closed. It fails if there is no display or no OpenGL 3.3.
+/// Runs until the window is closed. It fails if there is no display or no OpenGL 3.3. It leaves GLFW, ImGui and the
+/// locale as it found them.
 Result<> play(const WindowOptions& options, const Rules& rules);
 
-struct NewColony {
-    enum class Difficulty : std::uint8_t { peaceful, normal, hard };
-
-    int seed = 1;
-    int side = 192;
-    int people = 5;
-    Difficulty difficulty = Difficulty::normal;
-    bool goals = true;
-
-    /// As a scenario file.
-    std::string toml() const;
-};
+/// The secret by which servers know this user again, from the game's data folder. It is made the first time.
+Result<std::string> own_player_key();
 
 } // namespace croft

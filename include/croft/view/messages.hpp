@@ -1,9 +1,10 @@
 // All that passes between a front end and a world, in one process or over a network.
 //
-// The world sends causes and not values: a thing that rots comes once, with its deadline, and the front end works out
+// The world sends causes and not values: a thing on a timer comes once, with its deadline, and the front end works out
 // the percentage from the clocks. After the first update, only changes are sent.
 #pragma once
 
+#include <croft/view/footprint.hpp>
 #include <croft/world/order_form.hpp>
 #include <croft/world/world.hpp>
 
@@ -83,7 +84,22 @@ struct SeenThing {
     ThingId holder;
     std::string name;
     std::vector<Gauge> gauges;
+    FactionId owner;
+    std::optional<Footprint> footprint;
+    Variant variant;
 
+    /// With no gauges.
+    static SeenThing of(const Things& things, ThingId thing) {
+        return {.id = thing,
+                .kind = things.kind_id(thing),
+                .count = things.count(thing),
+                .health = things.health(thing),
+                .holder = things.holder(thing),
+                .name = std::string(things.name(thing)),
+                .owner = things.owner(thing),
+                .footprint = footprint_of(things, thing),
+                .variant = things.variant(thing)};
+    }
     const Gauge* gauge(std::string_view wanted) const {
         const auto found = std::ranges::find(gauges, wanted, &Gauge::name);
         return found != gauges.end() ? &*found : nullptr;
@@ -96,6 +112,9 @@ struct SeenThing {
         visit("holder", holder);
         visit("name", name);
         visit("gauges", gauges);
+        visit("owner", owner);
+        visit("footprint", footprint);
+        visit("variant", variant);
     }
 };
 
@@ -106,8 +125,9 @@ struct SeenCell {
     TerrainId terrain; ///< none until the cell has come
     Barrier barrier = Barrier::none;
     bool indoors = false;
-    std::uint32_t marks = 0;       ///< a bit for each of `Welcome::marks`
-    std::vector<SeenThing> things; ///< and what they hold, but no creature
+    std::uint32_t marks = 0; ///< a bit for each of `Welcome::marks`
+    /// And what they hold, but no creature. A large thing is only on the first of its cells that is in view.
+    std::vector<SeenThing> things;
 
     void fields(auto& visit) {
         visit("terrain", terrain);
@@ -141,12 +161,14 @@ struct CreatureNews {
         KindId kind;
         Cell cell;
         std::string name;
+        FactionId owner;
 
         void fields(auto& visit) {
             visit("id", id);
             visit("kind", kind);
             visit("cell", cell);
             visit("name", name);
+            visit("owner", owner);
         }
     };
     /// A step is a byte: three bits of direction, under how many places on from the last its creature is. The byte
@@ -170,19 +192,20 @@ struct CreatureNews {
     }
 };
 
-/// It comes first, and again after a reconnection. The front end then forgets what it has seen.
+/// It comes first, and again after a reconnection or a change of faction. The front end then forgets what it has seen.
 struct Welcome {
     Size size;
-    std::string content; ///< TOML
+    std::string content;      ///< TOML
+    std::string presentation; ///< TOML: all that is declared, under the key "all"
     ContentKeys keys;
     Numbering numbering;
     std::vector<OrderForm> forms;
     Keys actions;
     Keys works;
     Keys marks;
-    Keys overlays;
     int timers = 0;
-    Cell home; ///< where a colonist is, or else the middle
+    FactionId faction; ///< that it sees as, and gives orders as
+    Cell home;         ///< where one of that faction's workers is, or else the middle
     int player = 0;
     bool admin = false;
 
@@ -190,9 +213,11 @@ struct Welcome {
         visit("width", size.width);
         visit("height", size.height);
         visit("content", content);
+        visit("presentation", presentation);
         visit("sections", keys.sections);
         visit("thing_keys", keys.thing);
         visit("terrain_keys", keys.terrain);
+        visit("wild_keys", keys.wild);
         visit("kinds", numbering.kinds);
         visit("terrains", numbering.terrains);
         visit("factions", numbering.factions);
@@ -201,8 +226,8 @@ struct Welcome {
         visit("actions", actions);
         visit("works", works);
         visit("marks", marks);
-        visit("overlays", overlays);
         visit("timers", timers);
+        visit("faction", faction);
         visit("home", home);
         visit("player", player);
         visit("admin", admin);
@@ -267,12 +292,14 @@ struct Person {
 struct Player {
     int number = 0;
     std::string name;
-    std::optional<Cell> cursor;
+    std::optional<Cell> cursor; ///< only for others of its faction
+    FactionId faction;
 
     void fields(auto& visit) {
         visit("number", number);
         visit("name", name);
         visit("cursor", cursor);
+        visit("faction", faction);
     }
 };
 
@@ -289,6 +316,25 @@ struct Receipt {
         visit("malformed", malformed);
         visit("unsaved", unsaved);
     }
+};
+
+/// Names among `Update::figures` and `Update::texts`. A tally's figures are named "TALLY KIND".
+struct FigureNames {
+    static constexpr const char* speed = "speed"; ///< 0 while paused
+    static constexpr const char* pace = "pace";   ///< ticks a second
+    static constexpr const char* workers = "workers";
+    static constexpr const char* newcomers = "newcomers"; ///< the number of the faction that new players go to
+    static constexpr const char* cursor = "cursor";       ///< why, of the cell under it
+    /// These go before the name of one of the world's.
+    static constexpr const char* level = "level ";
+    static constexpr const char* condition = "condition ";
+};
+
+/// The kinds of event that come from the host, and not from the world.
+struct HostEvents {
+    static constexpr const char* talk = "chat";
+    static constexpr const char* player = "player";
+    static constexpr const char* warning = "warning";
 };
 
 /// The names of invites among `Update::texts`.
@@ -311,14 +357,15 @@ struct Update {
     std::vector<std::pair<std::uint32_t, SeenCell>> cells;        ///< by how many cells of the area on from the last
     CreatureNews creatures;
     std::vector<Patch> patches;
-    std::optional<std::vector<std::pair<Cell, KindId>>> dots; ///< some of the creatures that matter, for the coarse map
-    /// Tallies as "stocked log", levels as "level rain", and the "speed", where 0 is paused.
+    std::optional<std::vector<std::pair<Cell, FactionId>>>
+        dots; ///< some of the factions' creatures, for the coarse map
+    /// `FigureNames` and `InviteTexts` have the names in these two.
     std::map<std::string, std::int64_t> figures;
-    /// The world's conditions, and "cursor": why, of the cell under it. Invites come here too, as `InviteTexts` says.
     std::map<std::string, std::string> texts;
     std::vector<Event> events; ///< chat among them
     std::vector<Receipt> receipts;
     std::optional<Inspection> inspection;
+    std::optional<Keys> overlay_names;
     std::optional<Sketch> overlay;
     std::optional<Preview> preview;
     std::optional<std::vector<Person>> people;
@@ -341,6 +388,7 @@ struct Update {
         visit("events", events);
         visit("receipts", receipts);
         visit("inspection", inspection);
+        visit("overlay_names", overlay_names);
         visit("overlay", overlay);
         visit("preview", preview);
         visit("people", people);

@@ -11,6 +11,7 @@ struct SeenCreature {
     KindId kind;
     Cell cell;
     std::string name;
+    FactionId owner;
     Doing doing;
     std::vector<SeenThing> load;
     /// Where it is drawn, on its way to its cell. It is the front end's to move.
@@ -39,6 +40,7 @@ public:
     /// Nothing below may be asked until it is.
     bool is_ready() const { return content_ != nullptr; }
     const Content& content() const { return *content_; }
+    const Presentation& presentation() const { return content_->presentation(); }
     const Welcome& welcome() const { return welcome_; }
     /// Counts the welcomes.
     int generation() const { return generation_; }
@@ -51,13 +53,28 @@ public:
         const SeenCell* seen = area_.contains(cell) ? &cells_[place(cell)] : nullptr;
         return seen != nullptr && seen->terrain ? seen : nullptr;
     }
+    /// Those that came with the cell, which may be out of view.
+    std::span<const SeenThing> things_at(Cell cell) const {
+        return at(cell) != nullptr ? std::span(at(cell)->things) : std::span<const SeenThing>{};
+    }
+    /// Calls `use(thing, cell)` once for each that is on any cell of the area, with the cell that it came with.
+    void each_over(Area area, auto&& use) const {
+        Area{area.min - Cell{longest_side_ - 1, longest_side_ - 1}, area.max}.clipped(area_).each([&](Cell cell) {
+            for (const SeenThing& thing : things_at(cell)) {
+                if (thing.footprint ? !thing.footprint->area.clipped(area).empty() : area.contains(cell)) {
+                    use(thing, cell);
+                }
+            }
+        });
+    }
     std::span<SeenCreature> creatures() { return creatures_; }
     std::span<const SeenCreature> creatures() const { return creatures_; }
     const SeenCreature* creature(ThingId id) const;
-    /// 0 if the world has no such mark.
-    std::uint32_t mark(std::string_view name) const;
-    /// Empty if it is walking or idle.
-    std::string_view action_of(const SeenCreature& creature) const;
+    SeenCreature* creature(ThingId id) { return const_cast<SeenCreature*>(std::as_const(*this).creature(id)); }
+    /// Whether one of this kind and owner works for the viewer's faction.
+    bool is_own_worker(KindId kind, FactionId owner) const {
+        return content()[kind].works && owner == welcome_.faction;
+    }
 
     /// At the scene's tick.
     double value(const Gauge& gauge) const;
@@ -69,6 +86,8 @@ public:
 
     std::int64_t figure(const std::string& name) const { return figures.contains(name) ? figures.at(name) : 0; }
     std::string text(const std::string& name) const { return texts.contains(name) ? texts.at(name) : ""; }
+    std::int64_t level(const std::string& name) const { return figure(FigureNames::level + name); }
+    std::string condition(const std::string& name) const { return text(FigureNames::condition + name); }
 
     // These are as in an `Update`.
     std::map<std::string, std::int64_t> figures;
@@ -77,8 +96,9 @@ public:
     std::int64_t event_count = 0;
     std::vector<Receipt> receipts; ///< for the front end to take
     Overview overview;
-    std::vector<std::pair<Cell, KindId>> dots;
+    std::vector<std::pair<Cell, FactionId>> dots;
     Inspection inspection;
+    Keys overlay_names;
     Sketch overlay;
     Preview preview;
     std::vector<Person> people;
@@ -97,9 +117,11 @@ private:
     void take(const Patch& patch);
     void take_panels(Update& update);
     void check(const std::vector<SeenThing>& things) const;
+    void check(FactionId faction) const;
 
     std::shared_ptr<const Content> content_;
     Welcome welcome_;
+    int longest_side_ = 1; ///< of any kind
     int generation_ = 0;
     Tick tick_ = 0;
     bool exact_ = false;

@@ -2,35 +2,47 @@
 //
 // The cost follows what is in view and what changes there, and not the size of the world. A front end that is slow to
 // take its updates is simply asked for fewer: changes gather in a flag for each cell. Looking changes no state.
+// A viewer looks for one faction, and sends nothing that is hidden from it.
 #pragma once
 
 #include <croft/view/messages.hpp>
 
 namespace croft {
 
+class FactionView;
 class Viewer;
 
 /// What the viewers of one world share. The world can have one at a time, and it must outlive them.
-class Stage {
+class ViewSource {
 public:
-    explicit Stage(World& world);
-    Stage(const Stage&) = delete;
-    Stage& operator=(const Stage&) = delete;
-    ~Stage();
+    explicit ViewSource(World& world);
+    ViewSource(const ViewSource&) = delete;
+    ViewSource& operator=(const ViewSource&) = delete;
+    ~ViewSource();
 
-    /// Works out afresh the totals and conditions of the whole world.
+    /// Has the totals and conditions worked out afresh, when a viewer next needs them.
     void review();
-    /// These go to every viewer, and the owner may add to them.
+    /// The owner's own, which go to every viewer.
     std::map<std::string, std::int64_t> figures;
-    std::map<std::string, std::string> texts;
 
 private:
     friend class Viewer;
 
+    struct Totals {
+        bool stale = true;
+        std::map<std::string, std::int64_t> figures;
+        std::map<std::string, std::string> texts;
+    };
+
+    /// The world must be acting for the faction.
+    const Totals& totals_of(FactionId faction);
+    void choose_dots();
+
     World& world_;
     std::vector<std::vector<Viewer*>> by_chunk_;
     std::vector<Index::Sort> creature_sorts_;
-    std::vector<std::pair<Cell, KindId>> dots_;
+    std::map<FactionId, Totals> totals_;
+    std::vector<std::pair<Cell, FactionId>> dots_;
     Tick dotted_at_ = -1;
     std::optional<Welcome> welcome_;
 };
@@ -41,16 +53,19 @@ public:
     enum class Depth : std::uint8_t {
         motion, ///< cells and creatures
         panels, ///< the inspector, overlays, previews and lists
-        totals, ///< the stage's figures and the coarse map; and it is made even if nothing has changed
+        totals, ///< the figures and the coarse map; and it is made even if nothing has changed
         exact,  ///< the health of things that are being worn down, which otherwise comes every few seconds
     };
 
-    /// A `thrifty` one, for a network, gets a small coarse map, and fewer cells at a time.
-    Viewer(Stage& stage, bool thrifty);
+    /// A remote one gets a small coarse map, and fewer cells at a time.
+    enum class Line : std::uint8_t { local, remote };
+
+    Viewer(ViewSource& source, Line line, FactionId faction = first_faction);
     Viewer(const Viewer&) = delete;
     Viewer& operator=(const Viewer&) = delete;
     ~Viewer();
 
+    FactionId faction() const { return faction_; }
     const Look& look() const { return look_; }
     /// Whatever is past the map or the limits is cut off.
     void look(Look look);
@@ -60,7 +75,8 @@ public:
     void seal(Update& update);
 
 private:
-    friend class Stage;
+    friend class ViewSource;
+    enum class Panel : std::uint8_t { inspection, overlay_names, overlay, people, preview, dots };
     enum class Stale : std::uint8_t { no, slightly, yes };
     struct Known {
         std::uint32_t hash = 0; ///< 0 until it has been sent
@@ -69,24 +85,27 @@ private:
     struct Creature {
         ThingId id;
         Cell cell;
+        FactionId owner;
         Doing doing;
         std::uint64_t load = 0; ///< a hash
     };
 
-    void notice(Cell cell, bool slight);
+    void notice(Cell cell, Stale stale);
     void watch(Area area);
-    void add_cells(Depth depth, Update& update);
-    void add_creatures(CreatureNews& news);
+    void add_cells(const FactionView& view, Depth depth, Update& update);
+    void add_creatures(const FactionView& view, CreatureNews& news);
+    void add_events(Update& update);
     void add_patches(Update& update);
-    void add_panels(Update& update);
+    void add_panels(const FactionView& view, Update& update);
     void add_totals(Update& update);
     void use_clocks(const std::vector<SeenThing>& things);
     template <class T>
-    void add_if_new(std::size_t panel, T value, std::optional<T>& field);
+    void add_if_new(Panel panel, T value, std::optional<T>& field);
 
-    Stage& stage_;
+    ViewSource& source_;
     const World& world_;
-    bool thrifty_;
+    Line line_;
+    FactionId faction_;
     bool welcomed_ = false;
     Look look_;
     Area area_ = look_.area;
@@ -99,8 +118,8 @@ private:
     std::vector<std::uint16_t> pixels_;
     std::size_t next_pixel_ = 0;
     std::size_t next_sweep_ = 0;
-    std::int64_t events_seen_;
-    std::array<std::uint64_t, 5> panels_{}; ///< hashes
+    std::int64_t events_seen_ = 0;
+    std::array<std::uint64_t, 6> panels_{}; ///< hashes
     std::map<std::string, std::int64_t> figures_;
     std::map<std::string, std::string> texts_;
 };

@@ -56,6 +56,8 @@ Result<Rules> sorted_rules(Rules rules);
 ContentKeys content_keys(const Rules& rules);
 /// The rules' own content and `layers`, merged into one layer but not read as kinds.
 Result<Value> merged_content(const Rules& rules, std::span<const Value> layers = {});
+/// What the rules alone declare, for a menu or a command that has no world yet.
+Result<Presentation> presentation_for(const Rules& rules);
 /// The rules' own content, with `layers` over it.
 Result<Content> content_for(const Rules& rules, std::span<const Value> layers = {}, const Numbering& first = {});
 /// The same, with one layer of TOML, as a `WorldDef` takes it.

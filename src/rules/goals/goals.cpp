@@ -1,3 +1,4 @@
+#include <croft/rules/built_in_content.hpp>
 #include <croft/rules/goals.hpp>
 #include <croft/things/kind_set.hpp>
 #include <croft/world/setup.hpp>
@@ -136,6 +137,7 @@ Rule goals_rule() {
                      .mentions = {{.path = "goal.*.counts", .needs_all = "goal.*"},
                                   {.path = "goal.*.stocked", .needs_all = "goal.*"},
                                   {.path = "goal.*.outlasts", .needs_all = "goal.*"}}},
+            .content = built_in_content("goals"),
             .install = [](Setup& setup) { setup.state<Goals>("goals", setup); }};
 }
 

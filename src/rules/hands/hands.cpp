@@ -1,5 +1,6 @@
 #include "items.hpp"
 
+#include <croft/rules/built_in_content.hpp>
 #include <croft/rules/carrying.hpp>
 
 namespace croft {
@@ -165,10 +166,7 @@ std::optional<Job> Uses::plan(ThingId pawn, const Use& order) const {
 }
 
 Rule hands_rule() {
-    return {.name = "hands",
-            .needs = {"carrying"},
-
-            .install = install};
+    return {.name = "hands", .needs = {"carrying"}, .content = built_in_content("hands"), .install = install};
 }
 
 } // namespace croft

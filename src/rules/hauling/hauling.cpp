@@ -1,6 +1,8 @@
 // The hauling job: fill the hands with one kind from stacks that lie close together, and store it.
 #include "stockpiles.hpp"
 
+#include <croft/rules/built_in_content.hpp>
+
 namespace croft {
 namespace {
 
@@ -158,9 +160,10 @@ private:
 } // namespace
 
 Rule hauling_rule() {
-    return {.name = "hauling", .needs = {"carrying"}, .install = [](Setup& setup) {
-                setup.part<Hauling>(setup, setup.state<Stockpiles>("stockpiles", setup));
-            }};
+    return {.name = "hauling",
+            .needs = {"carrying"},
+            .content = built_in_content("hauling"),
+            .install = [](Setup& setup) { setup.part<Hauling>(setup, setup.state<Stockpiles>("stockpiles", setup)); }};
 }
 
 } // namespace croft

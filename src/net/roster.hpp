@@ -1,4 +1,5 @@
-// The players at one world, and their orders. Only the host's thread uses a Table; a Mailbox is shared with a player's.
+// The players at one world, and their orders. Only the host's thread uses a Roster; a Mailbox is shared with a
+// player's.
 //
 // Pacing. A player's orders have a `Pace`, and so has the making of its updates. Both are remembered when it leaves. A
 // new token or a second connection would get fresh ones, so all paced work is also charged to a common pace, of half
@@ -9,6 +10,7 @@
 #include "pace.hpp"
 
 #include <croft/net/host.hpp>
+#include <croft/view/gesture.hpp>
 #include <croft/view/viewer.hpp>
 
 #include <chrono>
@@ -19,15 +21,15 @@
 namespace croft {
 
 /// Wakes the host's thread.
-struct Bell {
+struct WakeSignal {
     std::mutex mutex;
-    std::condition_variable rung;
-    bool ringing = false;
+    std::condition_variable changed;
+    bool raised = false;
 
-    void ring() {
+    void raise() {
         const std::scoped_lock lock(mutex);
-        ringing = true;
-        rung.notify_one();
+        raised = true;
+        changed.notify_one();
     }
 };
 
@@ -42,11 +44,11 @@ struct Mailbox {
     bool left = false;
 };
 
-class Table {
+class Roster {
 public:
-    Table(World& world, std::optional<WorldFile>& file, std::function<void(const std::string&)> log);
+    Roster(World& world, std::optional<WorldFile>& file, std::function<void(const std::string&)> log);
 
-    void seat(std::shared_ptr<Mailbox> mailbox);
+    void admit(std::shared_ptr<Mailbox> mailbox);
     /// Takes in what the players have sent, and carries out orders for a moment. Says whether more are ready.
     bool listen();
     /// Carries out every order that is waiting from this process. A remote player will send its own again.
@@ -60,13 +62,14 @@ public:
     /// With no farewell, remote players will try to come back.
     void clear(const std::string& farewell);
 
-    bool empty() const { return seats_.empty(); }
+    bool empty() const { return members_.empty(); }
     /// 0 while the world should stand still.
-    int speed() const { return paused_ || seats_.empty() ? 0 : speed_; }
+    int speed() const { return paused_ || members_.empty() ? 0 : speed_; }
     /// Whether someone wants an exact update of this tick.
     bool is_awaited() const;
 
-    std::shared_ptr<Gate> gate;
+    /// Null while the world is not being served.
+    void set_gate(std::shared_ptr<Gate> gate);
 
 private:
     /// What is kept of a guest from one connection to the next.
@@ -74,21 +77,18 @@ private:
         /// Well short of the silence after which a client gives up.
         static constexpr std::chrono::seconds longest_rest{10};
 
-        std::int64_t last_order = 0;  ///< the orders of the table itself are in no journal
+        std::int64_t last_order = 0;  ///< the orders of the roster itself are in no journal
         std::deque<Receipt> refusals; ///< the latest, so that an order that is sent again gets the same answer
         Pace orders{longest_rest};
         Pace updates{longest_rest};
     };
 
-    struct Seat {
-        Seat(Stage& stage, std::shared_ptr<Mailbox> box, int given)
-            : mailbox(std::move(box)), viewer(stage, mailbox->guest.remote), number(given) {}
-
+    struct Member {
         std::shared_ptr<Mailbox> mailbox;
-        Viewer viewer;
-        int number;
+        int number = 0;
+        std::unique_ptr<Viewer> viewer;
         std::string name;
-        Update next; ///< what the table has to add
+        Update next; ///< what the roster has to add
         std::optional<Tick> awaited;
         Account account;
         Clock::time_point heard_at = Clock::now();
@@ -101,45 +101,61 @@ private:
         bool leaving = false;
     };
 
-    // In table.cpp.
-    void unseat(Seat& seat);
+    // In roster.cpp.
+    void start_viewing(Member& member, FactionId faction);
+    void dismiss(Member& member);
+    void let_go_of_pawns(const Member& member);
+    /// Null if nobody who is here has that name.
+    Member* member_named(const std::string& name);
     std::string unique_name(const Guest& guest) const;
-    void read_mailbox(Seat& seat);
+    void read_mailbox(Member& member);
     void see_off_leavers();
     void log(const std::string& line) const;
     void review(Clock::time_point now);
-    void tell(Seat& seat, Clock::time_point now);
+    void tell(Member& member, Clock::time_point now);
+    void add_players(Member& member);
 
-    // In table_pacing.cpp.
-    bool are_orders_paced(const Seat& seat) const;
-    bool may_order(const Seat& seat, Clock::time_point now) const;
-    bool may_be_told(const Seat& seat, Clock::time_point now) const;
-    Seat* next_to_hear();
-    void hear_one_order(Seat& seat);
+    // In roster_pacing.cpp.
+    bool are_orders_paced(const Member& member) const;
+    bool may_order(const Member& member, Clock::time_point now) const;
+    bool may_be_told(const Member& member, Clock::time_point now) const;
+    Member* next_to_hear();
+    void hear_one_order(Member& member);
     void charge(Pace& pace, Clock::time_point start);
 
-    // In table_orders.cpp.
+    // In roster_orders.cpp.
     /// The most cells in any of its areas; 0 if it cannot be read.
     std::int64_t cells_of(const std::string& text) const;
     std::int64_t cells_of(const Value& order) const;
-    Receipt obey(Seat& seat, std::int64_t number, const std::string& text);
-    std::optional<Result<>> obey_at_table(Seat& seat, const std::string& verb, const Value& order);
-    Result<> obey_in_world(Seat& seat, const Command& command, const Value& order);
+    Receipt obey(Member& member, std::int64_t number, const std::string& text);
+    std::optional<Result<>> obey_as_host(Member& member, const std::string& verb, const Value& order);
+    Result<> obey_in_world(Member& member, Command command, const Value& order);
+    Result<> obey_admin(Member& admin, const std::string& verb, const Value& order);
     Result<> carry_out(const Command& command);
     std::unexpected<Error> refuse_unsaved(const std::string& what, const Error& error);
 
-    // In table_secrets.cpp.
-    Result<> remove_player(Seat& admin, const std::string& name);
-    Result<> replace_secrets(Seat& admin, Gate::Secrets secrets);
-    void send_invites(Seat& seat) const;
+    // In roster_factions.cpp.
+    FactionId newcomers_faction() const;
+    /// The faction of a guest who has just come.
+    FactionId place(const Guest& guest);
+    Result<> keep(Placements changed);
+    Result<> set_faction(Member& admin, const Value& order);
+    Result<> set_newcomers(const Value& order);
+
+    // In roster_secrets.cpp.
+    Result<> remove_player(Member& admin, const std::string& name);
+    Result<> replace_secrets(Member& admin, Gate::Secrets secrets);
+    void send_invites(Member& member) const;
 
     World& world_;
     std::optional<WorldFile>& file_;
     std::function<void(const std::string&)> log_;
-    Stage stage_;
+    ViewSource source_;
+    std::shared_ptr<Gate> gate_;
+    Placements placements_;
     std::vector<OrderForm> forms_ = world_.forms();
-    std::list<Seat> seats_;
-    std::map<ThingId, Seat*> controllers_;
+    std::list<Member> members_;
+    std::map<ThingId, Member*> controllers_;
     /// Of those who have left, for a while, by sender.
     std::deque<std::pair<std::uint64_t, Account>> accounts_;
     Pace common_pace_{std::chrono::seconds(2)};

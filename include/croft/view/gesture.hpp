@@ -1,0 +1,27 @@
+// What a player has pointed at, as an order of a verb that the front end knows only by its form.
+#pragma once
+
+#include <croft/world/order_form.hpp>
+
+namespace croft {
+
+/// Each part goes in the first field of its type. A part that the order has no field for is left out.
+struct Gesture {
+    std::vector<ThingId> pawns;
+    std::optional<Cell> cell;
+    std::string kind;
+    std::string name;
+    std::optional<int> number;
+
+    /// The inside of a TOML table.
+    std::string as_order(const OrderForm& form) const;
+};
+
+/// Null if there is no such verb.
+const OrderForm* find_form(std::span<const OrderForm> forms, std::string_view verb);
+/// The field that names who carries the order out; null if it has none.
+const OrderForm::Blank* pawn_blank(const OrderForm& form);
+/// As TOML, for a field that is one name or several. There must be a pawn.
+std::string pawns_as_toml(const OrderForm::Blank& blank, std::span<const ThingId> pawns);
+
+} // namespace croft
