@@ -33,9 +33,42 @@ Expectation read_range(Tick tick, const std::string& group, const Value& value) 
 }
 
 std::string subject_of(const Expectation& expectation) {
-    const std::string figure =
+    std::string figure =
         expectation.group.empty() ? expectation.name : concat(expectation.group, ".", expectation.name);
+    if (expectation.faction) {
+        figure = concat("factions.", expectation.faction_name, ".", figure);
+    }
     return concat("at tick ", expectation.tick, ", ", figure);
+}
+
+/// Those of a table such as `counts`, whose keys are kinds.
+std::vector<Expectation> read_tally(Tick tick, const Value& tally, const Content& content) {
+    std::vector<Expectation> all;
+    for (const Value& entry : tally.members()) {
+        content.kind_named(entry.key(), entry);
+        all.push_back(read_range(tick, tally.key(), entry));
+    }
+    return all;
+}
+
+std::vector<Expectation> read_by_faction(Tick tick, const Value& factions, const World& world) {
+    auto tallies = world.tallies();
+    tallies.try_emplace("stocked");
+    std::vector<Expectation> all;
+    for (const Value& entry : factions.members()) {
+        const FactionId faction = world.content().find_faction(entry.key());
+        if (!faction) {
+            entry.fail(unknown_name("faction", entry.key(), world.content().numbering().factions));
+        }
+        for (const Value& tally : entry.allow(keys_of(tallies)).members()) {
+            for (Expectation& expectation : read_tally(tick, tally, world.content())) {
+                expectation.faction = faction;
+                expectation.faction_name = entry.key();
+                all.push_back(std::move(expectation));
+            }
+        }
+    }
+    return all;
 }
 
 } // namespace
@@ -50,21 +83,20 @@ Figures::Figures(const World& world)
 std::vector<Expectation> Expectation::read(const Value& table, Tick default_tick, const World& world) {
     const Figures figures(world);
     Keys keys = keys_of(figures.groups);
-    keys.insert(keys.end(), {"claims", "tick"});
+    keys.insert(keys.end(), {"claims", "factions", "tick"});
     const Tick tick = table.allow(keys).number_or("tick", static_cast<int>(default_tick), 0, max_ticks);
     std::vector<Expectation> all;
     for (const Value& group : table.members()) {
         if (group.key() == "claims") {
             all.push_back(read_range(tick, "", group));
-        } else if (group.key() != "tick") {
-            for (const Value& entry : group.members()) {
-                if (group.key() == "jobs" || group.key() == "paths") {
-                    group.allow(keys_of(figures.groups.at(group.key())));
-                } else {
-                    world.content().kind_named(entry.key(), entry);
-                }
+        } else if (group.key() == "jobs" || group.key() == "paths") {
+            for (const Value& entry : group.allow(keys_of(figures.groups.at(group.key()))).members()) {
                 all.push_back(read_range(tick, group.key(), entry));
             }
+        } else if (group.key() == "factions" && !figures.groups.contains("factions")) {
+            all.append_range(read_by_faction(tick, group, world));
+        } else if (group.key() != "tick") {
+            all.append_range(read_tally(tick, group, world.content()));
         }
     }
     if (all.empty()) {

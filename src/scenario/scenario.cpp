@@ -276,7 +276,10 @@ void Scenario::check_expectations() {
     if (each == end) {
         return;
     }
-    for (const Figures figures(*world_); each != end; ++each, ++checked_) {
+    std::map<FactionId, Figures> by_faction;
+    for (; each != end; ++each, ++checked_) {
+        const auto acting = world_->acting_for(each->second.faction);
+        const Figures& figures = by_faction.try_emplace(each->second.faction, *world_).first->second;
         if (const auto failure = each->second.check(figures)) {
             unmet_.push_back(*failure);
         }

@@ -45,6 +45,25 @@ TEST(FactionContent, EachFaultIsNamedAtItsLine) {
     }
 }
 
+TEST(FactionContent, AScenarioCanExpectOneFactionsFigures) {
+    const std::string start = R"(map.size = [4, 1]
+        faction.rivals = {}
+        spawn = [{ kind = "log", count = 3, at = [0, 0], faction = "rivals" }, { kind = "log", at = [3, 0] }]
+        [[expect]]
+        tick = 0
+        )";
+    const Value file = or_throw(Value::parse(start + R"(counts.log = 4
+        factions.colony = { counts.log = 1, stocked.log = 0 }
+        factions.rivals.counts.log = { min = 4 })",
+                                             "test"));
+    const Scenario scenario = or_throw(Scenario::from(file, builtin_rules()));
+    ASSERT_EQ(scenario.unmet().size(), 1U);
+    EXPECT_EQ(scenario.unmet()[0].text(),
+              "test:8: at tick 0, factions.rivals.counts.log is 3, but should be at least 4");
+    EXPECT_TRUE(mentions(fault_in(start + "factions.rival.counts.log = 1"), R"(test:6: unknown faction "rival")"));
+    EXPECT_TRUE(mentions(fault_in(start + "factions.rivals.jobs.done = 1"), R"(test:6: unknown key "jobs")"));
+}
+
 TEST(FactionContent, TooManyFactionsOrWaysAreRefused) {
     for (const auto& [section, most] : {std::pair{"faction", max_factions}, {"way", max_ways}}) {
         std::string toml = "map.size = [1, 1]\n";

@@ -20,9 +20,13 @@ struct Expectation {
     std::int64_t least = 0;
     std::int64_t most = 0;
     Error where;
+    /// Whose figure it is, by number and by name. None for the whole world's.
+    FactionId faction{};
+    std::string faction_name{};
 
     /// Those of one `[[expect]]`. It throws BadInput.
     static std::vector<Expectation> read(const Value& table, Tick default_tick, const World& world);
+    /// The figures must have been taken while the world was acting for its `faction`.
     std::optional<Error> check(const Figures& figures) const;
     /// Says that it was not checked, and why.
     Error skipped(std::string_view why) const;
