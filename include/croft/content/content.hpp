@@ -20,7 +20,7 @@ inline constexpr int max_thing_side = 32;
 inline constexpr int max_ticks = 1'000'000'000;
 
 struct Amount {
-    KindId kind;
+    KindId kind{};
     int count = 0;
 
     friend bool operator==(Amount, Amount) = default;
@@ -40,13 +40,13 @@ enum class Form : std::uint8_t {
 
 /// What kinds of thing and of terrain have in common.
 struct Named {
-    std::string name;
-    Value keys;
+    std::string name{};
+    Value keys{};
     char letter = 0;                 ///< in the rows of a map, folded; 0 if it has none
     std::uint32_t colour = 0xc080c0; ///< 0xRRGGBB
     int health = 0;                  ///< 0 if it cannot be damaged
-    std::vector<Amount> drops;
-    std::vector<Shape> sprite;
+    std::vector<Amount> drops{};
+    std::vector<Shape> sprite{};
 
     /// Null if it has no such key. `false` takes away a key that an earlier layer gave.
     const Value* key(std::string_view wanted) const {
@@ -58,25 +58,25 @@ struct Named {
 struct Kind : Named {
     Form form = Form::fixture;
     int stack = 1;
-    Cover cover; ///< what a fixture or a floor does to its cell
+    Cover cover{}; ///< what a fixture or a floor does to its cell
     int ticks_per_cell = 0;
     Way way = Way::colonist; ///< how a creature moves; for anything else, who must be able to stand where it lies
     int team = 0;
     int carries = 0;
     bool works = false;
-    FactionId faction; ///< whose it is unless something says otherwise; none for what is wild
-    Size size{1, 1};   ///< of a fixture or a floor, before it is turned
+    FactionId faction{}; ///< whose it is unless something says otherwise; none for what is wild
+    Size size{1, 1};     ///< of a fixture or a floor, before it is turned
 
     bool is_large() const { return size.width > 1 || size.height > 1; }
 };
 
 struct TerrainKind : Named {
-    Terrain terrain;
-    TerrainId leaves; ///< once it is mined out
+    Terrain terrain{};
+    TerrainId leaves{}; ///< once it is mined out
 };
 
 struct Faction {
-    std::string name;
+    std::string name{};
     std::uint32_t colour = 0xffffff; ///< 0xRRGGBB
 };
 
@@ -97,22 +97,22 @@ struct Mention {
 
 /// What rules add to the content format.
 struct ContentKeys {
-    Keys sections; ///< beside `thing` and `terrain`
-    Keys thing;
-    Keys terrain;
-    std::vector<Mention> mentions;
+    Keys sections{}; ///< beside `thing` and `terrain`
+    Keys thing{};
+    Keys terrain{};
+    std::vector<Mention> mentions{};
     /// Filled in by `content_keys`: see `Content::has_given_way`.
-    Keys given_way;
+    Keys given_way{};
     /// Of `thing`, the keys that make a kind wild, so that it is nobody's unless something says otherwise.
-    Keys wild;
+    Keys wild{};
 };
 
 /// The names of kinds, in the order of their numbers.
 struct Numbering {
-    Keys kinds;
-    Keys terrains;
-    Keys factions;
-    Keys ways;
+    Keys kinds{};
+    Keys terrains{};
+    Keys factions{};
+    Keys ways{};
 };
 
 class Content {
@@ -183,8 +183,8 @@ public:
 
     /// What a letter in the rows of a map stands for: a terrain, and perhaps a thing on it.
     struct Lettered {
-        TerrainId terrain;
-        KindId kind;
+        TerrainId terrain{};
+        KindId kind{};
     };
     /// The terrain is none if the letter is unknown. Case does not matter.
     Lettered lettered(char letter) const { return by_letter_[static_cast<unsigned char>(letter)]; }

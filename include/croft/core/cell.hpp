@@ -59,8 +59,8 @@ constexpr Cell unpack(std::uint64_t bits) {
 }
 
 struct Area {
-    Cell min;
-    Cell max;
+    Cell min{};
+    Cell max{};
 
     static constexpr Area of(Cell cell) { return {cell, cell}; }
     /// The least that holds both.

@@ -13,8 +13,8 @@
 namespace croft {
 
 struct Error {
-    std::string cause;
-    std::string file;
+    std::string cause{};
+    std::string file{};
     int line = 0;
 
     /// "FILE:LINE: cause", without the parts that are unknown.

@@ -42,11 +42,11 @@ public:
     void derive(std::string_view from, std::string_view to, const std::function<std::int64_t(std::int64_t)>& convert);
 
     struct Field {
-        std::string name;
-        std::span<const std::byte> column;
-        std::vector<Field> fields;
-        std::shared_ptr<const Bytes> derived_column; ///< what `column` views, if it is not the saved bytes
-        mutable std::size_t bytes_read = 0;          ///< of its column, by the read that got farthest
+        std::string name{};
+        std::span<const std::byte> column{};
+        std::vector<Field> fields{};
+        std::shared_ptr<const Bytes> derived_column{}; ///< what `column` views, if it is not the saved bytes
+        mutable std::size_t bytes_read = 0;            ///< of its column, by the read that got farthest
 
         const Field* find(std::string_view wanted) const;
     };

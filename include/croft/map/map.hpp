@@ -22,7 +22,7 @@ class Visitor;
 class Map {
 public:
     struct Edit {
-        Cell cell;
+        Cell cell{};
         bool ways_changed = false; ///< for some faction. A door's change of owner always counts
         bool closed = false;       ///< to some way that it was open to
         detail::GroundId before = detail::off_the_map;

@@ -59,9 +59,9 @@ struct Passage {
     /// These count any wall or door as slow ground.
     Ways break_in = bit(Way::breacher);
     /// By faction: the others that its doors open to. It may be short.
-    std::vector<FactionSet> friends;
+    std::vector<FactionSet> friends{};
     /// By faction: those whose walkers neither push past its own nor make way for them. It may be short.
-    std::vector<FactionSet> enemies;
+    std::vector<FactionSet> enemies{};
 };
 
 } // namespace croft

@@ -18,21 +18,21 @@ class Traffic;
 class Crowd {
 public:
     struct Ending {
-        WalkerId who;
+        WalkerId who{};
         bool arrived = false; ///< or else there is no way to the goal
     };
 
     struct Move {
-        WalkerId who;
-        Cell from;
-        Cell to;
+        WalkerId who{};
+        Cell from{};
+        Cell to{};
         bool pushed = false;     ///< it was not walking
         bool at_barrier = false; ///< one of the cells has a door or a wall
     };
 
     /// For drawing a walker between two cells.
     struct Stride {
-        Cell from;      ///< the cell that it last stepped from, or its own
+        Cell from{};    ///< the cell that it last stepped from, or its own
         float done = 1; ///< how much of the way it has come from there, from 0 to 1
     };
 

@@ -8,11 +8,11 @@ namespace croft {
 
 struct Pocket {
     struct Patch {
-        Cell corner;
-        ChunkMask cells;
+        Cell corner{};
+        ChunkMask cells{};
     };
 
-    std::vector<Patch> patches; ///< in reading order
+    std::vector<Patch> patches{}; ///< in reading order
     // These two leave out cells where walls are planned.
     std::int64_t cell_count = 0;
     bool at_edge = false; ///< whether it touches the edge of the map
@@ -26,9 +26,9 @@ struct Pocket {
 
 struct Cut {
     /// Every part of the zone but the outside, which is the largest that touches the map's edge, or else the largest.
-    std::vector<Pocket> pockets;
+    std::vector<Pocket> pockets{};
     /// A cell of the outside that is beside what is closed; none if that has no open side.
-    std::optional<Cell> way_out;
+    std::optional<Cell> way_out{};
 };
 
 /// What closing an area would do to its zone. All its cells must be open, and on one level. The time goes with the

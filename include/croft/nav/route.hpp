@@ -13,7 +13,7 @@ namespace croft {
 using Route = std::vector<Direction>;
 
 struct Goal {
-    Cell cell;
+    Cell cell{};
     /// Whether touching the cell is enough. It may then be blocked, and a route's last step is the touch.
     bool touch = false;
 

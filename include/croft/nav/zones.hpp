@@ -19,8 +19,8 @@ namespace croft {
 
 /// Like chunks may share one, so its address does not say which chunk it is in.
 struct Region {
-    ChunkMask cells;
-    GroupId group;
+    ChunkMask cells{};
+    GroupId group{};
     std::uint32_t visit = 0; ///< scratch, for finding splits
 };
 
@@ -28,8 +28,8 @@ class Zones {
 public:
     /// What one `update` did to the zones of one way.
     struct Changes {
-        std::vector<ChunkSet> chunks; ///< where cells that were not edited may have changed zone
-        bool split = false;           ///< whether two cells may have lost the walk between them
+        std::vector<ChunkSet> chunks{}; ///< where cells that were not edited may have changed zone
+        bool split = false;             ///< whether two cells may have lost the walk between them
     };
 
     /// With the five of `all_ways` in use.

@@ -6,11 +6,11 @@
 namespace croft {
 
 struct Invite {
-    std::string host;
+    std::string host{};
     int port = 0;
-    std::string fingerprint; ///< of the server's certificate: SHA-256, in hexadecimal
-    std::string secret;
-    Keys other_hosts; ///< more addresses of the same server, with the same port
+    std::string fingerprint{}; ///< of the server's certificate: SHA-256, in hexadecimal
+    std::string secret{};
+    Keys other_hosts{}; ///< more addresses of the same server, with the same port
 
     static constexpr std::size_t most_hosts = 8;
 

@@ -16,16 +16,16 @@
 namespace croft {
 
 struct Guest {
-    std::string name;
+    std::string name{};
     /// Random, and the same each time that one front end connects. Its orders' numbers are remembered under it.
     std::uint64_t sender = 0;
     bool admin = false;
     bool remote = false;
     /// Optional. It is called on the host's thread when there is an update to take.
-    std::function<void()> wake;
+    std::function<void()> wake{};
     /// What a `Gate` knows it by: the secret that it gave, and a hash of that with its token.
-    std::string secret;
-    std::string pass;
+    std::string secret{};
+    std::string pass{};
 };
 
 /// Decides who may come in from the network. A Server gives its Host one, which the host's thread calls.
@@ -34,8 +34,8 @@ public:
     /// Each replaces all that the one before it does.
     enum class Secrets : std::uint8_t { players, admins, all };
     struct Invites {
-        std::string players;
-        std::string admins;
+        std::string players{};
+        std::string admins{};
     };
 
     virtual ~Gate() = default;

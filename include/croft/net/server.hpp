@@ -9,18 +9,18 @@ struct ServerOptions {
     static constexpr int usual_port = 27618;
 
     /// Where the key, the certificate and the secrets are kept, and are made if they are not there.
-    std::string keys_file;
+    std::string keys_file{};
     std::string listen = "127.0.0.1";
     /// 0 is the one that these keys last had, if that is free, and otherwise any.
     int port = usual_port;
     /// HOST:PORT for the invites, if not where it listens. Several hosts may be given, with commas between them.
-    std::string advertise;
+    std::string advertise{};
     /// Optional. These are called on the server's thread or the host's.
-    std::function<void(const std::string& line)> log;
-    std::function<void(const std::string& invite)> on_new_invite;
+    std::function<void(const std::string& line)> log{};
+    std::function<void(const std::string& invite)> on_new_invite{};
     /// Optional. The invites are written to these at the start, and again whenever they change.
-    std::string invite_file;
-    std::string admin_invite_file;
+    std::string invite_file{};
+    std::string admin_invite_file{};
 };
 
 class Server {

@@ -13,11 +13,11 @@ inline constexpr std::size_t longest_update = 1 << 25;
 /// The client's first message, and the server's answer, in which only `refusal` is used. They are stored by name, so
 /// that any two releases can tell each other which they are.
 struct Hello {
-    std::string release;
-    std::string secret;
-    std::string name;
+    std::string release{};
+    std::string secret{};
+    std::string name{};
     std::uint64_t token = 0;
-    std::string refusal;
+    std::string refusal{};
 
     void fields(auto& visit) {
         visit("release", release);

@@ -14,8 +14,8 @@ namespace croft {
 struct Build {
     static constexpr std::string_view verb = "build";
     static constexpr Button button{"Lay blueprints, which colonists supply and build", 'B'};
-    KindId kind;
-    Area area;
+    KindId kind{};
+    Area area{};
     int turn = 0; ///< quarter turns clockwise
 
     std::optional<Objection> check(const Content& content) const;
@@ -30,7 +30,7 @@ struct Build {
 struct Deconstruct {
     static constexpr std::string_view verb = "deconstruct";
     static constexpr Button button{"Take buildings down, and get their materials back"};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };

@@ -9,7 +9,7 @@ namespace croft {
 struct Cancel {
     static constexpr std::string_view verb = "cancel";
     static constexpr Button button{"Withdraw the work that was ordered here", 'X'};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };

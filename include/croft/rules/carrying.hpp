@@ -11,7 +11,7 @@ class Deliveries;
 struct NewAndNear {
     const Map& map;
     const std::vector<Step>& steps;
-    Cell from;
+    Cell from{};
     Way way{};
 
     bool operator()(Cell cell) const {

@@ -13,8 +13,8 @@ namespace croft {
 
 /// Colonists by their names, and those who stand in an area. Those under direct control are left out.
 struct Group {
-    Keys who;
-    std::optional<Area> from;
+    Keys who{};
+    std::optional<Area> from{};
 
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {
@@ -27,7 +27,7 @@ struct Group {
 struct Send : Group {
     static constexpr std::string_view verb = "send";
     static constexpr Button button{"Send the selected colonists to stand guard at a place", 'G'};
-    Cell to;
+    Cell to{};
 
     void fields(auto& visit) {
         Group::fields(visit);
@@ -39,7 +39,7 @@ struct Send : Group {
 struct Attack : Group {
     static constexpr std::string_view verb = "attack";
     static constexpr Button button{"Send the selected colonists against a creature or a building"};
-    Cell aim;
+    Cell aim{};
 
     void fields(auto& visit) {
         Group::fields(visit);

@@ -11,10 +11,10 @@ struct Craft {
     static constexpr std::string_view verb = "craft";
     static constexpr Button button{"Click a workshop or a campfire, to have it follow a recipe", 'K'};
     static constexpr int most = 1'000'000;
-    Cell at;
-    std::string recipe;
-    std::optional<int> count; ///< times; once, if neither this nor `keep` is given
-    std::optional<int> keep;  ///< whenever the colony has fewer than this of the product
+    Cell at{};
+    std::string recipe{};
+    std::optional<int> count{}; ///< times; once, if neither this nor `keep` is given
+    std::optional<int> keep{};  ///< whenever the colony has fewer than this of the product
 
     static Keys choices(std::string_view field, const Content& content);
     std::optional<Objection> check(const Content& content) const;

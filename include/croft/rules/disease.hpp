@@ -11,7 +11,7 @@ namespace croft {
 struct Infect {
     static constexpr std::string_view verb = "infect";
     static constexpr Button button{.hint = "Make people sick", .sandbox = true};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };

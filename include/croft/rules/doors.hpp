@@ -9,7 +9,7 @@ namespace croft {
 struct Lock {
     static constexpr std::string_view verb = "lock";
     static constexpr Button button{"Lock doors, against colonists too"};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };
@@ -17,7 +17,7 @@ struct Lock {
 struct Unlock {
     static constexpr std::string_view verb = "unlock";
     static constexpr Button button{"Unlock doors"};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };

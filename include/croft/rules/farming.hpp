@@ -10,8 +10,8 @@ namespace croft {
 struct Farm {
     static constexpr std::string_view verb = "farm";
     static constexpr Button button{"Lay out plots, which are tilled, sown, watered and harvested", 'F'};
-    KindId kind;
-    Area area;
+    KindId kind{};
+    Area area{};
 
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {

@@ -11,7 +11,7 @@ namespace croft {
 struct Ignite {
     static constexpr std::string_view verb = "ignite";
     static constexpr Button button{.hint = "Set things alight", .sandbox = true};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };

@@ -11,7 +11,7 @@ namespace croft {
 struct Chop {
     static constexpr std::string_view verb = "chop";
     static constexpr Button button{"Fell trees, for logs and sticks", 'C'};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };

@@ -9,8 +9,8 @@ namespace croft {
 struct Move {
     static constexpr std::string_view verb = "move";
     static constexpr Button button{.hidden = true};
-    std::string who;
-    Cell to;
+    std::string who{};
+    Cell to{};
 
     void fields(auto& visit) {
         visit("who", who);
@@ -22,7 +22,7 @@ struct Move {
 struct Release {
     static constexpr std::string_view verb = "release";
     static constexpr Button button{.hidden = true};
-    std::string who;
+    std::string who{};
 
     void fields(auto& visit) { visit("who", who); }
 };
@@ -31,8 +31,8 @@ struct Release {
 struct Prioritise {
     static constexpr std::string_view verb = "prioritise";
     static constexpr Button button{.hidden = true};
-    std::optional<std::string> who;
-    std::string work;
+    std::optional<std::string> who{};
+    std::string work{};
     int priority = 1;
 
     std::optional<Objection> check(const Content& content) const;
@@ -50,8 +50,8 @@ inline constexpr int hand_reach = 3;
 struct Grab {
     static constexpr std::string_view verb = "grab";
     static constexpr Button button{.hidden = true};
-    std::string who;
-    Cell aim;
+    std::string who{};
+    Cell aim{};
 
     void fields(auto& visit) {
         visit("who", who);
@@ -63,8 +63,8 @@ struct Grab {
 struct Drop {
     static constexpr std::string_view verb = "drop";
     static constexpr Button button{.hidden = true};
-    std::string who;
-    std::optional<Cell> aim;
+    std::string who{};
+    std::optional<Cell> aim{};
 
     void fields(auto& visit) {
         visit("who", who);
@@ -76,9 +76,9 @@ struct Drop {
 struct Use {
     static constexpr std::string_view verb = "use";
     static constexpr Button button{.hidden = true};
-    std::string who;
-    Cell aim;
-    std::optional<KindId> kind; ///< what to sow
+    std::string who{};
+    Cell aim{};
+    std::optional<KindId> kind{}; ///< what to sow
 
     void fields(auto& visit) {
         visit("who", who);

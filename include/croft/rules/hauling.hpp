@@ -12,9 +12,9 @@ struct Stockpile {
     static constexpr std::string_view verb = "stockpile";
     static constexpr Button button{"Mark ground where items are stored. Drag over a stockpile to change it", 'Z'};
     static constexpr int max_priority = 1000;
-    Area area;
-    std::vector<KindId> accepts; ///< every item, if empty
-    int priority = 0;            ///< the highest is filled first
+    Area area{};
+    std::vector<KindId> accepts{}; ///< every item, if empty
+    int priority = 0;              ///< the highest is filled first
 
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {
@@ -28,7 +28,7 @@ struct Stockpile {
 struct RemoveStockpile {
     static constexpr std::string_view verb = "remove_stockpile";
     static constexpr Button button{"Stop storing items here"};
-    Area area;
+    Area area{};
 
     void fields(auto& visit) { visit("area", area); }
 };

@@ -12,8 +12,8 @@ struct Hunt {
     static constexpr std::string_view verb = "hunt";
     static constexpr Button button{"Hunt the animals that are here; or, with a stock to keep, whenever meat is short",
                                    'H'};
-    Area area;
-    std::optional<int> keep;
+    Area area{};
+    std::optional<int> keep{};
 
     std::optional<Objection> check(const Content& /*content*/) const {
         return outside("keep", keep.value_or(0), 0, max_ticks);
@@ -28,7 +28,7 @@ struct Hunt {
 struct Fish {
     static constexpr std::string_view verb = "fish";
     static constexpr Button button{"Fish from these banks while meat is short"};
-    Area area;
+    Area area{};
     int keep = 30;
 
     std::optional<Objection> check(const Content& /*content*/) const { return outside("keep", keep, 0, max_ticks); }
@@ -43,8 +43,8 @@ struct Track {
     static constexpr std::string_view verb = "track";
     static constexpr Button button{"Have the selected colonist sense the nearest things of a kind"};
     static constexpr int most = 100;
-    std::string who;
-    KindId kind;
+    std::string who{};
+    KindId kind{};
     int count = 3;
 
     std::optional<Objection> check(const Content& /*content*/) const { return outside("count", count, 0, most); }

@@ -24,9 +24,9 @@ private:
 class Moods {
 public:
     struct Cause {
-        std::string name;
+        std::string name{};
         int points = 0;
-        std::function<bool(ThingId)> holds;
+        std::function<bool(ThingId)> holds{};
     };
 
     explicit Moods(Setup& setup);

@@ -20,9 +20,9 @@ public:
 
     struct Reason {
         /// Whether the pawn should lie down. The owner rouses it when this comes true.
-        std::function<bool(ThingId)> calls;
+        std::function<bool(ThingId)> calls{};
         /// Called for each round that any pawn rests, whatever the reason was.
-        std::function<Depth(ThingId, Posture)> rest;
+        std::function<Depth(ThingId, Posture)> rest{};
     };
 
     explicit Resting(Setup& setup);

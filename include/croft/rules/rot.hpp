@@ -24,7 +24,7 @@ Things::Made no_fresher_than(World& world, int most);
 /// That a thing becomes other items, given time.
 struct Becoming {
     int ticks = 0;
-    std::vector<Amount> into;
+    std::vector<Amount> into{};
 };
 
 /// Reads `KEY = { TIME = ticks, into = { ... } }` for each kind. It refuses chains that multiply without bound.

@@ -11,20 +11,20 @@ namespace croft {
 struct Spawn {
     static constexpr std::string_view verb = "spawn";
     static constexpr Button button{.hint = "Make things out of nothing", .sandbox = true};
-    KindId kind;
+    KindId kind{};
     int count = 1;
-    std::optional<Cell> at;            ///< items, as stacks, or else one thing
-    std::optional<Cell> around;        ///< one each, in a spiral over free cells
-    std::optional<Area> area;          ///< one each, on random free cells
-    std::optional<std::string> holder; ///< items, in the hands of the thing with this name
-    std::optional<Label> name;         ///< of the first
-    std::optional<int> rot;            ///< percent
-    std::optional<int> growth;         ///< percent
-    bool staggered = false;            ///< whether each is a random way through whatever time it has left
+    std::optional<Cell> at{};            ///< items, as stacks, or else one thing
+    std::optional<Cell> around{};        ///< one each, in a spiral over free cells
+    std::optional<Area> area{};          ///< one each, on random free cells
+    std::optional<std::string> holder{}; ///< items, in the hands of the thing with this name
+    std::optional<Label> name{};         ///< of the first
+    std::optional<int> rot{};            ///< percent
+    std::optional<int> growth{};         ///< percent
+    bool staggered = false;              ///< whether each is a random way through whatever time it has left
     /// If not given, they are the acting faction's, unless their kind is wild or another faction's.
-    std::optional<std::string> faction;
+    std::optional<std::string> faction{};
     int turn = 0; ///< quarter turns clockwise
-    std::optional<KindId> material;
+    std::optional<KindId> material{};
     int quality = 0;
 
     static Keys choices(std::string_view field, const Content& content);
@@ -51,8 +51,8 @@ struct Spawn {
 struct SetCell {
     static constexpr std::string_view verb = "set_cell";
     static constexpr Button button{.hint = "Change the ground, or wall it", .sandbox = true};
-    Area area;
-    std::string to;
+    Area area{};
+    std::string to{};
 
     static Keys choices(std::string_view field, const Content& content);
 
@@ -67,7 +67,7 @@ struct SetCell {
 struct Damage {
     static constexpr std::string_view verb = "damage";
     static constexpr Button button{.hint = "Harm everything here", .sandbox = true};
-    Area area;
+    Area area{};
     int amount = 10;
 
     std::optional<Objection> check(const Content& /*content*/) const { return outside("amount", amount, 1, max_ticks); }

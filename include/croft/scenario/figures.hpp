@@ -15,11 +15,11 @@ struct Figures {
 
 struct Expectation {
     Tick tick = 0;
-    std::string group; ///< empty for the claims
-    std::string name;
+    std::string group{}; ///< empty for the claims
+    std::string name{};
     std::int64_t least = 0;
     std::int64_t most = 0;
-    Error where;
+    Error where{};
     /// Whose figure it is, by number and by name. None for the whole world's.
     FactionId faction{};
     std::string faction_name{};

@@ -30,9 +30,9 @@ public:
     void erase(Key key);
     void move(Key key, Cell to);
     struct Move {
-        Key key;
-        Cell from;
-        Cell to;
+        Key key{};
+        Cell from{};
+        Cell to{};
     };
     /// Each key is at its `from`, and moves once. No cell may end with two of one sort that have moved.
     void move_all(std::span<const Move> moves, Threads& threads);

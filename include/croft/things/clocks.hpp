@@ -33,14 +33,14 @@ std::vector<Duration> durations(const std::vector<std::optional<T>>& by_kind, au
 }
 
 struct TimerDef {
-    std::string name;
-    std::vector<Duration> by_kind;
+    std::string name{};
+    std::vector<Duration> by_kind{};
     /// Whether a new thing's timer starts by itself. If not given, it does.
-    std::function<bool(KindId)> starts;
+    std::function<bool(KindId)> starts{};
     /// Units a tick, up to four times the usual. If not given, the usual, and every thing counts as outdoors.
-    std::function<int(Climate)> rate;
+    std::function<int(Climate)> rate{};
     /// The timer has stopped by then. It may change the world.
-    std::function<void(ThingId)> expire;
+    std::function<void(ThingId)> expire{};
 };
 
 class Timer {

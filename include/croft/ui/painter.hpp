@@ -20,7 +20,7 @@ struct Point {
 };
 
 struct Camera {
-    Point centre;    ///< in cells
+    Point centre{};  ///< in cells
     float zoom = 32; ///< pixels to a cell
     Point screen{1280, 720};
 
@@ -45,21 +45,21 @@ struct Rgba {
 };
 
 struct Sprite {
-    Point centre;
+    Point centre{};
     Point size{1, 1}; ///< a width below 0 mirrors it
     float angle = 0;
     float slot = 0;
-    Rgba tint;
+    Rgba tint{};
 };
 
 struct Drawing {
-    Area area;                ///< of the next two, which have a colour for each cell
-    std::vector<Rgba> ground; ///< its alpha is 0 where it is unknown, and a little under 255 for water
-    std::vector<Rgba> light;
-    Rgba ambient;
+    Area area{};                ///< of the next two, which have a colour for each cell
+    std::vector<Rgba> ground{}; ///< its alpha is 0 where it is unknown, and a little under 255 for water
+    std::vector<Rgba> light{};
+    Rgba ambient{};
     float frost = 0;
-    std::vector<Sprite> lit;   ///< under the night
-    std::vector<Sprite> signs; ///< over it
+    std::vector<Sprite> lit{};   ///< under the night
+    std::vector<Sprite> signs{}; ///< over it
 };
 
 class Painter {

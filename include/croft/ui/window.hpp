@@ -9,11 +9,11 @@ namespace croft {
 
 /// With neither of the first two, it starts at the menu.
 struct WindowOptions {
-    std::string world; ///< a scenario or a world file
-    std::optional<Invite> invite;
-    std::string name; ///< in place of the one in the settings
+    std::string world{}; ///< a scenario or a world file
+    std::optional<Invite> invite{};
+    std::string name{}; ///< in place of the one in the settings
     /// Optional. It is asked on every frame, and closes the window as the player would.
-    std::function<bool()> should_quit;
+    std::function<bool()> should_quit{};
 };
 
 /// Runs until the window is closed. It fails if there is no display or no OpenGL 3.3.

@@ -6,14 +6,14 @@
 namespace croft {
 
 struct Figure {
-    ThingId id;
-    KindId kind;
+    ThingId id{};
+    KindId kind{};
     /// In cells. A creature is part of the way from its last cell to its own.
     float x = 0;
     float y = 0;
     int count = 1;
     int health = 0;
-    ThingId holder;
+    ThingId holder{};
 };
 
 /// Everything in an area, in reading order; what a thing holds comes after it. `between` is how far the picture is from

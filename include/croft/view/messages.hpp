@@ -16,15 +16,15 @@ struct Look {
 
     Area area{{0, 0}, {-1, -1}};
     int overview_side = 0; ///< the most pixels a side of the coarse map; 0 for none
-    ThingId selected;
-    std::optional<Cell> cursor;
-    std::string overlay;
-    std::string preview; ///< an order that the player is about to give
+    ThingId selected{};
+    std::optional<Cell> cursor{};
+    std::string overlay{};
+    std::string preview{}; ///< an order that the player is about to give
     int people_from = 0;
     int people = 0;
     bool timings = false;
     /// At the first tick from this, an update comes in which nothing is held back.
-    std::optional<Tick> exact_at;
+    std::optional<Tick> exact_at{};
 
     friend bool operator==(const Look&, const Look&) = default;
     void fields(auto& visit) {
@@ -44,9 +44,9 @@ struct Look {
 struct Request {
     static constexpr std::size_t longest_order = 16'384;
 
-    std::optional<Look> look;
+    std::optional<Look> look{};
     /// Each is its number, which rises, and a TOML table as in a scenario's `[[order]]`.
-    std::vector<std::pair<std::int64_t, std::string>> orders;
+    std::vector<std::pair<std::int64_t, std::string>> orders{};
 
     void fields(auto& visit) {
         visit("look", look);
@@ -58,11 +58,11 @@ struct Request {
 struct Gauge {
     static constexpr int scale = 1'000'000;
 
-    std::string name;
+    std::string name{};
     std::int64_t value = 0; ///< times `scale`
     bool is_flag = false;
-    std::string text;
-    std::optional<Timer::Stamp> stamp;
+    std::string text{};
+    std::optional<Timer::Stamp> stamp{};
     bool falls = false;
 
     void fields(auto& visit) {
@@ -76,13 +76,13 @@ struct Gauge {
 };
 
 struct SeenThing {
-    ThingId id;
-    KindId kind;
+    ThingId id{};
+    KindId kind{};
     int count = 1;
     int health = 0;
-    ThingId holder;
-    std::string name;
-    std::vector<Gauge> gauges;
+    ThingId holder{};
+    std::string name{};
+    std::vector<Gauge> gauges{};
 
     const Gauge* gauge(std::string_view wanted) const {
         const auto found = std::ranges::find(gauges, wanted, &Gauge::name);
@@ -103,11 +103,11 @@ struct SeenCell {
     /// Of a larger pile, no more are sent.
     static constexpr std::size_t most_things = 256;
 
-    TerrainId terrain; ///< none until the cell has come
+    TerrainId terrain{}; ///< none until the cell has come
     Barrier barrier = Barrier::none;
     bool indoors = false;
-    std::uint32_t marks = 0;       ///< a bit for each of `Welcome::marks`
-    std::vector<SeenThing> things; ///< and what they hold, but no creature
+    std::uint32_t marks = 0;         ///< a bit for each of `Welcome::marks`
+    std::vector<SeenThing> things{}; ///< and what they hold, but no creature
 
     void fields(auto& visit) {
         visit("terrain", terrain);
@@ -119,7 +119,7 @@ struct SeenCell {
 };
 
 struct Doing {
-    ActionId action;         ///< none while it walks or is idle
+    ActionId action{};       ///< none while it walks or is idle
     std::uint8_t facing = 8; ///< the direction of its work, or 8
     bool controlled = false;
     int health = 0;
@@ -137,10 +137,10 @@ struct Doing {
 /// the rest name creatures by their places in the list that makes.
 struct CreatureNews {
     struct Arrival {
-        ThingId id;
-        KindId kind;
-        Cell cell;
-        std::string name;
+        ThingId id{};
+        KindId kind{};
+        Cell cell{};
+        std::string name{};
 
         void fields(auto& visit) {
             visit("id", id);
@@ -154,11 +154,11 @@ struct CreatureNews {
     static constexpr int longest_gap = 30;
     static constexpr std::uint8_t skip = 0xff;
 
-    std::vector<std::uint32_t> gone;
-    std::vector<Arrival> arrived;
-    std::vector<std::uint8_t> steps;
-    std::vector<std::pair<std::uint32_t, Doing>> doings;
-    std::vector<std::pair<std::uint32_t, std::vector<SeenThing>>> loads;
+    std::vector<std::uint32_t> gone{};
+    std::vector<Arrival> arrived{};
+    std::vector<std::uint8_t> steps{};
+    std::vector<std::pair<std::uint32_t, Doing>> doings{};
+    std::vector<std::pair<std::uint32_t, std::vector<SeenThing>>> loads{};
 
     bool empty() const { return gone.empty() && arrived.empty() && steps.empty() && doings.empty() && loads.empty(); }
     void fields(auto& visit) {
@@ -172,17 +172,17 @@ struct CreatureNews {
 
 /// It comes first, and again after a reconnection. The front end then forgets what it has seen.
 struct Welcome {
-    Size size;
-    std::string content; ///< TOML
-    ContentKeys keys;
-    Numbering numbering;
-    std::vector<OrderForm> forms;
-    Keys actions;
-    Keys works;
-    Keys marks;
-    Keys overlays;
+    Size size{};
+    std::string content{}; ///< TOML
+    ContentKeys keys{};
+    Numbering numbering{};
+    std::vector<OrderForm> forms{};
+    Keys actions{};
+    Keys works{};
+    Keys marks{};
+    Keys overlays{};
     int timers = 0;
-    Cell home; ///< where a colonist is, or else the middle
+    Cell home{}; ///< where a colonist is, or else the middle
     int player = 0;
     bool admin = false;
 
@@ -215,7 +215,7 @@ struct Patch {
 
     int stride = 1; ///< cells to a pixel's side
     std::uint32_t first = 0;
-    std::vector<std::uint16_t> pixels;
+    std::vector<std::uint16_t> pixels{};
 
     void fields(auto& visit) {
         visit("stride", stride);
@@ -225,14 +225,14 @@ struct Patch {
 };
 
 struct Inspection {
-    ThingId id; ///< none if it has gone
-    Cell cell;
-    std::string title;
-    std::string why;
-    std::vector<SeenThing> things; ///< itself, and then what it holds
-    Keys steps;                    ///< of its job, with what each has claimed
-    Keys components;
-    Sketch sketch;
+    ThingId id{}; ///< none if it has gone
+    Cell cell{};
+    std::string title{};
+    std::string why{};
+    std::vector<SeenThing> things{}; ///< itself, and then what it holds
+    Keys steps{};                    ///< of its job, with what each has claimed
+    Keys components{};
+    Sketch sketch{};
 
     void fields(auto& visit) {
         visit("id", id);
@@ -247,12 +247,12 @@ struct Inspection {
 };
 
 struct Person {
-    ThingId id;
-    std::string name;
-    std::string job;
-    Cell cell;
+    ThingId id{};
+    std::string name{};
+    std::string job{};
+    Cell cell{};
     int health = 0;
-    std::vector<std::uint8_t> priorities; ///< by `Welcome::works`
+    std::vector<std::uint8_t> priorities{}; ///< by `Welcome::works`
 
     void fields(auto& visit) {
         visit("id", id);
@@ -266,8 +266,8 @@ struct Person {
 
 struct Player {
     int number = 0;
-    std::string name;
-    std::optional<Cell> cursor;
+    std::string name{};
+    std::optional<Cell> cursor{};
 
     void fields(auto& visit) {
         visit("number", number);
@@ -279,7 +279,7 @@ struct Player {
 /// An order has been dealt with, and if it was carried out it is on disk.
 struct Receipt {
     std::int64_t number = 0;
-    std::string refusal; ///< empty if it was carried out
+    std::string refusal{}; ///< empty if it was carried out
     bool malformed = false;
     bool unsaved = false; ///< it was refused because the server could not write it down
 
@@ -305,26 +305,27 @@ struct InviteTexts {
 struct Update {
     Tick tick = 0;
     bool exact = false;
-    std::optional<Welcome> welcome;
-    std::optional<Area> area;
-    std::vector<std::pair<std::uint32_t, Timer::Reading>> clocks; ///< by timer, times two, plus climate
-    std::vector<std::pair<std::uint32_t, SeenCell>> cells;        ///< by how many cells of the area on from the last
-    CreatureNews creatures;
-    std::vector<Patch> patches;
-    std::optional<std::vector<std::pair<Cell, KindId>>> dots; ///< some of the creatures that matter, for the coarse map
+    std::optional<Welcome> welcome{};
+    std::optional<Area> area{};
+    std::vector<std::pair<std::uint32_t, Timer::Reading>> clocks{}; ///< by timer, times two, plus climate
+    std::vector<std::pair<std::uint32_t, SeenCell>> cells{};        ///< by how many cells of the area on from the last
+    CreatureNews creatures{};
+    std::vector<Patch> patches{};
+    std::optional<std::vector<std::pair<Cell, KindId>>>
+        dots{}; ///< some of the creatures that matter, for the coarse map
     /// Tallies as "stocked log", levels as "level rain", and the "speed", where 0 is paused.
-    std::map<std::string, std::int64_t> figures;
+    std::map<std::string, std::int64_t> figures{};
     /// The world's conditions, and "cursor": why, of the cell under it. Invites come here too, as `InviteTexts` says.
-    std::map<std::string, std::string> texts;
-    std::vector<Event> events; ///< chat among them
-    std::vector<Receipt> receipts;
-    std::optional<Inspection> inspection;
-    std::optional<Sketch> overlay;
-    std::optional<Preview> preview;
-    std::optional<std::vector<Person>> people;
-    std::optional<std::vector<Player>> players;
-    std::optional<std::vector<std::pair<std::string, int>>> timings; ///< nanoseconds a tick
-    std::string farewell;                                            ///< if not empty, why nothing more will come
+    std::map<std::string, std::string> texts{};
+    std::vector<Event> events{}; ///< chat among them
+    std::vector<Receipt> receipts{};
+    std::optional<Inspection> inspection{};
+    std::optional<Sketch> overlay{};
+    std::optional<Preview> preview{};
+    std::optional<std::vector<Person>> people{};
+    std::optional<std::vector<Player>> players{};
+    std::optional<std::vector<std::pair<std::string, int>>> timings{}; ///< nanoseconds a tick
+    std::string farewell{};                                            ///< if not empty, why nothing more will come
 
     void fields(auto& visit) {
         visit("tick", tick);

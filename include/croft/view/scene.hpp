@@ -7,12 +7,12 @@
 namespace croft {
 
 struct SeenCreature {
-    ThingId id;
-    KindId kind;
-    Cell cell;
-    std::string name;
-    Doing doing;
-    std::vector<SeenThing> load;
+    ThingId id{};
+    KindId kind{};
+    Cell cell{};
+    std::string name{};
+    Doing doing{};
+    std::vector<SeenThing> load{};
     /// Where it is drawn, on its way to its cell. It is the front end's to move.
     float x = 0;
     float y = 0;
@@ -21,10 +21,10 @@ struct SeenCreature {
 
 struct Overview {
     int stride = 1;
-    Size size;
-    std::vector<std::uint16_t> pixels; ///< as in a `Patch`, or `unknown`
+    Size size{};
+    std::vector<std::uint16_t> pixels{}; ///< as in a `Patch`, or `unknown`
     /// The rows that have changed, which whoever draws it takes.
-    std::vector<bool> fresh_rows;
+    std::vector<bool> fresh_rows{};
 
     static constexpr std::uint16_t unknown = 0xffff;
 };

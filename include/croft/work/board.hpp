@@ -23,7 +23,7 @@ class OpenWork;
 using Topic = std::uint32_t;
 
 struct Shelf {
-    ZoneId zone;
+    ZoneId zone{};
     Topic topic = 0;
     CellSet cells;
 };

@@ -10,7 +10,7 @@ public:
     struct Held {
         int amount = 0;
         int tag = 0;
-        std::vector<ThingId> pawns; ///< once for each claim, in order of id
+        std::vector<ThingId> pawns{}; ///< once for each claim, in order of id
 
         friend bool operator==(const Held&, const Held&) = default;
     };

@@ -15,7 +15,7 @@ using SpaceId = Id<struct SpaceTag, std::uint16_t>;
 inline constexpr SpaceId thing_space{0};
 
 struct Claim {
-    SpaceId space; ///< none, if the step claims nothing
+    SpaceId space{}; ///< none, if the step claims nothing
     std::uint64_t key = 0;
     int amount = 1;
     int limit = 1; ///< on all claims to the key together
@@ -50,12 +50,12 @@ struct Wait {
 };
 
 struct Step {
-    ActionId action;
-    Goal place; ///< where the pawn goes first, and where offers are looked at again when the claim comes or goes
-    ThingId thing;
-    Amount amount; ///< `thing` and `amount` mean what the action wants them to
-    Claim claim;   ///< held from the start of the job to the end of this step
-    Wait wait;
+    ActionId action{};
+    Goal place{}; ///< where the pawn goes first, and where offers are looked at again when the claim comes or goes
+    ThingId thing{};
+    Amount amount{}; ///< `thing` and `amount` mean what the action wants them to
+    Claim claim{};   ///< held from the start of the job to the end of this step
+    Wait wait{};
 
     void fields(auto& visit) {
         visit("action", action);
@@ -68,14 +68,14 @@ struct Step {
 };
 
 struct Job {
-    std::vector<Step> steps;
+    std::vector<Step> steps{};
     /// The pawn puts down what it holds when the job starts, and again however it ends.
     bool uses_hands = false;
-    WorkId work; ///< none for a job that was assigned
+    WorkId work{}; ///< none for a job that was assigned
     std::uint32_t done = 0;
     int progress = 0;      ///< of the current step
     int pace = 100;        ///< a percentage, fixed when the job starts
-    Goal heading;          ///< the current step's place, unless its action has sent the pawn on
+    Goal heading{};        ///< the current step's place, unless its action has sent the pawn on
     Tick waits_since = -1; ///< when it came to a step that has a wait
     bool let_in = false;
 
@@ -100,8 +100,8 @@ struct Outcome {
 
     Status status = Status::done;
     int ticks = 1; ///< until it is called again
-    Text reason;   ///< why it failed
-    Goal goal;
+    Text reason{}; ///< why it failed
+    Goal goal{};
 
     bool is_done() const { return status == Status::done; }
 
@@ -114,14 +114,14 @@ struct Outcome {
 
 /// One tick of a pawn's work at a step.
 struct Turn {
-    ThingId pawn;
+    ThingId pawn{};
     const Step& step;
     int& progress; ///< starts at 0, and is kept if the pawn is pushed away
-    int effort;    ///< how many ticks of labour this one is worth: 1 at the usual pace, and perhaps 0
+    int effort{};  ///< how many ticks of labour this one is worth: 1 at the usual pace, and perhaps 0
 
-    int pace;
-    Goal heading;
-    bool there;     ///< false only for an action that `looks_every`
+    int pace{};
+    Goal heading{};
+    bool there{};   ///< false only for an action that `looks_every`
     int stride = 1; ///< the most ticks of labour that `labour_on` books at once: more in a great colony
 
     Cell cell() const { return step.place.cell; }
@@ -146,13 +146,13 @@ struct Turn {
 };
 
 struct Action {
-    std::string name;
+    std::string name{};
     /// Called while the pawn is at the step's place.
-    std::function<Outcome(const Turn&)> perform;
+    std::function<Outcome(const Turn&)> perform{};
     /// Completes "it is going to ...": "fell the tree at [3, 4]".
-    std::function<std::string(const Step& step)> describe;
+    std::function<std::string(const Step& step)> describe{};
     /// Optional: the skill that it uses and trains.
-    std::string skill;
+    std::string skill{};
     /// If not 0, `perform` is also called on the way, this many ticks after setting out and then as it asks.
     int looks_every = 0;
 };

@@ -17,8 +17,8 @@ class WorkUpkeep;
 
 /// The place that a pawn has chosen, for a kind of work to make a job of.
 struct Offer {
-    ThingId pawn;
-    Cell cell;
+    ThingId pawn{};
+    Cell cell{};
     const Shelf& shelf;
     Router& router;
     Way way{}; ///< the pawn's

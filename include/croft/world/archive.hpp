@@ -23,7 +23,7 @@ public:
     explicit PendingArchive(const World& world);
 
     struct Finished {
-        Bytes bytes;            ///< what `archive` would have given
+        Bytes bytes{};          ///< what `archive` would have given
         std::uint64_t hash = 0; ///< and `World::hash`
     };
     /// `now_and_then` is called about every millisecond, at moments when it can sleep without holding the world up.
@@ -43,14 +43,14 @@ private:
 std::unique_ptr<World> clone(const World& world, int threads = 1);
 
 struct Unarchived {
-    std::unique_ptr<World> world;
+    std::unique_ptr<World> world{};
     /// The release that wrote it, as text that is safe to print.
-    std::string release;
+    std::string release{};
     /// Whether it now has another release, other rules or more content than it was written with. It may then not run as
     /// it would have.
     bool upgraded = false;
     /// The saved fields that nothing read and no migration dropped. What they held is not in the world.
-    Keys unread;
+    Keys unread{};
 };
 
 /// The world gets every one of `rules` but those that it left out on purpose.

@@ -10,8 +10,8 @@ namespace croft {
 struct Sketch {
     /// Hues 0 to 6 can be told apart without telling red from green. Higher ones are shades of those.
     struct Mark {
-        Cell from;
-        Cell to;
+        Cell from{};
+        Cell to{};
         std::uint8_t hue = 0;
         std::uint8_t strength = 255;
 
@@ -23,9 +23,9 @@ struct Sketch {
         }
     };
 
-    std::vector<Mark> tints;
-    std::vector<Mark> boxes;
-    std::vector<Mark> lines;
+    std::vector<Mark> tints{};
+    std::vector<Mark> boxes{};
+    std::vector<Mark> lines{};
 
     /// `percent` is how strongly.
     void tint(Cell cell, std::uint8_t hue, int percent) {

@@ -22,9 +22,9 @@
 namespace croft {
 
 struct Layout {
-    Size size;
+    Size size{};
     /// A content letter for each cell, in reading order. If it is empty, all is bare ground.
-    std::string letters;
+    std::string letters{};
 
     /// From a host's own grid, in reading order, each of whose numbers is a place in `legend`.
     static Layout of(Size size, const auto& numbers, std::string_view legend) {
@@ -37,15 +37,15 @@ struct Layout {
 };
 
 struct WorldDef {
-    Rules rules;
+    Rules rules{};
     /// If null, the rules' own.
-    std::shared_ptr<const Content> content;
-    Layout layout;
+    std::shared_ptr<const Content> content{};
+    Layout layout{};
     std::uint64_t seed = 1;
     /// 0 means one for each core.
     int threads = 1;
     /// The names of rules that are left out on purpose. A saved world that is opened gets any other that it lacks.
-    Keys left_out;
+    Keys left_out{};
 };
 
 /// Numbers a world's orders from 0, as they are given.
@@ -53,7 +53,7 @@ using Ticket = std::int64_t;
 
 struct Refusal {
     Ticket ticket = 0;
-    std::string cause;
+    std::string cause{};
 };
 
 /// Units by the name of their kind, leaving out those that have none.
@@ -61,10 +61,10 @@ using Tally = std::map<std::string, std::int64_t>;
 
 /// Something that a rule knows about a thing, such as its percentage of rot.
 struct Detail {
-    Text name;
+    Text name{};
     double value = 0;
     bool is_flag = false;
-    std::string text; ///< in place of the value, if it is not empty
+    std::string text{}; ///< in place of the value, if it is not empty
 
     /// If the value is the percentage of this timer that has passed, or that is left if it `falls`, front ends work it
     /// out for themselves. Otherwise the rule has `Things::notice` the thing when the value changes.
@@ -83,11 +83,11 @@ struct Detail {
 
 /// Something that a player should hear of.
 struct Event {
-    std::string kind; ///< one word, such as "raid" or "death"
-    std::string text;
-    std::optional<Cell> cell;
+    std::string kind{}; ///< one word, such as "raid" or "death"
+    std::string text{};
+    std::optional<Cell> cell{};
     Tick tick = 0;
-    FactionId faction; ///< the only one that hears of it; none if all do
+    FactionId faction{}; ///< the only one that hears of it; none if all do
 
     void fields(auto& visit) {
         visit("kind", kind);
@@ -100,11 +100,11 @@ struct Event {
 
 /// What an order would do.
 struct Preview {
-    std::string objection;    ///< why not, of the whole order or else of the first cell that it would pass over
-    std::vector<Cell> passed; ///< the cells of its area that it would pass over
-    int cells = 0;            ///< and how many it would not; -1 if its rule does not say
-    std::vector<Amount> cost;
-    std::optional<Cell> target; ///< of an order that chooses one, as a grab does
+    std::string objection{};    ///< why not, of the whole order or else of the first cell that it would pass over
+    std::vector<Cell> passed{}; ///< the cells of its area that it would pass over
+    int cells = 0;              ///< and how many it would not; -1 if its rule does not say
+    std::vector<Amount> cost{};
+    std::optional<Cell> target{}; ///< of an order that chooses one, as a grab does
 
     void fields(auto& visit) {
         visit("objection", objection);
