@@ -13,7 +13,9 @@ std::string_view built_in_content(std::string_view name) {
 }
 
 Rule basics_rule() {
-    return {.name = "basics", .content = built_in_content("basics")};
+    return {.name = "basics",
+            .content = built_in_content("basics"),
+            .gives_way = {.sections = {"faction", "way"}, .thing_keys = {"faction", "size"}}};
 }
 
 Rules builtin_rules() {

@@ -91,9 +91,14 @@ std::vector<Layer> layers_of(const Rules& rules, const ContentKeys& keys) {
                         counts_as_built_in(rule) ? Layer::Source::built_in : Layer::Source::rule},
                        rules, sections, all);
     }
+    Keys stripped = keys.given_way;
+    if (std::ranges::contains(stripped, "faction")) {
+        // The factions that it would name are gone.
+        stripped.emplace_back("thing.faction");
+    }
     for (Layer& layer : all) {
         if (layer.source == Layer::Source::built_in) {
-            strip_names(layer.table, keys.given_way);
+            strip_names(layer.table, stripped);
         }
     }
     return all;

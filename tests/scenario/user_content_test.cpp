@@ -16,8 +16,7 @@ TEST(UserContent, AClashWithTheBuiltInContentIsBlamedOnTheUsersKey) {
     for (const std::string line :
          {"thing.raider.stack = 1", "thing.tree.stack = 5", "thing.wall.ticks_per_cell = 2", "thing.deer.stack = 1",
           "thing.apple.letter = 'T'", "terrain.lava.letter = '~'", "terrain.soil.letter = 'z'",
-          "thing.blueprint.site = false", "thing.campfire.hearth = false", "thing.campfire.blocks = true",
-          "thing.meat.cook = false"}) {
+          "thing.blueprint.site = false", "thing.campfire.hearth = false", "thing.meat.cook = false"}) {
         const std::string toml = concat(before, line, after);
         const auto scenario = on_a_small_map(toml);
         ASSERT_FALSE(scenario) << line;

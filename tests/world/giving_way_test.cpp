@@ -138,12 +138,15 @@ TEST(GivingWay, TheEnginesOwnKeysGiveWayToo) {
     EXPECT_EQ(world->content()[world->kind("coat")].key("size")->text(), "large");
     EXPECT_EQ(world->content().section("faction").shown(), "{ guild = 3 }");
     EXPECT_EQ(world->content().section("need").shown(), "{ thread = false }");
+    EXPECT_EQ(world->content()[world->kind("raider")].key("faction"), nullptr);
+    const auto guilds = tiny_world(plus(builtin_rules(), {.name = "guilds", .keys = {.sections = {"faction"}}}));
+    EXPECT_EQ(guilds->content().factions().size(), 1U);
 }
 
 TEST(GivingWay, TheTavernPlaysAsItDoesWithoutItsNamesakes) {
     const auto evening = [](const Rules& rules) {
-        Scenario scenario =
-            or_throw(Scenario::open(CROFT_SOURCE_DIR "/tests/package/examples_0_1_0/tavern/evening.toml", plus(rules, tavern_rule())));
+        Scenario scenario = or_throw(Scenario::open(
+            CROFT_SOURCE_DIR "/tests/package/examples_0_1_0/tavern/evening.toml", plus(rules, tavern_rule())));
         while (scenario.world().tick() < 330) {
             or_throw(scenario.step());
         }
