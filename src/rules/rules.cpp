@@ -14,7 +14,9 @@ std::string_view built_in_content(std::string_view name) {
 }
 
 Rule basics_rule() {
-    return {.name = "basics", .content = concat(built_in_content("basics"), built_in_content("basics_presentation"))};
+    return {.name = "basics",
+            .content = concat(built_in_content("basics"), built_in_content("basics_presentation")),
+            .gives_way = {.sections = {"faction", "way"}, .thing_keys = {"faction", "size"}}};
 }
 
 Rules builtin_rules() {

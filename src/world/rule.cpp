@@ -98,9 +98,14 @@ std::vector<Layer> layers_of(const Rules& rules, ContentKeys& keys) {
             }
         }
     }
+    Keys stripped = keys.given_way;
+    if (std::ranges::contains(stripped, "faction")) {
+        // The factions that it would name are gone.
+        stripped.emplace_back("thing.faction");
+    }
     for (Layer& layer : all) {
         if (layer.source == Layer::Source::built_in) {
-            strip_names(layer.table, keys.given_way);
+            strip_names(layer.table, stripped);
         }
     }
     return all;

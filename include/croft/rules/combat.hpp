@@ -13,8 +13,8 @@ namespace croft {
 
 /// Colonists by their names, and those who stand in an area. Those under direct control are left out.
 struct Group {
-    Keys who;
-    std::optional<Area> from;
+    Keys who{};
+    std::optional<Area> from{};
 
     std::optional<Objection> check(const Content& content) const;
     void fields(auto& visit) {
@@ -26,8 +26,8 @@ struct Group {
 /// The group stands guard about a cell for some hours, and fights any enemy that comes near.
 struct Send : Group {
     static constexpr std::string_view verb = "send";
-    static constexpr Button button{"Send the selected colonists to stand guard at a place", 'G'};
-    Cell to;
+    static constexpr Button button{"Send the selected people to stand guard at a place", 'G'};
+    Cell to{};
 
     void fields(auto& visit) {
         Group::fields(visit);
@@ -38,8 +38,8 @@ struct Send : Group {
 /// The group goes after the creature or the building that is on a cell now, until it is gone.
 struct Attack : Group {
     static constexpr std::string_view verb = "attack";
-    static constexpr Button button{"Send the selected colonists against a creature or a building"};
-    Cell aim;
+    static constexpr Button button{"Send the selected people against a creature or a building"};
+    Cell aim{};
 
     void fields(auto& visit) {
         Group::fields(visit);
@@ -50,7 +50,7 @@ struct Attack : Group {
 /// The group goes back to work.
 struct Dismiss : Group {
     static constexpr std::string_view verb = "dismiss";
-    static constexpr Button button{"Send the selected colonists back to work"};
+    static constexpr Button button{"Send the selected people back to work"};
 };
 
 class Combat {

@@ -23,11 +23,11 @@ public:
         bool joins = false;
         bool flames = false;
         bool lain_in = false;
-        std::optional<Slot> young;
+        std::optional<Slot> young{};
     };
     struct MarkSlots {
-        std::optional<Slot> sign;
-        std::optional<Slot> pattern;
+        std::optional<Slot> sign{};
+        std::optional<Slot> pattern{};
     };
 
     explicit Atlas(const Content& content);

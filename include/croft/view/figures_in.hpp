@@ -7,16 +7,16 @@
 namespace croft {
 
 struct Figure {
-    ThingId id;
-    KindId kind;
+    ThingId id{};
+    KindId kind{};
     /// In cells. A creature is part of the way from its last cell to its own. Of a large thing, its top left.
     float x = 0;
     float y = 0;
     int count = 1;
     int health = 0;
-    ThingId holder;
-    FactionId owner;
-    std::optional<Footprint> footprint;
+    ThingId holder{};
+    FactionId owner{};
+    std::optional<Footprint> footprint{};
 };
 
 /// Everything in an area, each once, in reading order; what a thing holds comes after it. `between` is how far the

@@ -6,7 +6,7 @@
 namespace croft {
 
 struct Footprint {
-    Area area;
+    Area area{};
     std::uint8_t turn = 0; ///< in quarters, clockwise
 
     void fields(auto& visit) {

@@ -7,11 +7,11 @@ namespace croft {
 
 /// Each part goes in the first field of its type. A part that the order has no field for is left out.
 struct Gesture {
-    std::vector<ThingId> pawns;
-    std::optional<Cell> cell;
-    std::string kind;
-    std::string name;
-    std::optional<int> number;
+    std::vector<ThingId> pawns{};
+    std::optional<Cell> cell{};
+    std::string kind{};
+    std::string name{};
+    std::optional<int> number{};
 
     /// The inside of a TOML table.
     std::string as_order(const OrderForm& form) const;

@@ -17,15 +17,15 @@ struct Look {
 
     Area area{{0, 0}, {-1, -1}};
     int overview_side = 0; ///< the most pixels a side of the coarse map; 0 for none
-    ThingId selected;
-    std::optional<Cell> cursor;
-    std::string overlay;
-    std::string preview; ///< an order that the player is about to give
+    ThingId selected{};
+    std::optional<Cell> cursor{};
+    std::string overlay{};
+    std::string preview{}; ///< an order that the player is about to give
     int people_from = 0;
     int people = 0;
     bool timings = false;
     /// At the first tick from this, an update comes in which nothing is held back.
-    std::optional<Tick> exact_at;
+    std::optional<Tick> exact_at{};
 
     friend bool operator==(const Look&, const Look&) = default;
     void fields(auto& visit) {
@@ -45,9 +45,9 @@ struct Look {
 struct Request {
     static constexpr std::size_t longest_order = 16'384;
 
-    std::optional<Look> look;
+    std::optional<Look> look{};
     /// Each is its number, which rises, and a TOML table as in a scenario's `[[order]]`.
-    std::vector<std::pair<std::int64_t, std::string>> orders;
+    std::vector<std::pair<std::int64_t, std::string>> orders{};
 
     void fields(auto& visit) {
         visit("look", look);
@@ -59,11 +59,11 @@ struct Request {
 struct Gauge {
     static constexpr int scale = 1'000'000;
 
-    std::string name;
+    std::string name{};
     std::int64_t value = 0; ///< times `scale`
     bool is_flag = false;
-    std::string text;
-    std::optional<Timer::Stamp> stamp;
+    std::string text{};
+    std::optional<Timer::Stamp> stamp{};
     bool falls = false;
 
     void fields(auto& visit) {
@@ -77,16 +77,16 @@ struct Gauge {
 };
 
 struct SeenThing {
-    ThingId id;
-    KindId kind;
+    ThingId id{};
+    KindId kind{};
     int count = 1;
     int health = 0;
-    ThingId holder;
-    std::string name;
-    std::vector<Gauge> gauges;
-    FactionId owner;
-    std::optional<Footprint> footprint;
-    Variant variant;
+    ThingId holder{};
+    std::string name{};
+    std::vector<Gauge> gauges{};
+    FactionId owner{};
+    std::optional<Footprint> footprint{};
+    Variant variant{};
 
     /// With no gauges.
     static SeenThing of(const Things& things, ThingId thing) {
@@ -122,12 +122,12 @@ struct SeenCell {
     /// Of a larger pile, no more are sent.
     static constexpr std::size_t most_things = 256;
 
-    TerrainId terrain; ///< none until the cell has come
+    TerrainId terrain{}; ///< none until the cell has come
     Barrier barrier = Barrier::none;
     bool indoors = false;
     std::uint32_t marks = 0; ///< a bit for each of `Welcome::marks`
     /// And what they hold, but no creature. A large thing is only on the first of its cells that is in view.
-    std::vector<SeenThing> things;
+    std::vector<SeenThing> things{};
 
     void fields(auto& visit) {
         visit("terrain", terrain);
@@ -139,7 +139,7 @@ struct SeenCell {
 };
 
 struct Doing {
-    ActionId action;         ///< none while it walks or is idle
+    ActionId action{};       ///< none while it walks or is idle
     std::uint8_t facing = 8; ///< the direction of its work, or 8
     bool controlled = false;
     int health = 0;
@@ -157,11 +157,11 @@ struct Doing {
 /// the rest name creatures by their places in the list that makes.
 struct CreatureNews {
     struct Arrival {
-        ThingId id;
-        KindId kind;
-        Cell cell;
-        std::string name;
-        FactionId owner;
+        ThingId id{};
+        KindId kind{};
+        Cell cell{};
+        std::string name{};
+        FactionId owner{};
 
         void fields(auto& visit) {
             visit("id", id);
@@ -176,11 +176,11 @@ struct CreatureNews {
     static constexpr int longest_gap = 30;
     static constexpr std::uint8_t skip = 0xff;
 
-    std::vector<std::uint32_t> gone;
-    std::vector<Arrival> arrived;
-    std::vector<std::uint8_t> steps;
-    std::vector<std::pair<std::uint32_t, Doing>> doings;
-    std::vector<std::pair<std::uint32_t, std::vector<SeenThing>>> loads;
+    std::vector<std::uint32_t> gone{};
+    std::vector<Arrival> arrived{};
+    std::vector<std::uint8_t> steps{};
+    std::vector<std::pair<std::uint32_t, Doing>> doings{};
+    std::vector<std::pair<std::uint32_t, std::vector<SeenThing>>> loads{};
 
     bool empty() const { return gone.empty() && arrived.empty() && steps.empty() && doings.empty() && loads.empty(); }
     void fields(auto& visit) {
@@ -194,18 +194,18 @@ struct CreatureNews {
 
 /// It comes first, and again after a reconnection or a change of faction. The front end then forgets what it has seen.
 struct Welcome {
-    Size size;
-    std::string content;      ///< TOML
-    std::string presentation; ///< TOML: all that is declared, under the key "all"
-    ContentKeys keys;
-    Numbering numbering;
-    std::vector<OrderForm> forms;
-    Keys actions;
-    Keys works;
-    Keys marks;
+    Size size{};
+    std::string content{};      ///< TOML
+    std::string presentation{}; ///< TOML: all that is declared, under the key "all"
+    ContentKeys keys{};
+    Numbering numbering{};
+    std::vector<OrderForm> forms{};
+    Keys actions{};
+    Keys works{};
+    Keys marks{};
     int timers = 0;
-    FactionId faction; ///< that it sees as, and gives orders as
-    Cell home;         ///< where one of that faction's workers is, or else the middle
+    FactionId faction{}; ///< that it sees as, and gives orders as
+    Cell home{};         ///< where one of that faction's workers is, or else the middle
     int player = 0;
     bool admin = false;
 
@@ -240,7 +240,7 @@ struct Patch {
 
     int stride = 1; ///< cells to a pixel's side
     std::uint32_t first = 0;
-    std::vector<std::uint16_t> pixels;
+    std::vector<std::uint16_t> pixels{};
 
     void fields(auto& visit) {
         visit("stride", stride);
@@ -250,14 +250,14 @@ struct Patch {
 };
 
 struct Inspection {
-    ThingId id; ///< none if it has gone
-    Cell cell;
-    std::string title;
-    std::string why;
-    std::vector<SeenThing> things; ///< itself, and then what it holds
-    Keys steps;                    ///< of its job, with what each has claimed
-    Keys components;
-    Sketch sketch;
+    ThingId id{}; ///< none if it has gone
+    Cell cell{};
+    std::string title{};
+    std::string why{};
+    std::vector<SeenThing> things{}; ///< itself, and then what it holds
+    Keys steps{};                    ///< of its job, with what each has claimed
+    Keys components{};
+    Sketch sketch{};
 
     void fields(auto& visit) {
         visit("id", id);
@@ -272,12 +272,12 @@ struct Inspection {
 };
 
 struct Person {
-    ThingId id;
-    std::string name;
-    std::string job;
-    Cell cell;
+    ThingId id{};
+    std::string name{};
+    std::string job{};
+    Cell cell{};
     int health = 0;
-    std::vector<std::uint8_t> priorities; ///< by `Welcome::works`
+    std::vector<std::uint8_t> priorities{}; ///< by `Welcome::works`
 
     void fields(auto& visit) {
         visit("id", id);
@@ -291,9 +291,9 @@ struct Person {
 
 struct Player {
     int number = 0;
-    std::string name;
-    std::optional<Cell> cursor; ///< only for others of its faction
-    FactionId faction;
+    std::string name{};
+    std::optional<Cell> cursor{}; ///< only for others of its faction
+    FactionId faction{};
 
     void fields(auto& visit) {
         visit("number", number);
@@ -306,7 +306,7 @@ struct Player {
 /// An order has been dealt with, and if it was carried out it is on disk.
 struct Receipt {
     std::int64_t number = 0;
-    std::string refusal; ///< empty if it was carried out
+    std::string refusal{}; ///< empty if it was carried out
     bool malformed = false;
     bool unsaved = false; ///< it was refused because the server could not write it down
 
@@ -351,27 +351,27 @@ struct InviteTexts {
 struct Update {
     Tick tick = 0;
     bool exact = false;
-    std::optional<Welcome> welcome;
-    std::optional<Area> area;
-    std::vector<std::pair<std::uint32_t, Timer::Reading>> clocks; ///< by timer, times two, plus climate
-    std::vector<std::pair<std::uint32_t, SeenCell>> cells;        ///< by how many cells of the area on from the last
-    CreatureNews creatures;
-    std::vector<Patch> patches;
+    std::optional<Welcome> welcome{};
+    std::optional<Area> area{};
+    std::vector<std::pair<std::uint32_t, Timer::Reading>> clocks{}; ///< by timer, times two, plus climate
+    std::vector<std::pair<std::uint32_t, SeenCell>> cells{};        ///< by how many cells of the area on from the last
+    CreatureNews creatures{};
+    std::vector<Patch> patches{};
     std::optional<std::vector<std::pair<Cell, FactionId>>>
-        dots; ///< some of the factions' creatures, for the coarse map
+        dots{}; ///< some of the factions' creatures, for the coarse map
     /// `FigureNames` and `InviteTexts` have the names in these two.
-    std::map<std::string, std::int64_t> figures;
-    std::map<std::string, std::string> texts;
-    std::vector<Event> events; ///< chat among them
-    std::vector<Receipt> receipts;
-    std::optional<Inspection> inspection;
-    std::optional<Keys> overlay_names;
-    std::optional<Sketch> overlay;
-    std::optional<Preview> preview;
-    std::optional<std::vector<Person>> people;
-    std::optional<std::vector<Player>> players;
-    std::optional<std::vector<std::pair<std::string, int>>> timings; ///< nanoseconds a tick
-    std::string farewell;                                            ///< if not empty, why nothing more will come
+    std::map<std::string, std::int64_t> figures{};
+    std::map<std::string, std::string> texts{};
+    std::vector<Event> events{}; ///< chat among them
+    std::vector<Receipt> receipts{};
+    std::optional<Inspection> inspection{};
+    std::optional<Keys> overlay_names{};
+    std::optional<Sketch> overlay{};
+    std::optional<Preview> preview{};
+    std::optional<std::vector<Person>> people{};
+    std::optional<std::vector<Player>> players{};
+    std::optional<std::vector<std::pair<std::string, int>>> timings{}; ///< nanoseconds a tick
+    std::string farewell{};                                            ///< if not empty, why nothing more will come
 
     void fields(auto& visit) {
         visit("tick", tick);
