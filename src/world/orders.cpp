@@ -183,6 +183,12 @@ Preview World::preview(const Command& command) const {
     if (const auto checked = check(command); !checked) {
         return {.objection = checked.error().cause};
     }
+    const Result<FactionId> faction =
+        things_.acting() && !command.faction ? Result<FactionId>(things_.acting()) : faction_for(command);
+    if (!faction) {
+        return {.objection = faction.error().cause};
+    }
+    const auto acting = acting_for(*faction);
     const auto& preview = registry_->verbs.at(command.verb).preview;
     return preview ? preview(command) : Preview{.cells = -1};
 }

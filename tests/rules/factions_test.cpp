@@ -166,6 +166,17 @@ TEST(Factions, OneLearnsNothingOfAnothersPlansOrReasons) {
     }
 }
 
+TEST(Factions, APreviewIsOfTheOrdersFaction) {
+    Colony colony(red_and_blue(R"(map.rows = ["...."]
+        spawn = [{ kind = "colonist", at = [0, 0], faction = "red", name = "Rob" }, { kind = "wall", at = [3, 0], faction = "red" }])"));
+    const World& world = colony.world();
+    const auto preview = [&](const std::string& order) { return world.preview(world.read_order(parse_order(order))); };
+    EXPECT_EQ(preview(R"({ do = "deconstruct", at = [3, 0], faction = "red" })").cells, 1);
+    EXPECT_EQ(preview(R"({ do = "deconstruct", at = [3, 0], faction = "blue" })").cells, 0);
+    EXPECT_TRUE(
+        mentions(preview(R"({ do = "grab", who = "Rob", aim = [1, 0], faction = "blue" })").objection, "belongs to"));
+}
+
 TEST(Factions, APawnThatChangesSidesDropsItsWorkAndTakesItsNewFactions) {
     Colony colony(red_and_blue(R"(map.rows = "T....T"
         spawn = [{ kind = "colonist", at = [2, 0], faction = "red", name = "Rob" }, { kind = "stick", holder = "Rob" }]

@@ -7,6 +7,7 @@
 
 #include <croft/core/visitor.hpp>
 
+#include <memory>
 #include <optional>
 
 namespace croft {
