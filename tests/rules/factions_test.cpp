@@ -1,3 +1,5 @@
+#include <croft/view/viewer.hpp>
+
 #include <support/colony.hpp>
 
 namespace croft {
