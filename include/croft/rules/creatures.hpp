@@ -12,8 +12,17 @@ inline constexpr Tick ticks_per_year = 4 * ticks_per_season;
 /// A full one lasts for the first. The creature then wants more, and after the second it has run out.
 class Need {
 public:
+    /// One that is not read from a key of the creatures.
+    struct Def {
+        std::string name{};              ///< of its detail
+        std::string timer{};             ///< the name of its first timer. The second has " endured" after that
+        std::vector<Duration> lasts{};   ///< by kind
+        std::vector<Duration> endures{}; ///< for the same kinds
+    };
+
     /// `changed` is told when a creature comes to want it, runs out, or is given some.
     Need(Setup& setup, const std::string& name, std::function<void(ThingId)> changed);
+    Need(Setup& setup, const Def& def, std::function<void(ThingId)> changed);
     Need(const Need&) = delete;
     Need& operator=(const Need&) = delete;
 

@@ -11,6 +11,8 @@ class Thought {
 public:
     /// One that colonists have while `holds` is true of them.
     static void condition(Setup& setup, const std::string& name, std::function<bool(ThingId)> holds);
+    /// The same, with points of its own and no entry in content.
+    static void condition(Setup& setup, const std::string& name, int points, std::function<bool(ThingId)> holds);
     /// One that is given, and then remembered for as long as it `lasts`.
     Thought(Setup& setup, const std::string& name);
 

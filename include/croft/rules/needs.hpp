@@ -1,7 +1,7 @@
 // What makes colonists people: hunger, tiredness and loneliness, a name, an age, and skills.
 //
-// To add a need of your own, make a `Need`, meet it by a work that is an `urge` or by an `Impulse`, and give it a
-// `Thought`.
+// Content can declare more, as `[need.NAME]`. For one that is met in some other way, make a `Need`, meet it by a work
+// that is an `urge` or by an `Impulse`, and give it a `Thought`.
 #pragma once
 
 #include <croft/rules/carrying.hpp>

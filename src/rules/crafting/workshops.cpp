@@ -1,5 +1,6 @@
 // A workshop follows one of its bills at a time. It is brought the items, has its labour or its time on the fire, and
 // then holds the products until someone takes them away.
+#include "fuel.hpp"
 #include "recipes.hpp"
 
 #include <croft/core/spiral.hpp>
@@ -50,7 +51,7 @@ class Workshops {
 public:
     Workshops(Setup& setup, const Cooking& cooking)
         : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
-          clearing_(setup.needed<Clearing>()), recipes_(read_recipes(world_.content(), cooking)),
+          clearing_(setup.needed<Clearing>()), recipes_(read_recipes(world_.content(), cooking)), fuel_(setup),
           deliveries_(
               setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }),
           craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
@@ -64,7 +65,7 @@ public:
         setup.system(Phase::late, [this] {
             shops_.each_in(band_of(world_.size(), world_.tick(), review_every),
                            [this](Cell cell, const Workshop& shop) {
-                               if (shop.bills.size() != 1 || shop.bills[0].keeps) {
+                               if (shop.bills.size() != 1 || shop.bills[0].keeps || wants_fuel(cell)) {
                                    choose(cell);
                                }
                            });
@@ -113,6 +114,19 @@ private:
     }
     bool is_for(Cell corner, FactionId faction) const {
         return shops_.contains(corner) && shops_.at(corner).faction == faction;
+    }
+
+    /// It does for as long as it has a bill that takes labour, even one that calls for nothing just now.
+    bool wants_fuel(Cell corner) const {
+        if (!fuel_.is_in_use() || !shops_.contains(corner) || !fuel_.is_needed_by(building_at(corner))) {
+            return false;
+        }
+        return std::ranges::any_of(shops_.at(corner).bills, [&](const Bill& bill) {
+            return recipes_[bill.recipe].labour > 0 && suits(recipes_[bill.recipe], building_at(corner));
+        });
+    }
+    bool is_out_of_fuel(Cell corner) const {
+        return wants_fuel(corner) && fuel_.ticks_left(building_at(corner), ingredients_at(corner)) == 0;
     }
 
     void cancel(Area area) {
@@ -195,16 +209,19 @@ private:
             shop.bills.clear();
             shop.faction = things_.owner(building);
         }
-        std::erase_if(shop.bills, [&](const Bill& bill) {
+        const std::size_t dropped = std::erase_if(shop.bills, [&](const Bill& bill) {
             return bill.count <= 0 ||
                    (!planned && (!suits(recipes_[bill.recipe], building) || things_.cell(building) != cell));
         });
+        if (dropped > 0 && fuel_.is_needed_by(building)) {
+            world_.work().touch(cell);
+        }
         const auto before = std::pair(shop.recipe, std::exchange(shop.batch, 0));
         int best = 0;
         for (const Bill& bill : shop.bills) {
             const Recipe& recipe = recipes_[bill.recipe];
             const int times = suits(recipe, building) ? times_wanted(bill, building, shop.faction) : 0;
-            const int merit = can_be_supplied(recipe, building, shop.faction)
+            const int merit = can_be_supplied(recipe.items, building, shop.faction)
                                   ? 2 + static_cast<int>(before.second > 0 && bill.recipe == before.first)
                                   : 1;
             if (times > 0 && merit > best) {
@@ -218,14 +235,20 @@ private:
             shop.labour = 0;
             world_.work().touch(cell);
         }
+        if (wants_fuel(cell)) {
+            fuel_.choose(building, [&](KindId kind) {
+                const Amount one_more{kind, things_.units_held(building, kind) + 1};
+                return can_be_supplied({&one_more, 1}, building, shop.faction);
+            });
+        }
         if (shop.bills.empty() && (!building || things_.cell(building) != cell || things_.held_by(building).empty())) {
             shops_.erase(cell);
         }
     }
 
-    bool can_be_supplied(const Recipe& recipe, ThingId building, FactionId faction) const {
+    bool can_be_supplied(std::span<const Amount> items, ThingId building, FactionId faction) const {
         const auto has_all_in = [&](ZoneId zone) {
-            return zone && std::ranges::all_of(recipe.items, [&](Amount item) {
+            return zone && std::ranges::all_of(items, [&](Amount item) {
                        return things_.units_held(building, item.kind) >= item.count ||
                               carrying_.in_supply(item.kind, zone) ||
                               deliveries_.coming(things_.cell(building)) == item.kind;
@@ -246,29 +269,65 @@ private:
         return supplied;
     }
 
-    Demand demand_at(Cell cell) const {
-        const Workshop* shop = busy_at(corner_at(cell));
+    std::vector<Amount> ingredients_at(Cell corner) const {
+        const Workshop* shop = busy_at(corner);
         if (shop == nullptr) {
             return {};
         }
-        Demand need{building_at(cell), recipes_[shop->recipe].items, shop->faction};
-        for (Amount& item : need.items) {
+        std::vector<Amount> items = recipes_[shop->recipe].items;
+        for (Amount& item : items) {
             item.count *= shop->batch;
         }
-        return need;
+        return items;
+    }
+
+    Demand demand_at(Cell cell) const {
+        const Cell corner = corner_at(cell);
+        if (wants_fuel(corner)) {
+            const ThingId building = building_at(corner);
+            return {building, fuel_.added_to(ingredients_at(corner), building), shops_.at(corner).faction};
+        }
+        const Workshop* shop = busy_at(corner);
+        if (shop == nullptr) {
+            return {};
+        }
+        return {building_at(cell), ingredients_at(corner), shop->faction};
+    }
+
+    bool holds_all(ThingId building, std::span<const Amount> items) const {
+        return std::ranges::all_of(items,
+                                   [&](Amount item) { return things_.units_held(building, item.kind) >= item.count; });
+    }
+
+    /// Labour is booked a stride at a time, so it is capped at what the fuel allows.
+    Outcome labour_with_fuel(const Turn& turn, Workshop& shop, ThingId building) {
+        const Recipe& recipe = recipes_[shop.recipe];
+        const int before = shop.labour;
+        const auto limit =
+            static_cast<int>(std::min<Tick>(recipe.labour, before + fuel_.ticks_left(building, recipe.items)));
+        Outcome outcome = turn.labour_on(shop.labour, limit);
+        shop.labour = std::min(shop.labour, limit);
+        fuel_.burn(building, recipe.items, std::max(shop.labour - before, 0));
+        if (outcome.is_done() && limit < recipe.labour) {
+            return Outcome::failed("the workshop ran out of fuel");
+        }
+        return outcome;
     }
 
     ChoreDef crafting() {
         const auto possible = [this](Cell cell) {
             const Workshop* shop = busy_at(cell);
-            return shop != nullptr && recipes_[shop->recipe].labour > 0 && deliveries_.missing(cell).empty() &&
+            return shop != nullptr && recipes_[shop->recipe].labour > 0 &&
+                   holds_all(building_at(cell), recipes_[shop->recipe].items) && !is_out_of_fuel(cell) &&
                    surplus_at(cell).empty();
         };
         const auto labour = [this](const Turn& turn) {
             Workshop& shop = shops_.at(corner_at(turn.cell()));
-            Outcome outcome = turn.labour_on(shop.labour, recipes_[shop.recipe].labour);
+            const ThingId building = building_at(turn.cell());
+            Outcome outcome = fuel_.is_needed_by(building) ? labour_with_fuel(turn, shop, building)
+                                                           : turn.labour_on(shop.labour, recipes_[shop.recipe].labour);
             if (outcome.is_done()) {
-                finish(shop, building_at(turn.cell()));
+                finish(shop, building);
             }
             return outcome;
         };
@@ -288,9 +347,24 @@ private:
                 .corner = std::bind_front(&Workshops::corner_at, this)};
     }
 
+    /// Gives the freshness of the stalest. Whatever else it holds is fuel, and stays.
+    int use_up_ingredients(ThingId building, std::vector<Amount> left) {
+        int fresh = wholly_fresh;
+        for (const ThingId item : things_.cargo(building)) {
+            const auto wanted = std::ranges::find(left, things_.kind_id(item), &Amount::kind);
+            if (wanted != left.end() && wanted->count > 0) {
+                const int units = std::min(wanted->count, things_.count(item));
+                fresh = std::min(fresh, freshness(world_, item));
+                wanted->count -= units;
+                things_.use_up(item, units, "crafted");
+            }
+        }
+        return fresh;
+    }
+
     void finish(Workshop& shop, ThingId building) {
         const Recipe& recipe = recipes_[shop.recipe];
-        const int fresh = use_up_cargo(world_, building, "crafted");
+        const int fresh = use_up_ingredients(building, recipe.items);
         for (const Amount product : recipe.makes) {
             const int stack = world_.content()[product.kind].stack;
             for (int left = product.count; left > 0; left -= stack) {
@@ -397,6 +471,9 @@ private:
         const std::string_view idle = things_.at(cell, Form::site) ? "its orders wait for it to be built"
                                                                    : "its orders call for nothing more just now";
         std::string text = shop != nullptr ? "making " + recipes_[shop->recipe].name : std::string(idle);
+        if (is_out_of_fuel(cell)) {
+            text += "; it has no fuel";
+        }
         for (const std::string& more : {deliveries_.why(cell), craft_.why(cell), collect_.why(cell)}) {
             text += more.empty() ? "" : "; " + more;
         }
@@ -408,6 +485,7 @@ private:
     Carrying& carrying_;
     const Clearing& clearing_;
     std::vector<Recipe> recipes_;
+    Fuel fuel_;
     CellMap<Workshop> shops_{world_.size()};
     std::map<std::pair<FactionId, KindId>, std::int64_t> under_way_; ///< units of each product, over all workshops
     Deliveries deliveries_;
@@ -441,15 +519,17 @@ Rule crafting_rule() {
     return {.name = "crafting",
             .needs = {"carrying"},
             .keys = {.sections = {"recipe"},
-                     .thing = {"cook", "hearth", "tool"},
+                     .thing = {"cook", "hearth", "tool", "fuel"},
                      .mentions = {{.path = "thing.*.cook.into", .needs_one = "thing.*.cook"},
+                                  {.path = "thing.*.fuel.items", .needs_one = "thing.*.fuel"},
                                   {.path = "recipe.*.at", .needs_one = "recipe.*"},
                                   {.path = "recipe.*.items", .needs_all = "recipe.*"},
                                   {.path = "recipe.*.makes", .needs_one = "recipe.*"},
                                   {.path = "recipe.*.cooks", .needs_all = "recipe.*", .with_key = "cook"}}},
             .content = built_in_content("crafting"),
             .install = install,
-            .after = {"hands"}};
+            .after = {"hands"},
+            .gives_way = {.thing_keys = {"fuel"}, .states = {"fuel"}}};
 }
 
 } // namespace croft

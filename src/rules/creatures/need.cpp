@@ -1,25 +1,34 @@
 #include <croft/rules/creatures.hpp>
 
 namespace croft {
+namespace {
 
-Need::Need(Setup& setup, const std::string& name, std::function<void(ThingId)> changed)
-    : things_(setup.world().things()), name_(name), changed_(std::move(changed)) {
+Need::Def need_from_key(const Content& content, const std::string& name) {
     using Spans = std::pair<int, int>;
-    const auto spans = things_.content().read_each<Spans>(name, Form::creature, [](const Value& value) {
+    const auto spans = content.read_each<Spans>(name, Form::creature, [](const Value& value) {
         value.allow({"lasts", "endures"});
         return Spans{value.at("lasts").number(1, max_ticks), value.at("endures").number(1, max_ticks)};
     });
+    return {name, name, durations(spans, &Spans::first), durations(spans, &Spans::second)};
+}
+
+} // namespace
+
+Need::Need(Setup& setup, const std::string& name, std::function<void(ThingId)> changed)
+    : Need(setup, need_from_key(setup.world().content(), name), std::move(changed)) {}
+
+Need::Need(Setup& setup, const Def& def, std::function<void(ThingId)> changed)
+    : things_(setup.world().things()), name_(def.name), changed_(std::move(changed)) {
     Clocks& clocks = setup.world().clocks();
     // In this order, so that one that has just begun to endure does not expire in the same pass.
-    enduring_ = &clocks.add({.name = name + " endured",
-                             .by_kind = durations(spans, &Spans::second),
+    enduring_ = &clocks.add({.name = def.timer + " endured",
+                             .by_kind = def.endures,
                              .starts = [](KindId) { return false; },
                              .expire = changed_});
-    lasting_ =
-        &clocks.add({.name = name, .by_kind = durations(spans, &Spans::first), .expire = [this](ThingId creature) {
-                         enduring_->start(creature);
-                         changed_(creature);
-                     }});
+    lasting_ = &clocks.add({.name = def.timer, .by_kind = def.lasts, .expire = [this](ThingId creature) {
+                                enduring_->start(creature);
+                                changed_(creature);
+                            }});
     setup.details([this](ThingId thing, std::vector<Detail>& details) {
         if (applies(things_.kind_id(thing))) {
             details.push_back({name_, 100.0 * static_cast<double>(lacks(thing)) /

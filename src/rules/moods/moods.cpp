@@ -37,6 +37,12 @@ void Thought::condition(Setup& setup, const std::string& name, std::function<boo
     }
 }
 
+void Thought::condition(Setup& setup, const std::string& name, int points, std::function<bool(ThingId)> holds) {
+    if (Moods* moods = setup.find_state<Moods>()) {
+        moods->causes_.push_back({name, points, std::move(holds)});
+    }
+}
+
 Thought::Thought(Setup& setup, const std::string& name) : things_(setup.world().things()) {
     if (Moods* moods = setup.find_state<Moods>()) {
         const int lasts = things_.content().section("thought").at(name).at("lasts").number(1, max_ticks);

@@ -1,4 +1,5 @@
 #include "chatting.hpp"
+#include "declared.hpp"
 
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/names.hpp>
@@ -14,8 +15,9 @@ constexpr int ground_restores = 2;
 
 class Sleeping {
 public:
-    Sleeping(Setup& setup, const Need& hunger)
+    Sleeping(Setup& setup, const Need& hunger, std::function<bool(ThingId)> other_need_wakes)
         : world_(setup.world()), weather_(setup.find_state<Weather>()), hunger_(hunger),
+          other_need_wakes_(std::move(other_need_wakes)),
           tiredness_(setup, "tiredness", [this](ThingId pawn) { world_.work().rouse(pawn); }),
           slept_rough_(setup, "slept_on_the_ground"), slept_indoors_(setup, "slept_indoors") {
         Resting& resting = setup.needed<Resting>();
@@ -37,17 +39,19 @@ private:
         } else if (world_.rooms().climate(world_.things().cell(pawn)) == Climate::indoors) {
             slept_indoors_.give(pawn);
         }
+        const Resting::Depth asleep = other_need_wakes_(pawn) ? Resting::Depth::light : Resting::Depth::deep;
         if (tiredness_.lacks(pawn) > 0) {
-            return hunger_.has_run_out(pawn) ? Resting::Depth::light : Resting::Depth::deep;
+            return hunger_.has_run_out(pawn) ? Resting::Depth::light : asleep;
         }
         // Lying in until dawn keeps the days in step with the sun.
         const bool lies_in = weather_ != nullptr && weather_->hour() < 6 && !world_.work().is_controlled(pawn);
-        return lies_in ? Resting::Depth::deep : Resting::Depth::enough;
+        return lies_in ? asleep : Resting::Depth::enough;
     }
 
     World& world_;
     const Weather* weather_;
     const Need& hunger_;
+    std::function<bool(ThingId)> other_need_wakes_;
     Need tiredness_;
     Thought slept_rough_;
     Thought slept_indoors_;
@@ -57,7 +61,8 @@ void install_needs(Setup& setup) {
     install_names(setup);
     setup.part<Ageing>(setup, true);
     setup.part<Skills>(setup);
-    setup.part<Sleeping>(setup, setup.state<Eating>("eating", setup).hunger());
+    const Need& hunger = setup.state<Eating>("eating", setup).hunger();
+    setup.part<Sleeping>(setup, hunger, install_declared_needs(setup));
     install_chatting(setup);
 }
 
@@ -66,11 +71,14 @@ void install_needs(Setup& setup) {
 Rule needs_rule() {
     return {.name = "needs",
             .needs = {"carrying", "resting"},
-            .keys = {.sections = {"skill"}, .thing = {"hunger", "tiredness", "loneliness", "food", "life", "hearth"}},
+            .keys = {.sections = {"skill", "need"},
+                     .thing = {"hunger", "tiredness", "loneliness", "food", "life", "hearth"},
+                     .mentions = {{.path = "need.*.who", .needs_one = "need.*"}, {"need.*.items"}, {"need.*.at"}}},
             .content = built_in_content("needs"),
             .install = install_needs,
             .version = 2,
-            .after = {"weather", "hands", "moods"}};
+            .after = {"weather", "hands", "moods"},
+            .gives_way = {.sections = {"need"}}};
 }
 
 } // namespace croft
