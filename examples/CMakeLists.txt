@@ -18,5 +18,8 @@ endforeach()
 add_executable(tavern tavern/main.cpp tavern/tavern.cpp)
 target_link_libraries(tavern PRIVATE croft::cli croft::rules)
 
+add_executable(station station/main.cpp station/station.cpp)
+target_link_libraries(station PRIVATE croft::cli croft::rules)
+
 add_executable(from_c from_c.c)
 target_link_libraries(from_c PRIVATE croft::c)

@@ -4,7 +4,7 @@ include(GoogleTest)
 
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX /examples_0_1_0/)
-add_executable(croft_tests ${sources} package/examples_0_1_0/tavern/tavern.cpp)
+add_executable(croft_tests ${sources} package/examples_0_1_0/tavern/tavern.cpp ../examples/station/station.cpp)
 croft_target(croft_tests)
 target_include_directories(croft_tests PRIVATE .)
 target_include_directories(croft_tests SYSTEM PRIVATE ${JSON_INCLUDE_DIR})
@@ -20,7 +20,7 @@ if(NOT CROFT_EXAMPLES)
 endif()
 
 # Here the examples are only held to our warnings, and linted. They are run from outside the tree, by Package.installed.
-foreach(example navigation colony own_grid own_rule tavern from_c)
+foreach(example navigation colony own_grid own_rule tavern station from_c)
   croft_target(${example})
   target_compile_options(${example} PRIVATE -O0 -Wmissing-field-initializers)
 endforeach()

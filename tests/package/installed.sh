@@ -31,4 +31,5 @@ try_examples() {
 
 try_examples "$source/tests/package/examples_0_1_0"
 try_examples "$source/examples"
+out/station run examples/station/shift.toml --audit | grep '8 of 8 met'
 has_the_village_hash out/village
