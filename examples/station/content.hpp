@@ -6,6 +6,7 @@
 inline constexpr std::string_view station_kinds = R"(
 faction.colony.colour = "#f0a030"
 faction.visitors = { colour = "#56b4e9", friends = ["colony"] }
+skill = { farming = false, gathering = false, hunting = false }
 
 [terrain]
 deck = { letter = ".", colour = "#566070" }
@@ -118,7 +119,7 @@ spawn = [
     { kind = "airlock", at = [15, 9] },
     { kind = "reactor", at = [6, 7] },
     { kind = "engineer", count = ${engineers}, around = [12, 8] },
-    { kind = "medic", around = [13, 12] },
+    { kind = "medic", around = [13, 12], name = "Doc" },
     { kind = "rod", count = 20, at = [10, 6] },
     { kind = "ice", count = 100, at = [19, 14] },
     { kind = "plate", count = 40, at = [18, 15] },
@@ -126,15 +127,17 @@ spawn = [
     { faction = "visitors", kind = "airlock", at = [25, 9] },
     { faction = "visitors", kind = "reactor", at = [32, 7], turn = 1 },
     { faction = "visitors", kind = "engineer", count = ${engineers}, around = [28, 8] },
-    { faction = "visitors", kind = "medic", around = [27, 12] },
+    { faction = "visitors", kind = "medic", around = [27, 12], name = "Wen" },
     { faction = "visitors", kind = "rod", count = 20, at = [30, 6] },
     { faction = "visitors", kind = "ice", count = 100, at = [21, 14] },
 ]
 order = [
     { do = "stockpile", area = [6, 12, 10, 13] },
     { do = "craft", at = [6, 7], recipe = "oxygen", keep = 10 },
+    { do = "prioritise", who = "Doc", work = "craft", priority = 0 },
     { faction = "visitors", do = "stockpile", area = [30, 12, 34, 13] },
     { faction = "visitors", do = "craft", at = [32, 7], recipe = "oxygen", keep = 10 },
+    { faction = "visitors", do = "prioritise", who = "Wen", work = "craft", priority = 0 },
 ]
 '''
 )";

@@ -88,7 +88,8 @@ private:
             return std::nullopt;
         }
         Random dice = world_.dice(pawn, 1);
-        return staggering_.plan(pawn, things_.cell(pawn), 5, dice);
+        const Cell here = things_.cell(pawn);
+        return staggering_.plan(pawn, here, 4, dice).value_or(staggering_.plan(here, 1));
     }
 
     World& world_;
