@@ -33,6 +33,14 @@ int main() {
         arrived += std::ranges::count_if(crowd.endings(), &Crowd::Ending::arrived);
     }
     std::cout << "changed sides: " << arrived << '\n';
+
+    const FactionId guests{1};
+    const Way guest = way_for(Way::colonist, guests);
+    navigator.use(guest);
+    navigator.map().set_cover({20, 7}, {.barrier = Barrier::door, .owner = guests});
+    navigator.update();
+    std::cout << "for a guest: " << navigator.reachable(west, {east}, guest) << '\n';
+    std::cout << "for a colonist: " << navigator.reachable(west, {east}, Way::colonist) << '\n';
 }
 
 // Output:
@@ -40,3 +48,5 @@ int main() {
 // by the door: 35 steps
 // for a deer: false
 // changed sides: 18
+// for a guest: true
+// for a colonist: false
