@@ -17,7 +17,6 @@ constexpr int tending_ticks = 60;
 /// The creatures that have `medic = true` tend the wounded of their own crew.
 void add_tending(Setup& setup) {
     Things& things = setup.world().things();
-    const KindSet medics = KindSet::flagged(things, "medic");
     const auto tend = [&things](const Turn& turn, ThingId patient) {
         const Outcome outcome = turn.labour_for(tending_ticks);
         if (outcome.is_done()) {
@@ -25,15 +24,12 @@ void add_tending(Setup& setup) {
         }
         return outcome;
     };
-    const auto is_medic = [&things, medics](const Kind& kind) {
-        return medics.contains(things.content().find(kind.name));
-    };
-    setup.part<CreatureWork>(
-        setup, CreatureWorkDef{.name = "tend",
-                               .priority = 1,
-                               .wanted = [&things](ThingId patient) { return things.is_wounded(patient); },
-                               .perform = tend,
-                               .able = is_medic});
+    const CreatureWorkDef tending{.name = "tend",
+                                  .priority = 1,
+                                  .wanted = [&things](ThingId patient) { return things.is_wounded(patient); },
+                                  .perform = tend,
+                                  .able = [](const Kind& kind) { return kind.key("medic") != nullptr; }};
+    setup.part<CreatureWork>(setup, tending);
 }
 
 /// A fixture that has `flares = TICKS` burns those who are near it, that often.
@@ -62,13 +58,13 @@ public:
 private:
     void flare(ThingId reactor) {
         // A search must change nothing, so the harm comes after it.
-        std::vector<ThingId> near;
+        std::vector<ThingId> exposed;
         things_.each_near(things_.area(reactor), flare_reach, [&](ThingId thing) {
             if (things_.kind(thing).works) {
-                near.push_back(thing);
+                exposed.push_back(thing);
             }
         });
-        for (const ThingId pawn : near) {
+        for (const ThingId pawn : exposed) {
             burn(pawn);
         }
         next_flare_->start(reactor);

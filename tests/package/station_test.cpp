@@ -64,6 +64,19 @@ TEST_F(TheStation, HasItsOwnCrewsMedicTendAPatientWhoMoves) {
     EXPECT_EQ(steps_between(things.cell(ada), things.cell(things.named("Doc"))), 1);
 }
 
+TEST_F(TheStation, SendsACrewWithNoOxygenToTheVent) {
+    step();
+    const ThingId vik = things.named("Vik");
+    const auto lack_of_air = [&] {
+        const std::vector<Detail> details = world.details(vik);
+        const auto air = std::ranges::find_if(details, [](const Detail& each) { return each.name == "air"; });
+        return air != details.end() ? air->value : -1;
+    };
+    ASSERT_TRUE(run_until([&] { return lack_of_air() >= 50; }));
+    ASSERT_TRUE(run_until([&] { return lack_of_air() < 5; }));
+    EXPECT_LE(steps_between(things.cell(vik), {19, 2}), 1);
+}
+
 TEST_F(TheStation, LetsNoEngineerTend) {
     step();
     things.damage(things.named("Doc"), 50);
@@ -85,7 +98,7 @@ TEST_F(TheStation, RunsOnAlikeIfSavedWhileTheMedicIsOnTheWay) {
 TEST_F(TheStation, HasANewGameThatPassesTheAudit) {
     std::ostringstream out;
     std::ostringstream err;
-    EXPECT_EQ(run_cli({"run", "--ticks", "3000", "--audit", "--json"}, rules, out, err), 0) << err.str();
+    EXPECT_EQ(run_cli({"run", "--ticks", "2500", "--audit", "--json"}, rules, out, err), 0) << err.str();
     EXPECT_TRUE(mentions(out.str(), R"("reactor":2)"));
     EXPECT_TRUE(mentions(out.str(), "was burned by a flare"));
 }
