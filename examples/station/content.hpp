@@ -6,7 +6,6 @@
 inline constexpr std::string_view station_kinds = R"(
 faction.colony.colour = "#f0a030"
 faction.visitors = { colour = "#56b4e9", friends = ["colony"] }
-skill = { farming = false, gathering = false, hunting = false }
 
 [terrain]
 deck = { letter = ".", colour = "#566070" }

@@ -6,9 +6,9 @@ namespace croft {
 
 struct Recipe {
     std::string name;
-    std::vector<KindId> workshops;
-    std::vector<Amount> items;
-    std::vector<Amount> makes; ///< the first is the product that is counted
+    std::vector<KindId> workshops{};
+    std::vector<Amount> items{};
+    std::vector<Amount> makes{}; ///< the first is the product that is counted
     int labour = 0;            ///< 0 if the fire does the work
 };
 
