@@ -5,6 +5,17 @@
 #include <croft/things/detail/upkeep.hpp>
 
 namespace croft {
+namespace {
+
+static_assert(std::to_underlying(Climate::outdoors) == 0 && std::to_underlying(Climate::indoors) == 1);
+
+int checked_rate(const TimerDef& def, Climate climate) {
+    const int rate = def.rate(climate);
+    require(rate >= 0 && rate <= 4 * units_per_tick, "a clock runs at from none to four times the usual rate");
+    return rate;
+}
+
+} // namespace
 
 Timer::Timer(TimerDef def, std::uint32_t place, const Things& things, const Rooms& rooms, std::uint64_t seed)
     : def_(std::move(def)), place_(place), things_(things), rooms_(rooms), seed_(seed) {}
@@ -78,6 +89,7 @@ Timer& Clocks::add(TimerDef def) {
     const auto stream = hash_state([&](Visitor& visit) { visit("name", def.name); });
     Timer& timer = timers_.emplace_back(std::move(def), static_cast<std::uint32_t>(timers_.size()), things_, rooms_,
                                         Random(seed_, stream).bits());
+    in_order_.push_back(&timer);
     for (std::size_t kind = 0; kind < by_kind_.size(); ++kind) {
         if (timer.applies(KindId::at(kind))) {
             by_kind_[kind].push_back(&timer);
@@ -144,16 +156,20 @@ void Clocks::follow(std::span<const Cell> cells) {
 
 void Clocks::advance(const std::function<void()>& settle) {
     // All move first, so that what one timer's expiry makes does not lose a tick on the next.
-    for (Timer& timer : timers_) {
-        for (const Climate climate : {Climate::outdoors, Climate::indoors}) {
-            const int rate = timer.def_.rate ? timer.def_.rate(climate) : units_per_tick;
-            require(rate >= 0 && rate <= 4 * units_per_tick, "a clock runs at from none to four times the usual rate");
-            timer.clocks_[std::to_underlying(climate)].reading += rate;
-            timer.clocks_[std::to_underlying(climate)].rate = rate;
+    for (Timer* timer : in_order_) {
+        auto& [outdoors, indoors] = timer->clocks_;
+        outdoors.rate = indoors.rate = units_per_tick;
+        if (timer->def_.rate) {
+            outdoors.rate = checked_rate(timer->def_, Climate::outdoors);
+            indoors.rate = checked_rate(timer->def_, Climate::indoors);
         }
+        outdoors.reading += outdoors.rate;
+        indoors.reading += indoors.rate;
     }
-    for (Timer& timer : timers_) {
-        expire_due(timer, settle);
+    for (Timer* timer : in_order_) {
+        if (const auto& [outdoors, indoors] = timer->clocks_; outdoors.may_have_due() || indoors.may_have_due()) {
+            expire_due(*timer, settle);
+        }
     }
 }
 
@@ -162,7 +178,7 @@ void Clocks::expire_due(Timer& timer, const std::function<void()>& settle) {
     due_.clear();
     for (Timer::Clock& clock : timer.clocks_) {
         const auto before = std::ssize(due_);
-        clock.deadlines.find_due(clock.reading << Timer::refill_bits | Timer::refill_mask, due_);
+        clock.deadlines.find_due(clock.latest_due(), due_);
         std::inplace_merge(due_.begin(), due_.begin() + before, due_.end());
     }
     for (std::size_t i = 0; i < due_.size(); ++i) {

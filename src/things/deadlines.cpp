@@ -42,7 +42,7 @@ inline std::span<const Deadlines::Value, 8> Deadlines::values_in(Line line) cons
 }
 
 void Deadlines::find_due(Value now, std::vector<std::uint32_t>& due) {
-    if (bound_ > now) {
+    if (!may_be_due(now)) {
         return;
     }
     lines_.clear();

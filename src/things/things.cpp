@@ -8,6 +8,9 @@ Things::Things(const Content& content, Map& map, Crowd& crowd)
     : content_(content), map_(map), crowd_(crowd), unused_(content.kinds().size()), index_(map.size()),
       ledger_(content.kinds().size()), units_((content.factions().size() + 1) * content.kinds().size()),
       footprints_(map.size()) {
+    for (const Kind& kind : content.kinds()) {
+        forms_.push_back(kind.form);
+    }
     wounds_.allow_late_snapshots();
     walkers_.allow_late_snapshots();
     holdings_.contents.allow_late_snapshots();
@@ -60,9 +63,8 @@ std::string Things::describe(ThingId thing) const {
 }
 
 ThingId Things::at(Cell cell, Form form) const {
-    const std::span<const Kind> kinds = content_.kinds();
     for (Index::Key key = index_.first_at(cell); key != Index::none; key = index_.next_sort(key)) {
-        if (kinds[index_.sort_of(key)].form == form) {
+        if (forms_[index_.sort_of(key)] == form) {
             return from_key(key);
         }
     }

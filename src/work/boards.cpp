@@ -44,7 +44,8 @@ void Boards::follow_steps(std::span<const Crowd::Move> moves) {
             continue;
         }
         for (const Crowd::Move& move : moves) {
-            if (const ThingId creature = things_.from_walker(move.who); creature && entry->offers.moves_with(creature)) {
+            if (const ThingId creature = things_.from_walker(move.who);
+                creature && entry->offers.moves_with(creature)) {
                 touch(move.from);
                 touch(move.to);
             }
@@ -60,34 +61,41 @@ std::uint32_t Boards::first_link(Cell cell, BoardId board) const {
     return link;
 }
 
-/// Appends the postings that a cell should have on a board.
-void Boards::ask(const Entry& entry, Cell cell, Findings& findings) const {
+/// Appends the postings that a cell should have on a board, for one way of moving to which it is open.
+[[gnu::always_inline]] inline void Boards::ask(const Entry& entry, const Cell& cell, Way way,
+                                               Findings& findings) const {
+    if (entry.offers.at_for) {
+        entry.offers.at_for(cell, way, findings.topics);
+    } else {
+        entry.offers.at(cell, findings.topics);
+    }
+    if (!findings.topics.empty()) {
+        take_topics(cell, way, findings);
+    }
+}
+
+void Boards::take_topics(const Cell& cell, Way way, Findings& findings) const {
+    // It has no zone yet if a reaction has just opened it. It is then about to be touched again.
+    if (const ZoneId zone = navigator_.zones().zone(cell, way)) {
+        for (const Topic topic : findings.topics) {
+            findings.postings.push_back({zone, topic, way});
+        }
+    }
+    findings.topics.clear();
+}
+
+/// The same, for every way that the board is shelved by.
+void Boards::ask(const Entry& entry, const Cell& cell, Findings& findings) const {
     for (const Way way : ways_of(entry)) {
-        if (!map_.open(cell, way)) {
-            continue;
-        }
-        findings.topics.clear();
-        if (entry.offers.at_for) {
-            entry.offers.at_for(cell, way, findings.topics);
-        } else {
-            entry.offers.at(cell, findings.topics);
-        }
-        if (findings.topics.empty()) {
-            continue;
-        }
-        // It has no zone yet if a reaction has just opened it. It is then about to be touched again.
-        if (const ZoneId zone = navigator_.zones().zone(cell, way)) {
-            for (const Topic topic : findings.topics) {
-                findings.postings.push_back({zone, topic, way});
-            }
+        if (map_.open(cell, way)) {
+            ask(entry, cell, way, findings);
         }
     }
 }
 
-/// Notes a difference if the cell's postings on a board, which begin at `link`, are not what they should be.
-void Boards::compare(const Entry& entry, Cell cell, std::uint32_t link, Findings& findings) const {
-    const std::size_t first = findings.postings.size();
-    ask(entry, cell, findings);
+/// Notes a difference if the cell's postings on a board, which begin at `link`, are not those found from `first` on.
+void Boards::compare(const Entry& entry, const Cell& cell, std::uint32_t link, std::size_t first,
+                     Findings& findings) const {
     const auto is_on_this_board = [&] { return links_[link].board == entry.id; };
     std::size_t next = first;
     while (next < findings.postings.size() && is_on_this_board() && links_[link].is(findings.postings[next])) {
@@ -101,41 +109,72 @@ void Boards::compare(const Entry& entry, Cell cell, std::uint32_t link, Findings
     }
 }
 
+/// The slow way, for a cell that someone cannot enter: work on it may be offered at its sides.
+void Boards::examine_blocked(const Entry& entry, const Cell& cell, Findings& findings) const {
+    const auto examine_one = [&](Cell at) {
+        const std::size_t first = findings.postings.size();
+        ask(entry, at, findings);
+        compare(entry, at, first_link(at, entry.id), first, findings);
+    };
+    examine_one(cell);
+    if (!entry.offers.looks_beside ||
+        std::ranges::all_of(ways_of(entry), [&](Way way) { return map_.open(cell, way); })) {
+        return;
+    }
+    for (const Cell side : sides) {
+        if (map_.size().contains(cell + side)) {
+            examine_one(cell + side);
+        }
+    }
+}
+
+/// Each board is asked about the whole run before the next is. Most answers begin with a read of memory that is not
+/// in the cache, and in a loop over one board's function the processor has several of those under way at once.
 void Boards::examine(std::span<const Cell> cells, Findings& findings) const {
-    for (const Cell cell : cells) {
+    for (const Cell& cell : cells) {
         map_.prefetch(cell);
         things_.index().prefetch(cell);
         __builtin_prefetch(&first_[cell]);
+        ThingsUpkeep::prefetch_occupant(things_, cell);
     }
-    for (const Cell cell : cells) {
-        ThingsUpkeep::prefetch_first_at(things_, cell);
-        __builtin_prefetch(&links_[first_[cell]]);
+    std::array<std::uint32_t, run> links{};
+    std::array<bool, run> open_to_all{};
+    for (std::size_t i = 0; i < cells.size(); ++i) {
+        ThingsUpkeep::prefetch_first_at(things_, cells[i]);
+        links[i] = first_[cells[i]];
+        __builtin_prefetch(&links_[links[i]]);
+        open_to_all[i] = std::ranges::all_of(crews_, [&](Way way) { return map_.open(cells[i], way); });
+    }
+    for (const Cell& cell : cells) {
+        ThingsUpkeep::prefetch_second_at(things_, cell);
     }
     findings.differences.clear();
     findings.postings.clear();
-    for (const Cell cell : cells) {
-        const auto blocks = [&](Way way) { return !map_.open(cell, way); };
-        std::uint32_t link = first_[cell];
-        for (const Entry* entry : live_) {
-            while (link != 0 && links_[link].board < entry->id) {
-                link = links_[link].next;
-            }
-            compare(*entry, cell, link, findings);
-            if (!entry->offers.looks_beside || std::ranges::none_of(ways_of(*entry), blocks)) {
+    findings.topics.clear();
+    for (const Entry* entry : live_) {
+        const bool is_for_crews = entry->offers.way == Way{};
+        for (std::size_t i = 0; i < cells.size(); ++i) {
+            if (!is_for_crews || !open_to_all[i]) {
+                examine_blocked(*entry, cells[i], findings);
                 continue;
             }
-            for (const Cell side : sides) {
-                if (map_.size().contains(cell + side)) {
-                    compare(*entry, cell + side, first_link(cell + side, entry->id), findings);
-                }
+            const std::size_t first = findings.postings.size();
+            for (const Way way : crews_) {
+                ask(*entry, cells[i], way, findings);
+            }
+            // The link that stands for none is after every board.
+            while (links_[links[i]].board < entry->id) {
+                links[i] = links_[links[i]].next;
+            }
+            if (findings.postings.size() != first || links_[links[i]].board == entry->id) {
+                compare(*entry, cells[i], links[i], first, findings);
             }
         }
     }
 }
 
 void Boards::refresh(Threads& threads, std::span<const Cell> cells) {
-    constexpr std::size_t run = 16;
-    constexpr std::size_t most_runs = 1024;
+    constexpr std::size_t most_runs = 512;
     live_.clear();
     for (const Entry& entry : entries_) {
         if (!entry.is_dormant()) {
@@ -304,7 +343,8 @@ void Boards::audit(Violations& violations) const {
             shelved += shelf.cells.size();
         }
         if (shelved != offered) {
-            violations.push_back(concat("the ", entry.name, " board has ", shelved, " offers, but there are ", offered));
+            violations.push_back(
+                concat("the ", entry.name, " board has ", shelved, " offers, but there are ", offered));
         }
     }
 }
@@ -317,7 +357,8 @@ void Boards::visit_crews(Visitor& visit) {
             return std::to_underlying(plain(way)) < content.ways().size() &&
                    faction_of(way).index < content.factions().size() && std::ranges::count(crews_, way) == 1;
         };
-        require(!crews_.empty() && crews_[0] == Way{} && std::ranges::all_of(crews_, is_known), "a crew makes no sense");
+        require(!crews_.empty() && crews_[0] == Way{} && std::ranges::all_of(crews_, is_known),
+                "a crew makes no sense");
     }
 }
 

@@ -59,6 +59,9 @@ public:
     void rebuild(Threads& threads);
 
 private:
+    /// How many cells a thread examines at a time.
+    static constexpr std::size_t run = 32;
+
     struct Entry {
         BoardId id;
         std::string name;
@@ -98,8 +101,11 @@ private:
         return entry.offers.way != Way{} ? std::span(&entry.offers.way, 1) : std::span(crews_);
     }
     std::uint32_t first_link(Cell cell, BoardId board) const;
-    void ask(const Entry& entry, Cell cell, Findings& findings) const;
-    void compare(const Entry& entry, Cell cell, std::uint32_t link, Findings& findings) const;
+    void ask(const Entry& entry, const Cell& cell, Way way, Findings& findings) const;
+    void ask(const Entry& entry, const Cell& cell, Findings& findings) const;
+    void take_topics(const Cell& cell, Way way, Findings& findings) const;
+    void compare(const Entry& entry, const Cell& cell, std::uint32_t link, std::size_t first, Findings& findings) const;
+    void examine_blocked(const Entry& entry, const Cell& cell, Findings& findings) const;
     void examine(std::span<const Cell> cells, Findings& findings) const;
     void refresh(Threads& threads, std::span<const Cell> cells);
     void refresh_all(Threads& threads);

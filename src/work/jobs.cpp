@@ -130,6 +130,9 @@ void Jobs::prefetch_after(std::size_t turn) const {
         ThingsUpkeep::prefetch_first_at(things_, job->heading.cell);
         claims_.prefetch(job->steps[job->done].claim.key);
     }
+    if (const Job* job = job_after(2)) {
+        ThingsUpkeep::prefetch_second_at(things_, job->heading.cell);
+    }
 }
 
 void Jobs::perform(Worker& worker) {

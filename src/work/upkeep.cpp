@@ -29,12 +29,13 @@ void WorkUpkeep::refresh_touched(Threads& threads, const std::function<void(Cell
     parts_.reasons.forget_staff();
     parts_.boards.refresh_touched(threads, [&](std::span<const Cell> cells) {
         const Claims& claims = parts_.jobs.claims();
-        constexpr std::size_t ahead = 8;
+        constexpr std::size_t ahead = 3;
         for (std::size_t i = 0; i < cells.size(); ++i) {
-            if (i + ahead < cells.size()) {
+            if (i + 3 * ahead < cells.size()) {
                 claims.prefetch(pack(cells[i + ahead]));
-                parts_.things.index().prefetch(cells[i + ahead]);
-                ThingsUpkeep::prefetch_first_at(parts_.things, cells[i + ahead / 2]);
+                parts_.things.index().prefetch(cells[i + 3 * ahead]);
+                ThingsUpkeep::prefetch_first_at(parts_.things, cells[i + 2 * ahead]);
+                ThingsUpkeep::prefetch_second_at(parts_.things, cells[i + ahead]);
             }
             first(cells[i]);
             if (!claims.any(pack(cells[i]))) {
@@ -65,7 +66,8 @@ void WorkUpkeep::audit(Violations& violations) const {
         return;
     }
     for (const std::uint32_t missed : parts_.matching.pick_idlers(1)) {
-        violations.push_back(concat(parts_.things.describe(parts_.workers[missed].thing), " idles, but could be working"));
+        violations.push_back(
+            concat(parts_.things.describe(parts_.workers[missed].thing), " idles, but could be working"));
     }
 }
 

@@ -225,9 +225,12 @@ void World::announce_to(FactionId faction, std::string kind, std::string text, s
 }
 
 void World::settle() {
-    if (settling_) {
-        return;
+    if (!settling_ && (things_upkeep_.has_changes() || !map().edits().empty() || work_upkeep_.has_touches())) {
+        settle_now();
     }
+}
+
+void World::settle_now() {
     finish_before_throwing([&] {
         settling_ = true;
         try {

@@ -45,7 +45,7 @@ public:
 
     /// Calls `use(cell, value)` in reading order. It may erase that cell, and no other.
     void each_in(Area area, auto&& use) {
-        if (area.empty()) {
+        if (empty() || area.empty()) {
             return;
         }
         for (int z = std::max(area.min.z, size_.lowest); z <= std::min(area.max.z, size_.highest); ++z) {

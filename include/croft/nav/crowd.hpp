@@ -92,6 +92,7 @@ public:
     /// `between` is how much of a tick has passed since the last step of the crowd, from 0 to 1.
     Stride stride(WalkerId who, float between = 0) const;
     void prefetch(WalkerId who) const { __builtin_prefetch(&walkers_[who.index]); }
+    void prefetch(Cell cell) const { __builtin_prefetch(&occupant_[cell]); }
     /// The crowd's own record, which may change in any release.
     const detail::Walker& operator[](WalkerId who) const {
         require(contains(who), "no such walker");

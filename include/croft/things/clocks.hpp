@@ -117,6 +117,10 @@ private:
 
     struct Clock : Reading {
         Deadlines deadlines;
+
+        /// The highest deadline that has come.
+        Units latest_due() const { return reading << refill_bits | refill_mask; }
+        bool may_have_due() const { return deadlines.may_be_due(latest_due()); }
     };
 
     Climate climate_of(ThingId thing) const {
@@ -170,6 +174,7 @@ private:
     const Rooms& rooms_;
     std::uint64_t seed_;
     std::deque<Timer> timers_;
+    std::vector<Timer*> in_order_; ///< quicker to go through
     std::vector<std::vector<Timer*>> by_kind_;
     std::vector<std::uint32_t> due_;
     std::vector<Timer*> unsaved_;

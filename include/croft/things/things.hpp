@@ -11,10 +11,10 @@
 #include <croft/spatial/index.hpp>
 #include <croft/things/change.hpp>
 #include <croft/things/detail/footprints.hpp>
+#include <croft/things/detail/free_ids.hpp>
 #include <croft/things/detail/holdings.hpp>
 #include <croft/things/detail/names.hpp>
 #include <croft/things/detail/variants.hpp>
-#include <croft/things/detail/free_ids.hpp>
 #include <croft/things/ledger.hpp>
 #include <croft/things/pool.hpp>
 
@@ -362,6 +362,7 @@ private:
     Map& map_;
     Crowd& crowd_;
     mutable FactionId acting_;
+    std::vector<Form> forms_; ///< by kind, close together
 
     Column<Record> records_;
     FreeIds unused_;

@@ -48,7 +48,7 @@ public:
     void abort(Cell cell, std::string_view reason);
 
 private:
-    Cell corner(Cell cell) const { return def_.corner ? def_.corner(cell) : cell; }
+    Cell corner(Cell cell) const { return work_.things().any_large() && def_.corner ? def_.corner(cell) : cell; }
     bool is_wanted(Cell corner, FactionId faction) const {
         return def_.ordered(corner) && def_.possible(corner) && (!def_.is_for || def_.is_for(corner, faction));
     }
@@ -67,6 +67,12 @@ private:
 std::optional<Cell> here_or_beside(const Map& map, Cell cell, Way way, auto&& wanted) {
     if (wanted(cell)) {
         return cell;
+    }
+    const bool all_open = map.costs(way, cell.z).with_neighbours(cell, [](auto cost_at) {
+        return cost_at(1, 0) != 0 && cost_at(0, 1) != 0 && cost_at(-1, 0) != 0 && cost_at(0, -1) != 0;
+    });
+    if (all_open) {
+        return std::nullopt;
     }
     for (const Cell side : sides) {
         if (!map.open(cell + side, way) && map.size().contains(cell + side) && wanted(cell + side)) {

@@ -270,6 +270,7 @@ private:
     void attempt(auto&& callback);
     void finish_before_throwing(auto&& work);
     void carry_out_due_orders();
+    void settle_now();
     void settle_fully();
     void follow_touches();
     void require_whole() const;

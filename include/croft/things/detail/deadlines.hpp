@@ -19,6 +19,8 @@ public:
     Value operator[](std::uint32_t key) const { return values_.has_page(key / page_size) ? values_[key] : never; }
     /// `never` takes the deadline away.
     void set(std::uint32_t key, Value value);
+    /// False only if none is due.
+    bool may_be_due(Value now) const { return bound_ <= now; }
     /// Appends the keys whose deadlines are at most `now`, in order. The caller must then `set` each to something
     /// later.
     void find_due(Value now, std::vector<std::uint32_t>& due);

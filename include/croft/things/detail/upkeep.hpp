@@ -24,6 +24,13 @@ public:
     static void prefetch(const Things& things, std::span<const Index::Key> keys);
     /// The same, for looking at what is on a cell.
     static void prefetch_first_at(const Things& things, Cell cell) { things.prefetch(things.index().first_at(cell)); }
+    /// A while after that: the first of the next kind there.
+    static void prefetch_second_at(const Things& things, Cell cell) {
+        if (const Index::Key first = things.index().first_at(cell); first != Index::none) {
+            things.prefetch(things.index().next_sort(first));
+        }
+    }
+    static void prefetch_occupant(const Things& things, Cell cell) { things.crowd_.prefetch(cell); }
 
 private:
     Things& things_;
