@@ -3,9 +3,25 @@
 #include <croft/core/text.hpp>
 #include <croft/things/detail/upkeep.hpp>
 
+#include <ranges>
 #include <set>
 
 namespace croft::detail {
+namespace {
+
+void sort_without_repeats(std::vector<Cell>& cells) {
+    // Packed cells are quicker to compare and to move, which pays for the copy if there are many.
+    if (constexpr std::size_t few = 32; cells.size() <= few) {
+        std::ranges::sort(cells, {}, pack);
+    } else {
+        auto packed = cells | std::views::transform(pack) | std::ranges::to<std::vector>();
+        std::ranges::sort(packed);
+        std::ranges::transform(packed, cells.begin(), unpack);
+    }
+    cells.erase(std::ranges::unique(cells).begin(), cells.end());
+}
+
+} // namespace
 
 Boards::Boards(const Navigator& navigator, const Things& things)
     : navigator_(navigator), map_(navigator.map()), things_(things), first_(map_.size()) {}
@@ -306,8 +322,7 @@ void Boards::refresh_touched(Threads& threads, const std::function<void(std::spa
     if (things_.any_large()) {
         widen_to_large_things(refreshing_);
     }
-    std::ranges::sort(refreshing_, {}, [](Cell cell) { return pack(cell); });
-    refreshing_.erase(std::ranges::unique(refreshing_).begin(), refreshing_.end());
+    sort_without_repeats(refreshing_);
     prepare(refreshing_);
     if (all_stale_) {
         refresh_all(threads);

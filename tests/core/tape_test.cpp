@@ -182,6 +182,29 @@ TEST(CellGrid, ListsChunksInReadingOrderHoweverItWasFilled) {
     EXPECT_FALSE(grid.used_near({299, 299}));
 }
 
+TEST(CellMap, IsListedAndSavedAsAPlainMapIs) {
+    const Size size{40, 30};
+    CellMap<int> fast(size);
+    std::map<Cell, int> plain;
+    Random dice(7, 0);
+    for (int turn = 0; turn < 2000; ++turn) {
+        const Cell cell{dice.between(0, 39), dice.between(0, 29)};
+        if (turn % 3 == 0) {
+            ASSERT_EQ(fast.erase(cell), plain.erase(cell) == 1);
+        } else {
+            fast[cell] = plain[cell] = turn;
+        }
+        const Area area = Area::of(cell).grown(turn % 9);
+        std::vector<std::pair<Cell, int>> listed;
+        fast.each_in(area, [&](Cell at, int value) { listed.emplace_back(at, value); });
+        std::vector<std::pair<Cell, int>> wanted;
+        std::ranges::copy_if(plain, std::back_inserter(wanted), [&](auto each) { return area.contains(each.first); });
+        ASSERT_TRUE(listed == wanted);
+    }
+    EXPECT_EQ(hash_state([&](Visitor& visit) { fast.visit_as("cells", visit); }),
+              hash_state([&](Visitor& visit) { visit("cells", plain); }));
+}
+
 TEST(CellMap, IsLookedOverOnceAPeriodOnEveryLevel) {
     constexpr Size size{5, 7, -1, 1};
     CellMap<int> looks(size);

@@ -19,18 +19,21 @@ class CellMap {
 public:
     explicit CellMap(Size size) : size_(size), has_(size) {}
 
-    bool empty() const { return values_.empty(); }
+    bool empty() const { return count_ == 0; }
     bool contains(Cell cell) const { return !empty() && size_.contains(cell) && has_[cell]; }
     /// Null if it has none.
-    const T* find(Cell cell) const { return contains(cell) ? &values_.at(cell) : nullptr; }
-    T* find(Cell cell) { return contains(cell) ? &values_.at(cell) : nullptr; }
-    const T& at(Cell cell) const { return values_.at(cell); }
-    T& at(Cell cell) { return values_.at(cell); }
+    const T* find(Cell cell) const { return contains(cell) ? &at(cell) : nullptr; }
+    T* find(Cell cell) { return contains(cell) ? &at(cell) : nullptr; }
+    const T& at(Cell cell) const { return rows_.at(row_of(cell)).at(cell.x); }
+    T& at(Cell cell) { return rows_.at(row_of(cell)).at(cell.x); }
 
     /// The cell must be on the map.
     T& operator[](Cell cell) {
-        has_.edit(cell) = true;
-        return values_[cell];
+        rows_.resize(static_cast<std::size_t>(size_.height) * size_.levels());
+        if (!std::exchange(has_.edit(cell), true)) {
+            ++count_;
+        }
+        return rows_[row_of(cell)][cell.x];
     }
 
     /// Says whether there was one.
@@ -39,7 +42,8 @@ public:
             return false;
         }
         has_.edit(cell) = false;
-        values_.erase(cell);
+        rows_[row_of(cell)].erase(cell.x);
+        --count_;
         return true;
     }
 
@@ -48,33 +52,57 @@ public:
         if (empty() || area.empty()) {
             return;
         }
-        for (int z = std::max(area.min.z, size_.lowest); z <= std::min(area.max.z, size_.highest); ++z) {
-            auto next = values_.lower_bound({area.min.x, area.min.y, z});
-            while (next != values_.end() && next->first <= Cell{area.max.x, area.max.y, z}) {
-                if (auto& [cell, value] = *next++; area.contains(cell)) {
-                    use(Cell(cell), value);
+        area = area.clipped(size_.area());
+        for (int z = area.min.z; z <= area.max.z; ++z) {
+            for (int y = area.min.y; y <= area.max.y; ++y) {
+                Row& row = rows_[row_of({0, y, z})];
+                for (auto next = row.lower_bound(area.min.x); next != row.end() && next->first <= area.max.x;) {
+                    auto& [x, value] = *next++;
+                    use(Cell{x, y, z}, value);
                 }
             }
         }
     }
     void each(auto&& use) { each_in(size_.area(), use); }
 
-    /// It is saved as a `std::map` is.
-    void visit_as(std::string_view name, auto& visit) {
-        visit(name, values_);
+    /// It is saved as a `std::map` from cells is.
+    void visit_as(std::string_view name, Visitor& visit) {
         if (visit.loading()) {
-            has_ = CellGrid<bool>(size_);
-            for (const auto& [cell, value] : values_) {
-                require(size_.contains(cell), "a saved cell is off the map");
-                has_.edit(cell) = true;
-            }
+            load(name, visit);
+            return;
         }
+        visit.group(name, [&] {
+            visit.count(count_);
+            each([&](Cell cell, T& value) {
+                visit("key", cell);
+                visit("value", value);
+            });
+        });
     }
 
 private:
+    using Row = std::map<int, T>;
+
+    std::size_t row_of(Cell cell) const {
+        return static_cast<std::size_t>(cell.z - size_.lowest) * size_.height + cell.y;
+    }
+
+    void load(std::string_view name, Visitor& visit) {
+        std::map<Cell, T> values;
+        each([&](Cell cell, T& value) { values.emplace(cell, std::move(value)); });
+        visit(name, values);
+        *this = CellMap(size_);
+        for (auto& [cell, value] : values) {
+            require(size_.contains(cell), "a saved cell is off the map");
+            (*this)[cell] = std::move(value);
+        }
+    }
+
     Size size_;
     CellGrid<bool> has_;
-    std::map<Cell, T> values_;
+    /// A tree for each row keeps a search to a few steps, each of which may wait for memory. Empty until first used.
+    std::vector<Row> rows_;
+    std::size_t count_ = 0;
 };
 
 } // namespace croft
