@@ -48,8 +48,8 @@ ThingId Things::create(KindId kind, Cell cell, int count, Cause cause, const Mak
     require(count >= 1 && count <= what.stack, "a thing is from one unit to a full stack");
     require(making.turn >= 0 && making.turn < 4 && (what.form >= Form::fixture || making.turn == 0),
             "only what stands can be turned, and by 0 to 3 quarters");
-    require(!making.size || (what.form == Form::site && !area.empty() &&
-                             std::max(area.width(), area.height()) <= max_thing_side),
+    require(!making.size ||
+                (what.form == Form::site && !area.empty() && std::max(area.width(), area.height()) <= max_thing_side),
             "only a site takes a size, of 1 to 32 cells a side");
     require(owner || !what.works, "a worker needs a faction");
     require(what.form == Form::item ? map_.size().contains(cell) : fits(kind, cell, making),

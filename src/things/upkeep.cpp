@@ -30,7 +30,9 @@ private:
                 if (!tested_[size_.chunk_of({x, y})]) {
                     tested_[size_.chunk_of({x, y})] = true;
                     chunk_area({x, y}).clipped(size_.area()).each([&](Cell cell) {
-                        if (is_free_(cell)) { free_.insert(cell); }
+                        if (is_free_(cell)) {
+                            free_.insert(cell);
+                        }
                     });
                 }
             }

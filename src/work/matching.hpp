@@ -32,7 +32,8 @@ private:
     std::optional<Job> plan(const Worker& worker, int thread, FarWork far_work);
     std::optional<Job> plan_work(const Worker& worker, std::span<const std::vector<WorkId>> tiers, int thread,
                                  FarWork far_work);
-    std::vector<std::uint32_t> plan_together(std::span<const std::uint32_t> pawns, Threads& threads, FarWork for_idlers);
+    std::vector<std::uint32_t> plan_together(std::span<const std::uint32_t> pawns, Threads& threads,
+                                             FarWork for_idlers);
     void conclude(Worker& worker);
     void find_jobs(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle);
 

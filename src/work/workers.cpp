@@ -6,7 +6,8 @@ Workers::Workers(const WorkRegistry& registry, Boards& boards, const Crowd& crow
     : registry_(registry), boards_(boards), crowd_(crowd), things_(things), profiles_(registry) {
     const auto offer = [this](Cell cell, Way way, std::vector<Topic>& topics) {
         if (const WalkerId walker = crowd_.at(cell)) {
-            if (const Worker& worker = (*this)[walker.index]; worker.state == Worker::State::idle && worker.way == way) {
+            if (const Worker& worker = (*this)[walker.index];
+                worker.state == Worker::State::idle && worker.way == way) {
                 topics.push_back(worker.profile->number);
             }
         }

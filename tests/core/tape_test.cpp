@@ -183,22 +183,28 @@ TEST(CellGrid, ListsChunksInReadingOrderHoweverItWasFilled) {
 }
 
 TEST(CellMap, IsListedAndSavedAsAPlainMapIs) {
-    const Size size{40, 30};
+    const Size size{140, 12};
     CellMap<int> fast(size);
+    CellFlags flags(size);
     std::map<Cell, int> plain;
     Random dice(7, 0);
     for (int turn = 0; turn < 2000; ++turn) {
-        const Cell cell{dice.between(0, 39), dice.between(0, 29)};
+        const Cell cell{dice.between(0, 139), dice.between(0, 11)};
         if (turn % 3 == 0) {
+            ASSERT_EQ(flags.erase(cell), plain.contains(cell));
             ASSERT_EQ(fast.erase(cell), plain.erase(cell) == 1);
         } else {
             fast[cell] = plain[cell] = turn;
+            flags.insert(cell);
         }
         const Area area = Area::of(cell).grown(turn % 9);
         std::vector<std::pair<Cell, int>> listed;
         fast.each_in(area, [&](Cell at, int value) { listed.emplace_back(at, value); });
         std::vector<std::pair<Cell, int>> wanted;
         std::ranges::copy_if(plain, std::back_inserter(wanted), [&](auto each) { return area.contains(each.first); });
+        ASSERT_TRUE(listed == wanted);
+        listed.clear();
+        flags.each_in(area, [&](Cell at) { listed.emplace_back(at, plain.at(at)); });
         ASSERT_TRUE(listed == wanted);
     }
     EXPECT_EQ(hash_state([&](Visitor& visit) { fast.visit_as("cells", visit); }),

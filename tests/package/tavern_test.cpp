@@ -26,7 +26,8 @@ protected:
     }
 
     Rules rules = with_tavern();
-    Scenario evening = or_throw(Scenario::open(CROFT_SOURCE_DIR "/tests/package/examples_0_1_0/tavern/evening.toml", rules));
+    Scenario evening =
+        or_throw(Scenario::open(CROFT_SOURCE_DIR "/tests/package/examples_0_1_0/tavern/evening.toml", rules));
     World& world = evening.world();
     Scratch scratch;
 };

@@ -1,6 +1,7 @@
 // Values for a few cells, in reading order. It says at once that a cell has none, which is what most askers hear.
 #pragma once
 
+#include <croft/core/cell_flags.hpp>
 #include <croft/core/cell_grid.hpp>
 
 #include <map>
@@ -19,31 +20,27 @@ class CellMap {
 public:
     explicit CellMap(Size size) : size_(size), has_(size) {}
 
-    bool empty() const { return count_ == 0; }
-    bool contains(Cell cell) const { return !empty() && size_.contains(cell) && has_[cell]; }
+    bool empty() const { return has_.empty(); }
+    bool contains(Cell cell) const { return has_.contains(cell); }
     /// Null if it has none.
     const T* find(Cell cell) const { return contains(cell) ? &at(cell) : nullptr; }
     T* find(Cell cell) { return contains(cell) ? &at(cell) : nullptr; }
-    const T& at(Cell cell) const { return rows_.at(row_of(cell)).at(cell.x); }
-    T& at(Cell cell) { return rows_.at(row_of(cell)).at(cell.x); }
+    const T& at(Cell cell) const { return rows_.at(has_.row_of(cell)).at(cell.x); }
+    T& at(Cell cell) { return rows_.at(has_.row_of(cell)).at(cell.x); }
 
     /// The cell must be on the map.
     T& operator[](Cell cell) {
-        rows_.resize(static_cast<std::size_t>(size_.height) * size_.levels());
-        if (!std::exchange(has_.edit(cell), true)) {
-            ++count_;
-        }
-        return rows_[row_of(cell)][cell.x];
+        rows_.resize(has_.row_count());
+        has_.insert(cell);
+        return rows_[has_.row_of(cell)][cell.x];
     }
 
     /// Says whether there was one.
     bool erase(Cell cell) {
-        if (!contains(cell)) {
+        if (!has_.erase(cell)) {
             return false;
         }
-        has_.edit(cell) = false;
-        rows_[row_of(cell)].erase(cell.x);
-        --count_;
+        rows_[has_.row_of(cell)].erase(cell.x);
         return true;
     }
 
@@ -55,7 +52,7 @@ public:
         area = area.clipped(size_.area());
         for (int z = area.min.z; z <= area.max.z; ++z) {
             for (int y = area.min.y; y <= area.max.y; ++y) {
-                Row& row = rows_[row_of({0, y, z})];
+                Row& row = rows_[has_.row_of({0, y, z})];
                 for (auto next = row.lower_bound(area.min.x); next != row.end() && next->first <= area.max.x;) {
                     auto& [x, value] = *next++;
                     use(Cell{x, y, z}, value);
@@ -72,7 +69,7 @@ public:
             return;
         }
         visit.group(name, [&] {
-            visit.count(count_);
+            visit.count(has_.size());
             each([&](Cell cell, T& value) {
                 visit("key", cell);
                 visit("value", value);
@@ -82,10 +79,6 @@ public:
 
 private:
     using Row = std::map<int, T>;
-
-    std::size_t row_of(Cell cell) const {
-        return static_cast<std::size_t>(cell.z - size_.lowest) * size_.height + cell.y;
-    }
 
     void load(std::string_view name, Visitor& visit) {
         std::map<Cell, T> values;
@@ -99,10 +92,9 @@ private:
     }
 
     Size size_;
-    CellGrid<bool> has_;
+    CellFlags has_;
     /// A tree for each row keeps a search to a few steps, each of which may wait for memory. Empty until first used.
     std::vector<Row> rows_;
-    std::size_t count_ = 0;
 };
 
 } // namespace croft

@@ -9,7 +9,7 @@ struct Recipe {
     std::vector<KindId> workshops{};
     std::vector<Amount> items{};
     std::vector<Amount> makes{}; ///< the first is the product that is counted
-    int labour = 0;            ///< 0 if the fire does the work
+    int labour = 0;              ///< 0 if the fire does the work
 };
 
 /// In the order of their names. It throws BadInput.

@@ -37,7 +37,7 @@ Watering::Watering(Setup& setup, std::function<FactionId(Cell)> tended)
     if (const Weather* weather = setup.find_state<Weather>()) {
         setup.system(Phase::early, [this, weather] {
             if (weather->rains_on(Climate::outdoors)) {
-                thirsty_.each_in(band_of(world_.size(), world_.tick(), 50), [&](Cell cell, bool) {
+                thirsty_.each_in(band_of(world_.size(), world_.tick(), 50), [&](Cell cell) {
                     if (weather->rains_on(world_.rooms().climate(cell))) {
                         quench(crop_at(cell));
                     }
@@ -63,7 +63,7 @@ TimerDef Watering::thirst_timer() {
         duration = {duration.ticks > 0 ? std::max(static_cast<int>(ticks), 1) : 0, std::min(duration.spread, 20)};
     }
     def.expire = [this](ThingId crop) {
-        thirsty_[things_.cell(crop)] = true;
+        thirsty_.insert(things_.cell(crop));
         work_.touch(things_.cell(crop));
     };
     return def;
@@ -201,7 +201,7 @@ std::string Watering::why(Cell cell) const {
 }
 
 void Watering::fields(Visitor& visit) {
-    thirsty_.visit_as("thirsty", visit);
+    visit("thirsty", thirsty_);
     visit("sources_known", sources_known_);
 }
 

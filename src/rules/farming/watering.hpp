@@ -41,7 +41,7 @@ private:
     KindSet wells_;
     Pool<int>& water_; ///< how many crops a pawn has water for
     Timer& thirst_;    ///< runs out a while before a tended crop would wither
-    CellMap<bool> thirsty_{world_.size()};
+    CellFlags thirsty_{world_.size()};
     bool sources_known_ = false;
     const Board& sources_;
     SpaceId space_;
