@@ -57,8 +57,8 @@ void Content::read_factions(const Keys& first) {
             continue;
         }
         const FactionId faction = find_faction(keys.key());
-        for (FactionId other{0}; other.index < factions_.size(); ++other.index) {
-            if (!are_friends(faction, other)) {
+        for (std::size_t index = 0; index < factions_.size(); ++index) {
+            if (const FactionId other = FactionId::at(index); !are_friends(faction, other)) {
                 passage_.enemies[faction.index].insert(other);
                 passage_.enemies[other.index].insert(faction);
             }

@@ -85,7 +85,7 @@ void Toolbar::show() {
         if (!std::exchange(first, false)) {
             flow(ImGui::CalcTextSize(label.c_str()).x + em(1));
         }
-        const bool keyed = tool.form.key >= 'A' && tool.form.key <= 'Z' && !(turns && tool.form.key == 'R');
+        const bool keyed = tool.form.key >= 'A' && tool.form.key <= 'Z' && (!turns || tool.form.key != 'R');
         if (button(label, active_ == &tool) ||
             (keyed && pressed(static_cast<ImGuiKey>(ImGuiKey_A + tool.form.key - 'A')))) {
             active_ = active_ == &tool ? nullptr : &tool;

@@ -21,7 +21,7 @@ public:
     Doing doing(ThingId creature) const;
     /// The part of what it holds that can be seen.
     std::vector<ThingId> load(ThingId holder) const;
-    Inspection inspect(ThingId thing) const;
+    Inspection inspect(ThingId id) const;
     std::vector<Person> people(int from, int count) const;
     Preview preview(const std::string& order, std::span<const OrderForm> forms) const;
     /// Where its people are, or else the middle of the map.

@@ -109,7 +109,7 @@ private:
     void examine(std::span<const Cell> cells, Findings& findings) const;
     void refresh(Threads& threads, std::span<const Cell> cells);
     void refresh_all(Threads& threads);
-    void post(BoardId board, Cell cell, std::span<const Posting> postings);
+    void post(BoardId id, Cell cell, std::span<const Posting> postings);
     void reshelve(Cell cell);
     void widen_to_large_things(std::vector<Cell>& cells) const;
 

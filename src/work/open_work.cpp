@@ -52,7 +52,11 @@ std::optional<Cell> OpenWork::nearest(Cell from, Distance bound) const {
     for (auto joined = joined_.begin(); joined != joined_.end();) {
         // Once the tries are spent, any cell will do, as that ends the search soonest.
         const auto found = joined->cells->nearest<Walk>(from, bound, [&](Cell cell) {
-            return joined->tries_left == 0 || contains(cell) || --joined->tries_left == 0;
+            if (joined->tries_left == 0 || contains(cell)) {
+                return true;
+            }
+            --joined->tries_left;
+            return joined->tries_left == 0;
         });
         if (joined->tries_left > 0) {
             consider(found);

@@ -20,7 +20,8 @@ std::shared_ptr<const Profile> Profiles::of(const Preferences& preferences) {
     }
     const auto profile = std::make_shared<Profile>(preferences, next_number_++);
     profile->tiers.resize(Workforce::last_priority);
-    for (WorkId work{0}; work.index < registry_.works.size(); ++work.index) {
+    for (std::size_t index = 0; index < registry_.works.size(); ++index) {
+        const WorkId work = WorkId::at(index);
         if (!preferences.takes(work)) {
             continue;
         }

@@ -84,7 +84,8 @@ std::string Reasons::why_idle(const Worker& worker) const {
     const Preferences& preferences = worker.profile->preferences;
     const ZoneId zone = navigator_.zones().zone(workers_.cell_of(worker), worker.way);
     Keys reasons;
-    for (WorkId work{0}; work.index < registry_.works.size(); ++work.index) {
+    for (std::size_t index = 0; index < registry_.works.size(); ++index) {
+        const WorkId work = WorkId::at(index);
         if (!preferences.needs(work.index)) {
             continue;
         }

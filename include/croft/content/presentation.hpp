@@ -45,7 +45,7 @@ struct NewGame {
     std::vector<Part> parts{};
 
     /// Leaves out whatever `needs` a rule that is not among `rules`; null stands for every rule. It throws BadInput.
-    static NewGame read(const Value& keys, const Keys* rules);
+    static NewGame read(const Value& table, const Keys* rules);
     Answers usual_answers() const;
     /// As a scenario file. It throws BadInput.
     Value scenario(const Answers& answers) const;

@@ -44,13 +44,13 @@ struct Offers {
 
     /// One topic, 0, wherever a test holds.
     template <std::predicate<Cell, Way> Test>
-    static Offers where(Test test, std::function<bool()> dormant = {}) {
+    static Offers where(Test test, const std::function<bool()>& dormant = {}) {
         const auto offer = [test = std::move(test)](Cell cell, Way way, std::vector<Topic>& topics) {
             if (test(cell, way)) {
                 topics.push_back(0);
             }
         };
-        return {.dormant = std::move(dormant), .at_for = offer};
+        return {.dormant = dormant, .at_for = offer};
     }
 };
 
