@@ -17,7 +17,7 @@ bool FactionView::can_see(ThingId thing) const {
 SeenThing FactionView::thing(ThingId thing) const {
     SeenThing seen = SeenThing::of(things_, thing);
     // Another's building has a state that anyone could see, such as being on fire. Its people's state is their own.
-    if (is_anothers(thing) && (seen.holder || things_.kind(thing).form == Form::creature)) {
+    if (seen.holder ? is_anothers(seen.holder) : is_anothers(thing) && things_.kind(thing).form == Form::creature) {
         return seen;
     }
     for (Detail& detail : world_.details(thing)) {

@@ -28,10 +28,12 @@ ByThing truth_in(const World& world, Area area) {
         const Form form = things.kind(thing).form;
         const bool is_rivals = !may_use(first_faction, things.owner(holder ? holder : thing));
         const bool hidden = is_rivals && (form == Form::item || form == Form::site) && !things.is_worn(thing);
-        if (!hidden && !things.area(thing).clipped(area).empty()) {
+        // What a large thing holds is sent with it, on the first of its cells that is in view.
+        const Area in_view = things.area(holder ? holder : thing).clipped(area);
+        if (!hidden && !in_view.empty()) {
             lines[thing.number()] =
-                line_of(things.kind_id(thing), things.cell(thing), things.count(thing), things.health(thing),
-                        things.holder(thing),
+                line_of(things.kind_id(thing), holder ? in_view.min : things.cell(thing), things.count(thing),
+                        things.health(thing), things.holder(thing),
                         form == Form::creature || (holder && is_rivals) ? std::vector<Detail>{} : world.details(thing));
         }
     });

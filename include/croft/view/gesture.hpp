@@ -1,6 +1,7 @@
 // What a player has pointed at, as an order of a verb that the front end knows only by its form.
 #pragma once
 
+#include <croft/things/pool.hpp>
 #include <croft/world/order_form.hpp>
 
 namespace croft {
