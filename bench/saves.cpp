@@ -114,24 +114,20 @@ void saves() {
     const double clean = load_seconds(path + ".clean", saved);
     at_most(concat("loading, ", duration(clean), ", over making it, ", duration(making)), clean / making, 1, "x");
 
-    // Between transactions, a copy of the file is what a crash would leave.
+    // A backup holds what a crash would leave. A plain copy could be torn by the thread that writes snapshots.
     double crashed = 0;
     std::vector<std::string> copies;
     for (int copy_at = 2000; copy_at <= 14'000; copy_at += 2000) {
         for (; world.tick() < copy_at; world.step()) {
             or_throw(file->autosave(world));
         }
-        std::filesystem::copy_file(path, copies.emplace_back(concat(path, copy_at)),
-                                   std::filesystem::copy_options::overwrite_existing);
-        std::error_code none;
-        std::filesystem::copy_file(path + "-journal", copies.back() + "-journal",
-                                   std::filesystem::copy_options::overwrite_existing, none);
+        std::filesystem::remove(copies.emplace_back(concat(path, copy_at)));
+        or_throw(WorldFile::back_up(path, copies.back()));
     }
     file.reset();
     for (const std::string& left : copies) {
         crashed = std::max(crashed, load_seconds(left, saved));
         std::filesystem::remove(left);
-        std::filesystem::remove(left + "-journal");
     }
     at_most(concat("the slowest of 7 reopenings after a crash, ", duration(crashed), ", over that"), crashed / clean, 3,
             "x");
