@@ -38,12 +38,12 @@ void nearest() {
         at_least("faster by", their_time / our_time, target, "x");
     };
     BoostRTree tree(points);
-    compare("the nearest of 1M", tree, 5);
+    compare("the nearest of 1M", tree, 10);
     for (Index::Key key = 100; key < points.size(); ++key) {
         index.erase(key);
         tree.erase(points[key], key);
     }
-    compare("the nearest of the last 100", tree, 1);
+    compare("the nearest of the last 100", tree, 2);
 }
 
 } // namespace croft::bench

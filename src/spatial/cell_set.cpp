@@ -6,11 +6,6 @@
 namespace croft::detail::cell_tree {
 namespace {
 
-constexpr int list_capacity(int bits) {
-    constexpr std::array<int, 8> by_digits{0, 0, most_listed, 3, 2, 2, 1, 1};
-    return by_digits[bits / digit_bits];
-}
-
 /// With more children than this, a node has room for all. Blocks get there early, as walkers cross squares often.
 constexpr int most_packed(int bits) {
     return bits == block_bits ? 16 : 48;
@@ -224,9 +219,12 @@ inline bool erase_from_block(Word& block, const Cell& cell) {
     return erased;
 }
 
-inline Bits square_in(Word block, int digit) {
+[[gnu::always_inline]] inline Bits square_in(Word block, int digit) {
+    if (is_full(block)) [[likely]] {
+        return child_of(block, digit);
+    }
     if (is_node(block)) {
-        return has_room(block, digit) ? child_of(block, digit) : 0;
+        return child_or_empty(block, digit);
     }
     Bits square = 0;
     for (int place = 0; place < list_length(block); ++place) {
@@ -284,8 +282,9 @@ inline Key CellSet::key(const Cell& cell) const {
     return key_of(cell) | static_cast<Key>(cell.z - size_.lowest) << level_bits_;
 }
 
-/// Where the tree keeps a cell's block; null if it is empty or listed higher up. The cell must be on the map.
-[[gnu::always_inline]] inline Word* CellSet::find_block(const Cell& cell) const {
+/// Where the tree keeps a cell's subtree of `bits`; null if it is empty or listed higher up. The cell must be on the
+/// map.
+[[gnu::always_inline]] inline Word* CellSet::find_subtree(const Cell& cell, int bits) const {
     auto* tree = const_cast<Word*>(&root_);
     const auto enter = [&](int digit) {
         if (!is_node(*tree) || !has_room(*tree, digit)) {
@@ -297,12 +296,16 @@ inline Key CellSet::key(const Cell& cell) const {
     if (root_bits_ > level_bits_ && !enter(cell.z - size_.lowest)) {
         return nullptr;
     }
-    for (int shift = (level_bits_ >> 1) - 3; shift > 3; shift -= 3) {
+    for (int shift = (level_bits_ >> 1) - 3; shift >= bits / 2; shift -= 3) {
         if (!enter(digit_at(cell, shift))) {
             return nullptr;
         }
     }
     return *tree != 0 ? tree : nullptr;
+}
+
+[[gnu::always_inline]] inline Word* CellSet::find_block(const Cell& cell) const {
+    return find_subtree(cell, block_bits);
 }
 
 /// The block of any cell, wherever its keys are kept.
@@ -314,21 +317,33 @@ inline Word CellSet::read_block(const Cell& cell) const {
     return block != nullptr ? *block : part_of(root_, root_bits_, key(cell), block_bits);
 }
 
-Bits CellSet::square_around(const Cell& centre) const {
-    const Cell corner = centre - Cell{3, 3};
-    const Cell first{corner.x & ~7, corner.y & ~7, corner.z};
+[[gnu::flatten]] Bits CellSet::square_around(int x, int y, int z) const {
+    const Cell first{(x - 3) & ~7, (y - 3) & ~7, z};
+    const Cell last = first + Cell{8, 8};
+    const auto joined = [&](auto&& block_at) {
+        const auto square_at = [&](int column, int row) {
+            const Cell cell{column, row, z};
+            return square_in(block_at(cell), digit_at(cell, 3));
+        };
+        const int right = (x - 3) & 7;
+        const int down = (y - 3) & 7;
+        const Bits left_part = (0xffU >> right) * 0x0101010101010101U;
+        const auto band = [&](int row) {
+            return (square_at(first.x, row) >> right & left_part) |
+                   (square_at(last.x, row) << (8 - right) & ~left_part);
+        };
+        return band(first.y) >> 8 * down | band(last.y) << 8 << 8 * (7 - down);
+    };
+    // Nearly always one node has all the blocks. Whether they are one block, which cannot be predicted, is not asked.
+    constexpr int parent_bits = block_bits + digit_bits;
+    const bool one_parent = ((first.x ^ last.x) | (first.y ^ last.y)) >> parent_bits / 2 == 0;
+    if (one_parent && level_bits_ >= parent_bits && size_.contains(first)) [[likely]] {
+        if (const Word* parent = find_subtree(first, parent_bits); parent != nullptr && is_node(*parent)) [[likely]] {
+            return joined([node = *parent](const Cell& cell) { return child_or_empty(node, digit_at(cell, 6)); });
+        }
+    }
     const Word home = read_block(first);
-    const auto square_at = [&](int right, int down) {
-        const Cell cell = first + Cell{right, down};
-        return square_in(in_one_block(first, cell) ? home : read_block(cell), digit_at(cell, 3));
-    };
-    const Cell shift = corner - first;
-    const Bits left_part = (0xffU >> shift.x) * 0x0101010101010101U;
-    const auto band = [&](Bits left, Bits right) {
-        return (left >> shift.x & left_part) | (right << (8 - shift.x) & ~left_part);
-    };
-    return band(square_at(0, 0), square_at(8, 0)) >> 8 * shift.y | band(square_at(0, 8), square_at(8, 8))
-                                                                       << 8 << 8 * (7 - shift.y);
+    return joined([&](const Cell& cell) { return in_one_block(first, cell) ? home : read_block(cell); });
 }
 
 void CellSet::prefetch(const Cell& cell) const {

@@ -31,7 +31,8 @@ CellSet& Index::cells_of(Sort sort) {
 }
 
 void Index::insert(Key key, Sort sort, Cell cell) {
-    require(key != none && !contains(key) && size_.contains(cell), "a new key and a cell on the map are needed");
+    require(key < Head::mixed_bit - 1 && !contains(key) && size_.contains(cell),
+            "a new key below 2^31 - 1 and a cell on the map are needed");
     entries_.grow_to(key + 1);
     entries_[key].sort = sort;
     ++count_;
@@ -117,8 +118,8 @@ void Index::move_within_blocks(Band& band) {
     constexpr std::size_t apart = 8;
     const std::vector<Move>& moves = band.moves;
     struct Heads {
-        Key* from = nullptr;
-        Key* to = nullptr;
+        Head* from = nullptr;
+        Head* to = nullptr;
     };
     std::array<Heads, 4 * apart> found;
     const auto heads_of = [&](std::size_t i) -> Heads& { return found[i % found.size()]; };
@@ -131,8 +132,8 @@ void Index::move_within_blocks(Band& band) {
         }
         if (const std::size_t i = lead - apart; lead >= apart && i < moves.size()) {
             cells_[sort_of(moves[i].key)].prefetch(moves[i].from);
-            prefetch(*heads_of(i).from - 1);
-            prefetch(*heads_of(i).to - 1);
+            prefetch(heads_of(i).from->key());
+            prefetch(heads_of(i).to->key());
         }
         if (lead < 2 * apart) {
             continue;
@@ -159,18 +160,23 @@ inline Index::Key Index::before_sort(Key first, Sort sort) const {
     return before;
 }
 
-inline void Index::set_after(Key before, Key& head, Key key) {
-    if (before == none) {
-        head = key + 1;
-    } else {
+/// Puts a key, or none, after the pile whose first is `before`, or else at the head. The key's own links must be set.
+inline void Index::set_after(Key before, Head& head, Key key) {
+    Key first = key;
+    if (before != none) {
         entries_[before].other = key;
+        first = head.key();
+    }
+    head.bits = first + 1;
+    if (first != none && next_sort(first) != none) {
+        head.bits |= Head::mixed_bit;
     }
 }
 
-inline bool Index::link(Key key, const Cell& cell, Key& head) {
+inline bool Index::link(Key key, const Cell& cell, Head& head) {
     Entry& entry = entries_[key];
-    const Key before = before_sort(head - 1, entry.sort);
-    const Key after = before == none ? head - 1 : next_sort(before);
+    const Key before = before_sort(head.key(), entry.sort);
+    const Key after = before == none ? head.key() : next_sort(before);
     entry = {
         .in_level = pack_in_level(cell), .other = after, .sort = entry.sort, .level = static_cast<std::int8_t>(cell.z)};
     if (after != none && sort_of(after) == entry.sort) {
@@ -183,7 +189,7 @@ inline bool Index::link(Key key, const Cell& cell, Key& head) {
     return entry.next == none;
 }
 
-inline bool Index::unlink(Key key, Key& head) {
+inline bool Index::unlink(Key key, Head& head) {
     const Entry& entry = std::as_const(entries_)[key];
     if (entry.next != none) {
         Entry& older = entries_[entry.next];
@@ -194,22 +200,38 @@ inline bool Index::unlink(Key key, Key& head) {
         entries_[entry.other].next = entry.next;
         return false;
     }
-    set_after(before_sort(head - 1, entry.sort), head, entry.next != none ? entry.next : entry.other);
+    set_after(before_sort(head.key(), entry.sort), head, entry.next != none ? entry.next : entry.other);
     return entry.next == none;
+}
+
+/// Only within the cell's chunk, as to find another chunk costs as much as it saves.
+[[gnu::always_inline]] inline void Index::prefetch_rows_around(const Cell& cell) const {
+    if (!first_.used_near(cell)) {
+        return;
+    }
+    constexpr int rows = 7;
+    const int own_row = cell.y & (chunk_side - 1);
+    const int top_row = std::clamp(own_row - rows / 2, 0, chunk_side - rows);
+    const Head* top = &first_[cell] + (top_row - own_row) * chunk_side;
+#pragma GCC unroll 7
+    for (int row = 0; row < rows; ++row) {
+        __builtin_prefetch(top + row * chunk_side);
+    }
 }
 
 Index::Key Index::nearest(Sort sort, Cell from) const {
     require(size_.contains(from), "the cell is off the map");
-    // Where things are thick, the answer is in these rows, which can be fetched while it is looked for.
-    const bool thick = sort < cells_.size() && cells_[sort].size() * 64 >= size_.cell_count();
-    if (thick) {
-        cells_[sort].prefetch(from);
-        for (int y = std::max(from.y - 2, 0); y <= std::min(from.y + 2, size_.height - 1); ++y) {
-            prefetch(Cell{from.x, y, from.z});
-        }
+    if (sort >= cells_.size()) {
+        return none;
     }
-    const auto cell = sort < cells_.size() ? cells_[sort].nearest(from) : std::nullopt;
-    return cell ? first_at(*cell, sort) : none;
+    const CellSet& cells = cells_[sort];
+    if (cells.size() * 64 >= size_.cell_count()) {
+        // Where things are thick, the answer is in these rows, which can be fetched while it is looked for.
+        prefetch_rows_around(from);
+    }
+    // Not const, or GCC copies it through memory and stalls the processor.
+    std::optional<Cell> cell = cells.nearest(from);
+    return cell ? first_present_at(*cell, sort) : none;
 }
 
 std::vector<Index::Key> Index::nearest(std::span<const Sort> sorts, Cell from, std::size_t k, int radius,
@@ -224,7 +246,7 @@ std::vector<Index::Key> Index::nearest(std::span<const Sort> sorts, Cell from, s
         }
         cells_[*sort].search<Straight>(from, bound, [&](Cell cell, Distance distance) {
             std::size_t taken = 0;
-            for (Key key = first_at(cell, *sort); key != none && taken < k; key = next(key)) {
+            for (Key key = first_present_at(cell, *sort); key != none && taken < k; key = next(key)) {
                 if (!filter || filter(key)) {
                     best.emplace(distance, cell, *sort, taken++, key);
                 }
@@ -247,7 +269,10 @@ std::vector<Index::Key> Index::nearest(std::span<const Sort> sorts, Cell from, s
 void Index::audit(Violations& violations) const {
     std::size_t listed = 0;
     std::size_t piles = 0;
-    first_.each([&](Cell cell, Key) {
+    first_.each([&](Cell cell, Head head) {
+        if (head.key() == none || head.mixed() != (next_sort(head.key()) != none)) {
+            violations.push_back(concat("the index is wrong about how many sorts are at ", cell));
+        }
         for (Key first = first_at(cell); first != none; first = next_sort(first), ++piles) {
             bool right = cells_[entries_[first].sort].contains(cell);
             for (Key key = first, previous = none; key != none; previous = std::exchange(key, next(key)), ++listed) {

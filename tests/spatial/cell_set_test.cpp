@@ -15,7 +15,8 @@ Cell cell_in(Area area, Random& random) {
 
 template <class Metric>
 void expect_nearest_as_by_brute_force(const CellSet& set, const std::set<Cell>& cells, Cell from, Random& random) {
-    const Distance bound = random.chance(50) ? any_distance : Metric::of({random.below(9), random.below(9)});
+    const int reach = 9 << random.below(2) * random.below(12);
+    const Distance bound = random.chance(50) ? any_distance : Metric::of({random.below(reach), random.below(reach)});
     const int every = random.between(1, 3);
     const auto wanted = [&](Cell cell) { return (cell.x + cell.y) % every == 0; };
     std::optional<Cell> best;
@@ -26,13 +27,25 @@ void expect_nearest_as_by_brute_force(const CellSet& set, const std::set<Cell>& 
             best = cell;
         }
     }
-    ASSERT_EQ(set.nearest<Metric>(from, bound, wanted), best);
+    std::set<Cell> asked;
+    const auto wanted_once = [&](Cell cell) {
+        EXPECT_TRUE(cells.contains(cell) && Metric::of(gap(cell, from)) <= bound && asked.insert(cell).second);
+        return wanted(cell);
+    };
+    ASSERT_EQ(set.nearest<Metric>(from, bound, wanted_once), best);
+    if (every == 1) {
+        ASSERT_EQ(set.nearest<Metric>(from, bound), best);
+    }
 }
 
 std::vector<Cell> order_of_search(const CellSet& set, Cell from) {
     std::vector<Cell> seen;
     Distance bound = any_distance;
     set.search<Straight>(from, bound, [&](Cell cell, Distance) { seen.push_back(cell); });
+    set.nearest(from, any_distance, [&](Cell cell) {
+        seen.push_back(cell);
+        return false;
+    });
     return seen;
 }
 
@@ -94,6 +107,64 @@ TEST(CellSet, FindsWhatBruteForceDoesAsItFillsAndEmpties) {
                 fill_and_empty(size, area, 16, random);
             }
         }
+    }
+}
+
+/// Cells and askers that keep to a lattice are often equally near.
+TEST(CellSet, FindsWhatBruteForceDoesAtEveryThickness) {
+    Random random(3);
+    for (const int side : {64, 200, 512, 4096, 32'768, 65'536}) {
+        for (const int count : {10, 60, 150, 2000}) {
+            for (const int spacing : {1, side / 32}) {
+                const Size size{side, side};
+                const auto on_lattice = [&] {
+                    const Cell cell = cell_in(size.area(), random);
+                    return Cell{cell.x / spacing * spacing, cell.y / spacing * spacing};
+                };
+                CellSet set(size);
+                std::set<Cell> cells;
+                for (int i = 0; i < count; ++i) {
+                    set.insert(*cells.insert(on_lattice()).first);
+                }
+                for (int i = 0; i < 100; ++i) {
+                    expect_nearest_as_by_brute_force<Straight>(set, cells, on_lattice(), random);
+                    expect_nearest_as_by_brute_force<Walk>(set, cells, on_lattice(), random);
+                }
+            }
+        }
+    }
+}
+
+TEST(CellSet, FindsWhatBruteForceDoesInAndAroundASolidRectangle) {
+    Random random(4);
+    const Size size{1100, 700};
+    const Area solid{{490, 485}, {530, 521}};
+    CellSet set(size);
+    std::set<Cell> cells;
+    solid.each([&](Cell cell) { set.insert(*cells.insert(cell).first); });
+    for (const Area askers : {size.area(), solid.grown(10)}) {
+        for (int i = 0; i < 300; ++i) {
+            expect_nearest_as_by_brute_force<Straight>(set, cells, cell_in(askers, random), random);
+            expect_nearest_as_by_brute_force<Walk>(set, cells, cell_in(askers, random), random);
+        }
+    }
+}
+
+template <class Metric>
+void expect_reach_is_widest_gap(Random& random) {
+    const int other = random.below(1 << random.below(17));
+    const Distance distance = Metric::of({other, 0}) + random.below(1 << random.below(24));
+    const auto reach = static_cast<int>(Metric::reach(distance, other));
+    EXPECT_LE(Metric::of({reach, other}), distance);
+    EXPECT_GT(Metric::of({reach + 1, other}), distance);
+    EXPECT_EQ(Metric::across(-Distance{reach}, Distance{other}), Metric::of({reach, other}));
+}
+
+TEST(Distance, ReachIsTheWidestGapWithinIt) {
+    Random random(5);
+    for (int i = 0; i < 2000; ++i) {
+        expect_reach_is_widest_gap<Straight>(random);
+        expect_reach_is_widest_gap<Walk>(random);
     }
 }
 

@@ -50,6 +50,13 @@ void expect_query_as_by_brute_force(const Index& index, const std::map<Index::Ke
     ASSERT_EQ(std::set(keys.begin(), keys.end()).size(), keys.size());
 }
 
+void expect_nearest_as_first_of_several(const Index& index, Index::Sort sort, Cell from) {
+    const std::vector<Index::Key> several = index.nearest({&sort, 1}, from, 1);
+    const Index::Key first = several.empty() ? Index::none : several.front();
+    ASSERT_EQ(index.nearest(sort, from), first);
+    ASSERT_EQ(index.nearest_where({&sort, 1}, from, 2 * max_map_side, [](Index::Key) { return true; }), first);
+}
+
 void expect_moves_at_once_as_one_by_one(Size size, int sorts) {
     Random random(3);
     Threads threads(3);
@@ -97,6 +104,10 @@ TEST(Index, MovesAllAtOnceOnThreadsAsItDoesOneByOne) {
     expect_moves_at_once_as_one_by_one({70, 200}, 1500);
 }
 
+TEST(Index, RefusesAKeyThatIsTooLarge) {
+    EXPECT_THROW(Index({4, 4}).insert(0x7fffffff, 0, {}), std::logic_error);
+}
+
 TEST(Index, ListsAnAreaOnEachOfItsLevels) {
     Index index({20, 20, -1, 2});
     for (int z = -1; z <= 2; ++z) {
@@ -133,6 +144,8 @@ TEST(Index, FindsWhatBruteForceDoesAsThingsAppearMoveAndGo) {
                 ASSERT_EQ(violations, Violations{});
             }
             expect_query_as_by_brute_force(index, things, size, random);
+            expect_nearest_as_first_of_several(index, static_cast<Index::Sort>(random.below(5)),
+                                               anywhere(random, size));
         }
     }
 }

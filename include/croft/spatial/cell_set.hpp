@@ -4,8 +4,8 @@
 // stays on its own level. Equally near cells come in reading order, so results depend on the contents alone.
 #pragma once
 
-#include <croft/core/square_root.hpp>
-#include <croft/spatial/detail/cell_tree.hpp>
+#include <croft/spatial/detail/nearest_search.hpp>
+#include <croft/spatial/distance.hpp>
 
 #include <functional>
 #include <limits>
@@ -14,24 +14,6 @@
 #include <vector>
 
 namespace croft {
-
-using Distance = std::int64_t;
-/// Farther than any two cells, by either measure, with room to be multiplied.
-inline constexpr Distance any_distance = Distance{1} << 36;
-
-/// In a straight line. Distances are squared.
-struct Straight {
-    static constexpr Distance of(Cell gap) { return Distance{gap.x} * gap.x + Distance{gap.y} * gap.y; }
-    static int radius(Distance distance) { return square_root(std::clamp<Distance>(distance, 0, any_distance)); }
-};
-
-/// As a creature walks on open ground.
-struct Walk {
-    static constexpr Distance of(Cell gap) { return octile(gap); }
-    static int radius(Distance distance) {
-        return static_cast<int>(std::min(distance, any_distance) / straight_length);
-    }
-};
 
 class CellSet {
 public:
@@ -74,46 +56,24 @@ public:
     template <class Metric>
     void search(const Cell& from, Distance& bound, auto&& see) const {
         if (count_ > 0) {
-            const auto level = static_cast<Word>(from.z - size_.lowest) << level_bits_;
-            const Word tree = detail::cell_tree::part_of(root_, root_bits_, level, level_bits_);
-            descend<Metric>(tree, level_bits_, {0, 0, from.z}, from, bound, see);
+            descend<Metric>(level_tree(from.z), level_bits_, {0, 0, from.z}, from, bound, see);
         }
     }
 
+    /// The nearest cell within `bound` that `wanted(cell)` accepts. The filter is asked about a cell once at most.
     template <class Metric = Straight>
-    std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
-        // Where cells are thick, the answer is in the square around the asker, and needs no search.
-        static constexpr auto rings = rings_of<Metric>();
-        for (Bits near = count_ >= many ? square_around(from) & rings.back() : 0; near != 0;) {
-            std::size_t ring = 0;
-            for (std::size_t half = rings.size() / 2; half > 0; half /= 2) {
-                if ((near & rings[ring + half - 1]) == 0) {
-                    ring += half;
-                }
-            }
-            const int place = std::countr_zero(near & rings[ring]);
-            const Cell cell = corner_of(from - Cell{3, 3}, place, 0);
-            if (Metric::of(gap(cell, from)) > bound) {
-                return std::nullopt;
-            }
-            if (wanted(cell)) {
-                return cell;
-            }
-            near ^= Bits{1} << place;
+    [[gnu::always_inline]] std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
+        const detail::cell_tree::Found found = find_nearest<Metric>(from.x, from.y, from.z, bound, wanted);
+        std::optional<Cell> cell;
+        if (found != detail::cell_tree::no_cell) {
+            cell.emplace(unpack_in_level(static_cast<std::uint32_t>(found), from.z));
         }
-        std::optional<Cell> best;
-        search<Metric>(from, bound, [&](Cell cell, Distance distance) {
-            if ((distance < bound || !best || cell < *best) && wanted(cell)) {
-                best = cell;
-                bound = distance;
-            }
-        });
-        return best;
+        return cell;
     }
 
     template <class Metric = Straight>
-    std::optional<Cell> nearest(Cell from, Distance bound = any_distance) const {
-        return nearest<Metric>(from, bound, [](Cell) { return true; });
+    [[gnu::always_inline]] std::optional<Cell> nearest(Cell from, Distance bound = any_distance) const {
+        return nearest<Metric>(from, bound, detail::cell_tree::AnyCell{});
     }
 
     /// Up to `most` cells, in an order that depends on the contents alone.
@@ -156,17 +116,48 @@ private:
         return rings;
     }
 
-    /// The 8x8 cells that have `centre` at [3, 3].
-    Bits square_around(const Cell& centre) const;
+    /// The 8x8 cells that have this one at [3, 3].
+    Bits square_around(int x, int y, int z) const;
+
+    /// Cells go in and out as plain numbers. A `Cell` would be stored in parts and loaded whole, and such a load waits
+    /// for all earlier work, the cache misses of the search before included.
+    template <class Metric, class Filter>
+    detail::cell_tree::Found find_nearest(int x, int y, int z, Distance bound, Filter& wanted) const {
+        using namespace detail::cell_tree;
+        if (count_ == 0 || bound < 0) {
+            return no_cell;
+        }
+        Distance least = 0;
+        if (count_ >= many) {
+            // Where cells are thick, the answer is in the square around the asker, and needs no search.
+            static constexpr auto rings = rings_of<Metric>();
+            for (Bits near = square_around(x, y, z) & rings.back(); near != 0;) {
+                std::size_t ring = 0;
+#pragma GCC unroll 4
+                for (std::size_t half = rings.size() / 2; half > 0; half /= 2) {
+                    ring += half * static_cast<std::size_t>((near & rings[ring + half - 1]) == 0);
+                }
+                const int place = std::countr_zero(near & rings[ring]);
+                const Cell offset = corner_of({-3, -3}, place, 0);
+                if (Metric::across(offset.x, offset.y) > bound) {
+                    return no_cell;
+                }
+                if (const Cell cell{x + offset.x, y + offset.y, z}; wanted(cell)) {
+                    return pack_in_level(cell);
+                }
+                near ^= bit_at(place);
+            }
+            least = Metric::of({4, 0});
+            if (bound < least) {
+                return no_cell;
+            }
+        }
+        return NearestSearch<Metric, Filter>({x, y, z}, least, bound, wanted).run(level_tree(z), level_bits_);
+    }
 
     /// The squares that lie within `radius` of `from` along both axes.
     static Bits window(Cell origin, int shift, Cell from, int radius) {
-        const Cell low{std::clamp((from.x - radius - origin.x) >> shift, 0, 7),
-                       std::clamp((from.y - radius - origin.y) >> shift, 0, 7)};
-        const Cell high{std::clamp((from.x + radius - origin.x) >> shift, 0, 7),
-                        std::clamp((from.y + radius - origin.y) >> shift, 0, 7)};
-        const Bits row = (0xffU << low.x) & (0xffU >> (7 - high.x));
-        return row * 0x0101010101010101U & ~Bits{0} << 8 * low.y & ~Bits{0} >> 8 * (7 - high.y);
+        return detail::cell_tree::slots_within({origin.x - from.x, origin.y - from.y}, shift, {radius, radius});
     }
 
     /// Enters a near square first, and then those that are still within the bound.
@@ -248,7 +239,15 @@ private:
         }
     }
 
+    Word level_tree(int level) const {
+        if (root_bits_ == level_bits_) {
+            return root_;
+        }
+        const auto first_key = static_cast<Word>(level - size_.lowest) << level_bits_;
+        return detail::cell_tree::part_of(root_, root_bits_, first_key, level_bits_);
+    }
     std::uint64_t key(const Cell& cell) const;
+    Word* find_subtree(const Cell& cell, int bits) const;
     Word* find_block(const Cell& cell) const;
     Word read_block(const Cell& cell) const;
 

@@ -1,4 +1,5 @@
-// Where things are: by cell, and by kind and distance. Things are small numbers that the caller gives out.
+// Where things are: by cell, and by kind and distance. Things are small numbers, below 2^31 - 1, that the caller gives
+// out.
 //
 // Any number may share a cell. They are listed there by kind and then newest first, and that order is state. No
 // operation takes longer for a larger pile. A search by distance stays on its own level.
@@ -40,7 +41,7 @@ public:
     // These take a key that is in the index, or a cell that is on the map, unchecked.
     Cell cell_of(Key key) const { return entries_[key].cell(); }
     /// The first of the lowest sort on a cell.
-    Key first_at(Cell cell) const { return first_[cell] - 1; }
+    Key first_at(Cell cell) const { return first_[cell].key(); }
     Key first_at(Cell cell, Sort sort) const {
         Key key = first_at(cell);
         while (key != none && entries_[key].sort != sort) {
@@ -73,7 +74,7 @@ public:
             Distance bound = Straight::of(gap(middle, area.max));
             cells_[sort].search<Straight>(middle, bound, [&](Cell cell, Distance) {
                 if (area.contains(cell)) {
-                    use(cell, first_at(cell, sort));
+                    use(cell, first_present_at(cell, sort));
                 }
             });
         }
@@ -110,7 +111,7 @@ public:
         };
         for (const Sort sort : sorts) {
             const auto first_wanted = [&](Cell cell) {
-                Key key = first_at(cell, sort);
+                Key key = first_present_at(cell, sort);
                 while (key != none && !wanted(key)) {
                     key = next(key);
                 }
@@ -148,6 +149,23 @@ private:
         Key previous() const { return first ? none : other; }
     };
 
+    /// The first key on a cell, and whether the cell has several sorts. All zeros is an empty cell.
+    struct Head {
+        static constexpr Key mixed_bit = Key{1} << 31;
+
+        Key bits = 0; ///< the key plus one, and `mixed_bit`
+
+        friend bool operator==(Head, Head) = default;
+        Key key() const { return (bits & ~mixed_bit) - 1; }
+        bool mixed() const { return (bits & mixed_bit) != 0; }
+    };
+
+    /// The cell must have the sort. If it has no other, this reads no entry, which in a large index is a cache miss.
+    Key first_present_at(Cell cell, Sort sort) const {
+        const Head head = first_[cell];
+        return head.mixed() ? first_at(cell, sort) : head.key();
+    }
+
     /// Moves that one thread makes, and what it leaves to be done to the sets of cells once all threads have finished.
     struct Band {
         std::vector<Move> moves;
@@ -157,18 +175,19 @@ private:
 
     /// Each says whether the thing is, or was, the only one of its sort on its cell.
     /// `head` is the cell's value in `first_`.
-    bool link(Key key, const Cell& cell, Key& head);
-    bool unlink(Key key, Key& head);
-    void set_after(Key before, Key& head, Key key);
+    bool link(Key key, const Cell& cell, Head& head);
+    bool unlink(Key key, Head& head);
+    void set_after(Key before, Head& head, Key key);
     Key before_sort(Key first, Sort sort) const;
     void move_within_blocks(Band& band);
     void finish_moves(const Band& band);
+    void prefetch_rows_around(const Cell& cell) const;
     CellSet& cells_of(Sort sort);
 
     Size size_;
     std::size_t count_ = 0;
     Column<Entry> entries_;
-    CellGrid<Key> first_; ///< plus one
+    CellGrid<Head> first_;
     std::vector<Band> bands_;
     std::vector<CellSet> cells_; ///< by sort
 };

@@ -26,9 +26,15 @@ using Bits = std::uint64_t;
 inline constexpr int digit_bits = 6;
 inline constexpr int square_bits = 6;
 inline constexpr int block_bits = 12;
+inline constexpr int most_level_bits = 36;
 
 constexpr Bits bit_at(int digit) {
     return Bits{1} << digit;
+}
+/// All ones or all zeros, for a choice that must not become a branch.
+template <class Number = Word>
+constexpr Number ones_if(bool condition) {
+    return Number{0} - static_cast<Number>(condition);
 }
 constexpr Key low_part(Key key, int bits) {
     return key & ((Key{1} << bits) - 1);
@@ -48,6 +54,21 @@ constexpr Key key_of(Cell cell) {
     };
     return spread(cell.x) | spread(cell.y) << 3;
 }
+/// Of a key of `Height` bits, within its subtree.
+template <int Height, class Number>
+constexpr Number x_of(Number key) {
+    Number x = 0;
+#pragma GCC unroll 6
+    for (int shift = 0; shift < Height / 2; shift += 3) {
+        x |= key >> shift & Number{7} << shift;
+    }
+    return x;
+}
+template <int Height, class Number>
+constexpr Number y_of(Number key) {
+    return x_of<Height>(key >> 3);
+}
+/// Both, for a key of any height. From four digits up it takes fewer steps than those two.
 constexpr Cell offset_of(Key key) {
     const auto gather = [](Key spread) {
         const Key pairs = spread | spread >> 3;
@@ -61,8 +82,12 @@ constexpr Cell offset_of(Key key) {
 inline constexpr int list_header_bits = 4;
 inline constexpr int most_listed = 5;
 
+constexpr int list_capacity(int bits) {
+    constexpr std::array<int, 8> by_digits{0, 0, most_listed, 3, 2, 2, 1, 1};
+    return by_digits[bits / digit_bits];
+}
 constexpr int list_length(Word list) {
-    return static_cast<int>(list >> 1 & 7);
+    return static_cast<int>(list) >> 1 & 7;
 }
 constexpr Key list_key(Word list, int bits, int place) {
     return low_part(list >> (list_header_bits + place * bits), bits);
@@ -86,6 +111,9 @@ inline constexpr Word full_tag = 2;
 constexpr bool is_node(Word word) {
     return word != 0 && (word & 1) == 0;
 }
+constexpr bool is_full(Word word) {
+    return (word & (full_tag | 1)) == full_tag;
+}
 inline Word* words_of(Word node) {
     return std::bit_cast<Word*>(static_cast<std::uintptr_t>(node & ~full_tag));
 }
@@ -102,6 +130,16 @@ inline Word& child_of(Word node, int digit) {
         return words[first_child_word + digit];
     }
     return words[first_child_word + std::popcount(words[room_word] & (bit_at(digit) - 1))];
+}
+
+/// For any digit. It does not branch on whether there is room, which in a search cannot be predicted.
+inline Word child_or_empty(Word node, int digit) {
+    const Word* words = words_of(node);
+    if ((node & full_tag) != 0) [[likely]] {
+        return words[first_child_word + digit];
+    }
+    const Bits up_to_digit = words[room_word] << (63 - digit);
+    return words[first_child_word - 1 + std::popcount(up_to_digit)] & ones_if(up_to_digit >> 63 != 0);
 }
 
 /// The smaller subtree, of `part_bits`, that a key is in. It is for reading only.
