@@ -123,6 +123,10 @@ private:
 
     template <int Height>
     [[gnu::always_inline]] void search_list(Word list, Offset origin) {
+        if (list_length(list) == 1) {
+            consider(listed_cell<Height>(list, 0, origin));
+            return;
+        }
         std::array<Rank, list_capacity(Height)> ranks;
 #pragma GCC unroll 5
         for (int place = 0; place < list_capacity(Height); ++place) {
