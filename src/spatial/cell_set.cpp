@@ -234,6 +234,23 @@ inline bool erase_from_block(Word& block, const Cell& cell) {
     return square;
 }
 
+/// The 8x8 cells from any corner, cut from the four squares that they overlap. `block_at(cell)` reads a block.
+[[gnu::always_inline]] inline Bits square_from(const Cell& corner, const auto& block_at) {
+    const int right = corner.x & 7;
+    const int down = corner.y & 7;
+    const Bits left_part = (0xffU >> right) * 0x0101010101010101U;
+    std::array<Bits, 2> bands{};
+#pragma GCC unroll 2
+    for (int band = 0; band < 2; ++band) {
+        const Cell left_cell{corner.x & ~7, (corner.y & ~7) + 8 * band, corner.z};
+        const Cell right_cell = left_cell + Cell{8, 0};
+        const Bits left_square = square_in(block_at(left_cell), digit_at(left_cell, 3));
+        const Bits right_square = square_in(block_at(right_cell), digit_at(right_cell, 3));
+        bands[band] = (left_square >> right & left_part) | (right_square << (8 - right) & ~left_part);
+    }
+    return bands[0] >> 8 * down | bands[1] << 8 << 8 * (7 - down);
+}
+
 } // namespace
 } // namespace croft::detail::cell_tree
 
@@ -318,32 +335,20 @@ inline Word CellSet::read_block(const Cell& cell) const {
 }
 
 [[gnu::flatten]] Bits CellSet::square_around(int x, int y, int z) const {
-    const Cell first{(x - 3) & ~7, (y - 3) & ~7, z};
+    const Cell corner{x - 3, y - 3, z};
+    const Cell first{corner.x & ~7, corner.y & ~7, z};
     const Cell last = first + Cell{8, 8};
-    const auto joined = [&](auto&& block_at) {
-        const auto square_at = [&](int column, int row) {
-            const Cell cell{column, row, z};
-            return square_in(block_at(cell), digit_at(cell, 3));
-        };
-        const int right = (x - 3) & 7;
-        const int down = (y - 3) & 7;
-        const Bits left_part = (0xffU >> right) * 0x0101010101010101U;
-        const auto band = [&](int row) {
-            return (square_at(first.x, row) >> right & left_part) |
-                   (square_at(last.x, row) << (8 - right) & ~left_part);
-        };
-        return band(first.y) >> 8 * down | band(last.y) << 8 << 8 * (7 - down);
-    };
     // Nearly always one node has all the blocks. Whether they are one block, which cannot be predicted, is not asked.
     constexpr int parent_bits = block_bits + digit_bits;
     const bool one_parent = ((first.x ^ last.x) | (first.y ^ last.y)) >> parent_bits / 2 == 0;
     if (one_parent && level_bits_ >= parent_bits && size_.contains(first)) [[likely]] {
         if (const Word* parent = find_subtree(first, parent_bits); parent != nullptr && is_node(*parent)) [[likely]] {
-            return joined([node = *parent](const Cell& cell) { return child_or_empty(node, digit_at(cell, 6)); });
+            return square_from(corner,
+                               [node = *parent](const Cell& cell) { return child_or_empty(node, digit_at(cell, 6)); });
         }
     }
     const Word home = read_block(first);
-    return joined([&](const Cell& cell) { return in_one_block(first, cell) ? home : read_block(cell); });
+    return square_from(corner, [&](const Cell& cell) { return in_one_block(first, cell) ? home : read_block(cell); });
 }
 
 void CellSet::prefetch(const Cell& cell) const {

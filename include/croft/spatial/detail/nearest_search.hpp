@@ -33,7 +33,7 @@ public:
           limit_(rank_of(std::min(most, farthest) + 1, 0)), best_(limit_), wanted_(wanted) {}
 
     /// The tree is that of the asker's level.
-    Found run(Word tree, int bits) {
+    [[gnu::always_inline]] Found run(Word tree, int bits) {
         search_root<block_bits>(tree, bits);
         if (best_ == limit_) {
             return no_cell;
