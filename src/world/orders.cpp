@@ -160,6 +160,14 @@ Result<FactionId> World::faction_for(const Command& command) const {
     return command.faction ? command.faction : first_faction;
 }
 
+/// An order that a rule gives in the course of another is the same faction's, unless it names one.
+Result<FactionId> World::acting_faction_for(const Command& command) const {
+    if (things_.acting() && !command.faction) {
+        return things_.acting();
+    }
+    return faction_for(command);
+}
+
 Result<Ticket> World::order(const Command& command, Tick tick) {
     return check(command).transform([&] {
         pending_[{std::max(tick, tick_), next_ticket_}] = command;
@@ -183,8 +191,7 @@ Preview World::preview(const Command& command) const {
     if (const auto checked = check(command); !checked) {
         return {.objection = checked.error().cause};
     }
-    const Result<FactionId> faction =
-        things_.acting() && !command.faction ? Result<FactionId>(things_.acting()) : faction_for(command);
+    const Result<FactionId> faction = acting_faction_for(command);
     if (!faction) {
         return {.objection = faction.error().cause};
     }

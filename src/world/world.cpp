@@ -129,10 +129,7 @@ Result<> World::apply(const Command& command) {
         }
         senders_[command.sender] = {tick_, command.number};
     }
-    // An order that a rule gives in the course of another is the same faction's.
-    const Result<FactionId> faction = check(command).and_then([&] {
-        return things_.acting() && !command.faction ? Result<FactionId>(things_.acting()) : faction_for(command);
-    });
+    const Result<FactionId> faction = check(command).and_then([&] { return acting_faction_for(command); });
     Result<> result = faction.transform([](FactionId) {});
     if (result) {
         const auto acting = acting_for(*faction);

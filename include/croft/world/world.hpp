@@ -269,6 +269,7 @@ private:
     void timed(std::string_view part, auto&& work);
     void attempt(auto&& callback);
     void finish_before_throwing(auto&& work);
+    Result<FactionId> acting_faction_for(const Command& command) const;
     void carry_out_due_orders();
     void settle_now();
     void settle_fully();
