@@ -1,0 +1,92 @@
+// The crafting rule: what it installs, how it explains a workshop, and its order.
+#include "workshops.hpp"
+
+#include <croft/rules/built_in_content.hpp>
+#include <croft/rules/hands.hpp>
+
+namespace croft {
+
+Workshops::Workshops(Setup& setup, const Cooking& cooking)
+    : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
+      clearing_(setup.needed<Clearing>()), recipes_(read_recipes(world_.content(), cooking)), fuel_(setup),
+      deliveries_(
+          setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }),
+      craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
+    setup.order<Craft>([this](const Craft& order) { return add_bill(order); });
+    setup.order<Cancel>([this](const Cancel& order) {
+        cancel(order.area);
+        return Result<>{};
+    });
+    setup.drop_saved("workshops.under_way");
+    setup.on_touch([this](Cell cell) { choose(cell); });
+    setup.system(Phase::late, [this] {
+        shops_.each_in(band_of(world_.size(), world_.tick(), review_every), [this](Cell cell, const Workshop& shop) {
+            if (shop.bills.size() != 1 || shop.bills[0].keeps || wants_fuel(cell)) {
+                choose(cell);
+            }
+        });
+    });
+    setup.explain_cell([this](Cell cell) { return explain(corner_at(cell)); });
+    setup.explain_thing([this](ThingId thing) {
+        return things_.kind(thing).form == Form::fixture ? explain(things_.cell(thing)) : "";
+    });
+    Uses::add(setup, 4, [this](ThingId, const Use& order) {
+        return craft_.job_at(order.aim).or_else([&] { return collect_.job_at(order.aim); });
+    });
+}
+
+std::string Workshops::explain(Cell cell) const {
+    if (!shops_.contains(cell) || !things_.is_open_to_view(shops_.at(cell).faction)) {
+        return "";
+    }
+    const Workshop* shop = busy_at(cell);
+    const std::string_view idle = things_.at(cell, Form::site) ? "its orders wait for it to be built"
+                                                               : "its orders call for nothing more just now";
+    std::string text = shop != nullptr ? "making " + recipes_[shop->recipe].name : std::string(idle);
+    if (is_out_of_fuel(cell)) {
+        text += "; it has no fuel";
+    }
+    for (const std::string& more : {deliveries_.why(cell), craft_.why(cell), collect_.why(cell)}) {
+        text += more.empty() ? "" : "; " + more;
+    }
+    return text;
+}
+
+Keys Craft::choices(std::string_view /*field*/, const Content& content) {
+    Keys names;
+    std::ranges::transform(content.section("recipe").members(), std::back_inserter(names), &Value::key);
+    return names;
+}
+
+std::optional<Objection> Craft::check(const Content& content) const {
+    if (content.section("recipe").find(recipe) == nullptr) {
+        return Objection{"recipe", unknown_name("recipe", recipe, choices("recipe", content))};
+    }
+    if (count && keep) {
+        return Objection{"keep", R"(give "count" or "keep", not both)"};
+    }
+    return keep ? outside("keep", *keep, 0, most) : outside("count", count.value_or(1), 1, most);
+}
+
+Rule crafting_rule() {
+    const auto install = [](Setup& setup) {
+        setup.state<Workshops>("workshops", setup, setup.state<Cooking>("cooking", setup));
+        install_tools(setup);
+    };
+    return {.name = "crafting",
+            .needs = {"carrying"},
+            .keys = {.sections = {"recipe"},
+                     .thing = {"cook", "hearth", "tool", "fuel"},
+                     .mentions = {{.path = "thing.*.cook.into", .needs_one = "thing.*.cook"},
+                                  {.path = "thing.*.fuel.items", .needs_one = "thing.*.fuel"},
+                                  {.path = "recipe.*.at", .needs_one = "recipe.*"},
+                                  {.path = "recipe.*.items", .needs_all = "recipe.*"},
+                                  {.path = "recipe.*.makes", .needs_one = "recipe.*"},
+                                  {.path = "recipe.*.cooks", .needs_all = "recipe.*", .with_key = "cook"}}},
+            .content = built_in_content("crafting"),
+            .install = install,
+            .after = {"hands"},
+            .gives_way = {.thing_keys = {"fuel"}, .states = {"fuel"}}};
+}
+
+} // namespace croft

@@ -1,0 +1,103 @@
+// A workshop follows one of its bills at a time. It is brought the items, has its labour or its time on the fire, and
+// then holds the products until someone takes them away.
+#pragma once
+
+#include "fuel.hpp"
+#include "recipes.hpp"
+
+#include <croft/rules/clearing.hpp>
+#include <croft/rules/crafting.hpp>
+#include <croft/rules/deliveries.hpp>
+#include <croft/work/chore.hpp>
+
+namespace croft {
+
+struct Bill {
+    std::uint32_t recipe = 0;
+    int count = 0; ///< times still to go, or the units to keep
+    bool keeps = false;
+
+    void fields(auto& visit) {
+        visit("recipe", recipe);
+        visit("count", count);
+        visit("keeps", keeps);
+    }
+};
+
+struct Workshop {
+    std::vector<Bill> bills; ///< no two for one recipe
+    std::uint32_t recipe = 0;
+    int batch = 0; ///< how many times over it wants the recipe's items now; 0 if it is idle
+    int labour = 0;
+    FactionId faction = first_faction; ///< whose bills they are
+
+    void fields(auto& visit) {
+        visit("bills", bills);
+        visit("recipe", recipe);
+        visit("batch", batch);
+        visit("labour", labour);
+        visit("faction", faction);
+    }
+};
+
+class Workshops {
+public:
+    Workshops(Setup& setup, const Cooking& cooking);
+
+    void fields(Visitor& visit);
+
+private:
+    /// The most units that go on a fire together.
+    static constexpr int most_cooking = 10;
+    /// A workshop chooses among its bills when it is touched, and also this often, as stocks change elsewhere.
+    static constexpr Tick review_every = 20;
+
+    // workshops.cpp
+    ThingId building_at(Cell cell) const { return things_.at(cell, Form::fixture); }
+    const Workshop* busy_at(Cell cell) const;
+    Cell corner_at(Cell cell) const;
+    bool is_for(Cell corner, FactionId faction) const;
+    bool wants_fuel(Cell corner) const;
+    bool is_out_of_fuel(Cell corner) const;
+    std::vector<Amount> ingredients_at(Cell corner) const;
+    Demand demand_at(Cell cell) const;
+
+    // bills.cpp
+    bool suits(const Recipe& recipe, ThingId building) const;
+    Result<> add_bill(const Craft& order);
+    void cancel(Area area);
+    int times_wanted(const Bill& bill, ThingId building, FactionId faction) const;
+    void count_under_way(const Workshop& shop, int sign);
+    void choose(Cell cell);
+    bool can_be_supplied(std::span<const Amount> items, ThingId building, FactionId faction) const;
+    static void tick_off(Workshop& shop, std::uint32_t recipe, int times);
+
+    // labour.cpp
+    bool holds_all(ThingId building, std::span<const Amount> items) const;
+    Outcome labour_with_fuel(const Turn& turn, Workshop& shop, ThingId building);
+    ChoreDef crafting();
+    int use_up_ingredients(ThingId building, std::vector<Amount> left);
+    void finish(Workshop& shop, ThingId building);
+
+    // collecting.cpp
+    std::vector<std::pair<ThingId, int>> surplus_at(Cell cell) const;
+    ChoreDef collecting();
+    Cell spot_near(Cell place, FactionId faction) const;
+
+    // rule.cpp
+    std::string explain(Cell cell) const;
+
+    World& world_;
+    Things& things_;
+    Carrying& carrying_;
+    const Clearing& clearing_;
+    std::vector<Recipe> recipes_;
+    Fuel fuel_;
+    CellMap<Workshop> shops_{world_.size()};
+    std::map<std::pair<FactionId, KindId>, std::int64_t> under_way_; ///< units of each product, over all workshops
+    Deliveries deliveries_;
+    Chore craft_;
+    Chore collect_;
+};
+
+} // namespace croft
