@@ -41,12 +41,10 @@ public:
             work_.add_action({.name = "drink",
                               .perform = [this](const Turn& turn) { return drink(turn); },
                               .describe = [](const Step& step) { return concat("have a pint at ", step.place.cell); }});
-        visit_ = work_.add_work(
-            {.name = "visit the tavern",
-             .offers = {.at = [this](Cell cell,
-                                     std::vector<Topic>& topics) { topics.resize(pints_free(cell) > 0 ? 1 : 0); }},
-             .plan = [this](const Offer& offer) { return plan(offer.cell); },
-             .urge = true});
+        visit_ = work_.add_work({.name = "visit the tavern",
+                                 .offers = Offers::where([this](Cell cell, Way) { return pints_free(cell) > 0; }),
+                                 .plan = [this](const Offer& offer) { return plan(offer.cell); },
+                                 .urge = true});
         setup.order<Brew>([this](const Brew& order) { return brew(order); });
         setup.details([this](ThingId thing, std::vector<Detail>& details) {
             if (ageing_->running(thing)) {

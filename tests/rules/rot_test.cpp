@@ -50,7 +50,11 @@ TEST(Rot, MergedStacksTakeTheMeanAndNothingMakesFreshness) {
         const ThingId from = stacks[random.below(static_cast<int>(stacks.size()))];
         const ThingId into = stacks[random.below(static_cast<int>(stacks.size()))];
         const int units = random.between(1, things.count(from));
-        from == into ? void(things.put_down(from, units, {0, 0})) : things.merge(from, units, into);
+        if (from == into) {
+            things.put_down(from, units, {0, 0});
+        } else {
+            things.merge(from, units, into);
+        }
         ASSERT_LE(total_left(), before);
         ASSERT_GT(total_left(), before - 17);
     }

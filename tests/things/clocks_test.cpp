@@ -153,7 +153,9 @@ TEST(Deadlines, FindWhatAScanDoes) {
         std::erase_if(plain, [](const auto& entry) { return entry.second == Deadlines::never; });
         std::vector<std::uint32_t> expected;
         for (const auto& [key, value] : plain) {
-            expected.insert(expected.end(), value <= now ? 1 : 0, key);
+            if (value <= now) {
+                expected.push_back(key);
+            }
         }
         std::vector<std::uint32_t> due;
         deadlines.find_due(now, due);

@@ -118,8 +118,7 @@ TEST(World, RefusesTheStateOfAnotherWorld) {
 TEST(World, TheAuditNoticesARuleThatForgetsToTouchACell) {
     bool offered = false;
     const auto install = [&](croft::Setup& setup) {
-        setup.world().work().add_board("forgetful",
-                                       {[&](Cell, std::vector<Topic>& topics) { topics.resize(offered ? 1 : 0); }});
+        setup.world().work().add_board("forgetful", Offers::where([&](Cell, Way) { return offered; }));
     };
     const auto world =
         or_throw(World::create({.rules = {basics_rule(), {.name = "mine", .install = install}}, .layout = {{1, 1}}}));
