@@ -2,8 +2,7 @@
 #include <croft/store/world_file.hpp>
 
 #include <nlohmann/json.hpp>
-#include <support/colony.hpp>
-#include <support/process.hpp>
+#include <support/program_test.hpp>
 
 #include <csignal>
 #include <filesystem>
@@ -12,15 +11,8 @@
 namespace croft {
 namespace {
 
-class Saving : public testing::Test {
+class Saving : public ProgramTest {
 protected:
-    int croft(std::vector<std::string> arguments) {
-        arguments.insert(arguments.begin(), CROFT_PROGRAM);
-        Process process(std::move(arguments), scratch.path("log"));
-        const int status = process.wait();
-        said = process.output();
-        return status;
-    }
     nlohmann::json result() const {
         return nlohmann::json::parse(said.substr(said.find("{\"tick\""), said.rfind('}') + 1 - said.find("{\"tick\"")));
     }
@@ -48,9 +40,7 @@ protected:
         EXPECT_EQ(result()["hash"], unbroken) << scenario;
     }
 
-    Scratch scratch;
     std::string home = scratch.path("home.croft");
-    std::string said;
 };
 
 TEST_F(Saving, TheSmallScenariosKeepTheirHashes) {

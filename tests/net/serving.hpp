@@ -8,7 +8,7 @@
 #include <croft/world/archive.hpp>
 
 #include <openssl/ssl.h>
-#include <support/colony.hpp>
+#include <support/program_test.hpp>
 
 #include <csignal>
 #include <random>
@@ -60,7 +60,7 @@ private:
     std::unique_ptr<BIO, void (*)(BIO*)> stream_{BIO_new_ssl_connect(tls_.get()), BIO_free_all};
 };
 
-class Serving : public testing::Test {
+class Serving : public ProgramTest {
 protected:
     void serve(const std::string& world) {
         server.emplace(std::vector<std::string>{CROFT_PROGRAM, "serve", world, "--save", home, "--port", "0"},
@@ -77,25 +77,13 @@ protected:
     }
     /// Runs a shell's command, in which "$0" is the program and "$1" is `argument`.
     int shell(const std::string& command, const std::string& argument) {
-        Process process({"sh", "-c", command, CROFT_PROGRAM, argument}, scratch.path("log"));
-        const int status = process.wait();
-        said = process.output();
-        return status;
-    }
-    int croft(std::vector<std::string> arguments) {
-        arguments.insert(arguments.begin(), CROFT_PROGRAM);
-        Process process(std::move(arguments), scratch.path("log"));
-        const int status = process.wait();
-        said = process.output();
-        return status;
+        return run_command({"sh", "-c", command, CROFT_PROGRAM, argument});
     }
 
-    Scratch scratch;
     std::string home = scratch.path("home.croft");
     std::optional<Process> server;
     Invite invite;
     Invite admins;
-    std::string said;
 };
 
 } // namespace croft
