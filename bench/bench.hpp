@@ -3,6 +3,7 @@
 
 #include <croft/core/error.hpp>
 
+#include <algorithm>
 #include <ctime>
 #include <functional>
 #include <string>
@@ -18,9 +19,13 @@ void nearest();
 void memory();
 void many_kinds();
 void paths();
+void mazes();
+void trips();
+void batch();
 void edits();
 void walls();
 void door();
+void one_wall();
 void clocks();
 void fire();
 void great_wall();
@@ -49,6 +54,15 @@ double cpu_seconds_of(auto&& work, clockid_t clock = CLOCK_PROCESS_CPUTIME_ID) {
 
 double wall_seconds_of(auto&& work) {
     return cpu_seconds_of(work, CLOCK_MONOTONIC);
+}
+
+/// The least time that `measure` gives in this many passes.
+double least_of(int passes, auto&& measure) {
+    double least = measure();
+    for (int pass = 1; pass < passes; ++pass) {
+        least = std::min(least, measure());
+    }
+    return least;
 }
 
 /// The peak memory of a new process that does only this.

@@ -41,6 +41,12 @@ int main() {
     navigator.update();
     std::cout << "for a guest: " << navigator.reachable(west, {east}, guest) << '\n';
     std::cout << "for a colonist: " << navigator.reachable(west, {east}, Way::colonist) << '\n';
+
+    // A ladder over the wall, which takes as long as five steps.
+    navigator.map().add_link({.from = {19, 1}, .to = {21, 1}, .cost = 50});
+    navigator.update();
+    router.find(west, {east}, Way::colonist, route);
+    std::cout << "by the ladder: " << std::ranges::count_if(route, is_link) << " link\n";
 }
 
 // Output:
@@ -50,3 +56,4 @@ int main() {
 // changed sides: 18
 // for a guest: true
 // for a colonist: false
+// by the ladder: 1 link

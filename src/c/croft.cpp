@@ -446,7 +446,7 @@ CroftStatus croft_path(CroftWorld* world, CroftCell from, CroftCell to, std::int
         Route route;
         std::vector<Cell> path;
         if (held.router.find(cell_on(inside, from), {cell_on(inside, to)}, way_of(way), route) == Found::yes) {
-            list_cells(cell_on(inside, from), route, path);
+            list_cells(inside.map(), cell_on(inside, from), route, path);
         }
         held.cells.clear();
         std::ranges::transform(path, std::back_inserter(held.cells),

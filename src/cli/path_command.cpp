@@ -135,7 +135,7 @@ int path_command(const PathOptions& options, Console console) {
         const Clock::time_point start = Clock::now();
         const Found found = options.exact ? router.find_exact(query.from, query.to, Way::colonist, route)
                                           : router.find(query.from, {query.to}, Way::colonist, route);
-        list_cells(query.from, route, cells);
+        list_cells(world->map(), query.from, route, cells);
         const double us = microseconds_since(start);
 
         const auto length = found == Found::yes ? std::optional(length_of(route)) : std::nullopt;

@@ -111,7 +111,8 @@ void Picture::trace(std::span<const Cell> cells, Colour colour) {
 void Picture::draw_routes() {
     std::vector<Cell> cells;
     for (const ThingId creature : world_.things().creatures()) {
-        list_cells(world_.things().cell(creature), world_.crowd().route_of(world_.things().walker(creature)), cells);
+        list_cells(world_.map(), world_.things().cell(creature),
+                   world_.crowd().route_of(world_.things().walker(creature)), cells);
         trace(cells, route_colour);
     }
 }

@@ -116,6 +116,32 @@ void Map::set_cover(Cell cell, Cover cover) {
     edit(cell, terrain(cell), cover);
 }
 
+void Map::add_link(const CellLink& link) {
+    require(size().contains(link.from) && size().contains(link.to), "a link's end is off the map");
+    require(link.from.z != link.to.z || steps_between(link.from, link.to) > 1,
+            "a link joins cells that are not neighbours");
+    require(link.cost >= 1 && link.cost <= max_link_cost, "a link costs from 1 to 10,000");
+    const auto has_room = [&](Cell cell) { return links_.at(cell).size() < max_links_at_a_cell; };
+    require(links_.between(link.from, link.to) != nullptr || (has_room(link.from) && has_room(link.to)),
+            "a cell has at most 8 links");
+    links_.add(link);
+    log_link_edit(link.from);
+    log_link_edit(link.to);
+}
+
+void Map::remove_link(Cell from, Cell to) {
+    if (links_.remove(from, to)) {
+        log_link_edit(from);
+        log_link_edit(to);
+    }
+}
+
+/// Even a new link counts as closing, as it may renumber the steps of the cell's other links.
+void Map::log_link_edit(Cell cell) {
+    edits_.push_back(
+        {.cell = cell, .ways_changed = true, .closed = true, .links_changed = true, .before = pages_[cell]});
+}
+
 bool Map::has(Way way) const {
     const FactionId faction = faction_of(way);
     return std::cmp_less(std::to_underlying(plain(way)), passage().ways) && (!faction || faction.index < max_factions);
@@ -185,21 +211,23 @@ void Map::CostRange::count(const Ground& ground, std::int64_t cells) {
 }
 
 std::size_t Map::bytes() const {
-    return pages_.bytes() + table_.bytes() + ranges_.size() * sizeof(CostRange);
+    return pages_.bytes() + table_.bytes() + links_.bytes() + ranges_.size() * sizeof(CostRange);
 }
 
 void Map::fields(Visitor& visit) {
     if (visit.loading()) {
         load(visit);
     } else {
-        visit.defer(
-            [pages = pages_, grounds = table_.grounds()](Visitor& later) { write_rows(later, pages, grounds); });
+        visit.defer([pages = pages_, grounds = table_.grounds(), links = links_](Visitor& later) {
+            write_rows(later, pages, grounds);
+            std::vector<CellLink> listed = links.all();
+            later("links", listed);
+        });
     }
 }
 
 void Map::load(Visitor& visit) {
     SavedRow saved(size().width);
-    edits_.clear();
     lay_rows([&](Cell, std::span<TerrainId> terrains, std::span<Cover> covers) {
         saved.owners.clear();
         saved.fields(visit);
@@ -214,6 +242,13 @@ void Map::load(Visitor& visit) {
             covers[x] = {saved.barriers[x], saved.extra_costs[x], {saved.owners[x]}};
         }
     });
+    std::vector<CellLink> listed;
+    visit("links", listed);
+    links_ = {};
+    for (const CellLink& link : listed) {
+        add_link(link);
+    }
+    edits_.clear();
 }
 
 } // namespace croft

@@ -4,29 +4,26 @@
 
 namespace croft {
 
-bool CellSearch::find(Cell from, Cell to, Way way, Cost limit, Route& route, Care care) {
-    const auto end = run(
-        from, way, limit, [to](Cell cell) { return cell == to; },
-        [to, ground = map_.costs(way, from.z)](Cell cell) { return ground.least_cost(cell, to); },
-        [](Cell) { return 0; }, care);
-    if (end) {
-        trace(from, to, route);
-    }
-    return end.has_value();
-}
-
 void CellSearch::trace(Cell from, Cell to, Route& route) {
     const auto before = std::ssize(route);
-    for (; to != from; to = to - offsets[route.back()]) {
-        route.push_back(static_cast<Direction>(~nodes_[node_of(to)] & 7));
+    while (to != from) {
+        const auto step = static_cast<Direction>(unsettled(nodes_[node_of(to)]) & ((1 << step_bits) - 1));
+        if (is_link(step)) {
+            const CellLink& back = *map_.links().taken_by(to, step);
+            route.push_back(map_.links().step_along(back.reversed()));
+            to = back.to;
+        } else {
+            route.push_back(step);
+            to = to - offsets[step];
+        }
     }
     std::reverse(route.begin() + before, route.end());
 }
 
 void CellSearch::begin(Cell from) {
-    level_ = from.z;
     page_ends_.clear();
     corners_.clear();
+    page_has_links_.clear();
     nodes_.clear();
     open_.clear();
     const std::uint32_t first = node_of(from);
@@ -34,12 +31,13 @@ void CellSearch::begin(Cell from) {
     open_.push(0, first);
 }
 
-std::uint32_t CellSearch::add_page(int x, int y) {
+std::uint32_t CellSearch::add_page(int x, int y, int z) {
     require(nodes_.size() + chunk_cells < no_value, "a search of cells has grown too large");
-    corners_.push_back(chunk_corner({x, y, level_}));
-    nodes_.resize(nodes_.size() + chunk_cells, any_cost << 3);
+    corners_.push_back(chunk_corner({x, y, z}));
+    page_has_links_.push_back(map_.links().in_chunk_of({x, y, z}).empty() ? 0 : 1);
+    nodes_.resize(nodes_.size() + chunk_cells, any_cost << step_bits);
     const auto end = static_cast<std::uint32_t>(nodes_.size());
-    page_ends_.set({x, y}, end);
+    page_ends_.set({x, y, z}, end);
     return end;
 }
 

@@ -17,9 +17,13 @@ void check_loaded(const Walker& walker, Size size) {
     require(walker.status <= Walker::Status::walking && walking != walker.ahead.empty() &&
                 (walking || walker.held_since < 0) && walker.detours < 8 && size.contains(walker.cell),
             "a walker makes no sense");
+    require(
+        std::ranges::all_of(walker.ahead, [](Direction step) { return step < first_link_step + max_links_at_a_cell; }),
+        "a route has a step that is no direction and no link");
+    // What follows a link may be out of date, and is checked before the link is taken.
     Cell cell = walker.cell;
-    for (auto step = walker.ahead.rbegin(); step != walker.ahead.rend(); ++step) {
-        cell = cell + offsets.at(*step);
+    for (auto step = walker.ahead.rbegin(); step != walker.ahead.rend() && !is_link(*step); ++step) {
+        cell = cell + offsets[*step];
         require(size.contains(cell), "a route leaves the map");
     }
 }
@@ -126,13 +130,24 @@ void Crowd::step(Threads& threads) {
 
 WalkerId Crowd::in_the_way_of(WalkerId who) const {
     const Walker& walker = (*this)[who];
-    return walker.held_since >= 0 ? at(walker.next_cell()) : WalkerId{};
+    if (walker.held_since < 0) {
+        return {};
+    }
+    const WalkerId there = at(walker.next_cell(map_));
+    return there != who ? there : WalkerId{};
+}
+
+/// Whether its route takes links that may have gone, or been renumbered, since it was checked.
+bool Crowd::may_have_stale_links(const Walker& walker) const {
+    return (walker.checked != navigator_.barrier_revision() || !map_.edits().empty()) && takes_links(walker.ahead);
 }
 
 Route Crowd::route_of(WalkerId who) const {
     const Walker& walker = (*this)[who];
     Route route(walker.ahead.rbegin(), walker.ahead.rend());
-    if (walker.goal.touch && !route.empty()) {
+    if (may_have_stale_links(walker) && walker.end_of_route(map_) != walker.goal.cell) {
+        route.erase(std::ranges::find_if(route, is_link), route.end());
+    } else if (walker.goal.touch && !route.empty() && !is_link(route.back())) {
         route.pop_back();
     }
     return route;
@@ -145,7 +160,19 @@ Crowd::Stride Crowd::stride(WalkerId who, float between) const {
     }
     const float lasts = static_cast<float>(walker.ready - walker.moved * cell_cost) / cell_cost;
     const float passed = static_cast<float>(now_ - 1 - walker.moved) + between;
-    return {walker.cell - offsets[walker.last_step], std::clamp(passed / std::max(lasts, 1.F), 0.F, 1.F)};
+    const Cell from = is_link(walker.last_step) ? link_starts_[who.index] : walker.cell - offsets[walker.last_step];
+    return {from, std::clamp(passed / std::max(lasts, 1.F), 0.F, 1.F)};
+}
+
+Tick Crowd::longest_wait(Gait gait, const Map& map, int level) {
+    int dearest = map.dearest(gait.way, level);
+    if (!map.links().empty()) {
+        dearest = map.links().dearest(gait.way);
+        for (int each = map.size().lowest; each <= map.size().highest; ++each) {
+            dearest = std::max(dearest, map.dearest(gait.way, each));
+        }
+    }
+    return 2 * patience(gait) + Tick{3} * gait.ticks_per_cell * dearest / normal_cost + 2;
 }
 
 void Crowd::audit(Violations& violations) const {
@@ -168,11 +195,9 @@ void Crowd::audit(Violations& violations) const {
         expect(at(walker.cell) == WalkerId::at(index), "does not hold its cell");
         expect(map_.open(walker.cell, walker.gait.way), "is on a blocked cell");
         expect(walker.status != Status::routing || walker.queued, "waits for a route that it has not asked for");
-        Cell end = walker.cell;
-        for (const Direction step : walker.ahead) {
-            end = end + offsets[step];
-        }
-        expect(walker.status != Status::walking || end == walker.goal.cell, "has a route that misses its goal");
+        expect(walker.status != Status::walking || may_have_stale_links(walker) ||
+                   walker.end_of_route(map_) == walker.goal.cell,
+               "has a route that misses its goal");
     }
     occupant_.each([&](Cell, WalkerId) { --present; });
     if (present != 0 || queued != routes_.size()) {
@@ -191,6 +216,15 @@ void Crowd::fields(Visitor& visit) {
     }
 }
 
+/// A route that is marked as checked is followed blindly, so a loaded mark is kept only if the links bear it out.
+void Crowd::doubt_loaded_route(Walker& walker) const {
+    const bool misses_goal = takes_links(walker.ahead) && walker.end_of_route(map_) != walker.goal.cell;
+    const std::int64_t revision = navigator_.barrier_revision();
+    if (walker.checked > revision || (walker.checked == revision && misses_goal)) {
+        walker.checked = revision - 1;
+    }
+}
+
 /// Checks what was loaded, and derives the rest from it.
 void Crowd::rebuild() {
     occupant_ = CellGrid<WalkerId>(map_.size());
@@ -201,6 +235,7 @@ void Crowd::rebuild() {
         Walker& walker = walkers_[index];
         walker.id = WalkerId::at(index);
         check_loaded(walker, map_.size());
+        doubt_loaded_route(walker);
         if (walker.status != Status::gone) {
             use(walker.gait);
             occupant_.edit(walker.cell) = walker.id;

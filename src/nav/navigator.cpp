@@ -1,4 +1,5 @@
-#include "tiles.hpp"
+#include "hierarchy.hpp"
+#include "savings.hpp"
 
 #include <croft/core/visitor.hpp>
 #include <croft/nav/navigator.hpp>
@@ -19,7 +20,7 @@ Cell square_of(Cell cell) {
 } // namespace
 
 Navigator::Navigator(Map map) : map_(std::move(map)), zones_(map_), closed_at_(in_squares(map_.size())) {
-    forget_tiles();
+    forget_routes();
     map_.take_edits(edits_);
     edits_ = std::vector<Map::Edit>();
 }
@@ -28,13 +29,14 @@ Navigator::~Navigator() = default;
 
 void Navigator::add_way(Way way) const {
     zones_.add(map_, way);
-    tiles_->use(way);
+    hierarchy_->use(way);
 }
 
-void Navigator::forget_tiles() {
-    tiles_ = std::make_unique<Tiles>(map_);
+void Navigator::forget_routes() {
+    hierarchy_ = std::make_unique<Hierarchy>(map_);
+    savings_ = std::make_unique<Savings>(map_);
     for (const Way way : ways_in_use()) {
-        tiles_->use(way);
+        hierarchy_->use(way);
     }
 }
 
@@ -45,7 +47,8 @@ std::span<const Map::Edit> Navigator::update() {
         ++revision_;
     }
     for (const Map::Edit edit : edits_) {
-        tiles_->forget_around(edit);
+        hierarchy_->forget_around(edit);
+        savings_->take_in(edit);
         if (edit.ways_changed) {
             barrier_revision_ = revision_;
         }
@@ -82,13 +85,11 @@ bool Navigator::reachable(Cell from, const Goal& goal, Way way) const {
 void Navigator::prepare(Way way) const {
     require(map_.edits().empty(), "update the navigator after editing its map");
     use(way);
-    for (int chunk = 0; chunk < map_.size().chunk_count(); ++chunk) {
-        tiles_->at(map_.size().corner_of(chunk), way);
-    }
+    hierarchy_->build_all(way);
 }
 
 std::size_t Navigator::bytes() const {
-    return map_.bytes() + zones_.bytes() + tiles_->bytes();
+    return map_.bytes() + zones_.bytes() + hierarchy_->bytes() + savings_->bytes();
 }
 
 void Navigator::fields(Visitor& visit) {
@@ -99,7 +100,7 @@ void Navigator::fields(Visitor& visit) {
         zones_.rebuild(map_);
         closed_at_ = CellGrid<std::int64_t>(in_squares(map_.size()));
         loaded_at_ = barrier_revision_;
-        forget_tiles();
+        forget_routes();
     }
 }
 

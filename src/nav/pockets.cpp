@@ -8,7 +8,7 @@ namespace {
 
 /// Open cells beside an area, one for each stretch of the ring around it that is joined within that ring. The ring is
 /// followed clockwise from the top of its east side.
-std::vector<Cell> ways_out_of(const Map& map, Area area, Way way) {
+std::vector<Cell> ways_out_beside(const Map& map, Area area, Way way) {
     std::vector<Cell> found;
     const Cell start{area.max.x + 1, area.min.y, area.min.z};
     bool in_stretch = false;
@@ -29,6 +29,19 @@ std::vector<Cell> ways_out_of(const Map& map, Area area, Way way) {
     if (in_stretch && found.size() > 1 && found.front() == start) {
         found.pop_back();
     }
+    return found;
+}
+
+/// Those beside an area, and then the far ends of the links that lead out of it.
+std::vector<Cell> ways_out_of(const Map& map, Area area, Way way) {
+    std::vector<Cell> found = ways_out_beside(map, area, way);
+    area.each([&](Cell cell) {
+        for (const CellLink& link : map.links().at(cell)) {
+            if (map.can_take(link, way) && !area.contains(link.to)) {
+                found.push_back(link.to);
+            }
+        }
+    });
     return found;
 }
 
@@ -97,6 +110,11 @@ private:
             if (const Cell corner = from.corner + Cell{sides[side].x * chunk_side, sides[side].y * chunk_side};
                 size_.contains(corner)) {
                 reach(corner, from.cells.across(side), part);
+            }
+        }
+        for (const CellLink& link : zones_.links().in_chunk_of(from.corner)) {
+            if (link.allows(way_) && from.cells.has(in_chunk(link.from))) {
+                reach(chunk_corner(link.to), ChunkMask::of(in_chunk(link.to)), part);
             }
         }
     }

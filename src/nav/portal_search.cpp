@@ -1,63 +1,127 @@
 #include "portal_search.hpp"
 
+#include "savings.hpp"
+#include "vectors.hpp"
+
 namespace croft {
+namespace {
 
-PortalSearch::PortalSearch(const Navigator& navigator) : navigator_(navigator), visit_of_(navigator.map().size()) {}
+/// A patch is left by all the portals that rank within this many cells of its best, by tier. The rest
+/// wait, as the search may end before it needs them.
+constexpr std::array<int, top_tier + 1> rank_window{24, 48, 96, 96, 96};
 
-const Region& PortalSearch::reset(Cell origin, Way way) {
-    visit_of_.clear();
-    visits_.clear();
-    nodes_.clear();
-    open_.clear();
-    origin_ = origin;
+/// An `Estimate` of what is left to one cell, in coarse costs.
+class CoarseEstimate {
+public:
+    CoarseEstimate(const Estimate& estimate, Cell end)
+        : end_(end), bare_rate_(estimate.bare.rate), paved_rate_(estimate.paved.rate),
+          bare_saving_(generous(estimate.bare.saving)), paved_saving_(generous(estimate.paved.saving)) {}
+
+    Coarse operator()(Cell cell) const {
+        const Coarse length = coarse_length(gap(cell, end_));
+        return std::max(std::max(length * bare_rate_ - bare_saving_, length * paved_rate_ - paved_saving_), 0);
+    }
+
+private:
+    /// Coarse diagonals are a little longer, and so save a little more.
+    static Coarse generous(Cost saving) { return saving > 0 ? coarse_cost(saving + saving / 64) + 2 : 0; }
+
+    Cell end_;
+    int bare_rate_;
+    int paved_rate_;
+    Coarse bare_saving_;
+    Coarse paved_saving_;
+};
+
+} // namespace
+
+PortalSearch::PortalSearch(const Navigator& navigator)
+    : navigator_(navigator), links_(navigator.map().links()), cover_(navigator.map().size()) {}
+
+Coarse PortalSearch::find(Cell from, Cell to, Way way, Coarse limit) {
+    const CoarseEstimate estimate(
+        navigator_.savings().estimate(from, to, limit < coarse_far ? fine_cost(limit + 1) : any_cost), from);
+    reset(to, from, way, Relief::real);
+    total_ = coarse_far;
+    run_vectorised([&] {
+        Coarse bound = std::min(limit, coarse_far - 1);
+        leave_origin(estimate);
+        attach(end_, estimate);
+        const auto entered = [&](const Visit& here, int portal, Coarse cost) {
+            if (&here == &visits_[end_.visit] && cost + end_.costs[portal] <= bound) {
+                total_ = cost + end_.costs[portal];
+                bound = total_;
+            }
+        };
+        while (next(bound, estimate, entered)) {
+        }
+    });
+    return total_;
+}
+
+void PortalSearch::reset(Cell origin, Cell end, Way way, Relief relief) {
+    origin_.cell = origin;
+    end_.cell = end;
     way_ = way;
-    return *navigator_.zones().region(origin, way);
+    cover_.reset(navigator_.hierarchy(), way, relief, origin, end);
+    visits_.clear();
+    queue_.clear();
+    lists_end_ = 0;
 }
 
-void PortalSearch::add_visit(int x, int y) {
-    const Cell corner{x, y, origin_.z};
-    const Tile& tile = navigator_.tiles().at(corner, way_, relief_);
-    const auto place = static_cast<std::uint32_t>(visits_.size());
-    visits_.push_back({&tile, corner, static_cast<std::uint32_t>(nodes_.size())});
-    visit_of_.set(corner, place + 1);
-    nodes_.resize(nodes_.size() + tile.portals().size(), {.visit = place});
-}
-
-void PortalSearch::consider_settled(Cell end, Finish& finish) {
-    if (visit_of_[end] == 0) {
-        return;
+void PortalSearch::find_costs(End& end) const {
+    const Visit& here = visits_[end.visit];
+    Coarse* costs = room_in(end.costs, here.patch.width);
+    std::fill_n(costs + here.patch.width - cost_lanes, cost_lanes, coarse_far);
+    for (int portal = 0; portal < here.patch.count; ++portal) {
+        costs[portal] = here.tile().cost_to(here.patch, portal, in_chunk(end.cell));
     }
-    const Visit here = visit(chunk_corner(end));
-    const Region& region = *navigator_.zones().region(end, way_);
-    for (int i = 0; i < std::ssize(here.tile->portals()); ++i) {
-        const Node& node = nodes_[here.first_node + i];
-        const int place = here.tile->portals()[i].place;
-        if (node.from != no_node && nodes_[node.from].visit != node.visit && region.cells.has(place)) {
-            finish.consider({here.first_node + i, here.tile, i, here.corner + chunk_offset(place), ~node.cost}, end);
+}
+
+std::uint32_t PortalSearch::take_from_queue(Coarse bound) {
+    while (!queue_.empty() && static_cast<Coarse>(queue_.top() >> 32) <= bound) {
+        const std::uint64_t least = queue_.pop();
+        const auto number = static_cast<std::uint32_t>(least);
+        if (visits_[number].rank == static_cast<Coarse>(least >> 32)) {
+            return number;
         }
     }
+    return no_visit;
 }
 
-void PortalSearch::trace_back(const Finish& finish, Route& route) const {
-    int place = in_chunk(finish.cell);
-    for (std::uint32_t entry = finish.entry.node;;) {
-        const Visit& here = visits_[nodes_[entry].visit];
-        const auto in = static_cast<int>(entry - here.first_node);
-        here.tile->walk_to(in, place, route);
-        route.push_back(static_cast<Direction>(2 * here.tile->portals()[in].side));
-
-        const std::uint32_t exit = nodes_[entry].from;
-        const Visit& before = visits_[nodes_[exit].visit];
-        const auto out = static_cast<int>(exit - before.first_node);
-        place = before.tile->portals()[out].place;
-        entry = nodes_[exit].from;
-        if (entry == no_node) {
-            const std::size_t first_leg = route.size();
-            before.tile->walk_to(out, in_chunk(origin_), route);
-            reverse_route(std::span(route).subspan(first_leg));
-            return;
+/// The portals of a visit that are due to be left by. It is queued again for the rest.
+std::span<const std::uint16_t> PortalSearch::take_exits(std::uint32_t number, Coarse bound) {
+    Visit& here = visits_[number];
+    const Coarse due = std::min(bound, here.rank + rank_window[here.block->tier()] * 2 * coarse_straight * normal_cost);
+    const Lists own = lists_of(here);
+    const int width = here.patch.width;
+    std::uint16_t* exits = room_in(exits_, width);
+    std::size_t count = 0;
+    std::array<Coarse, cost_lanes> least{};
+    least.fill(coarse_far);
+    // Which they are cannot be foreseen, so they are found with no branch, as a bit for each of 32 at a time.
+    for (int begin = 0; begin < width; begin += 32) {
+        std::array<std::uint32_t, cost_lanes> bits{};
+        for (int first = begin; first < std::min(begin + 32, width); first += cost_lanes) {
+#pragma GCC unroll 1
+            for (int lane = 0; lane < cost_lanes; ++lane) {
+                const Coarse rank = own.rank(first + lane);
+                const std::uint32_t bit = lane_bits[lane] << (first - begin);
+                bits[lane] |= rank <= due ? bit : 0;
+                least[lane] = std::min(least[lane], rank <= due ? coarse_far : rank);
+            }
+        }
+        for (std::uint32_t rest = union_of(bits); rest != 0; rest &= rest - 1) {
+            const int portal = begin + std::countr_zero(rest);
+            own.passed_on[portal] = own.costs[portal];
+            exits[count++] = static_cast<std::uint16_t>(portal);
         }
     }
+    here.rank = least_of(least);
+    if (here.rank <= bound) {
+        queue_.push(static_cast<std::uint64_t>(here.rank) << 32 | number);
+    }
+    return {exits, count};
 }
 
 } // namespace croft

@@ -1,14 +1,16 @@
-// Best-first search over the crossings between chunks. It can be stopped and taken up again, and what it has settled
-// never changes, so one search can answer many queries.
+// A* over the portals, a patch at a time.
 //
-// A crossing is a pair of portals, one in each chunk, and costs are counted to its middle. Settling the portal that
-// leaves a chunk therefore settles its twin too, and offers every other portal of the twin's region, at costs that the
-// tile has ready. So a chunk takes a few table look-ups in place of a search of its cells. The steps come afterwards,
-// from the directions that each tile keeps toward its portals.
+// Its queue holds patches, not portals. Taking one from the queue leaves it by its most promising portals. Entering the
+// patch beyond by a portal carries that cost to all its others, which is a few vector sums, and those that improve wait
+// to be left by in their turn. So a patch may come up again, when it is entered by a better way.
+//
+// Whatever the blocks, the search ends with the true cost of every portal on a cheapest route. The route is then
+// chosen from those costs alone, by taking the first portal that fits in each tile. So it does not depend on which
+// blocks happened to be built, nor on the estimate, as long as that never overstates.
 #pragma once
 
-#include "cell_search.hpp"
-#include "tiles.hpp"
+#include "block_cover.hpp"
+#include "heap.hpp"
 
 #include <croft/nav/navigator.hpp>
 
@@ -16,128 +18,228 @@ namespace croft {
 
 class PortalSearch {
 public:
-    /// A settled crossing, seen from the chunk that it leads into. Costs are coarse.
-    struct Entry {
-        std::uint32_t node = 0;
-        const Tile* tile = nullptr;
-        int portal = 0;
-        Cell cell;
-        Cost cost = 0;
-    };
+    /// A patch that the search has come to.
+    struct Visit {
+        const Block* block = nullptr;
+        Patch patch;
+        Cell corner;
+        int first = 0;            ///< where its lists begin
+        Coarse rank = coarse_far; ///< at which it is queued
 
-    /// The cheapest way found so far to finish at a cell.
-    struct Finish {
-        Cost cost = any_cost;
-        Entry entry;
-        Cell cell;
-
-        /// `end` must be in the entry's region.
-        void consider(const Entry& by, Cell end) {
-            const Cost total = by.cost + by.tile->cost_to(by.portal, in_chunk(end));
-            if (total < cost || (total == cost && by.node < entry.node)) {
-                *this = {total, by, end};
-            }
-        }
+        Portal portal(int number) const { return block->portals(patch)[number]; }
+        /// For one of tier 0.
+        const Tile& tile() const { return static_cast<const Tile&>(*block); }
     };
 
     explicit PortalSearch(const Navigator& navigator);
 
-    /// `estimate` gives what is left from the middle of a crossing, which it gets in half cells.
-    void begin(Cell origin, Way way, Relief relief, auto estimate) {
-        relief_ = relief;
-        const Region& region = reset(origin, way);
-        const Visit here = visit(chunk_corner(origin));
-        for (int i = 0; i < std::ssize(here.tile->portals()); ++i) {
-            if (region.cells.has(here.tile->portals()[i].place)) {
-                offer(here, i, here.tile->cost_to(i, in_chunk(origin)), no_node, estimate);
-            }
-        }
+    /// The cost of the cheapest route by portals between two cells of one zone that are in different regions, or
+    /// `coarse_far` if that is more than `limit`.
+    Coarse find(Cell from, Cell to, Way way, Coarse limit);
+    /// The route that `find` has just found. It is valid until the next search.
+    std::span<const PackedRun> trace();
+    /// Of the chunks that that route goes through.
+    CostRange traced_costs() const { return traced_range_; }
+
+    /// Starts a search with no one goal, on flat tiles. `estimate(cell)` gives what is left from there.
+    void begin_flat(Cell origin, Way way, auto& estimate) {
+        reset(origin, origin, way, Relief::flat);
+        leave_origin(estimate);
     }
 
-    /// Settles one more crossing, unless all that are left rank above `bound`.
-    std::optional<Entry> next(Cost bound, auto estimate) {
-        for (std::uint32_t exit = 0; (exit = open_.pop(bound >> rank_shift)) != no_value;) {
-            const Cost cost = nodes_[exit].cost;
-            if (cost < 0) {
+    /// Takes one patch from the queue, unless all that is left ranks above `bound`. For each entry into a patch beyond,
+    /// it calls `entered(visit, portal, cost)`, which may lower `bound`.
+    bool next(const Coarse& bound, auto& estimate, auto entered) {
+        const std::uint32_t number = take_from_queue(bound);
+        if (number == no_visit) {
+            return false;
+        }
+        const Visit left = visits_[number];
+        // Neighbouring portals mostly lead to the same patch, which is then queued once for them all.
+        std::uint32_t to_queue = no_visit;
+        BlockCover::Piece piece;
+        for (const int exit : take_exits(number, bound)) {
+            const Portal out = left.portal(exit);
+            const Cell cell = cell_beyond(left.corner, out);
+            if (!piece.contains(cell)) {
+                piece = cover_.at(cell);
+            }
+            const PortalId in = twin_in(piece, cell, left.corner, out);
+            if (piece.block->tier() > 0 && piece.block->patches()[in.patch].count == 1) {
                 continue;
             }
-            nodes_[exit].cost = ~cost;
-            const Visit left = visits_[nodes_[exit].visit];
-            const Portal out = left.tile->portals()[exit - left.first_node];
-            const Visit here =
-                visit(left.corner + Cell{sides[out.side].x * chunk_side, sides[out.side].y * chunk_side});
-            const int twin = here.tile->twin_of(out);
-            const std::uint32_t entry = here.first_node + twin;
-            nodes_[entry].cost = ~cost;
-            nodes_[entry].from = exit;
-            const Portal in = here.tile->portals()[twin];
-            // Which of these are better cannot be foreseen, so they are found first, with no branch.
-            const auto between = here.tile->costs_from(in);
-            const Cost unit = here.tile->unit();
-            std::uint64_t better = 0;
-            for (std::size_t i = between.size(); i-- > 0;) {
-                better += better + (cost + unit * between[i] < nodes_[here.first_node + in.first + i].cost ? 1 : 0);
+            const std::uint32_t beyond = visit(piece, in.patch, estimate);
+            const Visit& here = visits_[beyond];
+            const Lists own = lists_of(here);
+            const Coarse cost = lists_of(left).costs[exit];
+            if (cost >= own.costs[in.portal]) {
+                continue;
             }
-            for (; better != 0; better &= better - 1) {
-                const int i = std::countr_zero(better);
-                offer(here, in.first + i, cost + unit * between[i], entry, estimate);
+            lower_by_row(own.costs, cost, here.block->row(here.patch, in.portal), here.patch.width);
+            own.costs[in.portal] = cost;
+            own.passed_on[in.portal] = cost;
+            entered(here, in.portal, cost);
+            if (beyond != to_queue) {
+                enqueue(std::exchange(to_queue, beyond));
             }
-            return Entry{entry, here.tile, twin, here.corner + chunk_offset(in.place), cost};
         }
-        return std::nullopt;
+        enqueue(to_queue);
+        return true;
     }
-
-    /// Considers every crossing into `end`'s region that is settled already.
-    void consider_settled(Cell end, Finish& finish);
-    /// Appends the steps from the finish back to the origin.
-    void trace_back(const Finish& finish, Route& route) const;
-    std::size_t bytes() const { return visit_of_.bytes() + nodes_.size() * sizeof(Node) + open_.bytes(); }
 
 private:
-    /// Ranks within about a quarter of a step on bare ground count as equal, which saves sorting them.
-    static constexpr int rank_shift = 6;
-    static constexpr std::uint32_t no_node = UINT32_MAX;
+    static constexpr std::uint32_t no_visit = UINT32_MAX;
 
-    struct Visit {
-        const Tile* tile = nullptr;
-        Cell corner;
-        std::uint32_t first_node = 0;
-    };
-    /// One side of a crossing. An exit comes from an entry of the same chunk, and an entry from the exit across it.
-    struct Node {
-        Cost cost = any_cost; ///< inverted once settled
-        std::uint32_t from = no_node;
-        std::uint32_t visit = 0;
-    };
+    /// What a visit has for each portal.
+    struct Lists {
+        Coarse* __restrict costs;
+        Coarse* __restrict passed_on; ///< the cost that the patch beyond knows of
+        Coarse* __restrict estimates;
 
-    void offer(const Visit& at, int portal, Cost cost, std::uint32_t from, auto estimate) {
-        Node& node = nodes_[at.first_node + portal];
-        node.cost = cost;
-        node.from = from;
-        const Portal out = at.tile->portals()[portal];
-        const Cell cell = at.corner + chunk_offset(out.place);
-        open_.push((cost + estimate(cell + cell + sides[out.side])) >> rank_shift, at.first_node + portal);
-    }
-
-    Visit visit(Cell corner) {
-        if (const std::uint32_t number = visit_of_[corner]; number != 0) {
-            return visits_[number - 1];
+        Coarse rank(int portal) const {
+            const Coarse total = costs[portal] + estimates[portal];
+            return costs[portal] < passed_on[portal] ? total : coarse_far;
         }
-        add_visit(corner.x, corner.y);
-        return visits_.back();
+    };
+    /// One end of the search.
+    struct End {
+        Cell cell;
+        std::uint32_t visit = no_visit; ///< none if its region has no portals
+        std::vector<Coarse> costs;      ///< to those portals
+    };
+
+    Lists lists_of(const Visit& visit) {
+        Coarse* first = lists_.data() + visit.first;
+        return {first, first + visit.patch.width, first + std::ptrdiff_t{2} * visit.patch.width};
     }
 
-    const Region& reset(Cell origin, Way way);
-    void add_visit(int x, int y);
+    void attach(End& end, auto& estimate) {
+        const BlockCover::Piece piece = cover_.at(end.cell);
+        const auto& tile = static_cast<const Tile&>(*piece.block);
+        end.visit = no_visit;
+        if (const auto patch = tile.patch_in(navigator_.zones().region(end.cell, way_)->cells)) {
+            end.visit = visit(piece, *patch, estimate);
+            find_costs(end);
+        }
+    }
+
+    void leave_origin(auto& estimate) {
+        attach(origin_, estimate);
+        if (origin_.visit != no_visit) {
+            const Visit& here = visits_[origin_.visit];
+            copy_row(lists_of(here).costs, origin_.costs.data(), here.patch.width);
+            enqueue(origin_.visit);
+        }
+    }
+
+    /// The number of the visit to a patch, which is begun if there is none.
+    std::uint32_t visit(const BlockCover::Piece& piece, int patch, auto& estimate) {
+        std::uint32_t& number = room_in(visit_numbers_, cover_.patch_count())[piece.first_patch + patch];
+        // The numbers are not cleared between searches, so one counts only if its visit agrees.
+        if (number < visits_.size() && visited_patches_[number] == piece.first_patch + patch) {
+            return number;
+        }
+        number = static_cast<std::uint32_t>(visits_.size());
+        room_in(visited_patches_, number + 1)[number] = piece.first_patch + patch;
+        const Visit& added = visits_.emplace_back(piece.block, piece.block->patches()[patch], piece.corner, lists_end_);
+        const int width = added.patch.width;
+        lists_end_ += 3 * width;
+        room_in(lists_, lists_end_);
+        const Lists own = lists_of(added);
+        const Portal* portals = added.block->portals(added.patch);
+        const Cell corner = added.corner;
+        for (int first = 0; first < width; first += cost_lanes) {
+            std::array<std::int32_t, cost_lanes> words{};
+            std::memcpy(words.data(), portals + first, sizeof words);
+#pragma GCC unroll 1
+            for (int lane = 0; lane < cost_lanes; ++lane) {
+                own.costs[first + lane] = coarse_far;
+                own.passed_on[first + lane] = coarse_far;
+                own.estimates[first + lane] = estimate(corner + Portal::offset_beyond(words[lane]));
+            }
+        }
+        if (added.block->has_links()) [[unlikely]] {
+            for (int i = 0; i < added.patch.count; ++i) {
+                own.estimates[i] = estimate(cell_beyond(corner, portals[i]));
+            }
+        }
+        return number;
+    }
+
+    Cell cell_beyond(Cell corner, Portal portal) const {
+        const Cell cell = corner + portal.offset();
+        if (is_link(portal.step)) [[unlikely]] {
+            return links_.taken_by(cell, portal.step)->to;
+        }
+        return cell + offsets[portal.step];
+    }
+
+    /// The portal at `cell` that is the other end of a portal of the block with this corner.
+    PortalId twin_in(const BlockCover::Piece& piece, Cell cell, Cell corner, Portal portal) const {
+        if (is_link(portal.step)) [[unlikely]] {
+            return piece.block->portal_of_link(cell - piece.corner,
+                                               links_.step_along({cell, corner + portal.offset()}));
+        }
+        return piece.block->twin_of_crossing(portal, cell - piece.corner);
+    }
+
+    /// A visit, if there is one, by the best of its portals that wait to be left by.
+    void enqueue(std::uint32_t number) {
+        if (number == no_visit) {
+            return;
+        }
+        Visit& here = visits_[number];
+        const Lists own = lists_of(here);
+        std::array<Coarse, cost_lanes> least{};
+        least.fill(coarse_far);
+        for (int first = 0; first < here.patch.width; first += cost_lanes) {
+#pragma GCC unroll 1
+            for (int lane = 0; lane < cost_lanes; ++lane) {
+                least[lane] = std::min(least[lane], own.rank(first + lane));
+            }
+        }
+        if (const Coarse rank = least_of(least); rank < here.rank) {
+            here.rank = rank;
+            queue_.push(static_cast<std::uint64_t>(rank) << 32 | number);
+        }
+    }
+
+    // In portal_search.cpp.
+    void reset(Cell origin, Cell end, Way way, Relief relief);
+    void find_costs(End& end) const;
+    std::uint32_t take_from_queue(Coarse bound);
+    std::span<const std::uint16_t> take_exits(std::uint32_t number, Coarse bound);
+
+    // In portal_trace.cpp.
+    void trace_runs();
+    template <int Tier>
+    int trace_any(const Block& block, const Patch& patch, const Coarse* costs, int portal, Coarse cost);
+    template <int Tier>
+    int trace_block(const Block& block, const Patch& patch, const Coarse* costs, int portal, Coarse cost);
+    int trace_tile(const Tile& tile, const Patch& patch, const Coarse* costs, int portal, Coarse cost);
+    PackedRun* room_for_a_tile();
 
     const Navigator& navigator_;
+    const Links& links_;
     Way way_ = Way::colonist;
-    Relief relief_ = Relief::real;
-    Cell origin_;
-    ChunkNumbers visit_of_; ///< from 1
+    /// A route's search runs from its goal, so that tracing it back gives the steps in order.
+    End origin_;
+    End end_;
+    Coarse total_ = 0;
+
+    BlockCover cover_;
     std::vector<Visit> visits_;
-    std::vector<Node> nodes_;
-    Frontier<0> open_;
+    std::vector<std::uint32_t> visit_numbers_; ///< by patch of the cover
+    std::vector<int> visited_patches_;         ///< by visit
+    Heap<std::uint64_t> queue_;                ///< a rank above a visit's number
+    std::vector<Coarse> lists_;
+    int lists_end_ = 0;
+    std::vector<std::uint16_t> exits_;
+
+    std::array<std::vector<Coarse>, top_tier + 1> traced_costs_; ///< of the patch of each tier that is being traced
+    std::vector<PackedRun> runs_;
+    std::size_t run_count_ = 0;
+    CostRange traced_range_;
 };
 
 } // namespace croft

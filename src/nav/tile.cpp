@@ -1,116 +1,59 @@
 #include "tile.hpp"
 
+#include "vectors.hpp"
+
 #include <algorithm>
-#include <cstdlib>
 
 namespace croft {
 namespace {
 
-constexpr int lanes = 8;
-/// The widest stretch of a border that one portal serves: if it is all open, if it is in pieces, and otherwise. The
-/// more there is in the way, the more a detour to a portal can cost.
-constexpr int open_stretch = 8;
-constexpr int broken_stretch = 4;
-constexpr int usual_stretch = 6;
-/// Where costs differ, the detour from any crossing to a portal costs at most this many steps on the crossing's ground.
-constexpr int longest_detour = 2;
+/// A sweep has a ring of blocked cells round its chunk.
+constexpr int padded_side = chunk_side + 2;
+constexpr int padded_cells = padded_side * padded_side;
 
-Cell border_offset(int side, int along) {
-    const int across = side < 2 ? chunk_side - 1 : 0;
-    return side % 2 == 0 ? Cell{across, along} : Cell{along, across};
-}
-
-/// The middle of each stretch, with the cells from `begin` up to `end` cut into as few as will do.
-unsigned evenly_spaced(int begin, int end, int widest) {
-    const int length = end - begin;
-    const int parts = (length + widest - 1) / widest;
-    unsigned chosen = 0;
-    for (int part = 0; part < parts; ++part) {
-        const int low = (part * length + parts / 2) / parts;
-        const int high = ((part + 1) * length + parts / 2) / parts - 1;
-        chosen |= 1U << (begin + (low + high) / 2);
-    }
-    return chosen;
-}
-
-/// Portals for an open run of mixed costs. The cheapest crossings are seen to first, as they serve dearer ones too.
-unsigned within_detour(std::span<const int> costs) {
-    const int length = static_cast<int>(costs.size());
-    std::array<int, chunk_side> walked{};
-    for (int i = 1; i < length; ++i) {
-        walked[i] = walked[i - 1] + costs[i - 1] + costs[i];
-    }
-    const auto serves = [&](int portal, int i) {
-        return std::abs(walked[portal] - walked[i]) + costs[portal] - costs[i] <= 2 * longest_detour * costs[i];
-    };
-    unsigned chosen = 0;
-    for (unsigned unserved = (1U << length) - 1; unserved != 0;) {
-        int cheapest = std::countr_zero(unserved);
-        for (int i = cheapest + 1; i < length; ++i) {
-            if ((unserved >> i & 1) != 0 && costs[i] < costs[cheapest]) {
-                cheapest = i;
-            }
-        }
-        int portal = cheapest;
-        for (int i = cheapest + 1; i < length; ++i) {
-            if (costs[i] <= costs[cheapest] && serves(i, cheapest)) {
-                portal = i;
-            }
-        }
-        chosen |= 1U << portal;
-        for (int i = 0; i < length; ++i) {
-            if (serves(portal, i)) {
-                unserved &= ~(1U << i);
-            }
-        }
-    }
-    return chosen;
-}
-
-/// `costs` is for crossing a border at each place along it, and 0 where that is blocked.
-std::uint16_t choose_crossings(std::span<const int, chunk_side> costs) {
-    int runs = 0;
-    for (int i = 0; i < chunk_side; ++i) {
-        if (costs[i] != 0 && (i == 0 || costs[i - 1] == 0)) {
-            ++runs;
-        }
-    }
-    unsigned chosen = 0;
-    for (int begin = 0, end = 0; begin < chunk_side; begin = end + 1) {
-        bool even = true;
-        for (end = begin; end < chunk_side && costs[end] != 0; ++end) {
-            even = even && costs[end] == costs[begin];
-        }
-        const int whole = end - begin == chunk_side ? open_stretch : usual_stretch;
-        const int widest = runs > 1 ? broken_stretch : whole;
-        chosen |= even ? evenly_spaced(begin, end, widest) : within_detour(costs.subspan(begin, end - begin)) << begin;
-    }
-    return static_cast<std::uint16_t>(chosen);
+constexpr int padded(int place) {
+    return (place / chunk_side + 1) * padded_side + place % chunk_side + 1;
 }
 
 /// The cheapest walks within a chunk to eight sources at once, by sweeping it down and up until nothing improves.
-/// A value is a cost above the three bits of the first step. The lanes are there for the compiler to vectorise.
+/// A value is a cost above the three bits of the first step.
 class Sweep {
 public:
+    static constexpr int lanes = 8;
+
+    // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the tables would take as long as filling them.
     explicit Sweep(const Pattern& pattern) {
-        std::array<int, padded_cells> costs{};
-        for (int place = 0; place < chunk_cells; ++place) {
-            costs[padded(place)] = pattern.costs[place];
+        std::array<std::int32_t, padded_cells> costs{};
+        for (int y = 0; y < chunk_side; ++y) {
+            std::ranges::copy(std::span(pattern.costs).subspan(y * chunk_side, chunk_side),
+                              &costs[padded(y * chunk_side)]);
         }
-        for (int place = 0; place < chunk_cells; ++place) {
-            const int at = padded(place);
-            if (costs[at] == 0) {
-                continue;
+        for (Direction d = 0; d < 8; ++d) {
+            const int length = is_diagonal(d) ? coarse_diagonal : coarse_straight;
+            const int across = offsets[d].x;
+            const int down = offsets[d].y * padded_side;
+            for (int at = padded(0); at <= padded(chunk_cells - 1); ++at) {
+                const int there = costs[at + across + down];
+                const bool clear = std::min({there, costs[at + across], costs[at + down]}) != 0;
+                steps_[d][at] = clear ? length * (costs[at] + there) << 3 | d : far;
             }
-            Open& cell = open_[open_count_++];
-            cell.at = at;
-            for (Direction d = 0; d < 8; ++d) {
-                const int there = costs[at + stride(d)];
-                const bool clear =
-                    there != 0 && costs[at + offsets[d].x] != 0 && costs[at + offsets[d].y * padded_side] != 0;
-                const int length = is_diagonal(d) ? coarse_diagonal : coarse_straight;
-                cell.steps[d] = clear ? length * (costs[at] + there) << 3 | d : far;
+        }
+        // Going by slanted lines, no cell needs the one just before it, so the processor can work on several at once.
+        static constexpr auto slanted = [] {
+            std::array<std::uint16_t, chunk_cells> order{};
+            std::size_t count = 0;
+            for (int line = 0; line < 3 * chunk_side; ++line) {
+                for (int place = 0; place < chunk_cells; ++place) {
+                    if (chunk_offset(place).x + 2 * chunk_offset(place).y == line) {
+                        order[count++] = static_cast<std::uint16_t>(padded(place));
+                    }
+                }
             }
+            return order;
+        }();
+        for (const std::uint16_t at : slanted) {
+            open_[open_count_] = at;
+            open_count_ += static_cast<int>(costs[at] != 0);
         }
     }
 
@@ -127,169 +70,181 @@ public:
         }
     }
 
-    int cost(int place, int lane) const { return values_[padded(place)][lane] >> 3; }
-    std::uint32_t directions(int place) const {
-        std::uint32_t packed = 0;
-        for (int lane = 0; lane < lanes; ++lane) {
-            packed |= static_cast<std::uint32_t>(values_[padded(place)][lane] & 7) << 4 * lane;
+    Coarse cost(int place, int lane) const { return values_[padded(place)][lane] >> 3; }
+    /// For each lane, the directions of half a row from this place, four bits each.
+    std::array<std::uint32_t, lanes> directions(int first) const {
+        std::array<std::uint32_t, lanes> packed{};
+        for (int x = 0; x < chunk_side / 2; ++x) {
+#pragma GCC unroll 1
+            for (int lane = 0; lane < lanes; ++lane) {
+                packed[lane] |= static_cast<std::uint32_t>(values_[padded(first) + x][lane] & 7) << 4 * x;
+            }
         }
         return packed;
     }
 
 private:
     using Lanes = std::array<std::int32_t, lanes>;
-    static constexpr int padded_side = chunk_side + 2;
-    static constexpr int padded_cells = padded_side * padded_side;
     static constexpr std::int32_t far = 1 << 29;
 
-    struct Open {
-        int at;
-        std::array<std::int32_t, 8> steps;
-    };
-
-    static int padded(int place) { return (place / chunk_side + 1) * padded_side + place % chunk_side + 1; }
     static constexpr int stride(int d) { return offsets[d].y * padded_side + offsets[d].x; }
 
+    /// Says whether anything improved.
     template <bool Down>
     bool pass() {
         constexpr int first = Down ? 4 : 0;
         Lanes changed{};
         for (int i = 0; i < open_count_; ++i) {
-            const Open cell = open_[Down ? i : open_count_ - 1 - i];
-            const Lanes before = values_[cell.at];
-            Lanes best = before;
-            for (int d = first + 3; d >= first; --d) {
-                const Lanes there = values_[cell.at + stride(d)];
-                for (int lane = 0; lane < lanes; ++lane) {
-                    const std::int32_t through = (there[lane] & ~7) + cell.steps[d];
-                    best[lane] = through < best[lane] ? through : best[lane];
-                }
-            }
+            const int at = open_[Down ? i : open_count_ - 1 - i];
+            const std::array costs{steps_[first][at], steps_[first + 1][at], steps_[first + 2][at],
+                                   steps_[first + 3][at]};
+            Lanes* own = &values_[at];
+#pragma GCC unroll 1
             for (int lane = 0; lane < lanes; ++lane) {
-                changed[lane] |= best[lane] ^ before[lane];
+                const auto by = [&](int d) { return (own[stride(first + d)][lane] & ~7) + costs[d]; };
+                const std::int32_t before = (*own)[lane];
+                const std::int32_t best = std::min(std::min(before, std::min(by(1), by(2))), std::min(by(0), by(3)));
+                changed[lane] |= best ^ before;
+                (*own)[lane] = best;
             }
-            values_[cell.at] = best;
         }
         return changed != Lanes{};
     }
 
-    alignas(32) std::array<Lanes, padded_cells> values_{};
-    std::array<Open, chunk_cells> open_{};
+    alignas(32) std::array<Lanes, padded_cells> values_;
+    std::array<std::array<std::int32_t, padded_cells>, 8> steps_;
+    std::array<std::uint16_t, chunk_cells + 1> open_;
     int open_count_ = 0;
 };
 
 } // namespace
 
-Pattern::Pattern(const Map& map, Cell corner, Way way, Relief relief) {
-    const CostView ground = map.costs(way, corner.z);
-    const auto as_seen = [relief](int cost) {
-        return static_cast<std::uint8_t>(relief == Relief::flat && cost != 0 ? normal_cost : cost);
-    };
-    std::ranges::transform(ground.chunk(corner), costs.begin(), as_seen);
-    for (int side = 0; side < 4; ++side) {
-        std::array<int, chunk_side> both{};
-        for (int along = 0; along < chunk_side; ++along) {
-            const Cell inside = corner + border_offset(side, along);
-            const int here = costs[in_chunk(inside)];
-            const int there = here == 0 ? 0 : as_seen(ground.cost(inside + sides[side]));
-            both[along] = there == 0 ? 0 : here + there;
+Tile::Tile(Pattern pattern) : pattern_(std::move(pattern)) {
+    // Taking one off turns a blocked cell into the dearest.
+    std::uint8_t below_cheapest = UINT8_MAX;
+    std::uint8_t dearest = 0;
+    for (const std::uint8_t cost : pattern_.costs) {
+        below_cheapest = std::min(below_cheapest, static_cast<std::uint8_t>(cost - 1));
+        dearest = std::max(dearest, cost);
+    }
+    cost_range_ = {below_cheapest + 1, dearest};
+    find_portals();
+    if (patches_.empty()) {
+        return;
+    }
+    fields_.resize(std::ranges::max(patches_, {}, &Patch::count).count);
+    run_vectorised([this] { sweep_to_portals(); });
+    if (cost_range_.is_even()) {
+        walks_.resize(portal_count() * fields_.size());
+        for (const Patch& patch : patches_) {
+            pack_walks(patch);
         }
-        crossings[side] = choose_crossings(both);
     }
 }
 
-Tile::Tile(const Pattern& pattern) : pattern_(pattern) {
-    const std::uint8_t dearest = std::ranges::max(pattern.costs);
-    uneven_ = std::ranges::any_of(pattern.costs, [&](int cost) { return cost != 0 && cost != dearest; });
-    list_portals();
-    if (portals_.empty()) {
-        return;
+void Tile::find_portals() {
+    std::vector<Portal> found;
+    const auto add = [&](Cell at, int step) -> Portal& {
+        return found.emplace_back(static_cast<std::uint8_t>(at.x), static_cast<std::uint8_t>(at.y),
+                                  static_cast<Direction>(step));
+    };
+    found.reserve(std::popcount(std::bit_cast<std::uint64_t>(pattern_.crossings)) + pattern_.links.size());
+    for (int side = 0; side < 4; ++side) {
+        unsigned rank = 0;
+        for (unsigned rest = pattern_.crossings[side]; rest != 0; rest &= rest - 1) {
+            const int along = std::countr_zero(rest);
+            Portal& added = add(border_offset(side, along), 2 * side);
+            added.rank = rank++ & 15U;
+            added.wide = pattern_.wide[side] >> along & 1U;
+        }
     }
-    std::vector<int> between(portals_.back().row + portals_.back().count);
-    const int batches = (std::ranges::max(portals_, {}, &Portal::count).count + lanes - 1) / lanes;
-    toward_.reserve(static_cast<std::size_t>(batches) * chunk_cells);
+    for (const Pattern::LinkEnd link : pattern_.links) {
+        add(chunk_offset(link.place), link.step);
+    }
+    std::vector<int> regions(found.size());
+    int number = 0;
+    ChunkMask::open_in(pattern_.costs).each_part([&](const ChunkMask& region) {
+        for (std::size_t i = 0; i < found.size(); ++i) {
+            if (region.has(in_chunk(found[i].offset()))) {
+                regions[i] = number;
+            }
+        }
+        ++number;
+    });
+    list_portals(found, regions);
+    for (Patch& patch : patches_) {
+        add_rows(patch, 0);
+    }
+}
 
-    Sweep sweep(pattern);
-    for (int batch = 0; batch < batches; ++batch) {
+/// Patches do not touch, so each lane serves a portal of every patch.
+void Tile::sweep_to_portals() {
+    Sweep sweep(pattern_);
+    const auto fields = static_cast<int>(fields_.size());
+    for (int first = 0; first < fields; first += Sweep::lanes) {
         const auto each_source = [&](auto use) {
-            for (int i = 0; i < std::ssize(portals_); ++i) {
-                if (const int lane = i - portals_[i].first; lane / lanes == batch) {
-                    use(portals_[i], lane % lanes);
+            for (const Patch& patch : patches_) {
+                for (int lane = 0; lane < std::min(Sweep::lanes, patch.count - first); ++lane) {
+                    use(patch, portals(patch)[first + lane], lane);
                 }
             }
         };
         sweep.clear();
-        each_source([&](const Portal& source, int lane) { sweep.add_source(source.place, lane); });
+        each_source([&](const Patch&, Portal source, int lane) { sweep.add_source(in_chunk(source.offset()), lane); });
         sweep.settle();
-        each_source([&](const Portal& source, int lane) {
-            for (int i = 0; i < source.count; ++i) {
-                const int place = portals_[source.first + i].place;
-                const int halves = coarse_straight * (pattern.costs[source.place] + pattern.costs[place]);
-                between[source.row + i] = sweep.cost(place, lane) + halves;
+        each_source([&](const Patch& patch, Portal source, int lane) {
+            Coarse* costs = row_to_fill(patch, first + lane);
+            for (int i = 0; i < patch.count; ++i) {
+                const Portal other = portals(patch)[i];
+                costs[i] = half_crossing(source) + sweep.cost(in_chunk(other.offset()), lane) + half_crossing(other);
             }
+            costs[first + lane] = coarse_far;
         });
-        for (int place = 0; place < chunk_cells; ++place) {
-            toward_.push_back(sweep.directions(place));
-        }
-    }
-    unit_ = 1 + std::ranges::max(between) / UINT16_MAX;
-    between_.resize(between.size());
-    std::ranges::transform(between, between_.begin(), [unit = unit_](int cost) {
-        return static_cast<std::uint16_t>(unit == 1 ? cost : (cost + unit - 1) / unit);
-    });
-}
-
-void Tile::list_portals() {
-    const ChunkMask open = ChunkMask::open_in(pattern_.costs);
-    std::size_t row = 0;
-    open.each_part([&](const ChunkMask& region) {
-        const std::size_t first = portals_.size();
-        for (std::uint8_t side = 0; side < 4; ++side) {
-            for (unsigned rest = pattern_.crossings[side]; rest != 0; rest &= rest - 1) {
-                const int along = std::countr_zero(rest);
-                if (const int place = in_chunk(border_offset(side, along)); region.has(place)) {
-                    portal_at_[side][along] = static_cast<std::uint8_t>(portals_.size());
-                    portals_.push_back({.place = static_cast<std::uint8_t>(place), .side = side});
-                }
+        for (int y = 0; y < chunk_side; ++y) {
+            const auto left = sweep.directions(y * chunk_side);
+            const auto right = sweep.directions(y * chunk_side + chunk_side / 2);
+            for (int lane = 0; lane < std::min(Sweep::lanes, fields - first); ++lane) {
+                fields_[first + lane][y] = std::uint64_t{right[lane]} << 32 | left[lane];
             }
         }
-        for (Portal& portal : std::span(portals_).subspan(first)) {
-            portal.first = static_cast<std::uint8_t>(first);
-            portal.count = static_cast<std::uint8_t>(portals_.size() - first);
-            portal.row = static_cast<std::uint16_t>(row);
-            row += portal.count;
-        }
-    });
-    portals_.shrink_to_fit();
-}
-
-void Tile::follow(int portal, int place, auto use) const {
-    static constexpr std::array<int, 8> strides{1, 17, 16, 15, -1, -17, -16, -15};
-    const int lane = portal - portals_[portal].first;
-    const auto field = std::span(toward_).subspan(static_cast<std::size_t>(lane / lanes) * chunk_cells);
-    const int shift = 4 * (lane % lanes);
-    for (const int end = portals_[portal].place; place != end;) {
-        const auto step = static_cast<Direction>(field[place] >> shift & 7);
-        use(step, place, place + strides[step]);
-        place += strides[step];
     }
 }
 
-int Tile::cost_to(int portal, int place) const {
-    int cost = coarse_straight * pattern_.costs[portals_[portal].place];
-    follow(portal, place, [&](Direction step, int from, int to) {
-        cost += (is_diagonal(step) ? coarse_diagonal : coarse_straight) * (pattern_.costs[from] + pattern_.costs[to]);
-    });
-    return cost;
+void Tile::pack_walks(const Patch& patch) {
+    static_assert(std::endian::native == std::endian::little, "a word's lowest byte is taken to be its first");
+    for (int from = 0; from < patch.count; ++from) {
+        for (int to = from + 1; to < patch.count; ++to) {
+            // Shifting each run in from below leaves the last one first, which is the order of the walk back.
+            std::uint64_t back = 0;
+            int runs = 0;
+            Direction last = first_link_step;
+            follow(patch, to, in_chunk(portals(patch)[from].offset()), [&](Direction step, int, int) {
+                const bool turns = step != std::exchange(last, step);
+                back = turns ? back << 8 | PackedRun::of(step).bits : back + PackedRun::of(0).bits;
+                runs += static_cast<int>(turns);
+            });
+            if (runs > 0 && runs <= 8) {
+                constexpr std::uint64_t turn_round = 0x0404040404040404;
+                const int unused = 64 - 8 * runs;
+                walks_[walk_index(patch, from, to)] = std::byteswap(back) >> unused;
+                walks_[walk_index(patch, to, from)] = back ^ turn_round >> unused;
+            }
+        }
+    }
 }
 
-void Tile::walk_to(int portal, int place, Route& route) const {
-    follow(portal, place, [&](Direction step, int, int) { route.push_back(step); });
+std::optional<std::uint16_t> Tile::patch_in(const ChunkMask& region) const {
+    for (std::size_t number = 0; number < patches_.size(); ++number) {
+        if (region.has(in_chunk(portals(patches_[number])->offset()))) {
+            return static_cast<std::uint16_t>(number);
+        }
+    }
+    return std::nullopt;
 }
 
 std::size_t Tile::bytes() const {
-    return sizeof(Tile) + portals_.capacity() * sizeof(Portal) + between_.capacity() * sizeof(std::uint16_t) +
-           toward_.capacity() * sizeof(std::uint32_t);
+    return Block::bytes() + sizeof(Tile) - sizeof(Block) + bytes_in(fields_) + bytes_in(walks_) +
+           bytes_in(pattern_.links);
 }
 
 } // namespace croft

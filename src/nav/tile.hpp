@@ -1,82 +1,101 @@
-// What the hierarchy knows of one chunk: its portals, the cost between each two, and the way to each from every cell.
+// The block of one chunk. It also knows the way to each of its portals from every cell.
 //
-// A portal is a chosen crossing of the chunk's border. Both chunks choose from the same two lines of cells, so they
-// agree. A tile is a pure function of its Pattern, and so may be built at any time, on any thread, and shared.
-//
-// Few portals make a fast search, and many make a straight route. So each open run of a border gets just enough that no
-// crossing is far from one: evenly spaced on even ground, and by the cost of the detour on mixed ground. The walks from
-// every cell to a region's portals are then found eight at once, by sweeping the chunk until nothing improves. That
-// does more sums than eight searches would, but has no queue and no branches, and the compiler vectorises it.
+// Those walks are found eight at once, by sweeping the chunk until nothing improves. That does more sums than eight
+// searches would, but has no queue and no branches, and the compiler vectorises it.
 #pragma once
 
+#include "block.hpp"
+#include "pattern.hpp"
+#include "runs.hpp"
+
 #include <croft/nav/chunk_mask.hpp>
-#include <croft/nav/route.hpp>
 
 namespace croft {
 
-/// The hierarchy measures steps as 12 and 17, so that its costs are small. That ratio is 0.2% off.
-inline constexpr int coarse_straight = 12;
-inline constexpr int coarse_diagonal = 17;
+/// Of some open cells.
+struct CostRange {
+    int cheapest = breach_cost;
+    int dearest = 0;
 
-/// A search that takes all open ground to cost the same has fewer portals, and tiles that only a wall outdates.
-enum class Relief : std::uint8_t { real, flat };
-
-struct Pattern {
-    std::array<std::uint8_t, chunk_cells> costs{}; ///< 0 where blocked
-    std::array<std::uint16_t, 4> crossings{};      ///< by side, a bit for each portal along it
-
-    Pattern(const Map& map, Cell corner, Way way, Relief relief);
-    friend bool operator==(const Pattern&, const Pattern&) = default;
+    bool is_even() const { return cheapest == dearest; }
+    void take_in(CostRange other) {
+        cheapest = std::min(cheapest, other.cheapest);
+        dearest = std::max(dearest, other.dearest);
+    }
 };
 
-struct Portal {
-    std::uint8_t place = 0;
-    std::uint8_t side = 0;
-    std::uint8_t first = 0; ///< the portals of its region are `count` from this one on
-    std::uint8_t count = 0;
-    std::uint16_t row = 0; ///< where its costs to those begin
-};
-
-class Tile {
+class Tile : public Block {
 public:
-    explicit Tile(const Pattern& pattern);
+    explicit Tile(Pattern pattern);
 
     const Pattern& pattern() const { return pattern_; }
-    /// Whether its open cells differ in cost.
-    bool uneven() const { return uneven_; }
-    std::span<const Portal> portals() const { return portals_; }
-    /// The portal that a neighbour's leads to.
-    int twin_of(const Portal& theirs) const {
-        const Cell at = chunk_offset(theirs.place);
-        return portal_at_[theirs.side ^ 2][theirs.side % 2 == 0 ? at.y : at.x];
+    CostRange cost_range() const { return cost_range_; }
+    /// That of a region of the chunk. None if it has no portals.
+    std::optional<std::uint16_t> patch_in(const ChunkMask& region) const;
+
+    /// From a cell of the patch to the middle of a portal's crossing.
+    Coarse cost_to(const Patch& patch, int portal, int place) const {
+        Coarse cost = half_crossing(portals(patch)[portal]);
+        follow(patch, portal, place, [&](Direction step, int from, int to) {
+            cost +=
+                (is_diagonal(step) ? coarse_diagonal : coarse_straight) * (pattern_.costs[from] + pattern_.costs[to]);
+        });
+        return cost;
     }
 
-    /// From the middle of this portal's crossing to the middle of each crossing of its region, in `unit`s.
-    std::span<const std::uint16_t> costs_from(const Portal& portal) const {
-        return std::span(between_).subspan(portal.row, portal.count);
+    // These two write the walk to a portal's own cell, and give its end. They need room for `chunk_cells` runs.
+
+    /// From a cell of the patch.
+    PackedRun* walk_to(const Patch& patch, int portal, int place, PackedRun* runs) const {
+        follow(patch, portal, place, [&](Direction step, int, int) { *runs++ = PackedRun::of(step); });
+        return runs;
     }
-    /// 1, unless the ground is so dear that a cost would not fit.
-    int unit() const { return unit_; }
-    /// From a cell of its region to the middle of a portal's crossing.
-    int cost_to(int portal, int place) const;
-    /// Appends the steps from a cell of its region to a portal's own cell.
-    void walk_to(int portal, int place, Route& route) const;
+    /// From another portal.
+    PackedRun* walk_between(const Patch& patch, int from, int to, PackedRun* runs) const {
+        const std::uint64_t ready = walks_.empty() ? 0 : walks_[walk_index(patch, from, to)];
+        if (ready == 0) {
+            return walk_to(patch, to, in_chunk(portals(patch)[from].offset()), runs);
+        }
+        std::memcpy(static_cast<void*>(runs), &ready, sizeof ready);
+        return runs + (std::bit_width(ready) + 7) / 8;
+    }
 
     std::size_t bytes() const;
 
 private:
-    void list_portals();
-    void follow(int portal, int place, auto use) const;
+    /// A direction of four bits for each cell, a row to a word.
+    using Field = std::array<std::uint64_t, chunk_side>;
 
+    void find_portals();
+    void sweep_to_portals();
+    void pack_walks(const Patch& patch);
+    std::size_t walk_index(const Patch& patch, int from, int to) const {
+        return static_cast<std::size_t>(patch.first_portal + from) * fields_.size() + to;
+    }
+    Coarse half_crossing(Portal portal) const {
+        const int place = in_chunk(portal.offset());
+        return coarse_straight *
+               (is_link(portal.step) ? pattern_.link_cost(place, portal.step) : pattern_.costs[place]);
+    }
+
+    [[gnu::always_inline]] void follow(const Patch& patch, int portal, int place, auto use) const {
+        // What each direction adds to a place, a byte each, as a shift is quicker than a table in memory.
+        constexpr std::uint64_t strides = 0xf1'f0'ef'ff'0f'10'11'01;
+        const Field& field = fields_[portal];
+        for (const int end = in_chunk(portals(patch)[portal].offset()); place != end;) {
+            const auto step = static_cast<Direction>(field[place >> chunk_shift] >> (4 * place & 63) & 7);
+            const int next = place + static_cast<std::int8_t>(strides >> 8 * step);
+            use(step, place, next);
+            place = next;
+        }
+    }
+
+    CostRange cost_range_;
+    /// The way to the first portal of each patch, to the second, and so on.
+    std::vector<Field> fields_;
+    /// On even ground, where a walk has few turns: its runs, or 0 if they are more than eight.
+    std::vector<std::uint64_t> walks_;
     Pattern pattern_;
-    bool uneven_ = false;
-    int unit_ = 1;
-    std::array<std::array<std::uint8_t, chunk_side>, 4> portal_at_{};
-    std::vector<Portal> portals_;
-    std::vector<std::uint16_t> between_;
-    /// For each batch of eight lanes and each cell, eight directions of four bits. A portal's lane is its place among
-    /// those of its region.
-    std::vector<std::uint32_t> toward_;
 };
 
 } // namespace croft

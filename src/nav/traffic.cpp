@@ -4,9 +4,9 @@
 namespace croft {
 namespace {
 
-/// For one tick. It grows with the crowd, to well above what the crowd can walk.
-RouteQueue::Budget routing_budget(std::size_t walkers) {
-    return {32768 + static_cast<std::int64_t>(walkers) / 4, 12 + walkers / 256};
+/// A walker has one request at most, so none waits for more than `Crowd::longest_route_wait` ticks.
+std::size_t routes_in_a_tick(std::size_t walkers) {
+    return 256 + walkers / Crowd::longest_route_wait;
 }
 
 } // namespace
@@ -63,7 +63,7 @@ void Traffic::serve_routes(Threads& threads) {
         }
         return RouteQueue::Trip{index, walker.cell, walker.goal, walker.gait.way, &walker.ahead};
     };
-    for (const RouteQueue::Trip& trip : crowd_.routes_.serve(routing_budget(walkers_.size()), threads, ask)) {
+    for (const RouteQueue::Trip& trip : crowd_.routes_.serve(routes_in_a_tick(walkers_.size()), threads, ask)) {
         Walker& walker = walkers_[trip.who];
         if (trip.found != Found::yes) {
             end_trip(walker, trip.found);

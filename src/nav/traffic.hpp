@@ -8,6 +8,9 @@
 // nudges an idler aside, or swaps with a friend whom that suits. Out of patience, it swaps with any friend on a younger
 // trip. Nobody can do that to the oldest trip, which therefore always advances; and every trip becomes the oldest in
 // time. That is why friends never jam, with no reservations and no planning around each other.
+//
+// A link is a step like any other, but with no way round it. Editing links renumbers link steps, so a route is checked
+// in whole before one is taken, and nothing else trusts what lies beyond one.
 #pragma once
 
 #include <croft/core/detail/agenda.hpp>
@@ -29,6 +32,13 @@ private:
     /// Which cells a walker may step round by.
     enum class Round : std::uint8_t { vacant_cells, idlers };
 
+    /// A step that a walker is about to take.
+    struct Leg {
+        Direction step = 0;
+        Cell to;
+        Cost cost = 0;          ///< in ticks times `cell_cost`
+        Cost straight_cost = 0; ///< the same, less what a diagonal adds
+    };
     struct Bid {
         WalkerId who;
         WalkerId* occupant = nullptr; ///< of the cell that it wants
@@ -71,17 +81,24 @@ private:
 
     // In traffic_turns.cpp.
     bool check_route(Walker& walker) const;
+    bool may_be_blocked(const Walker& walker) const;
+    bool is_clear(const Walker& walker, std::size_t steps) const;
     bool keeps_route(Walker& walker);
-    std::optional<Direction> link(const Walker& walker, Cell from, std::size_t steps) const;
+    Cell cell_ahead(const Walker& walker, std::size_t steps) const;
+    std::optional<Direction> shortcut(const Walker& walker, Cell from, std::size_t steps) const;
+    Direction step_back(Cell from, Direction d) const;
+    bool can_step_back(const Walker& walker, Direction d, const Walker& other) const;
     void advance(Walker& walker, int depth);
     bool get_past(Walker& walker, Walker& other, int depth);
     bool may_swap(const Walker& walker, const Walker& other) const;
     bool step_round(Walker& walker, Round by);
     bool nudge(Walker& idler, Walker& mover, Direction heading);
-    bool swap(Walker& walker, Walker& other);
+    bool swap(Walker& walker, Direction d, Walker& other);
     void step_to(Walker& walker, Direction d);
     void shift(Walker& walker, Direction d);
-    void move_on(Walker& walker, Direction d, Move& move) const;
+    void move_to_neighbour(Walker& walker, Direction d, Move& move) const;
+    void move_along_link(Walker& walker, Direction d, Move& move);
+    void move_on(Walker& walker, const Leg& leg, Move& move) const;
     void mend_route(Walker& walker, Direction d) const;
     void look_for_detour(Walker& walker);
 

@@ -1,7 +1,7 @@
 // The steps that nobody is in the way of, which are most, taken on every thread.
 //
 // Each walker whose next cell is vacant bids for it, and the lowest id wins, in whatever order the bids come. The
-// winners step. Everyone else is left to traffic_turns.cpp.
+// winners step. Everyone else, and whoever is about to take a link, is left to traffic_turns.cpp.
 #include "traffic.hpp"
 
 #include <atomic>
@@ -68,8 +68,8 @@ void Traffic::sort_out(std::span<const std::uint32_t> due, Run& run) {
         }
     }
     for (const std::uint32_t index : due) {
-        if (const Walker& walker = peek(index); walker.status == Status::walking) {
-            const Cell next = walker.next_cell();
+        if (const Walker& walker = peek(index); walker.status == Status::walking && !walker.is_at_link()) {
+            const Cell next = walker.next_neighbour();
             __builtin_prefetch(&occupant_[next], 1);
             if (walker.checked != navigator_.barrier_revision()) {
                 map_.prefetch(walker.cell);
@@ -79,14 +79,16 @@ void Traffic::sort_out(std::span<const std::uint32_t> due, Run& run) {
     }
     for (const std::uint32_t index : due) {
         const Walker& walker = peek(index);
-        if (walker.status != Status::walking || walker.moved == now_ || walker.held_since >= 0) {
+        if (walker.status != Status::walking || walker.held_since >= 0) {
             continue;
         }
+        // The agenda comes round early, even for one who has just begun a long step in this tick.
         if (!can_step(walker)) {
             run.next_steps.emplace_back(next_step_of(walker, now_ + 1), index);
-        } else if (walker.checked != navigator_.barrier_revision() && !check_route(walkers_[index])) {
+        } else if (walker.is_at_link() ||
+                   (walker.checked != navigator_.barrier_revision() && !check_route(walkers_[index]))) {
             run.turns.emplace_back(walker.since, index);
-        } else if (occupant_.used_near(walker.next_cell())) {
+        } else if (occupant_.used_near(walker.next_neighbour())) {
             bid(walker, run);
         } else {
             run.onto_new_ground.push_back(walker.id);
@@ -95,7 +97,7 @@ void Traffic::sort_out(std::span<const std::uint32_t> due, Run& run) {
 }
 
 void Traffic::bid(const Walker& walker, Run& run) {
-    WalkerId& place = occupant_.edit(walker.next_cell());
+    WalkerId& place = occupant_.edit(walker.next_neighbour());
     const auto occupant = shared(place);
     const std::uint32_t own = lowest_bid + walker.id.index;
     std::uint32_t best = occupant.load(std::memory_order_relaxed);
@@ -126,7 +128,7 @@ void Traffic::take_won_steps(Run& run) {
         map_.prefetch(walker.cell);
     }
     for (const Bid& made : run.bids) {
-        map_.prefetch(peek(made.who.index).next_cell());
+        map_.prefetch(peek(made.who.index).next_neighbour());
     }
     for (const auto [who, place] : run.bids) {
         const auto occupant = shared(*place);
@@ -137,7 +139,7 @@ void Traffic::take_won_steps(Run& run) {
         Walker& walker = walkers_[who.index];
         occupant.store(who.index, std::memory_order_relaxed);
         shared(occupant_.edit(walker.cell)).store(WalkerId{}.index, std::memory_order_relaxed);
-        move_on(walker, walker.ahead.back(), run.moves.emplace_back());
+        move_to_neighbour(walker, walker.ahead.back(), run.moves.emplace_back());
         if (has_arrived(walker)) {
             run.arrivals.push_back(who);
         } else {

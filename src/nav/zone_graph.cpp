@@ -46,16 +46,19 @@ void ZoneGraph::add_cells(GroupId group, Cell at, int cells) {
     }
 }
 
-void ZoneGraph::add_links(GroupId a, GroupId b, int pairs) {
+void ZoneGraph::add_contacts(GroupId a, GroupId b, int pairs) {
+    if (a == b) {
+        return;
+    }
     for (const auto& [from, to] : {std::pair{a, b}, {b, a}}) {
-        std::vector<Link>& links = groups_[from.index].links;
-        auto link = std::ranges::find(links, to, &Link::to);
-        if (link == links.end()) {
-            link = links.insert(link, {to});
+        std::vector<Contact>& contacts = groups_[from.index].contacts;
+        auto contact = std::ranges::find(contacts, to, &Contact::to);
+        if (contact == contacts.end()) {
+            contact = contacts.insert(contact, {to});
         }
-        link->pairs += pairs;
-        if (link->pairs == 0) {
-            links.erase(link);
+        contact->pairs += pairs;
+        if (contact->pairs == 0) {
+            contacts.erase(contact);
         }
     }
 }
@@ -78,7 +81,7 @@ ZoneId ZoneGraph::join(std::span<const GroupId> groups, std::vector<ChunkSet>& c
         stack.pop_back();
         if (zone(group) != largest) {
             label(group, largest, changed);
-            std::ranges::transform(groups_[group.index].links, std::back_inserter(stack), &Link::to);
+            std::ranges::transform(groups_[group.index].contacts, std::back_inserter(stack), &Contact::to);
         }
     }
     return largest;
@@ -88,8 +91,9 @@ bool ZoneGraph::split(std::span<const GroupId> groups, std::vector<ChunkSet>& ch
     const std::size_t before = changed.size();
     SplitSearch search(queues_, [this](GroupId group) -> std::uint32_t& { return groups_[group.index].visit; });
     std::ranges::for_each(groups, [&](GroupId group) { search.add_side(group); });
-    search.run([this](GroupId group, auto&& use) { std::ranges::for_each(groups_[group.index].links, use, &Link::to); },
-               [&] { return [&, fresh = new_zone()](GroupId group) { label(group, fresh, changed); }; });
+    search.run(
+        [this](GroupId group, auto&& use) { std::ranges::for_each(groups_[group.index].contacts, use, &Contact::to); },
+        [&] { return [&, fresh = new_zone()](GroupId group) { label(group, fresh, changed); }; });
     return changed.size() > before;
 }
 
@@ -97,7 +101,7 @@ std::size_t ZoneGraph::bytes() const {
     std::size_t total =
         groups_.capacity() * (sizeof(Group) + sizeof(ZoneId)) + cells_in_.capacity() * sizeof(std::int64_t);
     for (const Group& group : groups_) {
-        total += group.links.capacity() * sizeof(Link);
+        total += group.contacts.capacity() * sizeof(Contact);
     }
     return total;
 }

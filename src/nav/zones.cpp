@@ -6,6 +6,8 @@
 // Closing one floods its chunk again; a SplitSearch over regions then says whether its group has come apart, and
 // another over groups whether its zone has. So an edit relabels at most one district's regions, and beyond that only
 // groups. A district that is all open or all blocked has no regions of its own until it is edited.
+//
+// Links join groups and never regions: see zones_links.cpp.
 #include "split_search.hpp"
 
 #include <croft/nav/zones.hpp>
@@ -64,6 +66,7 @@ void Zones::add(const Map& map, Way way) {
 
 void Zones::rebuild(const Map& map) {
     graph_ = {};
+    links_ = map.links();
     build(map, ways_);
     std::vector<ChunkSet> all;
     districts_.area().each([&](Cell district) {
@@ -87,7 +90,7 @@ ChunkSet Zones::chunks_of(Cell corner) const {
 
 void Zones::build(const Map& map, std::span<const Way> ways) {
     for (const Way way : ways) {
-        layers_[detail::slot_of(way)] = std::make_unique<Layer>(std::vector<District>(districts_.cell_count()));
+        layers_[detail::slot_of(way)] = std::make_unique<Layer>(way, std::vector<District>(districts_.cell_count()));
     }
     districts_.area().each([&](Cell place) {
         const Cell corner{place.x * district_side, place.y * district_side, place.z};
@@ -119,6 +122,11 @@ void Zones::build(const Map& map, std::span<const Way> ways) {
             layer(way).changes.chunks.clear();
         }
     });
+    for (const CellLink& link : links_.all()) {
+        for (const Way way : ways) {
+            attach(layer(way), link);
+        }
+    }
 }
 
 Zones::District Zones::all_open(Cell corner) const {
@@ -148,7 +156,7 @@ Zones::District Zones::cut_into_regions(Cell corner, const Masks& open) const {
     return district;
 }
 
-/// Labels the regions of a new district, and links them to those that were built before it.
+/// Labels the regions of a new district, and joins them to those that were built before it.
 void Zones::find_groups(Layer& layer, Cell corner) {
     const District& district = layer.districts[district_index(corner)];
     if (district.all_open) {
@@ -189,6 +197,11 @@ void Zones::update(const Map& map) {
             }
         }
     }
+    for (const Map::Edit edit : map.edits()) {
+        if (edit.links_changed) {
+            update_links_at(map, edit.cell);
+        }
+    }
 }
 
 std::span<const GroupId> Zones::groups_beside(const Layer& layer, Cell cell) {
@@ -202,32 +215,33 @@ std::span<const GroupId> Zones::groups_beside(const Layer& layer, Cell cell) {
     return beside_;
 }
 
-void Zones::link_across(const Layer& layer, Cell cell, GroupId group, int pairs) {
+void Zones::count_across(const Layer& layer, Cell cell, GroupId group, int pairs) {
     for (const Cell side : sides) {
         if (in_one_district(cell, cell + side)) {
             continue;
         }
         if (const Region* found = region_in(layer, cell + side)) {
-            graph_.add_links(group, found->group, pairs);
+            graph_.add_contacts(group, found->group, pairs);
         }
     }
 }
 
-/// Counts a region's cells and links in another group. From a group, they stay in their zone. From none, as the zones
-/// are first found, they join the zones that they touch.
+/// Counts a region's cells and contacts in another group. From a group, they stay in their zone. From none, as the
+/// zones are first found, they join the zones that they touch.
 void Zones::move_cells(Layer& layer, Spot spot, GroupId from, GroupId to) {
     const int cells = spot.region->cells.count();
     graph_.add_cells(to, spot.corner, cells);
     each_neighbour(layer, spot, Across::other_districts, [&](Spot next, const ChunkMask& touching) {
         const GroupId beyond = next.region->group;
         if (from) {
-            graph_.add_links(from, beyond, -touching.count());
+            graph_.add_contacts(from, beyond, -touching.count());
         } else if (graph_.zone(to) != graph_.zone(beyond)) {
             graph_.join(std::array{to, beyond}, layer.changes.chunks);
         }
-        graph_.add_links(to, beyond, touching.count());
+        graph_.add_contacts(to, beyond, touching.count());
     });
     if (from) {
+        move_links(layer, spot, from, to);
         graph_.add_cells(from, spot.corner, -cells);
     }
 }
@@ -298,13 +312,20 @@ void Zones::open(Layer& layer, Cell cell) {
     std::erase_if(regions, touches);
     regions.push_back(joined);
     graph_.add_cells(joined.group, cell, 1);
-    link_across(layer, cell, joined.group, 1);
+    count_across(layer, cell, joined.group, 1);
+    for (const CellLink& link : links_.at(cell)) {
+        attach(layer, link);
+    }
 }
 
 /// Does nothing if it is closed already.
 void Zones::close(Layer& layer, Cell cell) {
     if (region_in(layer, cell) == nullptr) {
         return;
+    }
+    // One at a time and first, as a search for a split has room only for the cell's four sides.
+    for (const CellLink& link : links_.at(cell)) {
+        detach(layer, link);
     }
     std::vector<Region>& regions = regions_to_edit(layer, cell);
     const Region old = std::exchange(*region_in(layer, cell), regions.back());
@@ -315,7 +336,7 @@ void Zones::close(Layer& layer, Cell cell) {
         regions.push_back({.cells = rest.flood(beside.first(), beside), .group = old.group});
         rest = rest - regions.back().cells;
     }
-    link_across(layer, cell, old.group, -1);
+    count_across(layer, cell, old.group, -1);
     graph_.add_cells(old.group, cell, -1);
 
     SplitSearch search(queues_, [](Spot each) -> std::uint32_t& { return each.region->visit; });
@@ -336,8 +357,35 @@ void Zones::close(Layer& layer, Cell cell) {
     }
 }
 
+bool Zones::is_in_small_space(Cell cell, Way way, int most) const {
+    const Layer& own = layer(way);
+    Region* first = region_in(own, cell);
+    if (first == nullptr) {
+        return false;
+    }
+    if (cells_in(zone_of(*first)) <= most) {
+        return true;
+    }
+    if (links_.empty()) {
+        return false;
+    }
+    std::vector<Spot> found{{chunk_corner(cell), first}};
+    int cells = first->cells.count();
+    const auto reach = [&](Spot next, const ChunkMask&) {
+        if (!std::ranges::contains(found, next)) {
+            found.push_back(next);
+            cells += next.region->cells.count();
+        }
+    };
+    for (std::size_t i = 0; i < found.size() && cells <= most; ++i) {
+        each_neighbour(own, found[i], Across::own_district, reach);
+        each_neighbour(own, found[i], Across::other_districts, reach);
+    }
+    return cells <= most;
+}
+
 std::size_t Zones::bytes() const {
-    std::size_t total = sizeof(Zones) + graph_.bytes();
+    std::size_t total = sizeof(Zones) + graph_.bytes() + links_.bytes();
     for (const Way way : ways_) {
         const Layer& own = layer(way);
         total += own.changes.chunks.capacity() * sizeof(ChunkSet) + own.districts.size() * sizeof(District);

@@ -28,6 +28,11 @@ void Zones::audit(const Map& map, Violations& violations) const {
                 violations.push_back(concat("the ", name_in_audit(way), " zone of ", cell, " is wrong"));
             }
         };
+        const auto reach = [&](Cell cell) {
+            if (map.open(cell, way) && std::exchange(seen[size_.index(cell)], 1) == 0) {
+                stack.push_back(cell);
+            }
+        };
         size_.area().each([&](Cell first) {
             if (!map.open(first, way)) {
                 expect(first, {});
@@ -45,8 +50,11 @@ void Zones::audit(const Map& map, Violations& violations) const {
                 stack.pop_back();
                 expect(cell, label);
                 for (const Cell side : sides) {
-                    if (map.open(cell + side, way) && std::exchange(seen[size_.index(cell + side)], 1) == 0) {
-                        stack.push_back(cell + side);
+                    reach(cell + side);
+                }
+                for (const CellLink& link : map.links().at(cell)) {
+                    if (link.allows(way)) {
+                        reach(link.to);
                     }
                 }
             }

@@ -7,7 +7,8 @@ namespace croft {
 
 namespace {
 
-/// Any door blocks this way of moving, so a room is one of its zones.
+/// Any door blocks this way of moving, so a room is one of its zones, or a part of one that only links join to the
+/// rest.
 constexpr Way within_doors = Way::animal;
 
 } // namespace
@@ -21,7 +22,11 @@ ZoneId Rooms::zone(Cell cell) const {
     return navigator_.zones().zone(cell, within_doors);
 }
 
-/// The cells of a small zone, in reading order.
+bool Rooms::is_in_small_space(Cell cell) const {
+    return navigator_.zones().is_in_small_space(cell, within_doors, max_cells);
+}
+
+/// The cells of a small space, in reading order.
 std::vector<Cell> Rooms::joined_cells(Cell start) const {
     std::set<Cell> cells{start};
     // It goes by the zones and not the map, which may have been edited since.
@@ -71,8 +76,16 @@ void Rooms::rebuild() {
     for (int chunk = 0; chunk < size.chunk_count(); ++chunk) {
         for (const Region& region : navigator_.zones().regions(chunk, within_doors)) {
             if (const ZoneId zone = navigator_.zones().zone_of(region);
-                is_small(zone) && surveyed.insert(zone).second) {
+                navigator_.zones().cells_in(zone) <= max_cells && surveyed.insert(zone).second) {
                 survey(size.corner_of(chunk) + chunk_offset(region.cells.first()));
+            }
+        }
+    }
+    // Any small space that is not a whole zone has the end of a link in it.
+    for (const CellLink& link : navigator_.zones().links().all()) {
+        for (const Cell end : {link.from, link.to}) {
+            if (is_in_small_space(end)) {
+                survey(end);
             }
         }
     }
@@ -81,11 +94,12 @@ void Rooms::rebuild() {
 std::span<const Cell> Rooms::update(std::span<const Cell> altered) {
     changed_.clear();
     std::set<ZoneId> surveyed;
+    const bool zones_are_spaces = navigator_.zones().links().empty();
     for (const Cell centre : altered) {
         for (const Cell cell : {centre, centre + sides[0], centre + sides[1], centre + sides[2], centre + sides[3]}) {
-            if (const ZoneId here = zone(cell); !is_small(here)) {
+            if (!is_in_small_space(cell)) {
                 open_up(cell);
-            } else if (surveyed.insert(here).second) {
+            } else if (!zones_are_spaces || surveyed.insert(zone(cell)).second) {
                 survey(cell);
             }
         }
@@ -93,7 +107,7 @@ std::span<const Cell> Rooms::update(std::span<const Cell> altered) {
     return changed_;
 }
 
-/// Looks all round a small zone.
+/// Looks all round a small space.
 void Rooms::survey(Cell first) {
     const Map& map = navigator_.map();
     const std::vector<Cell> cells = joined_cells(first);
@@ -108,10 +122,10 @@ void Rooms::survey(Cell first) {
     }
 }
 
-/// Puts a cell that is in no small zone outdoors, and with it whatever is left of a room around it.
+/// Puts a cell that is in no small space outdoors, and with it whatever is left of a room around it.
 void Rooms::open_up(Cell first) {
     const auto is_stale = [&](Cell cell) {
-        return navigator_.map().size().contains(cell) && climate(cell) == Climate::indoors && !is_small(zone(cell));
+        return navigator_.map().size().contains(cell) && climate(cell) == Climate::indoors && !is_in_small_space(cell);
     };
     if (!is_stale(first)) {
         return;

@@ -34,15 +34,15 @@ void sketch_regions(const Zones& zones, Area area, Way way, Sketch& sketch) {
 } // namespace
 
 void FactionView::sketch_route(ThingId creature, Sketch& sketch) const {
-    Cell from = things_.cell(creature);
     const Route route = world_.crowd().route_of(things_.walker(creature));
-    for (auto step = route.begin(); step != route.end();) {
-        Cell to = from;
-        for (const Direction straight = *step; step != route.end() && *step == straight; ++step) {
-            to = to + offsets[straight];
+    std::vector<Cell> cells;
+    list_cells(world_.map(), things_.cell(creature), route, cells);
+    // One line for each straight run, and one for each link.
+    for (std::size_t begin = 0, end = 1; end <= route.size(); ++end) {
+        if (end == route.size() || route[end] != route[begin] || is_link(route[end])) {
+            sketch.line(cells[begin], cells[end], 0);
+            begin = end;
         }
-        sketch.line(from, to, 0);
-        from = to;
     }
 }
 

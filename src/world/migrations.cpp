@@ -14,10 +14,17 @@ void widen_works(NamedState& saved) {
                  [](std::int64_t) { return 1; });
 }
 
+/// Format 2 counted who had asked for a route to each place.
+void drop_route_demand(NamedState& saved) {
+    for (const char* field : {"demand", "demand_revision", "demand_age", "counts.shared"}) {
+        saved.drop(std::string("crowd.routes.") + field);
+    }
+}
+
 } // namespace
 
 std::span<const EngineMigration> engine_migrations() {
-    static const std::vector<EngineMigration> all{{.reshape = widen_works}};
+    static const std::vector<EngineMigration> all{{.reshape = widen_works}, {.reshape = drop_route_demand}};
     return all;
 }
 

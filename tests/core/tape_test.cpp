@@ -1,3 +1,4 @@
+#include <croft/core/cell_grid.hpp>
 #include <croft/core/cell_map.hpp>
 #include <croft/core/column.hpp>
 #include <croft/core/detail/tape.hpp>

@@ -54,6 +54,37 @@ TEST(Map, GivesTheFirstFactionTheDoorsOfASaveWithNoOwners) {
     EXPECT_EQ(map.cover({1, 0}), (Cover{Barrier::door, 0, first_faction}));
 }
 
+TEST(Map, SavesItsLinksAndLoadsASaveWithNone) {
+    constexpr Size size{40, 9, -1, 0};
+    Map map(size, grass_rock_and_mud);
+    map.add_link({{39, 8}, {39, 8, -1}, 35, bit(Way::colonist)});
+    map.add_link({{20, 0}, {1, 1}});
+    const Bytes bytes = write_named([&](Visitor& visit) { map.fields(visit); });
+    NamedState saved(bytes);
+
+    Map loaded(size, grass_rock_and_mud);
+    loaded.add_link({{5, 5}, {7, 7}});
+    saved.read([&](Visitor& visit) { loaded.fields(visit); });
+    EXPECT_EQ(loaded.links().all(), map.links().all());
+    EXPECT_TRUE(loaded.edits().empty());
+
+    saved.drop("links");
+    saved.read([&](Visitor& visit) { loaded.fields(visit); });
+    EXPECT_TRUE(loaded.links().empty());
+}
+
+TEST(Map, RefusesASavedLinkThatCouldNotBeAdded) {
+    Map map({9, 9}, grass_rock_and_mud);
+    map.add_link({{0, 0}, {5, 0}});
+    const Bytes bytes = write_named([&](Visitor& visit) { map.fields(visit); });
+    for (const auto& [path, value] :
+         {std::pair{"links.item.cost", 0}, {"links.item.to.x", 1}, {"links.item.to.x", 9}, {"links.item.to.z", 1}}) {
+        NamedState saved(bytes);
+        saved.derive(path, path, [&](std::int64_t) { return value; });
+        EXPECT_THROW(saved.read([&](Visitor& visit) { map.fields(visit); }), std::logic_error) << path;
+    }
+}
+
 TEST(Map, SharesLikeDistrictsUntilTheyAreEdited) {
     constexpr std::size_t page = sizeof(detail::GroundPage);
     constexpr Size size{8 * district_side, 4 * district_side};
@@ -71,9 +102,11 @@ TEST(Map, SharesLikeDistrictsUntilTheyAreEdited) {
 TEST(Map, ASnapshotReadsItAsItWasWhileItIsEdited) {
     Map map({200, 150}, grass_rock_and_mud);
     map.set_cover({5, 5}, {Barrier::door, 0, FactionId{2}});
+    map.add_link({{1, 1}, {100, 100}});
     const Bytes expected = saved_map(map);
     detail::Tape tape([&](Visitor& visit) { map.fields(visit); });
     map.set_cover({5, 5}, {});
+    map.remove_link({1, 1}, {100, 100});
     Bytes found;
     std::jthread reader([&] { found = write_state([&](Visitor& visit) { std::move(tape).play(visit); }); });
     map.size().area().each([&](Cell cell) { map.set_cover(cell, {.extra_cost = cell.x % 50}); });

@@ -1,4 +1,4 @@
-#include "maps.hpp"
+#include "walk.hpp"
 
 #include <croft/core/detail/tape.hpp>
 #include <croft/core/visitor.hpp>
@@ -8,93 +8,6 @@
 
 namespace croft {
 namespace {
-
-/// A crowd that is checked on every tick: legal steps, one walker to a cell, and the bound on the oldest trip.
-class Walk {
-public:
-    explicit Walk(Map map) : navigator(std::move(map)), crowd(navigator) {}
-
-    WalkerId send(Cell from, Cell to, int ticks_per_cell) {
-        const WalkerId who = add(from, {.ticks_per_cell = static_cast<std::uint16_t>(ticks_per_cell)});
-        if (!crowd.send(who, {to})) {
-            ++travelling;
-        }
-        return who;
-    }
-    WalkerId add(Cell cell, Gait gait) { return walkers_.emplace_back(crowd.add(cell, gait)); }
-    void remove(WalkerId who) {
-        if (crowd.is_under_way(who)) {
-            --travelling;
-        }
-        crowd.remove(who);
-        std::erase(walkers_, who);
-    }
-
-    void step() {
-        crowd.step(threads_);
-        ++now;
-        for (const Crowd::Ending ending : crowd.endings()) {
-            --travelling;
-            if (!ending.arrived) {
-                ++failed;
-            }
-        }
-        for (const Crowd::Move& move : crowd.moved()) {
-            const WalkerId who = move.who;
-            ASSERT_EQ(std::pair(move.from, move.to), std::pair(crowd.stride(who).from, crowd.cell(who)));
-            ASSERT_EQ(steps_between(move.from, move.to), 1);
-            ASSERT_GT(checked_cost(navigator.map(), crowd.gait(who).way, move.from, move.to,
-                                   {direction_of(move.to - move.from)}),
-                      0);
-            ASSERT_FALSE(crowd.is_pinned(who) && move.pushed);
-        }
-        Violations violations;
-        crowd.audit(violations);
-        ASSERT_EQ(violations, Violations{});
-        watch_oldest();
-    }
-
-    /// Says whether every trip ended within that many ticks.
-    bool finish(Tick most) {
-        for (; travelling > 0 && most > 0 && !testing::Test::HasFailure(); --most) {
-            step();
-        }
-        return travelling == 0;
-    }
-
-    Navigator navigator;
-    Crowd crowd;
-    Tick now = 0;
-    int travelling = 0;
-    int failed = 0;
-    bool all_friends = true;
-
-private:
-    void watch_oldest() {
-        WalkerId oldest;
-        for (const WalkerId who : walkers_) {
-            if (crowd.is_walking(who) &&
-                (!oldest || std::pair(crowd[who].since, who) < std::pair(crowd[oldest].since, oldest))) {
-                oldest = who;
-            }
-        }
-        if (!oldest || !all_friends) {
-            return;
-        }
-        if (oldest != oldest_ || crowd[oldest].ahead.size() < steps_left_) {
-            oldest_ = oldest;
-            steps_left_ = crowd[oldest].ahead.size();
-            gained_ = now;
-        }
-        ASSERT_LE(now - gained_, Crowd::longest_wait(crowd[oldest].gait, navigator.map()));
-    }
-
-    Threads threads_;
-    std::vector<WalkerId> walkers_;
-    WalkerId oldest_;
-    std::size_t steps_left_ = 0;
-    Tick gained_ = 0;
-};
 
 Map two_rooms() {
     Map map = bare_map({21, 11});
@@ -221,6 +134,18 @@ TEST(Crowd, WaitsForAPinnedWalkerInTheOnlyDoor) {
     EXPECT_TRUE(walk.finish(20));
 }
 
+TEST(Crowd, WalksOnAfterBeingHeldUpHoweverLongAStepTakes) {
+    for (const int ticks_per_cell : {63, 64, 65, 128}) {
+        Walk walk(bare_map({4, 1}));
+        const WalkerId guard = walk.add({1, 0}, {});
+        walk.crowd.pin(guard, true);
+        walk.send({0, 0}, {3, 0}, ticks_per_cell);
+        EXPECT_FALSE(walk.finish(3));
+        walk.remove(guard);
+        EXPECT_TRUE(walk.finish(2 * ticks_per_cell + 1)) << ticks_per_cell;
+    }
+}
+
 TEST(Crowd, PassesAnotherFactionUnlessItIsAnEnemy) {
     Walk walk(bare_map({9, 1}, {.enemies = {{}, FactionSet{0b100}}}));
     walk.all_friends = false;
@@ -291,6 +216,30 @@ TEST(Crowd, ASnapshotReadsItAsItWasWhileItWalksOn) {
         loaded.step(threads);
     }
     EXPECT_EQ(hash_state([&](Visitor& visitor) { loaded.fields(visitor); }), hash_state(visit));
+}
+
+TEST(Crowd, RoutesEveryWalkerInTimeHoweverManyAskAtOnce) {
+    for (const int side : {3, 50, 150}) {
+        const Navigator navigator(bare_map({side + 3, side}));
+        Crowd crowd(navigator);
+        Threads threads;
+        std::vector<WalkerId> walkers;
+        Area{{0, 0}, {side - 1, side - 1}}.each([&](Cell cell) {
+            walkers.push_back(crowd.add(cell, {}));
+            crowd.send(walkers.back(), {cell + Cell{3, 0}});
+        });
+        const auto awaits_route = [&](WalkerId who) { return crowd.awaits_route(who); };
+        ASSERT_TRUE(std::ranges::all_of(walkers, awaits_route));
+        for (std::size_t tick = 0; tick < Crowd::longest_route_wait; ++tick) {
+            crowd.step(threads);
+            for (const WalkerId who : walkers) {
+                if (crowd.is_walking(who)) {
+                    crowd.halt(who);
+                }
+            }
+        }
+        EXPECT_EQ(std::ranges::count_if(walkers, awaits_route), 0) << walkers.size() << " walkers";
+    }
 }
 
 TEST(Crowd, ThousandsWalkAlikeOnAnyThreads) {

@@ -52,7 +52,6 @@ protected:
 TEST_F(Levels, HaveTheRoutesAndPocketsOfFlatMaps) {
     Router router(whole_);
     int found = 0;
-    int shared = 0;
     for (int query = 0; query < 150; ++query) {
         edit_each(1);
         const int level = random_.between(storeys.lowest, storeys.highest);
@@ -68,21 +67,13 @@ TEST_F(Levels, HaveTheRoutesAndPocketsOfFlatMaps) {
         if (!ours.empty()) {
             ++found;
         }
-        if (const auto hub = SharedRoute::hub_for(flat(level).map(), from, goal.cell, Way::colonist)) {
-            SharedRoute our_search(whole_, on_level(*hub, level), Way::colonist);
-            SharedRoute their_search(flat(level), *hub, Way::colonist);
-            router.find_shared(start, end, our_search, ours);
-            alone.find_shared(from, goal.cell, their_search, theirs);
-            ASSERT_EQ(ours, theirs);
-            ++shared;
-        }
+        ASSERT_EQ(router.distance(start, {end, true}, Way::colonist), alone.distance(from, goal, Way::colonist));
         const Cut cut = cut_by_closing(whole_, start, Way::colonist, CellGrid<bool>(storeys));
         const Cut flat_cut = cut_by_closing(flat(level), from, Way::colonist, CellGrid<bool>(flat(level).map().size()));
         ASSERT_EQ(cut.pockets.size(), flat_cut.pockets.size());
         ASSERT_EQ(cut.way_out, flat_cut.way_out.transform([&](Cell cell) { return on_level(cell, level); }));
     }
     EXPECT_GT(found, 80);
-    EXPECT_GT(shared, 30);
     Violations violations;
     whole_.zones().audit(whole_.map(), violations);
     EXPECT_EQ(violations, Violations{});
@@ -151,7 +142,7 @@ TEST(Level, IsOutOfReachOfTheOneBelow) {
         EXPECT_FALSE(navigator.reachable(here, {above, true}, Way::colonist));
         EXPECT_FALSE(navigator.map().reaches(here, above, Way::colonist));
         EXPECT_FALSE(walk_straight(navigator.map(), Way::colonist, here, above, any_cost, nullptr));
-        EXPECT_FALSE(SharedRoute::hub_for(navigator.map(), here, above, Way::colonist));
+        EXPECT_FALSE(Router(navigator).distance(here, {above, true}, Way::colonist));
     }
     EXPECT_FALSE(crowd.send(who, {{3, 3, 1}, true}));
     crowd.step(threads);

@@ -7,12 +7,20 @@ namespace {
 
 /// 0 if the step is not allowed.
 Cost plain_step(const Map& map, Way way, Cell from, Cell to) {
-    if (!map.size().contains(to) || !map.open(to, way) || !map.open({from.x, to.y}, way) ||
-        !map.open({to.x, from.y}, way)) {
+    if (!map.size().contains(to) || !map.open(to, way) || !map.open({from.x, to.y, to.z}, way) ||
+        !map.open({to.x, from.y, to.z}, way)) {
         return 0;
     }
     return Cost{from.x != to.x && from.y != to.y ? diagonal_length : straight_length} *
            (map.cost(from, way) + map.cost(to, way));
+}
+
+/// 0 if the way cannot take it.
+Cost plain_link_step(const Map& map, Way way, const CellLink& link) {
+    if ((link.ways & bit(way)) == 0 || !map.open(link.from, way) || !map.open(link.to, way)) {
+        return 0;
+    }
+    return Cost{2} * straight_length * link.cost;
 }
 
 } // namespace
@@ -63,6 +71,34 @@ int edit_at_random(Map& map, Random& random, bool mixed_costs) {
     return static_cast<int>(area.cell_count());
 }
 
+Cell any_cell_of_any_level(Random& random, Size size) {
+    return any_cell(random, size) + Cell{0, 0, random.between(size.lowest, size.highest)};
+}
+
+void edit_link_at_random(Map& map, Random& random) {
+    CellLink link{any_cell_of_any_level(random, map.size()), any_cell_of_any_level(random, map.size())};
+    if (const std::vector<CellLink> links = map.links().all(); !links.empty()) {
+        const CellLink old = links[random.below(static_cast<int>(links.size()))];
+        const int what = random.below(10);
+        if (what < 3) {
+            map.remove_link(old.to, old.from);
+            return;
+        }
+        if (what == 3) {
+            link = old;
+        } else if (what < 6) {
+            link.from = random.chance(50) ? old.from : old.to;
+        }
+    }
+    link.cost = random.between(1, random.chance(50) ? 30 : 400);
+    link.ways = random.chance(80) ? land_ways : static_cast<Ways>(random.below(32));
+    const auto has_room = [&](Cell cell) { return map.links().at(cell).size() < max_links_at_a_cell; };
+    const bool apart = link.from.z != link.to.z || steps_between(link.from, link.to) > 1;
+    if (apart && has_room(link.from) && has_room(link.to)) {
+        map.add_link(link);
+    }
+}
+
 Map maze(Size size, Random& random, int loops) {
     Map map = bare_map(size);
     size.area().each([&](Cell cell) { map.set_cover(cell, {Barrier::wall}); });
@@ -90,10 +126,11 @@ Map maze(Size size, Random& random, int loops) {
 
 std::vector<Cost> costs_from(const Map& map, Cell from, Way way) {
     std::vector<Cost> costs(map.size().cell_count(), -1);
-    std::priority_queue<std::uint64_t, std::vector<std::uint64_t>, std::greater<>> open;
-    for (open.push(pack_in_level(from)); !open.empty();) {
-        const Cell cell = unpack(static_cast<std::uint32_t>(open.top()));
-        const auto cost = static_cast<Cost>(open.top() >> 32);
+    using Entry = std::pair<Cost, std::uint64_t>;
+    std::priority_queue<Entry, std::vector<Entry>, std::greater<>> open;
+    for (open.emplace(0, pack(from)); !open.empty();) {
+        const Cost cost = open.top().first;
+        const Cell cell = unpack(open.top().second);
         open.pop();
         if (costs[map.size().index(cell)] >= 0) {
             continue;
@@ -102,8 +139,13 @@ std::vector<Cost> costs_from(const Map& map, Cell from, Way way) {
         for (const Cell offset : offsets) {
             if (map.open(cell + offset, way) && costs[map.size().index(cell + offset)] < 0) {
                 if (const Cost step = plain_step(map, way, cell, cell + offset); step != 0) {
-                    open.push(static_cast<std::uint64_t>(cost + step) << 32 | pack_in_level(cell + offset));
+                    open.emplace(cost + step, pack(cell + offset));
                 }
+            }
+        }
+        for (const CellLink& link : map.links().at(cell)) {
+            if (const Cost step = plain_link_step(map, way, link); step != 0) {
+                open.emplace(cost + step, pack(link.to));
             }
         }
     }
@@ -113,12 +155,18 @@ std::vector<Cost> costs_from(const Map& map, Cell from, Way way) {
 Cost checked_cost(const Map& map, Way way, Cell from, Cell to, const Route& route) {
     Cost total = 0;
     for (const Direction d : route) {
-        const Cost step = plain_step(map, way, from, from + offsets.at(d));
+        Cost step = 0;
+        if (!is_link(d)) {
+            step = plain_step(map, way, from, from + offsets[d]);
+            from = from + offsets[d];
+        } else if (const auto links = map.links().at(from); d - first_link_step < std::ssize(links)) {
+            step = plain_link_step(map, way, links[d - first_link_step]);
+            from = links[d - first_link_step].to;
+        }
         if (step == 0) {
             return -1;
         }
         total += step;
-        from = from + offsets[d];
     }
     return from == to ? total : -1;
 }

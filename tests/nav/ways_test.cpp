@@ -1,7 +1,7 @@
 #include "maps.hpp"
 
 #include <croft/core/visitor.hpp>
-#include <croft/nav/router.hpp>
+#include <croft/nav/batch_router.hpp>
 
 #include <gtest/gtest.h>
 
@@ -36,6 +36,37 @@ TEST(Ways, ADoorOpensToItsOwnerItsFriendsAndThoseOfNoFaction) {
     EXPECT_FALSE(passes(door, colonist_of(31)));
     EXPECT_FALSE(passes(door, way_for(Way::animal, FactionId{1})));
     EXPECT_FALSE(passes({Barrier::locked_door, 0, FactionId{1}}, colonist_of(1)));
+}
+
+TEST(Ways, StartNoSearchTowardAGoalBehindAnotherFactionsDoor) {
+    Navigator navigator(bare_map({300, 60}));
+    navigator.use(colonist_of(1));
+    Area{{250, 0}, {250, 59}}.each([&](Cell cell) { navigator.map().set_cover(cell, {Barrier::wall}); });
+    navigator.map().set_cover({250, 58}, {Barrier::door, 0, FactionId{1}});
+    navigator.update();
+    const Cell from{2, 2};
+    const Goal goal{{290, 2}};
+    // A search of the hierarchy builds a part of it, which takes memory.
+    const std::size_t bytes_unsearched = navigator.bytes();
+
+    Router router(navigator);
+    Route route;
+    EXPECT_EQ(router.find(from, goal, Way::colonist, route), Found::unreachable);
+    EXPECT_EQ(router.distance(from, goal, Way::colonist), std::nullopt);
+    EXPECT_EQ(router.long_searches(), 0U);
+
+    const std::vector<RouteQuery> queries{{from, goal, Way::colonist}, {from, {goal.cell, true}, Way::colonist}};
+    BatchRouter batch(navigator);
+    Threads threads(3);
+    std::vector<RouteAnswer> answers;
+    batch.find(queries, threads, answers);
+    EXPECT_EQ(answers, std::vector<RouteAnswer>(2, {.found = Found::unreachable}));
+    EXPECT_EQ(batch.distances(queries, threads), std::vector<std::optional<Cost>>(2));
+    EXPECT_EQ(navigator.bytes(), bytes_unsearched);
+
+    EXPECT_EQ(router.find(from, goal, colonist_of(1), route), Found::yes);
+    EXPECT_EQ(router.long_searches(), 1U);
+    EXPECT_GT(navigator.bytes(), bytes_unsearched);
 }
 
 TEST(Ways, AreWhatThePassageSays) {

@@ -26,7 +26,7 @@ TEST(Zones, EqualAFloodFillUnderRandomEdits) {
 TEST(Zones, StayTrueWhereDistrictsMeetAndSayWhereTheyChanged) {
     constexpr Size size{district_side + 9, district_side + 7};
     Random random(3);
-    // Open only near the borders, so that links are few and each matters.
+    // Open only near the borders, so that contacts are few and each matters.
     Navigator navigator(bare_map(size));
     const auto by_a_border = [](Cell cell) {
         return std::abs(cell.x - district_side) < 3 || std::abs(cell.y - district_side) < 3 || cell.x == 0 ||

@@ -37,7 +37,7 @@ TEST(BuiltIn, ASmallerForestHasThePinnedHashOnAnyThreads) {
                       threads);
         colony.audit_every(500);
         colony.run(1000);
-        EXPECT_GT(colony.world().crowd().counts().shared, 10);
+        EXPECT_EQ(colony.world().crowd().counts().failed, 0);
         EXPECT_TRUE(has_pinned_hash(colony.world(), "smaller_forest"));
     }
 }

@@ -167,6 +167,22 @@ TEST(Deadlines, FindWhatAScanDoes) {
     }
 }
 
+TEST(Rooms, IgnoreLinks) {
+    Colony colony(quiet("map.size = [30, 30]"));
+    World& world = colony.world();
+    colony.order(R"(do = "set_cell", area = [1, 1, 9, 5], to = "#")");
+    colony.order(R"(do = "set_cell", area = [2, 2, 4, 4], to = ".")");
+    colony.order(R"(do = "set_cell", area = [6, 2, 8, 4], to = ".")");
+    for (const Cell far_end : {Cell{7, 3}, {20, 20}}) {
+        world.map().add_link({{3, 3}, far_end});
+        colony.run(1);
+        EXPECT_TRUE(world.navigator().reachable({2, 2}, {far_end}, Way::animal));
+        EXPECT_EQ(world.rooms().cells(world.rooms().at({3, 3})).size(), 9U);
+        EXPECT_EQ(world.rooms().climate({7, 3}), Climate::indoors);
+        EXPECT_EQ(world.rooms().climate({20, 20}), Climate::outdoors);
+    }
+}
+
 TEST(Rooms, AreEnclosedAndNoLargerThanTheLimit) {
     Colony colony(quiet("map.size = [30, 30]"));
     const auto indoors = [&] { return colony.world().rooms().climate({5, 5}) == Climate::indoors; };

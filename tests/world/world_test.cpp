@@ -2,6 +2,7 @@
 
 #include <croft/world/setup.hpp>
 
+#include <nav/maps.hpp>
 #include <support/colony.hpp>
 
 namespace croft {
@@ -35,6 +36,21 @@ TEST(LongWorld, PassesItsAuditUnderRandomOrders) {
     for (std::uint64_t seed = 100; seed < 115 && !HasFailure(); ++seed) {
         audit_random_orders(seed, 1500);
     }
+}
+
+TEST(World, PassesItsAuditAsLinksComeAndGo) {
+    const auto world = small_world(4);
+    populate(*world);
+    for (Random random(4); world->tick() < 300;) {
+        give_random_orders(*world, random);
+        if (random.chance(20)) {
+            edit_link_at_random(world->map(), random);
+        }
+        world->step();
+        ASSERT_EQ(world->audit(), Violations{}) << "tick " << world->tick();
+    }
+    EXPECT_FALSE(world->map().links().empty());
+    EXPECT_EQ(world->crowd().counts().failed, 0);
 }
 
 /// A copy is loaded into a new world, with cold caches, every few ticks, and must keep step with the unbroken one.

@@ -2,7 +2,6 @@
 #pragma once
 
 #include <croft/core/cell_flags.hpp>
-#include <croft/core/cell_grid.hpp>
 
 #include <map>
 #include <string_view>

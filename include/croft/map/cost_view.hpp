@@ -42,6 +42,30 @@ public:
         });
     }
 
+    /// Whether so many steps in one direction are all allowed, onto cells that cost at most `dearest`.
+    [[gnu::always_inline]] bool is_clear(Cell from, Direction d, int steps, int dearest) const {
+        const Cell step = offsets[d];
+        const auto is_fit = [dearest](int cost) {
+            return static_cast<unsigned>(cost - 1) < static_cast<unsigned>(dearest);
+        };
+        const int moved = (from.x ^ (from.x + steps * step.x)) | (from.y ^ (from.y + steps * step.y));
+        if (static_cast<unsigned>(moved) < district_side) [[likely]] {
+            const int down = step.y * district_side;
+            for (const detail::GroundId* ids = &pages_[from]; steps > 0; --steps, ids += down + step.x) {
+                if (!is_fit(costs_[ids[down + step.x]]) || costs_[ids[down]] == 0 || costs_[ids[step.x]] == 0) {
+                    return false;
+                }
+            }
+            return true;
+        }
+        for (; steps > 0; --steps, from = from + step) {
+            if (!is_fit(cost(from + step)) || !clears_corners(from, d)) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     /// The lowest cost of any cell of the level that anything can enter.
     int cheapest() const { return cheapest_; }
     /// No walk between these cells costs less.
@@ -59,6 +83,24 @@ public:
             }
         }
         return costs;
+    }
+
+    /// Fills `costs` with those of a line of cells, which runs east or south. It may reach a district beyond the map.
+    template <std::size_t Length>
+    [[gnu::always_inline]] void line(Cell first, Cell step, std::span<std::uint16_t, Length> costs) const {
+        constexpr int length = Length;
+        const int along = (step.x != 0 ? first.x : first.y) & (district_side - 1);
+        const int stride = step.y * district_side + step.x;
+        const detail::GroundId* ids = &pages_[first];
+        if (along + length <= district_side) [[likely]] {
+            for (int i = 0; i < length; ++i) {
+                costs[i] = costs_[ids[i * stride]];
+            }
+            return;
+        }
+        for (int i = 0; i < length; ++i) {
+            costs[i] = static_cast<std::uint16_t>(cost({first.x + i * step.x, first.y + i * step.y}));
+        }
     }
 
 private:

@@ -9,6 +9,7 @@
 
 #include <croft/map/cost_view.hpp>
 #include <croft/map/ground.hpp>
+#include <croft/map/links.hpp>
 
 #include <array>
 #include <cstdint>
@@ -25,6 +26,7 @@ public:
         Cell cell{};
         bool ways_changed = false; ///< for some faction. A door's change of owner always counts
         bool closed = false;       ///< to some way that it was open to
+        bool links_changed = false;
         detail::GroundId before = detail::off_the_map;
     };
 
@@ -39,6 +41,16 @@ public:
     // A map holds up to 65,535 different pairs of terrain and cover at once.
     void set_terrain(Cell cell, TerrainId terrain);
     void set_cover(Cell cell, Cover cover);
+
+    const Links& links() const { return links_; }
+    /// It replaces any link between the same two cells, which are on the map and more than a step apart, or on
+    /// different levels. Like `remove_link`, it logs an edit at each end.
+    void add_link(const CellLink& link);
+    void remove_link(Cell from, Cell to);
+    /// Whether a way can take a link.
+    bool can_take(const CellLink& link, Way way) const {
+        return link.allows(way) && open(link.from, way) && open(link.to, way);
+    }
 
     /// Its lists have an entry for every faction.
     const Passage& passage() const { return table_.passage(); }
@@ -57,6 +69,8 @@ public:
     [[gnu::always_inline]] bool has_barrier(Cell cell) const {
         return table_[pages_[cell]].cover.barrier != Barrier::none;
     }
+    /// What the ground costs, whoever can enter it and whatever a barrier adds. 0 if nothing can enter.
+    int ground_cost(Cell cell) const { return cost_if_open(table_[pages_[cell]]); }
     /// 0 if blocked.
     [[gnu::always_inline]] int cost(Cell cell, Way way) const { return table_.costs_to(way)[pages_[cell]]; }
     [[gnu::always_inline]] bool open(Cell cell, Way way) const { return cost(cell, way) != 0; }
@@ -85,6 +99,7 @@ public:
     const std::vector<Edit>& edits() const { return edits_; }
     /// Whether the cell of one of `edits` was open just before it.
     bool was_open(Edit edit, Way way) const { return table_.costs_to(way)[edit.before] != 0; }
+    int ground_cost_before(Edit edit) const { return cost_if_open(table_[edit.before]); }
     /// Moves the log into `edits`, and starts a new one.
     void take_edits(std::vector<Edit>& edits) {
         edits.clear();
@@ -105,15 +120,18 @@ private:
         void count(const detail::Ground& ground, std::int64_t cells);
     };
 
+    static int cost_if_open(const detail::Ground& ground) { return ground.ways != 0 ? ground.cost : 0; }
     const CostRange& range(int level) const { return ranges_[level - size().lowest]; }
     detail::GroundId intern(TerrainId terrain, Cover cover);
     void lay_rows(const std::function<void(Cell, std::span<TerrainId>, std::span<Cover>)>& fill_row);
     void edit(Cell cell, TerrainId terrain, Cover cover);
+    void log_link_edit(Cell cell);
     void load(Visitor& visit);
 
     detail::GroundPages pages_;
     detail::GroundTable table_;
     std::vector<CostRange> ranges_;
+    Links links_;
     std::vector<Edit> edits_;
 };
 

@@ -87,7 +87,8 @@ public:
     bool make_way(WalkerId a, WalkerId b) const { return make_way(gait(a), gait(b)); }
     /// Who is holding this walker up, if anyone.
     WalkerId in_the_way_of(WalkerId who) const;
-    /// The steps that it has yet to take, in order.
+    /// The steps that it has yet to take, in order. If edits to links have spoilt them, only those before the first
+    /// link.
     Route route_of(WalkerId who) const;
     /// `between` is how much of a tick has passed since the last step of the crowd, from 0 to 1.
     Stride stride(WalkerId who, float between = 0) const;
@@ -103,10 +104,12 @@ public:
     /// is in mid-step.
     static constexpr Tick patience(Gait gait) { return 16 + Tick{8} * gait.ticks_per_cell; }
 
+    /// No walker waits more ticks than this for a route, however many ask at once.
+    static constexpr std::size_t longest_route_wait = 8;
+
     /// Among friends, the oldest trip gains a step at least this often: two patiences, and three of the dearest steps.
-    static Tick longest_wait(Gait gait, const Map& map, int level = 0) {
-        return 2 * patience(gait) + Tick{3} * gait.ticks_per_cell * map.dearest(gait.way, level) / normal_cost + 2;
-    }
+    /// On a map with links, those are the dearest of any link or level.
+    static Tick longest_wait(Gait gait, const Map& map, int level = 0);
 
     void audit(Violations& violations) const;
     void fields(Visitor& visit);
@@ -123,6 +126,8 @@ private:
     void use(Gait gait) const;
     void require_room(Cell cell, Way way) const;
     void ask_for_route(detail::Walker& walker);
+    bool may_have_stale_links(const detail::Walker& walker) const;
+    void doubt_loaded_route(detail::Walker& walker) const;
     void rebuild();
 
     const Navigator& navigator_;
@@ -133,6 +138,7 @@ private:
     RouteQueue routes_;
 
     CellGrid<WalkerId> occupant_;
+    std::vector<Cell> link_starts_; ///< by walker: where it last took a link. It may be short
     std::vector<Move> moved_;
     std::vector<Ending> endings_;
     std::unique_ptr<Traffic> traffic_;

@@ -10,7 +10,8 @@
 
 namespace croft {
 
-class Tiles;
+class Hierarchy;
+class Savings;
 
 class Navigator {
 public:
@@ -57,13 +58,15 @@ public:
 private:
     friend class PortalSearch;
     friend class Router;
-    Tiles& tiles() const { return *tiles_; }
+    Hierarchy& hierarchy() const { return *hierarchy_; }
+    const Savings& savings() const { return *savings_; }
     void add_way(Way way) const;
-    void forget_tiles();
+    void forget_routes();
 
     Map map_;
     mutable Zones zones_;
-    std::unique_ptr<Tiles> tiles_;
+    std::unique_ptr<Hierarchy> hierarchy_;
+    std::unique_ptr<Savings> savings_;
     std::vector<Map::Edit> edits_;
     std::int64_t revision_ = 0;
     std::int64_t barrier_revision_ = 0;

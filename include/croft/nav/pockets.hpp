@@ -27,7 +27,7 @@ struct Pocket {
 struct Cut {
     /// Every part of the zone but the outside, which is the largest that touches the map's edge, or else the largest.
     std::vector<Pocket> pockets{};
-    /// A cell of the outside that is beside what is closed; none if that has no open side.
+    /// A cell of the outside that is beside what is closed, or else linked to it; none if nothing leads out of that.
     std::optional<Cell> way_out{};
 };
 

@@ -1,9 +1,9 @@
-// Who can get where. Two cells are in one zone exactly when there is a walk between them. Every way in use has its own
-// zones, and no two ways share an id.
+// Who can get where. Two cells are in one zone exactly when there is a walk between them, links included. Every way in
+// use has its own zones, and no two ways share an id.
 //
 // Each chunk is cut into regions, the joined parts of its open cells, and a zone is a joined set of regions. A diagonal
-// step needs both its corners open, so cells join through their four sides only. Zone ids depend on the order of edits,
-// so they may be compared but must never decide an order, nor be saved.
+// step needs both its corners open, so cells join through their four sides and their links only. Zone ids depend on the
+// order of edits, so they may be compared but must never decide an order, nor be saved.
 #pragma once
 
 #include <croft/core/error.hpp>
@@ -12,6 +12,7 @@
 #include <croft/nav/detail/zone_graph.hpp>
 
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -63,6 +64,10 @@ public:
     std::span<const Region> regions_near(Cell cell, Way way) const { return regions_in(layer(way), cell); }
     std::span<const Region> regions(int chunk, Way way) const { return regions_near(size_.corner_of(chunk), way); }
     std::int64_t cells_in(ZoneId zone) const { return graph_.cells_in(zone); }
+    /// Whether a cell is open, and at most `most` cells can be walked to from it without taking a link.
+    bool is_in_small_space(Cell cell, Way way, int most) const;
+    /// The map's, as of the last update.
+    const Links& links() const { return links_; }
 
     std::size_t bytes() const;
     /// Compares with a flood fill of the map.
@@ -78,6 +83,7 @@ private:
         std::unique_ptr<std::array<Region, 4>> all_open;
     };
     struct Layer {
+        Way way;
         std::vector<District> districts;
         Changes changes;
     };
@@ -85,6 +91,8 @@ private:
     struct Spot {
         Cell corner;
         Region* region = nullptr;
+
+        friend bool operator==(Spot, Spot) = default;
     };
     enum class Across : std::uint8_t { own_district, other_districts };
 
@@ -131,7 +139,7 @@ private:
     // Repairing.
     void each_neighbour(const Layer& layer, Spot from, Across across, auto&& use) const;
     std::span<const GroupId> groups_beside(const Layer& layer, Cell cell);
-    void link_across(const Layer& layer, Cell cell, GroupId group, int pairs);
+    void count_across(const Layer& layer, Cell cell, GroupId group, int pairs);
     void move_cells(Layer& layer, Spot spot, GroupId from, GroupId to);
     void label(Layer& layer, Spot spot, GroupId group);
     void spread(Layer& layer, Spot from, GroupId group);
@@ -139,10 +147,18 @@ private:
     void open(Layer& layer, Cell cell);
     void close(Layer& layer, Cell cell);
 
+    // In zones_links.cpp.
+    std::optional<std::array<GroupId, 2>> groups_joined_by(const Layer& layer, const CellLink& link) const;
+    void attach(Layer& layer, const CellLink& link);
+    void detach(Layer& layer, const CellLink& link);
+    void move_links(const Layer& layer, Spot spot, GroupId from, GroupId to);
+    void update_links_at(const Map& map, Cell cell);
+
     Size size_;
     Size districts_;
     std::vector<Way> ways_;
     std::array<std::unique_ptr<Layer>, detail::way_slots> layers_;
+    Links links_;
     ZoneGraph graph_;
     std::vector<GroupId> beside_;
     std::array<std::vector<Spot>, sides.size()> queues_;

@@ -1,5 +1,6 @@
 // Which cells are indoors. A room is a joined set of up to `max_cells` open cells, with walls, doors or rock on every
-// side. Water and the edge of the map enclose nothing. Rooms are derived from the map, and never saved.
+// side. Water and the edge of the map enclose nothing, and links are ignored. Rooms are derived from the map, and never
+// saved.
 #pragma once
 
 #include <croft/core/cell_grid.hpp>
@@ -47,7 +48,7 @@ public:
 
 private:
     ZoneId zone(Cell cell) const;
-    bool is_small(ZoneId zone) const { return zone && navigator_.zones().cells_in(zone) <= max_cells; }
+    bool is_in_small_space(Cell cell) const;
     std::vector<Cell> joined_cells(Cell start) const;
     void survey(Cell first);
     void open_up(Cell first);

@@ -4,7 +4,7 @@ namespace croft {
 
 Rock::Rock(Setup& setup) : world_(setup.world()), harm_(world_.size()) {
     setup.on_edit([this](Map::Edit edit) {
-        if (edit.ways_changed && harm_[edit.cell] != 0) {
+        if (edit.ways_changed && !edit.links_changed && harm_[edit.cell] != 0) {
             harm_.edit(edit.cell) = 0;
         }
     });

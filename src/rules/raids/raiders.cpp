@@ -244,7 +244,7 @@ private:
         if (!walk_straight(map, Way::breacher, from, goal, any_cost, &route_)) {
             router_.find(from, {goal}, Way::breacher, route_);
         }
-        list_cells(from, route_, cells_);
+        list_cells(map, from, route_, cells_);
         const Way way = things_.way(raider);
         const auto inside = std::find_if(cells_.rbegin(), cells_.rend(),
                                          [&](Cell cell) { return world_.navigator().reachable(from, {cell}, way); });

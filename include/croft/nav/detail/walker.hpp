@@ -32,8 +32,23 @@ struct alignas(64) Walker {
     Tick moved = -1;
     Tick tried = -1;
 
-    /// Of one that is walking.
-    Cell next_cell() const { return cell + offsets[ahead.back()]; }
+    // Of one that is walking.
+    bool is_at_link() const { return is_link(ahead.back()); }
+    /// Unless it `is_at_link`.
+    Cell next_neighbour() const { return cell + offsets[ahead.back()]; }
+    /// Its own cell, if its next step is a link that has gone.
+    Cell next_cell(const Map& map) const { return cell_after(map, cell, ahead.back()).value_or(cell); }
+    /// Where its route ends, allowed or not. None if it leaves the map, or takes a link that has gone.
+    std::optional<Cell> end_of_route(const Map& map) const {
+        std::optional<Cell> end = cell;
+        for (auto step = ahead.rbegin(); step != ahead.rend(); ++step) {
+            end = cell_after(map, *end, *step);
+            if (!end || !map.size().contains(*end)) {
+                return std::nullopt;
+            }
+        }
+        return end;
+    }
 
     /// Ends its trip, if it is on one.
     void halt() {

@@ -1,4 +1,4 @@
-// The upper level of the zones: groups of regions, the links between them, and the zone that each is in.
+// The upper level of the zones: groups of regions, the contacts between them, and the zone that each is in.
 //
 // A group is a joined part of one district of the map. A wall that cuts a great map in two relabels only groups.
 #pragma once
@@ -52,17 +52,18 @@ public:
     GroupId add_group(ZoneId zone = {});
     /// The cells are in the chunk around `at`. A group or a zone goes with its last cell.
     void add_cells(GroupId group, Cell at, int cells);
-    /// Counts pairs of cells that touch across the border of a district.
-    void add_links(GroupId a, GroupId b, int pairs);
+    /// Counts pairs of cells that touch across the border of a district, or are the ends of a link. A group has no
+    /// contact with itself.
+    void add_contacts(GroupId a, GroupId b, int pairs);
 
     // These append the chunks in which cells may have changed zone.
-    /// Puts the groups, and all that are linked to them, in the largest of their zones, and gives that.
+    /// Puts the groups, and all that are joined to them, in the largest of their zones, and gives that.
     ZoneId join(std::span<const GroupId> groups, std::vector<ChunkSet>& changed);
-    /// Gives new zones to those of up to four groups that are no longer linked to the rest. Says whether any were.
+    /// Gives new zones to those of up to four groups that are no longer joined to the rest. Says whether any were.
     bool split(std::span<const GroupId> groups, std::vector<ChunkSet>& changed);
 
 private:
-    struct Link {
+    struct Contact {
         GroupId to;
         int pairs = 0;
     };
@@ -70,7 +71,7 @@ private:
         std::uint32_t cells = 0;
         std::uint32_t visit = 0;
         ChunkSet chunks; ///< at least those that it has cells in
-        std::vector<Link> links;
+        std::vector<Contact> contacts;
     };
 
     ZoneId new_zone();

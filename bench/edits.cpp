@@ -1,98 +1,12 @@
-#include "bench.hpp"
+// What it costs to prepare a map, and to keep its routes and zones up to date as it is edited.
+#include "maps.hpp"
 #include "peers/boost_astar.hpp"
-
-#include <croft/core/random.hpp>
-#include <croft/rules/rules.hpp>
-#include <croft/scenario/generator.hpp>
-#include <croft/scenario/moving_ai.hpp>
-
-#include <filesystem>
+#include "queries.hpp"
 
 namespace croft::bench {
 namespace {
 
-/// Boost takes minutes over all the queries of the larger maps, so both sides take an even sample of this many.
-constexpr std::size_t most_queries = 1000;
 constexpr Cover wall{Barrier::wall};
-
-Map map_of(Layout layout) {
-    return or_throw(World::create({.rules = builtin_rules(), .layout = std::move(layout)}))->map();
-}
-
-std::vector<std::filesystem::path> public_maps() {
-    const char* folder = std::getenv("CROFT_MAPS");
-    std::vector<std::filesystem::path> maps;
-    std::error_code absent;
-    for (const auto& entry :
-         std::filesystem::directory_iterator(folder != nullptr ? folder : CROFT_SOURCE_DIR "/../shared/maps", absent)) {
-        if (entry.path().extension() == ".map") {
-            maps.push_back(entry.path());
-        }
-    }
-    std::ranges::sort(maps);
-    return maps;
-}
-
-/// Pairs of joined cells that are at least half the map apart.
-std::vector<Query> long_queries(const Navigator& navigator, std::size_t count) {
-    const Size size = navigator.map().size();
-    Random random(2);
-    std::vector<Query> queries;
-    while (queries.size() < count) {
-        const Query query{{random.below(size.width), random.below(size.height)},
-                          {random.below(size.width), random.below(size.height)}};
-        if (steps_between(query.from, query.to) >= size.width / 2 &&
-            navigator.reachable(query.from, {query.to}, Way::colonist)) {
-            queries.push_back(query);
-        }
-    }
-    return queries;
-}
-
-/// Answers queries as a pawn's are, and lists every cell.
-class Asker {
-public:
-    explicit Asker(const Navigator& navigator) : router_(navigator) {}
-
-    const Route& ask(const Query& query) {
-        router_.find(query.from, {query.to}, Way::colonist, route_);
-        list_cells(query.from, route_, cells_);
-        return route_;
-    }
-
-private:
-    Router router_;
-    Route route_;
-    std::vector<Cell> cells_;
-};
-
-/// Gives how many times faster than Boost the router is.
-double race(const std::string& name, const Navigator& navigator, const std::vector<Query>& queries) {
-    navigator.prepare(Way::colonist);
-    Asker asker(navigator);
-    const double ours =
-        cpu_seconds_of([&] { std::ranges::for_each(queries, [&](const Query& query) { asker.ask(query); }); });
-    BoostAStar peer(navigator.map());
-    std::vector<Cell> cells;
-    std::vector<Cost> least;
-    const double theirs = cpu_seconds_of([&] {
-        std::ranges::for_each(queries,
-                              [&](const Query& query) { least.push_back(peer.find(query.from, query.to, cells)); });
-    });
-    double total = 0;
-    double worst = 0;
-    for (std::size_t i = 0; i < queries.size(); ++i) {
-        const Cost cost = cost_of(navigator.map(), Way::colonist, queries[i].from, asker.ask(queries[i])).value();
-        const double excess =
-            100 * static_cast<double>(cost - least[i]) / static_cast<double>(std::max<Cost>(least[i], 1));
-        total += excess;
-        worst = std::max(worst, excess);
-    }
-    const auto count = static_cast<double>(queries.size());
-    note(name, concat(duration(ours / count), " against ", duration(theirs / count), ": ", figure(theirs / ours), "x; ",
-                      figure(total / count), "% longer, at worst ", figure(worst), "%"));
-    return theirs / ours;
-}
 
 void prepare_all_ways(const std::string& name, const Map& map) {
     std::optional<Navigator> navigator;
@@ -123,8 +37,7 @@ void edit_then_ask(const std::string& name, const Map& map) {
         list_cells(query.from, asker.ask(query), cells);
         walls.push_back(cells[cells.size() / 2]);
     }
-    const double still =
-        cpu_seconds_of([&] { std::ranges::for_each(queries, [&](const Query& query) { asker.ask(query); }); });
+    const double still = cpu_seconds_of([&] { asker.ask_all(queries); });
     const double changing = cpu_seconds_of([&] {
         for (std::size_t i = 0; i < queries.size(); ++i) {
             const Cover before = navigator.map().cover(walls[i]);
@@ -178,7 +91,7 @@ private:
 };
 
 void toggle_walls(int side, double target) {
-    Navigator navigator(map_of(generate({{side, side}}, 1)));
+    Navigator navigator(generated_land(side));
     navigator.prepare(Way::colonist);
     // Walls go up along lines, as players draw them, so that they close rooms; and then they all come down.
     Random random(3);
@@ -247,45 +160,9 @@ void halve_the_map() {
              "x");
 }
 
-/// Gives the rate through the door, as a percentage of one walker every step.
-double through_door(int from_west, int from_east) {
-    constexpr Size size{81, 41};
-    constexpr int ticks_per_cell = 4;
-    Map map(size, {Terrain{}});
-    for (int y = 0; y < size.height; ++y) {
-        map.set_cover({40, y}, {y == 20 ? Barrier::door : Barrier::wall});
-    }
-    const Navigator navigator(map);
-    Crowd crowd(navigator);
-    std::vector<bool> eastward;
-    for (int i = 0; i < from_west + from_east; ++i) {
-        const int place = i < from_west ? i : i - from_west;
-        const Cell west{30 - place / 25, 8 + place % 25};
-        const Cell east{size.width - 1 - west.x, west.y};
-        eastward.push_back(i < from_west);
-        crowd.send(crowd.add(eastward.back() ? west : east, {.ticks_per_cell = ticks_per_cell}),
-                   {eastward.back() ? east : west});
-    }
-    Threads threads;
-    std::vector<bool> through(eastward.size());
-    std::vector<Tick> crossings;
-    for (Tick tick = 0; crossings.size() < through.size(); ++tick) {
-        crowd.step(threads);
-        for (const Crowd::Move& move : crowd.moved()) {
-            const WalkerId who = move.who;
-            if (!through[who.index] && (eastward[who.index] ? move.to.x > 41 : move.to.x < 39)) {
-                through[who.index] = true;
-                crossings.push_back(tick);
-            }
-        }
-    }
-    return 100.0 * ticks_per_cell * static_cast<double>(crossings.size() - 1) /
-           static_cast<double>(crossings.back() - crossings.front());
-}
-
 /// The 1024 maps: a generated one, and any that are public.
 void each_large_map(const std::function<void(const std::string&, const Map&)>& use) {
-    use("generated land", map_of(generate({{1024, 1024}}, 1)));
+    use("generated land", generated_land(1024));
     for (const auto& path : public_maps()) {
         if (Layout layout = or_throw(read_moving_ai_map(path)); layout.size == Size{1024, 1024}) {
             use(path.stem(), map_of(std::move(layout)));
@@ -294,31 +171,6 @@ void each_large_map(const std::function<void(const std::string&, const Map&)>& u
 }
 
 } // namespace
-
-void paths() {
-    double logarithms = 0;
-    const auto maps = public_maps();
-    for (const auto& path : maps) {
-        const Navigator navigator(map_of(or_throw(read_moving_ai_map(path))));
-        const std::vector<Query> all =
-            or_throw(read_moving_ai_queries(path.string() + ".scen", navigator.map().size()));
-        std::vector<Query> queries;
-        for (std::size_t i = 0; i < all.size(); i += 1 + (all.size() - 1) / most_queries) {
-            if (navigator.reachable(all[i].from, {all[i].to}, Way::colonist)) {
-                queries.push_back(all[i]);
-            }
-        }
-        logarithms += std::log(race(path.stem(), navigator, queries));
-    }
-    if (maps.empty()) {
-        note("skipped the public maps", "set CROFT_MAPS to a folder of Moving AI .map and .map.scen files");
-    } else {
-        at_least("faster than Boost.Graph, geometric mean", std::exp(logarithms / static_cast<double>(maps.size())), 70,
-                 "x");
-    }
-    const Navigator land(map_of(generate({{1024, 1024}}, 1)));
-    at_least("with mixed costs", race("generated land, long queries", land, long_queries(land, 200)), 20, "x");
-}
 
 void edits() {
     each_large_map(prepare_all_ways);
@@ -333,11 +185,6 @@ void walls() {
     toggle_walls(200, 50);
     toggle_walls(1024, 1000);
     halve_the_map();
-}
-
-void door() {
-    at_least("500 one way, of one every step", through_door(500, 0), 80, "%");
-    at_least("250 each way", through_door(250, 250), 50, "%");
 }
 
 } // namespace croft::bench

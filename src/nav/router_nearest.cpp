@@ -1,0 +1,175 @@
+// Choosing among many goals by the walk to each.
+#include "searches.hpp"
+#include "vectors.hpp"
+
+namespace croft {
+namespace {
+
+/// From this many steps away, a search would give up long before it came to any target.
+constexpr int out_of_sight = 256;
+/// A flood looks this far for the nearest target before the hierarchy takes over.
+constexpr Cost flood_limit = 16 * cell_cost;
+/// And the hierarchy takes this many patches from its queue before it makes do with a guess.
+constexpr int most_patches = 100;
+
+Coarse on_bare_ground(Cell a, Cell b) {
+    return normal_cost * coarse_length(gap(a, b));
+}
+
+/// About what is left from a cell to the nearest target.
+///
+/// The targets are asked once for each chunk. From elsewhere in it, none can be nearer by more than the way there; and
+/// from far off, hardly any other is nearer.
+class TargetEstimate {
+public:
+    TargetEstimate(const Targets& targets, Size size, Cell from, Cell closest)
+        : targets_(targets), size_(size), last_asked_(from), last_(closest) {}
+
+    Coarse operator()(Cell cell) {
+        const Answer& answer =
+            answer_for({std::clamp(cell.x, 0, size_.width - 1), std::clamp(cell.y, 0, size_.height - 1), cell.z});
+        if (is_far(answer)) {
+            return on_bare_ground(cell, answer.target) * 17 / 16;
+        }
+        return std::max(on_bare_ground(answer.asked, answer.target) - on_bare_ground(answer.asked, cell), 0);
+    }
+
+    bool may_have_target(Cell corner) {
+        const Answer& answer = answer_for(corner);
+        return octile(answer.asked, answer.target) <= octile(answer.asked, corner);
+    }
+
+private:
+    struct Answer {
+        Cell asked{-1, -1};
+        Cell target;
+    };
+
+    static bool is_far(const Answer& answer) { return steps_between(answer.asked, answer.target) > 3 * chunk_side / 2; }
+
+    const Answer& answer_for(Cell cell) {
+        const Cell centre = chunk_corner(cell) + Cell{chunk_side / 2, chunk_side / 2};
+        Answer& answer = answers_[chunk_in_district(cell)];
+        if (answer.asked != centre) {
+            ask(centre, answer);
+        }
+        return answer;
+    }
+
+    [[gnu::noinline]] void ask(Cell centre, Answer& answer) {
+        // From far off, one answer serves the chunks round about too.
+        if (centre.z == last_asked_.z &&
+            3 * steps_between(centre, last_asked_) < steps_between(last_asked_, last_) - 2 * chunk_side) {
+            answer = {centre, last_};
+            return;
+        }
+        last_asked_ = centre;
+        const Cell on_map{std::min(centre.x, size_.width - 1), std::min(centre.y, size_.height - 1), centre.z};
+        last_ = on_map.z == last_.z ? targets_.nearest_given(on_map, last_) : targets_.nearest(on_map).value_or(last_);
+        answer = {centre, last_};
+        if (on_map != centre && chunk_corner(last_) != chunk_corner(centre) &&
+            targets_.in_chunk_at(chunk_corner(centre)).any()) {
+            answer.target = centre;
+        }
+    }
+
+    const Targets& targets_;
+    Size size_;
+    Cell last_asked_;
+    Cell last_; ///< the nearest target from there
+    std::array<Answer, district_chunks> answers_;
+};
+
+/// The cheapest way found so far to end at a target.
+struct Finish {
+    Coarse bound = coarse_far - 1; ///< what a better one would cost at most
+    std::optional<Cell> cell;
+
+    /// For one who has entered a tile by a portal, at a cost. `targets` are in its region.
+    void consider(const PortalSearch::Visit& here, int portal, Coarse cost, const ChunkMask& targets) {
+        const Cell entry = here.portal(portal).offset();
+        const auto try_place = [&](int place) {
+            if (cost + on_bare_ground(entry, chunk_offset(place)) > bound) {
+                return;
+            }
+            if (const Coarse total = cost + here.tile().cost_to(here.patch, portal, place); total <= bound) {
+                bound = total - 1;
+                cell = here.corner + chunk_offset(place);
+            }
+        };
+        // The closest first, as that rules out most of the rest.
+        int first = INT32_MAX;
+        targets.each(
+            [&](int place) { first = std::min(first, octile(entry, chunk_offset(place)) * chunk_cells + place); });
+        if (targets.any()) {
+            try_place(first % chunk_cells);
+            targets.each(try_place);
+        }
+    }
+};
+
+} // namespace
+
+ChunkMask Targets::in_chunk_at(Cell corner) const {
+    ChunkMask found;
+    chunk_area(corner).each([&](Cell cell) {
+        if (contains(cell)) {
+            found.add(in_chunk(cell));
+        }
+    });
+    return found;
+}
+
+std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) {
+    require(map_.edits().empty(), "update the navigator after editing its map");
+    const Region* region = navigator_.zones().region(from, way);
+    const auto closest = region != nullptr ? targets.nearest(from) : std::nullopt;
+    if (!closest || steps_between(from, *closest) >= out_of_sight ||
+        walk_straight(map_, way, from, *closest, any_cost, nullptr)) {
+        return closest;
+    }
+    const auto flood = [&](Cost limit) {
+        const auto nothing = [](Cell) { return Cost{0}; };
+        return searches_->cells.run(
+            from, way, limit, [&](Cell cell) { return targets.contains(cell); }, nothing, nothing);
+    };
+    if (map_.least_cost(from, *closest) < flood_limit) {
+        if (const auto found = flood(flood_limit)) {
+            return found;
+        }
+    }
+    // The hierarchy sees only what lies beyond a crossing.
+    const bool in_own_region = octile(from, *closest) < chunk_side * diagonal_length &&
+                               (region->cells & targets.in_chunk_at(chunk_corner(from))).any();
+    return in_own_region ? flood(any_cost) : nearest_by_portals(from, way, targets, *closest);
+}
+
+std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets, Cell closest) {
+    ++long_searches_;
+    TargetEstimate estimate(targets, map_.size(), from, closest);
+    Finish finish;
+    Cell latest = from;
+    // A tile's entries come together, so its targets are asked for once.
+    std::optional<Cell> listed_at;
+    ChunkMask listed;
+    const auto entered = [&](const PortalSearch::Visit& here, int portal, Coarse cost) {
+        latest = here.corner + here.portal(portal).offset();
+        if (!estimate.may_have_target(here.corner)) {
+            return;
+        }
+        if (listed_at != here.corner) {
+            listed_at = here.corner;
+            listed = targets.in_chunk_at(here.corner);
+        }
+        finish.consider(here, portal, cost, navigator_.zones().region(latest, way)->cells & listed);
+    };
+    searches_->portals.begin_flat(from, way, estimate);
+    for (int patches = 0; searches_->portals.next(finish.bound, estimate, entered); ++patches) {
+        if (patches == most_patches) {
+            return finish.cell ? finish.cell : targets.nearest(latest).value_or(closest);
+        }
+    }
+    return finish.cell;
+}
+
+} // namespace croft
