@@ -49,7 +49,8 @@ public:
     /// From now on, keeps track of where a kind lies unclaimed. The next two know only of such kinds.
     void track(KindId kind);
     bool in_supply(KindId kind, ZoneId zone) const { return supplies_.shelf(zone, kind.index) != nullptr; }
-    /// Adds steps that fetch the nearest of a kind that is in supply. Gives the units.
+    /// Adds steps that fetch a kind that is in supply, from where the trip on to the offer's cell is shortest. Gives
+    /// the units.
     int plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const;
 
     /// Gives whatever awaits deliveries on a cell what it needs of a pawn's cargo. Says whether that was anything.
@@ -61,6 +62,7 @@ private:
     friend class Deliveries;
     void offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) const;
 
+    const World& world_;
     const Map& map_;
     Things& things_;
     Workforce& work_;

@@ -75,6 +75,14 @@ public:
             use(*shelf);
         }
     }
+    /// Those of every zone whose topics are from `first` to `last`, in an order that must not affect a result.
+    void each_shelf_of(Topic first, Topic last, auto&& use) const {
+        for (const Shelf& shelf : shelves_) {
+            if (shelf.zone && shelf.topic >= first && shelf.topic <= last) {
+                use(shelf);
+            }
+        }
+    }
     /// Null if there is none.
     const Shelf* shelf(ZoneId zone, Topic topic) const {
         const auto all = shelves(zone);

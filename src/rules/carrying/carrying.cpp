@@ -1,5 +1,7 @@
 #include <croft/rules/clearing.hpp>
 #include <croft/rules/deliveries.hpp>
+#include <croft/rules/reach.hpp>
+#include <croft/work/by_walk.hpp>
 
 namespace croft {
 
@@ -8,7 +10,7 @@ std::string describe_load(const Content& content, const Step& step) {
 }
 
 Carrying::Carrying(Setup& setup)
-    : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
+    : world_(setup.world()), map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
       supplies_(work_.add_board("supplies", {.dormant = [this] { return tracked_.empty(); },
                                              .at_for = std::bind_front(&Carrying::offer_supplies, this)})) {
     const auto pick_up = [this](const Turn& turn) {
@@ -78,7 +80,8 @@ void Carrying::offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) co
 
 int Carrying::plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const {
     const Shelf& supply = *supplies_.shelf(offer.shelf.zone, most.kind.index);
-    const Cell first = offer.router.nearest(things_.cell(offer.pawn), offer.way, Shelves(supply)).value();
+    const ByWalk walk(world_.navigator(), offer.router, things_.cell(offer.pawn), offer.way);
+    const Cell first = walk.best(Shelves(supply), {.then = offer.cell}).value();
     return plan_pick_ups(supply, first, most, {}, steps, offer.way);
 }
 
@@ -92,6 +95,7 @@ bool Carrying::hand_over(ThingId pawn, Cell cell) {
 
 Rule carrying_rule() {
     return {.name = "carrying", .install = [](Setup& setup) {
+                setup.part<Reach>(setup);
                 setup.state<Clearing>("clearing", setup, setup.state<Carrying>("carrying", setup));
             }};
 }
