@@ -1,3 +1,5 @@
+#include "flames.hpp"
+
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/fire.hpp>
 #include <croft/rules/hands.hpp>
@@ -8,10 +10,9 @@
 namespace croft {
 namespace {
 
-/// Heat moves in rounds of this many ticks. The next five are degrees, and the rates are for a round.
+/// Heat moves in rounds of this many ticks. The next four are degrees, and the rates are for a round.
 constexpr Tick round_ticks = 5;
 constexpr int ambient = 20;
-constexpr int flame = 900;
 constexpr int heating = 40;      ///< from one burning neighbour
 constexpr int more_heating = 10; ///< from each further one
 constexpr int cooling = 10;
@@ -31,7 +32,7 @@ public:
         : world_(setup.world()), things_(world_.things()), weather_(setup.find_state<Weather>()),
           random_(setup.random("rain on fire")), fuel_(setup.component<Units>("fuel")),
           burns_(things_.content().read_each<Burn>("burn", read_burn)), hearths_(KindSet::flagged(things_, "hearth")),
-          timer_(world_.clocks().add(timer())), douse_(world_.work(), world_.map(), dousing()) {
+          timer_(world_.clocks().add(timer())), douse_(world_.work(), world_.map(), dousing()), fires_(setup.part<Flames>(world_.size())) {
         setup.order<Ignite>([this](const Ignite& order) {
             order.area.each([&](Cell cell) { ignite(cell, INT32_MAX); });
             return Result<>{};
@@ -47,9 +48,9 @@ public:
             return timer_.running(thing) ? "burning: " + douse_.why(things_.cell(thing)) : "";
         });
         setup.overlay("heat", [this](Cell cell, Sketch& sketch) {
-            const int heat = fires_.contains(cell) ? flame : 0;
+            const int heat = fires_.contains(cell) ? flame_degrees : 0;
             if (const int degrees = heat == 0 && heat_.contains(cell) ? heat_.at(cell) : heat; degrees != 0) {
-                sketch.tint(cell, degrees > 0 ? 6 : 1, 20 + std::abs(degrees) * 70 / flame);
+                sketch.tint(cell, degrees > 0 ? 6 : 1, 20 + std::abs(degrees) * 70 / flame_degrees);
             }
         });
         setup.audit([this](Violations& violations) {
@@ -73,7 +74,7 @@ private:
         if (kind.form == Form::creature) {
             value.fail(concat("\"burn\" is not for creatures, which ", in_quotes(kind.name), " is"));
         }
-        return {value.allow({"ignites_at", "ticks"}).at("ignites_at").number(1, 1'000'000),
+        return {value.allow({"ignites_at", "ticks"}).at("ignites_at").number(1, hottest_ignition),
                 value.at("ticks").number(1, max_ticks)};
     }
 
@@ -203,7 +204,7 @@ private:
         const auto is_water = [&](Cell cell) { return world_.map().open(cell, Way::swimmer); };
         const std::size_t before = heated.size();
         things_.each_near(source, 1, [&](ThingId thing) {
-            if (!can_ignite(thing, flame)) {
+            if (!can_ignite(thing, flame_degrees)) {
                 return;
             }
             const Cell cell = things_.area(thing).clipped(Area::of(source).grown(1)).min;
@@ -248,7 +249,7 @@ private:
             const Cell cell = *first;
             end = std::upper_bound(first, heated.end(), cell);
             int& heat = heat_[cell];
-            heat = std::min(heat + heating + more_heating * static_cast<int>(end - first - 1), flame - ambient);
+            heat = std::min(heat + heating + more_heating * static_cast<int>(end - first - 1), flame_degrees - ambient);
             ignite(cell, ambient + heat);
         }
     }
@@ -263,7 +264,7 @@ private:
     Timer& timer_;
     Chore douse_;
 
-    CellMap<bool> fires_{world_.size()};
+    Flames& fires_;
     std::map<Cell, bool> awake_hearths_;
     std::map<Cell, int> heat_; ///< above the ambient
 };

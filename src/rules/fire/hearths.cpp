@@ -1,0 +1,58 @@
+#include "flames.hpp"
+
+#include <croft/core/text.hpp>
+#include <croft/rules/hearths.hpp>
+
+namespace croft {
+namespace {
+
+bool is_lit_by_flames(const Kind& kind) {
+    const Value* burn = kind.key("burn");
+    return burn != nullptr && burn->at("ignites_at").number(1, hottest_ignition) <= flame_degrees;
+}
+
+bool cooks_into_no_food(const Content& content, const Kind& kind) {
+    const Value* cook = kind.key("cook");
+    return cook != nullptr && kind.key("food") != nullptr &&
+           std::ranges::none_of(content.amounts(cook->at("into")),
+                                [&](Amount made) { return content[made.kind].key("food") != nullptr; });
+}
+
+} // namespace
+
+Hearths::Hearths(const World& world)
+    : world_(world), things_(world.things()),
+      hearths_(things_, [](const Kind& kind) { return kind.form != Form::creature && kind.key("hearth") != nullptr; }),
+      burns_(things_, is_lit_by_flames), cooks_(things_, "cook"),
+      overcooks_(things_, [&](const Kind& kind) { return cooks_into_no_food(world.content(), kind); }) {}
+
+bool Hearths::catches_fire(KindId kind) const {
+    return burns_.contains(kind) && world_.state<Flames>() != nullptr;
+}
+
+bool Hearths::heats(Cell cell) const {
+    bool found = false;
+    if (hearths_.any_on_map()) {
+        things_.each_near(cell, reach, [&](ThingId thing) { found = found || hearths_.contains(thing); });
+    }
+    return found;
+}
+
+std::string Hearths::fire_risk(KindId kind, Area area) const {
+    const bool is_hearth = hearths_.contains(kind);
+    const bool catches = catches_fire(kind) && hearths_.any_on_map();
+    std::string risk;
+    if (!is_hearth && !catches) {
+        return risk;
+    }
+    things_.each_near(area, reach, [&](ThingId thing) {
+        if (risk.empty() && is_hearth && catches_fire(things_.kind_id(thing))) {
+            risk = concat("it would set ", things_.describe(thing), " alight");
+        } else if (risk.empty() && catches && hearths_.contains(thing)) {
+            risk = concat(things_.describe(thing), " would set it alight");
+        }
+    });
+    return risk;
+}
+
+} // namespace croft
