@@ -79,6 +79,10 @@ private:
     void bid(const Walker& walker, Run& run);
     void take_won_steps(Run& run);
 
+    // In traffic_hazards.cpp.
+    bool waits_for_hazard(Walker& walker);
+    void go_round_hazards(Walker& walker);
+
     // In traffic_turns.cpp.
     bool check_route(Walker& walker) const;
     bool may_be_blocked(const Walker& walker) const;

@@ -85,7 +85,7 @@ void Traffic::sort_out(std::span<const std::uint32_t> due, Run& run) {
         // The agenda comes round early, even for one who has just begun a long step in this tick.
         if (!can_step(walker)) {
             run.next_steps.emplace_back(next_step_of(walker, now_ + 1), index);
-        } else if (walker.is_at_link() ||
+        } else if (walker.is_at_link() || crowd_.is_hazard(walker.next_neighbour()) ||
                    (walker.checked != navigator_.barrier_revision() && !check_route(walkers_[index]))) {
             run.turns.emplace_back(walker.since, index);
         } else if (occupant_.used_near(walker.next_neighbour())) {

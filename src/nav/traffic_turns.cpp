@@ -132,7 +132,7 @@ void Traffic::advance(Walker& walker, int depth) {
         return;
     }
     walker.tried = now_;
-    if (!keeps_route(walker)) {
+    if (!keeps_route(walker) || waits_for_hazard(walker)) {
         return;
     }
     const WalkerId other = occupant_[walker.next_cell(map_)];
@@ -222,7 +222,7 @@ bool Traffic::step_round(Walker& walker, Round by) {
     const auto try_turn = [&](int turn, std::size_t steps) {
         const Direction d = turned(walker.ahead.back(), turn);
         const Cell cell = walker.cell + offsets[d];
-        if (map_.step_cost(walker.cell, d, way) == 0 || map_.cost(cell, way) > dearest ||
+        if (map_.step_cost(walker.cell, d, way) == 0 || map_.cost(cell, way) > dearest || crowd_.is_hazard(cell) ||
             static_cast<bool>(occupant_[cell]) != through_idlers || !shortcut(walker, cell, steps)) {
             return false;
         }
@@ -251,7 +251,8 @@ bool Traffic::nudge(Walker& idler, Walker& mover, Direction heading) {
     for (const int turn : {2, -2, 3, -3, 4, 1, -1, 0}) {
         const Direction d = turned(ahead, turn);
         const Cell cell = idler.cell + offsets[d];
-        if (map_.step_cost(idler.cell, d, idler.gait.way) == 0 || (occupant_[cell] && cell != mover.cell)) {
+        if (map_.step_cost(idler.cell, d, idler.gait.way) == 0 || crowd_.is_hazard(cell) ||
+            (occupant_[cell] && cell != mover.cell)) {
             continue;
         }
         const bool at_post = idler.posted && idler.goal.met_at(cell, map_, idler.gait.way);

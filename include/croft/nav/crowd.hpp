@@ -5,6 +5,7 @@
 // round it, or wait.
 #pragma once
 
+#include <croft/core/cell_flags.hpp>
 #include <croft/core/cell_grid.hpp>
 #include <croft/core/column.hpp>
 #include <croft/nav/detail/route_queue.hpp>
@@ -55,6 +56,11 @@ public:
     bool send(WalkerId who, Goal goal);
     void halt(WalkerId who) { edit(who).halt(); }
     void pin(WalkerId who, bool pinned) { edit(who).pinned = pinned; }
+
+    /// Cells that walkers go round if they can, and are never pushed onto, such as burning ones. They are the caller's
+    /// state, and must outlive the crowd's steps.
+    void avoid(const CellFlags& hazards) { hazards_ = &hazards; }
+    bool is_hazard(Cell cell) const { return hazards_ != nullptr && hazards_->contains(cell); }
 
     /// One tick. The navigator must be up to date.
     void step(Threads& threads);
@@ -137,6 +143,7 @@ private:
     std::vector<WalkerId> unused_;
     RouteQueue routes_;
 
+    const CellFlags* hazards_ = nullptr;
     CellGrid<WalkerId> occupant_;
     std::vector<Cell> link_starts_; ///< by walker: where it last took a link. It may be short
     std::vector<Move> moved_;

@@ -1,0 +1,59 @@
+// Keeping walkers off hazards. Routes know nothing of them, so a hazard that spreads spoils no route and no cache: a
+// walker looks for a way round only when its next step would be onto one.
+#include "traffic.hpp"
+
+namespace croft {
+namespace {
+
+/// How many cells a walker goes out of its way for each hazard that it would otherwise cross.
+constexpr int hazard_toll = 100;
+/// How far along its route it looks for a cell to go round to.
+constexpr std::size_t rejoin_after = 48;
+/// One that has found no way round does not search again for this many ticks.
+constexpr Tick hazard_search_every = 16;
+
+} // namespace
+
+/// Whether it stays where it is for this tick, as its trip ends on a hazard. If it does not, it may have a new route.
+bool Traffic::waits_for_hazard(Walker& walker) {
+    const Cell next = walker.next_cell(map_);
+    if (!crowd_.is_hazard(next)) [[likely]] {
+        return false;
+    }
+    if (next == walker.goal.cell && !walker.pinned && !crowd_.is_hazard(walker.cell)) {
+        if (walker.held_since < 0) {
+            walker.held_since = now_;
+        }
+        walker.barred = true;
+        schedule(walker, now_ + 1);
+        return true;
+    }
+    if (now_ >= walker.next_detour) {
+        go_round_hazards(walker);
+    }
+    return false;
+}
+
+void Traffic::go_round_hazards(Walker& walker) {
+    const Way way = walker.gait.way;
+    const std::size_t walked = walker.ahead.size() - (map_.open(walker.goal.cell, way) ? 0 : 1);
+    std::size_t steps = std::min(rejoin_after, walked);
+    while (steps < walked && crowd_.is_hazard(cell_ahead(walker, steps))) {
+        steps = std::min(2 * steps, walked);
+    }
+    const Cell rejoin = cell_ahead(walker, steps);
+    const auto avoided = [&](Cell cell) { return cell != rejoin && crowd_.is_hazard(cell); };
+    Route detour;
+    if (steps > 1 &&
+        crowd_.routes_.router().find_around(walker.cell, rejoin, way, avoided, hazard_toll * cell_cost, detour) ==
+            Found::yes &&
+        !detour.empty()) {
+        walker.ahead.resize(walker.ahead.size() - steps);
+        walker.ahead.insert(walker.ahead.end(), detour.rbegin(), detour.rend());
+    }
+    if (crowd_.is_hazard(walker.next_cell(map_))) {
+        walker.next_detour = now_ + hazard_search_every;
+    }
+}
+
+} // namespace croft
