@@ -8,6 +8,7 @@ void BlockCover::reset(Hierarchy& hierarchy, Way way, Relief relief, Cell origin
     relief_ = relief;
     origin_ = origin;
     end_ = end;
+    may_have_goal_ = nullptr;
     for (const std::size_t square : used_top_blocks_) {
         squares_[square] = 0;
     }
@@ -46,6 +47,9 @@ const Block* BlockCover::block_for(Cell cell, int tier) {
     }
     // A short trip would use only a corner of a large block, and pay for all its portals.
     if (side_of_tier(tier) > steps_between(origin_, cell) + steps_between(cell, end_)) {
+        return nullptr;
+    }
+    if (may_have_goal_ && may_have_goal_(corner, side_of_tier(tier))) {
         return nullptr;
     }
     return hierarchy_->block(cell, way_, tier);

@@ -24,6 +24,8 @@ public:
 
     /// With flat relief there are only tiles.
     void reset(Hierarchy& hierarchy, Way way, Relief relief, Cell origin, Cell end);
+    /// Until the next reset, it also goes down to tiles wherever `may_have_goal(corner, side)`.
+    void look_into(std::function<bool(Cell, int)> may_have_goal) { may_have_goal_ = std::move(may_have_goal); }
     /// It is valid until the next call.
     const Piece& at(Cell cell) {
         std::size_t square = top_blocks_.index(top_block_of(cell));
@@ -49,6 +51,7 @@ private:
     Relief relief_ = Relief::real;
     Cell origin_;
     Cell end_;
+    std::function<bool(Cell, int)> may_have_goal_;
 
     /// A tree of squares, starting with one for each top block. Each is 0 if the search has not come to it, the inverse
     /// of its piece's number, or else the place of the first of its four parts.

@@ -47,6 +47,13 @@ public:
         leave_origin(estimate);
     }
 
+    /// Starts one on any blocks but those that `may_have_goal(corner, side)`.
+    void begin_among(Cell origin, Way way, auto& estimate, auto may_have_goal) {
+        reset(origin, origin, way, Relief::real);
+        cover_.look_into(may_have_goal);
+        leave_origin(estimate);
+    }
+
     /// Takes one patch from the queue, unless all that is left ranks above `bound`. For each entry into a patch beyond,
     /// it calls `entered(visit, portal, cost)`, which may lower `bound`.
     bool next(const Coarse& bound, auto& estimate, auto entered) {

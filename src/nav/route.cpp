@@ -54,11 +54,12 @@ void list_cells(const Map& map, Cell from, std::span<const Direction> route, std
 }
 
 void list_cells(Cell from, std::span<const Direction> route, std::vector<Cell>& cells) {
+    require(!takes_links(route), "listing the cells of a route that takes a link needs the map");
     cells.resize(route.size() + 1);
-    auto out = cells.begin();
+    Cell* out = cells.data();
     *out = from;
+#pragma GCC unroll 4
     for (const Direction step : route) {
-        require(!is_link(step), "listing the cells of a route that takes a link needs the map");
         from.x += offsets[step].x;
         from.y += offsets[step].y;
         *++out = from;

@@ -27,9 +27,9 @@ constexpr int wide_strip_trip = 10;
 /// If that is not proved good, one of fewer steps than this goes on to a search of cells. Its route by portals would
 /// have to be held against one too.
 constexpr int direct_trip = 40;
-/// A distance by portals is not smoothed, so it is held against the cells up to this many steps.
+/// A distance is taken from a smoothed route if it is under this many steps, and not from the portals alone.
 constexpr int short_distance = 96;
-/// Where one cell costs this many times another, only a smoothed route gives a fair distance.
+/// So is any distance, where one cell costs this many times another.
 constexpr int great_contrast = 6;
 
 /// For a route of so many steps over such ground, the thousandths of its cost that no other may go below, or 0.
@@ -123,7 +123,7 @@ Found Router::find(Cell from, Goal goal, Way way, Route& route) {
         return Found::unreachable;
     }
     const std::optional<Cell> to = last_cell(from, goal, way);
-    if (!to || !find_open({from, *to, way}, route)) {
+    if (!to || !(try_without_portals({from, *to, way}, &route) || find_by_portals({from, *to, way}, route))) {
         return Found::lost;
     }
     if (*to != goal.cell) {
@@ -153,25 +153,22 @@ std::optional<Cost> Router::measure(const Trip& trip, Cost limit) {
     if (limit < short_route * cell_cost) {
         return search_cells(trip, limit + 1, nullptr);
     }
-    if (map_.dearest(trip.way, trip.from.z) >= great_contrast * map_.cheapest(trip.from.z)) {
-        Route& route = searches_->route_to_measure;
-        route.clear();
-        return find_by_portals(trip, route) ? cost_of(map_, trip.way, trip.from, route) : std::nullopt;
-    }
     ++long_searches_;
-    const int rate = std::max(map_.cost(trip.from, trip.way), map_.cost(trip.to, trip.way));
-    const Cost short_walk = short_distance * cell_cost * std::max(rate, normal_cost) / normal_cost;
-    const Coarse coarse_limit = std::min(coarse_cost(std::max(limit, short_walk)) + 2, coarse_far);
+    const bool great = map_.dearest(trip.way, trip.from.z) >= great_contrast * map_.cheapest(trip.from.z);
+    const int rate = std::max({map_.cost(trip.from, trip.way), map_.cost(trip.to, trip.way), normal_cost});
+    const Cost worth_smoothing = great ? any_cost : short_distance * cell_cost * rate / normal_cost;
+    const Coarse coarse_limit = std::min(coarse_cost(std::max(limit, worth_smoothing)) + 2, coarse_far);
     const Coarse by_portals = searches_->portals.find(trip.from, trip.to, trip.way, coarse_limit);
     if (by_portals == coarse_far) {
         return coarse_limit == coarse_far ? search_cells(trip, limit + 1, nullptr) : std::nullopt;
     }
-    const Cost cost = fine_cost(by_portals);
-    return cost < short_walk ? search_cells(trip, cost * short_route_share / 1000, nullptr).value_or(cost) : cost;
-}
-
-bool Router::find_open(const Trip& trip, Route& route) {
-    return try_without_portals(trip, &route) || find_by_portals(trip, route);
+    if (fine_cost(by_portals) >= worth_smoothing) {
+        return fine_cost(by_portals);
+    }
+    Route& route = searches_->route_to_measure;
+    route.clear();
+    finish_by_portals(trip, route);
+    return cost_of(map_, trip.way, trip.from, route);
 }
 
 Found Router::find_exact(Cell from, Cell to, Way way, Route& route) {
@@ -270,16 +267,20 @@ std::optional<Cost> Router::try_strip(auto& strip, const Trip& trip, Route* rout
 
 bool Router::find_by_portals(const Trip& trip, Route& route) {
     ++long_searches_;
-    PortalSearch& portals = searches_->portals;
-    if (portals.find(trip.from, trip.to, trip.way, coarse_far) == coarse_far) {
+    if (searches_->portals.find(trip.from, trip.to, trip.way, coarse_far) == coarse_far) {
         // Only a walk of hundreds of thousands of steps costs too much for the portals to count.
         return search_cells(trip, any_cost, &route).has_value();
     }
+    finish_by_portals(trip, route);
+    return true;
+}
+
+/// Makes a route of what the portals have just found.
+void Router::finish_by_portals(const Trip& trip, Route& route) {
     trace_portals(trip, route);
-    if (const int share = share_to_hold(std::ssize(route), portals.traced_costs()); share > 0) {
+    if (const int share = share_to_hold(std::ssize(route), searches_->portals.traced_costs()); share > 0) {
         search_cells(trip, cost_of(map_, trip.way, trip.from, route).value_or(0) * share / 1000, &route);
     }
-    return true;
 }
 
 /// Appends the route that the portals have just found. Each part that lies between links is smoothed by itself.

@@ -1,16 +1,16 @@
 // Choosing among many goals by the walk to each.
+#include "savings.hpp"
 #include "searches.hpp"
-#include "vectors.hpp"
 
 namespace croft {
 namespace {
 
-/// From this many steps away, a search would give up long before it came to any target.
+/// From this many steps away, the choice matters too little for a search, which would cost as much as the route.
 constexpr int out_of_sight = 256;
 /// A flood looks this far for the nearest target before the hierarchy takes over.
 constexpr Cost flood_limit = 16 * cell_cost;
-/// And the hierarchy takes this many patches from its queue before it makes do with a guess.
-constexpr int most_patches = 100;
+/// And the hierarchy takes this many patches from its queue of flat tiles, before it turns to the blocks.
+constexpr int most_patches = 64;
 
 Coarse on_bare_ground(Cell a, Cell b) {
     return normal_cost * coarse_length(gap(a, b));
@@ -80,32 +80,56 @@ private:
     std::array<Answer, district_chunks> answers_;
 };
 
-/// The cheapest way found so far to end at a target.
-struct Finish {
-    Coarse bound = coarse_far - 1; ///< what a better one would cost at most
-    std::optional<Cell> cell;
+/// The cheapest way found so far to end at a target. Of equals it keeps the first in reading order, so that it does not
+/// matter in what order they are found.
+class Finish {
+public:
+    /// No cell costs less than `rate`.
+    Finish(const Zones& zones, Way way, const Targets& targets, int rate)
+        : zones_(zones), way_(way), targets_(targets), rate_(rate) {}
 
-    /// For one who has entered a tile by a portal, at a cost. `targets` are in its region.
-    void consider(const PortalSearch::Visit& here, int portal, Coarse cost, const ChunkMask& targets) {
+    const Coarse& bound() const { return bound_; }
+    std::optional<Cell> cell() const { return cell_; }
+
+    /// For one who has entered a tile by a portal, at a cost.
+    void consider(const PortalSearch::Visit& here, int portal, Coarse cost) {
+        // A tile's entries come together, so its targets are asked for once.
+        if (listed_at_ != here.corner) {
+            listed_at_ = here.corner;
+            listed_ = targets_.in_chunk_at(here.corner);
+        }
         const Cell entry = here.portal(portal).offset();
+        const ChunkMask in_reach = listed_ & zones_.region(here.corner + entry, way_)->cells;
         const auto try_place = [&](int place) {
-            if (cost + on_bare_ground(entry, chunk_offset(place)) > bound) {
+            if (cost + rate_ * coarse_length(gap(entry, chunk_offset(place))) > bound_) {
                 return;
             }
-            if (const Coarse total = cost + here.tile().cost_to(here.patch, portal, place); total <= bound) {
-                bound = total - 1;
-                cell = here.corner + chunk_offset(place);
+            const Coarse total = cost + here.tile().cost_to(here.patch, portal, place);
+            const Cell end = here.corner + chunk_offset(place);
+            if (total < bound_ || (total == bound_ && end < cell_)) {
+                bound_ = total;
+                cell_ = end;
             }
         };
         // The closest first, as that rules out most of the rest.
         int first = INT32_MAX;
-        targets.each(
+        in_reach.each(
             [&](int place) { first = std::min(first, octile(entry, chunk_offset(place)) * chunk_cells + place); });
-        if (targets.any()) {
+        if (in_reach.any()) {
             try_place(first % chunk_cells);
-            targets.each(try_place);
+            in_reach.each(try_place);
         }
     }
+
+private:
+    const Zones& zones_;
+    Way way_;
+    const Targets& targets_;
+    int rate_;
+    Coarse bound_ = coarse_far - 1;
+    std::optional<Cell> cell_;
+    std::optional<Cell> listed_at_;
+    ChunkMask listed_;
 };
 
 } // namespace
@@ -147,29 +171,40 @@ std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) 
 std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets, Cell closest) {
     ++long_searches_;
     TargetEstimate estimate(targets, map_.size(), from, closest);
-    Finish finish;
-    Cell latest = from;
-    // A tile's entries come together, so its targets are asked for once.
-    std::optional<Cell> listed_at;
-    ChunkMask listed;
+    Finish finish(navigator_.zones(), way, targets, normal_cost);
     const auto entered = [&](const PortalSearch::Visit& here, int portal, Coarse cost) {
-        latest = here.corner + here.portal(portal).offset();
-        if (!estimate.may_have_target(here.corner)) {
-            return;
+        if (estimate.may_have_target(here.corner)) {
+            finish.consider(here, portal, cost);
         }
-        if (listed_at != here.corner) {
-            listed_at = here.corner;
-            listed = targets.in_chunk_at(here.corner);
-        }
-        finish.consider(here, portal, cost, navigator_.zones().region(latest, way)->cells & listed);
     };
     searches_->portals.begin_flat(from, way, estimate);
-    for (int patches = 0; searches_->portals.next(finish.bound, estimate, entered); ++patches) {
+    for (int patches = 0; searches_->portals.next(finish.bound(), estimate, entered); ++patches) {
         if (patches == most_patches) {
-            return finish.cell ? finish.cell : targets.nearest(latest).value_or(closest);
+            return finish.cell() ? finish.cell() : nearest_by_blocks(from, way, targets).value_or(closest);
         }
     }
-    return finish.cell;
+    return finish.cell();
+}
+
+/// For when the closest targets are a long way round. They would only mislead an estimate, so this has none.
+std::optional<Cell> Router::nearest_by_blocks(Cell from, Way way, const Targets& targets) {
+    const auto may_have_target = [&](Cell corner, int side) {
+        const Cell centre{std::min(corner.x + side / 2, map_.size().width - 1),
+                          std::min(corner.y + side / 2, map_.size().height - 1), corner.z};
+        const std::optional<Cell> target = targets.nearest(centre);
+        return target && octile(centre, *target) <= octile(centre, corner);
+    };
+    Finish finish(navigator_.zones(), way, targets, navigator_.savings().estimate(from, from, any_cost).paved.rate);
+    const auto entered = [&](const PortalSearch::Visit& here, int portal, Coarse cost) {
+        if (here.block->tier() == 0) {
+            finish.consider(here, portal, cost);
+        }
+    };
+    const auto no_estimate = [](Cell) { return 0; };
+    searches_->portals.begin_among(from, way, no_estimate, may_have_target);
+    while (searches_->portals.next(finish.bound(), no_estimate, entered)) {
+    }
+    return finish.cell();
 }
 
 } // namespace croft

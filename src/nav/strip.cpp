@@ -202,6 +202,8 @@ Direction Strip<Lanes>::direction_of_step(int rows, int sideways) const {
 template <int Lanes>
 void Strip<Lanes>::trace(Route& route) const {
     const std::array<Direction, 3> ahead{direction_of_step(1, -1), direction_of_step(1, 0), direction_of_step(1, 1)};
+    // Of equal walks it takes the one farthest to one hand, so that streams going opposite ways keep apart.
+    const int hand = forward_.x + forward_.y;
     const auto before = std::ssize(route);
     // Going back, any cell will do whose value and step add up to no more than this one's.
     for (Spot at = last_; value_at(at) != 0;) {
@@ -217,11 +219,11 @@ void Strip<Lanes>::trace(Route& route) const {
             return row >= begin_ && row < end_ && clear && values(row)[lane] + length * (*here + *there) <= value;
         };
         // Which of the three steps forward fits cannot be foreseen, so all are tried, with no branch.
-        const unsigned forward = (fits(1, 0) ? 1 : 0) | (fits(1, 1) ? 2 : 0) | (fits(1, -1) ? 4 : 0);
+        const unsigned forward = (fits(1, hand) ? 1 : 0) | (fits(1, 0) ? 2 : 0) | (fits(1, -hand) ? 4 : 0);
         if (forward != 0) [[likely]] {
-            constexpr std::array<int, 8> side_of{0, 0, 1, 0, -1, 0, 1, 0};
-            route.push_back(ahead[side_of[forward] + 1]);
-            at = {at.row - 1, at.lane + shifts_[at.row] - shifts_[at.row - 1] - side_of[forward]};
+            const int side = hand * (1 - std::countr_zero(forward));
+            route.push_back(ahead[side + 1]);
+            at = {at.row - 1, at.lane + shifts_[at.row] - shifts_[at.row - 1] - side};
             continue;
         }
         for (const auto& [rows, side] : {std::pair{0, 1}, {0, -1}, {-1, 0}, {-1, 1}, {-1, -1}}) {

@@ -104,5 +104,21 @@ TEST(Router, FindsTheTargetThatIsNearestToWalkTo) {
     excess.expect_within_bounds();
 }
 
+TEST(Router, PrefersAFarTargetToACloseOneThatIsALongWayRound) {
+    Navigator navigator(bare_map({500, 900}));
+    Area{{400, 0}, {400, 880}}.each([&](Cell cell) { navigator.map().set_cover(cell, {Barrier::wall}); });
+    navigator.update();
+    Router router(navigator);
+    SomeCells targets;
+    targets.cells = {{401, 20}, {30, 300}, {20, 700}};
+    EXPECT_EQ(router.nearest({399, 20}, Way::colonist, targets), (Cell{30, 300}));
+    navigator.prepare(Way::colonist);
+    EXPECT_EQ(router.nearest({399, 20}, Way::colonist, targets), (Cell{30, 300}));
+    EXPECT_EQ(router.nearest({399, 200}, Way::colonist, targets), (Cell{30, 300}));
+    targets.cells.insert({480, 800});
+    targets.cells.insert({401, 790});
+    EXPECT_EQ(router.nearest({399, 790}, Way::colonist, targets), (Cell{401, 790}));
+}
+
 } // namespace
 } // namespace croft

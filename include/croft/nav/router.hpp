@@ -48,9 +48,8 @@ public:
     /// or if it costs more than `limit`, which keeps the search small. See docs/navigation.md for how close it is.
     std::optional<Cost> distance(Cell from, Goal goal, Way way, Cost limit = any_cost);
 
-    /// The target that is nearest to walk to, counting what blocks the way and not what slows it. If none is within a
-    /// search of about 50 open chunks, the one that is nearest as the crow flies from where the search has got to. If
-    /// none is within 256 steps as the crow flies, there is no search.
+    /// The target that is nearest to walk to. Between 16 cells and a long way round, it counts what blocks the way and
+    /// not what slows it. If none is within 256 steps as the crow flies, it takes the closest, with no search.
     std::optional<Cell> nearest(Cell from, Way way, const Targets& targets);
     /// How many times it has needed the hierarchy. Whether it does depends on the map and the query alone.
     std::size_t long_searches() const { return long_searches_; }
@@ -67,14 +66,15 @@ private:
     bool is_reachable(Cell from, Goal goal, Way way) const;
     std::optional<Cell> last_cell(Cell from, Goal goal, Way way);
     std::optional<Cost> measure(const Trip& trip, Cost limit);
-    bool find_open(const Trip& trip, Route& route);
     std::optional<Cost> search_cells(const Trip& trip, Cost limit, Route* route);
     std::optional<Cost> try_without_portals(const Trip& trip, Route* route);
     std::optional<Cost> try_straight(const Trip& trip, Route* route) const;
     std::optional<Cost> try_strip(auto& strip, const Trip& trip, Route* route);
     bool find_by_portals(const Trip& trip, Route& route);
+    void finish_by_portals(const Trip& trip, Route& route);
     void trace_portals(const Trip& trip, Route& route);
     std::optional<Cell> nearest_by_portals(Cell from, Way way, const Targets& targets, Cell closest);
+    std::optional<Cell> nearest_by_blocks(Cell from, Way way, const Targets& targets);
 
     const Navigator& navigator_;
     const Map& map_;
