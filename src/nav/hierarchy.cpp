@@ -178,7 +178,7 @@ std::size_t Hierarchy::bytes() const {
     std::size_t total = sizeof(Hierarchy) + pages_.size() * sizeof(Page) +
                         (ways_.size() * top_blocks_.cell_count() + tiles_.bucket_count()) * sizeof(void*);
     for (const auto& [hash, shared] : tiles_) {
-        total += shared.value.bytes() + for_an_entry;
+        total += shared.value.bytes_with_walks() + for_an_entry;
     }
     for (const auto& [parts, shared] : blocks_) {
         total += shared.value.bytes() + for_an_entry;

@@ -242,9 +242,8 @@ std::optional<std::uint16_t> Tile::patch_in(const ChunkMask& region) const {
     return std::nullopt;
 }
 
-std::size_t Tile::bytes() const {
-    return Block::bytes() + sizeof(Tile) - sizeof(Block) + bytes_in(fields_) + bytes_in(walks_) +
-           bytes_in(pattern_.links);
+std::size_t Tile::bytes_with_walks() const {
+    return bytes() + sizeof(Tile) - sizeof(Block) + bytes_in(fields_) + bytes_in(walks_) + bytes_in(pattern_.links);
 }
 
 } // namespace croft

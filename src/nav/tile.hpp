@@ -60,7 +60,7 @@ public:
         return runs + (std::bit_width(ready) + 7) / 8;
     }
 
-    std::size_t bytes() const;
+    std::size_t bytes_with_walks() const;
 
 private:
     /// A direction of four bits for each cell, a row to a word.
