@@ -38,6 +38,8 @@ void wilderness();
 void siege();
 void village();
 void ten_villages();
+void sense();
+void sense_sample();
 
 /// Of the whole process, unless another clock is given.
 inline double cpu_seconds(clockid_t clock = CLOCK_PROCESS_CPUTIME_ID) {

@@ -35,7 +35,7 @@ std::string footer_for(const Rules& rules, const Presentation::Game& game) {
         return std::ranges::contains(scenarios, declared, &BuiltInScenario::name) ? declared : "a new " + game.group;
     };
     text += concat("\nWith no WORLD, run takes ", or_new(game.run), ", and serve takes ", or_new(game.serve), ".\n");
-    return text + "\nExit status: 0 fine; 1 a failed audit, expectation, comparison, write or connection; 2 bad input.";
+    return text + "\nExit status: 0 fine; 1 nonsense, or a failed audit, expectation, comparison, write or connection;\n2 bad input.";
 }
 
 /// In decimal only: the parser's own numbers would read 010 as eight.
@@ -94,6 +94,7 @@ CLI::App* add_run(CLI::App& app, RunOptions& options) {
                [&](std::int64_t seed) { options.scenario.seed = seed; });
     add_results(run, options);
     run.add_flag("--audit", options.audit, "Work out every index, zone, claim and total afresh each tick");
+    run.add_flag("--sense", options.sense, "Report nonsense, such as a pawn that starves beside food");
     add_output(run, "--save", options.save, "Keep the world in a .croft file, as it runs and at the end");
     run.add_flag("--force", options.force, "Let --save replace a file that the run did not start from")
         ->needs("--save");

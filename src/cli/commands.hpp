@@ -38,6 +38,7 @@ struct RunOptions {
     std::optional<Tick> ticks;
     ScenarioOptions scenario{.threads = 0};
     bool audit = false;
+    bool sense = false;
     bool json = false;
     std::string dump;
     std::string png;

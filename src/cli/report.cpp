@@ -196,6 +196,14 @@ void print_summary(const Report& report, std::ostream& out) {
     if (report.audited) {
         row("audit", counted(std::ssize(report.violations), "violation"));
     }
+    if (report.sense != nullptr) {
+        if (report.sense->found().empty()) {
+            row("nonsense", "none");
+        }
+        for (const Nonsense& nonsense : report.sense->found()) {
+            row("nonsense", nonsense.shown());
+        }
+    }
     if (const int checked = report.scenario.expectations_checked(); checked > 0) {
         row("expected", std::format("{} of {} met", checked - std::ssize(report.scenario.unmet()), checked));
     }
@@ -224,6 +232,12 @@ void print_json(const Report& report, std::ostream& out) {
     }
     json["events"] = events_of(world.events(), world.content());
     json["violations"] = report.violations;
+    json["nonsense"] = Json::array();
+    if (report.sense != nullptr) {
+        for (const auto& [tick, sort, text, cell] : report.sense->found()) {
+            json["nonsense"].push_back({{"tick", tick}, {"kind", sort}, {"text", text}, {"cell", {cell.x, cell.y}}});
+        }
+    }
     json["unmet"] = texts_of(report.scenario.unmet());
     json["skipped"] = texts_of(report.scenario.skipped());
     json["refused"] = texts_of(report.scenario.refused());

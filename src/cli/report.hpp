@@ -6,6 +6,7 @@
 
 #include <croft/scenario/scenario.hpp>
 #include <croft/view/scene.hpp>
+#include <croft/world/sense.hpp>
 
 #include <ostream>
 
@@ -16,6 +17,7 @@ struct Report {
     const Timings& timings;
     const Violations& violations;
     bool audited = false;
+    const Sense* sense = nullptr; ///< null if none watched
 };
 
 void print_report(const Report& report, Format format, std::ostream& out);

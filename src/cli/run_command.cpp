@@ -5,16 +5,57 @@
 #include "series.hpp"
 #include "worlds.hpp"
 
+#include <croft/world/auditor.hpp>
+
 namespace croft {
 namespace {
 
-void audit(const World& world, Violations& violations) {
-    for (const std::string& violation : world.audit()) {
-        if (violations.size() < max_violations) {
-            violations.push_back(concat("tick ", world.tick(), ": ", violation));
+/// What `--audit` and `--sense` do on each tick.
+class Checks {
+public:
+    Checks(World& world, const RunOptions& options) : world_(world) {
+        if (options.audit) {
+            auditor_.emplace(world);
+        }
+        if (options.sense) {
+            sense_ = std::make_unique<Sense>(world);
         }
     }
-}
+
+    void after_tick() {
+        if (auditor_) {
+            keep(auditor_->audit());
+        }
+        if (sense_) {
+            sense_->watch();
+        }
+    }
+    /// The last audit leaves nothing to a later tick.
+    void after_last_tick() {
+        if (auditor_) {
+            auditor_.emplace(world_);
+        }
+        after_tick();
+    }
+
+    const Violations& violations() const { return violations_; }
+    const Sense* sense() const { return sense_.get(); }
+    bool passed() const { return violations_.empty() && (!sense_ || sense_->found().empty()); }
+
+private:
+    void keep(const Violations& found) {
+        for (const std::string& violation : found) {
+            if (violations_.size() < max_violations) {
+                violations_.push_back(concat("tick ", world_.tick(), ": ", violation));
+            }
+        }
+    }
+
+    const World& world_;
+    std::optional<Auditor> auditor_;
+    std::unique_ptr<Sense> sense_;
+    Violations violations_;
+};
 
 Keys checked_overlays(const Keys& given) {
     const Keys known{"zones", "claims", "paths"};
@@ -102,19 +143,18 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     const Tick start = scenario.world().tick();
     const Tick ticks = options.ticks.value_or(scenario.ticks());
     Timings timings;
-    Violations violations;
+    Checks checks(scenario.world(), options);
     Series series(scenario.world(), options.csv);
     for (Progress progress(console.err, "tick", ticks, options.json);; progress.show(scenario.world().tick() - start)) {
-        if (options.audit) {
-            audit(scenario.world(), violations);
-        }
         const bool ends = scenario.world().tick() == start + ticks || console.was_interrupted();
         if (ends || (scenario.world().tick() - start) % options.csv_every == 0) {
             series.add_row();
         }
         if (ends) {
+            checks.after_last_tick();
             break;
         }
+        checks.after_tick();
         timings.time([&] {
             or_throw(scenario.step());
             if (saves) {
@@ -128,8 +168,8 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
         saved_in = opened.file->path();
     }
     opened.file.reset();
-    print_complaints(scenario, violations, console.err);
-    print_report({scenario, timings, violations, options.audit}, format_of(options), console.out);
+    print_complaints(scenario, checks.violations(), console.err);
+    print_report({scenario, timings, checks.violations(), options.audit, checks.sense()}, format_of(options), console.out);
     console.out.flush();
     if (!options.dump.empty()) {
         write_dump(scenario.world(), options.dump);
@@ -142,7 +182,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
                     << '\n';
         return exit_interrupted;
     }
-    return violations.empty() && scenario.unmet().empty() ? 0 : exit_failure;
+    return checks.passed() && scenario.unmet().empty() ? 0 : exit_failure;
 }
 
 } // namespace croft

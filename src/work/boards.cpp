@@ -335,9 +335,30 @@ void Boards::refresh_touched(Threads& threads, const std::function<void(std::spa
     throw;
 }
 
-void Boards::audit(Violations& violations) const {
+void Boards::mark_built_in(std::size_t first) {
+    for (Entry& entry : entries_ | std::views::drop(first)) {
+        entry.is_built_in = true;
+    }
+}
+
+/// The parts are every so manyth row, so that 32 turns cover any map.
+bool Boards::offers_any_in_turn(const Entry& entry, Tick turn) const {
+    const int turns = std::min(32, map_.size().height);
+    Findings findings;
+    for (int y = static_cast<int>(turn % turns); y < map_.size().height; y += turns) {
+        for (int x = 0; x < map_.size().width; ++x) {
+            ask(entry, {x, y}, findings);
+        }
+    }
+    return !findings.postings.empty();
+}
+
+void Boards::audit(Violations& violations, std::optional<Tick> turn) const {
     Findings findings;
     for (const Entry& entry : entries_) {
+        if (turn && entry.is_built_in && entry.is_dormant() && !offers_any_in_turn(entry, *turn)) {
+            continue;
+        }
         std::size_t offered = 0;
         map_.size().area().each([&](Cell cell) {
             findings.postings.clear();

@@ -53,7 +53,12 @@ public:
     /// Whether any board has changed since this was last set to false.
     bool changed = true;
 
-    void audit(Violations& violations) const;
+    std::size_t size() const { return entries_.size(); }
+    /// Of the boards from this one on.
+    void mark_built_in(std::size_t first);
+    /// Asks every board about every cell. Given a `turn`, it asks a dormant built-in board only about the part of the
+    /// map whose turn that is, unless it finds an offer there.
+    void audit(Violations& violations, std::optional<Tick> turn) const;
     void visit_crews(Visitor& visit);
     /// After loading.
     void rebuild(Threads& threads);
@@ -67,6 +72,7 @@ private:
         std::string name;
         Offers offers;
         Board board;
+        bool is_built_in = false;
 
         bool is_dormant() const { return board.empty() && offers.dormant && offers.dormant(); }
     };
@@ -110,6 +116,7 @@ private:
     void refresh(Threads& threads, std::span<const Cell> cells);
     void refresh_all(Threads& threads);
     void post(BoardId id, Cell cell, std::span<const Posting> postings);
+    bool offers_any_in_turn(const Entry& entry, Tick turn) const;
     void reshelve(Cell cell);
     void widen_to_large_things(std::vector<Cell>& cells) const;
 

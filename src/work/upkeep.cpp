@@ -56,11 +56,26 @@ void WorkUpkeep::do_jobs() {
 }
 
 void WorkUpkeep::give_out_work(Threads& threads, const std::function<void()>& settle) {
+    if (on_thinking) {
+        for (const std::uint32_t thinker : parts_.workers.thinkers) {
+            if (parts_.workers[thinker].state == Worker::State::thinking) {
+                on_thinking(parts_.workers[thinker].thing);
+            }
+        }
+    }
     parts_.matching.give_out_work(threads, settle);
 }
 
-void WorkUpkeep::audit(Violations& violations) const {
-    parts_.boards.audit(violations);
+std::size_t WorkUpkeep::board_count() const {
+    return parts_.boards.size();
+}
+
+void WorkUpkeep::mark_built_in_boards(std::size_t first) {
+    parts_.boards.mark_built_in(first);
+}
+
+void WorkUpkeep::audit(Violations& violations, DormantBoards dormant) const {
+    parts_.boards.audit(violations, dormant == DormantBoards::ask_in_parts ? std::optional(parts_.jobs.now()) : std::nullopt);
     parts_.jobs.audit(violations);
     if (parts_.boards.changed) {
         return;

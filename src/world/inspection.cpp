@@ -2,6 +2,8 @@
 #include "field_text.hpp"
 #include "registry.hpp"
 
+#include <croft/world/auditor.hpp>
+
 #include <ranges>
 
 namespace croft {
@@ -142,17 +144,34 @@ Keys World::components(ThingId thing) const {
 }
 
 Violations World::audit() const {
-    Violations violations;
-    navigator_.zones().audit(map(), violations);
+    return Auditor(*this).audit();
+}
+
+Violations World::audit(Violations of_zones, const Violations& of_rooms, detail::DormantBoards dormant) const {
+    Violations violations = std::move(of_zones);
     crowd_.audit(violations);
     things_.audit(violations);
-    rooms_.audit(violations);
+    violations.append_range(of_rooms);
     clocks_.audit(violations);
-    work_upkeep_.audit(violations);
+    work_upkeep_.audit(violations, dormant);
     for (const auto& check : registry_->audits) {
         check(violations);
     }
     return violations;
+}
+
+Violations Auditor::audit() {
+    const Navigator& navigator = world_.navigator();
+    const std::pair map_now(navigator.revision(), navigator.ways_in_use().size());
+    const auto dormant = map_audited_ ? detail::DormantBoards::ask_in_parts : detail::DormantBoards::ask_in_full;
+    if (map_audited_ != map_now || !world_.map().edits().empty()) {
+        map_audited_ = map_now;
+        of_zones_.clear();
+        of_rooms_.clear();
+        navigator.zones().audit(world_.map(), of_zones_);
+        world_.rooms().audit(of_rooms_);
+    }
+    return world_.audit(of_zones_, of_rooms_, dormant);
 }
 
 } // namespace croft

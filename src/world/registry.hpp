@@ -48,6 +48,7 @@ struct Registry {
     std::vector<std::function<std::string(Cell)>> explain_cell;
     std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;
     std::vector<std::function<void(Violations&)>> audits;
+    std::vector<std::function<void(Lookout&)>> sense_checks;
     std::map<std::string, std::function<std::string()>> conditions;
     std::map<std::string, std::function<int()>> levels;
     std::vector<std::pair<std::string, std::function<bool(Cell)>>> marks;

@@ -66,8 +66,12 @@ void World::install(const Rules& rules) {
         registry_->rules.push_back(rule.name);
         registry_->versions[rule.name] = rule.version;
         registry_->installing = &rule;
+        const std::size_t boards_before = work_upkeep_.board_count();
         if (rule.install) {
             rule.install(setup);
+        }
+        if (rule.built_in_place > 0) {
+            work_upkeep_.mark_built_in_boards(boards_before);
         }
     }
     registry_->installing = nullptr;
@@ -201,6 +205,10 @@ void Setup::details(std::function<void(ThingId, std::vector<Detail>&)> add) {
 
 void Setup::audit(std::function<void(Violations&)> check) {
     registry_.audits.push_back(std::move(check));
+}
+
+void Setup::sense(std::function<void(Lookout&)> check) {
+    registry_.sense_checks.push_back(std::move(check));
 }
 
 void Setup::condition(const std::string& name, std::function<std::string()> say) {

@@ -8,6 +8,8 @@
 
 namespace croft {
 
+class Lookout;
+
 enum class Phase : std::uint8_t {
     early, ///< after the orders, before anyone moves
     late,  ///< after the jobs, before work is given out
@@ -127,6 +129,8 @@ public:
     void explain_cell(std::function<std::string(Cell)> say);
     void details(std::function<void(ThingId, std::vector<Detail>&)> add);
     void audit(std::function<void(Violations&)> check);
+    /// `check` says what it suspects of being nonsense, every few hundred ticks while a `Sense` watches: see sense.hpp.
+    void sense(std::function<void(Lookout&)> check);
     void condition(const std::string& name, std::function<std::string()> say);
     void level(const std::string& name, std::function<int()> say);
     /// Something about a cell that front ends show. The rule touches the cell when that changes. There can be 32.

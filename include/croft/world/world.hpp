@@ -253,6 +253,8 @@ public:
     void settle();
 
 private:
+    friend class Auditor;
+    friend class Sense;
     friend class Setup;
     friend class PendingArchive;
     friend std::unique_ptr<World> clone(const World& world, int threads);
@@ -280,6 +282,7 @@ private:
     std::uint64_t made_with() const;
     void fields(Visitor& visit);
     void rebuild();
+    Violations audit(Violations of_zones, const Violations& of_rooms, detail::DormantBoards dormant) const;
 
     std::shared_ptr<const Content> content_;
     std::uint64_t seed_;

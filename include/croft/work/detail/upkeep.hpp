@@ -5,6 +5,9 @@
 
 namespace croft::detail {
 
+/// How an audit treats the dormant boards of the built-in rules.
+enum class DormantBoards : std::uint8_t { ask_in_full, ask_in_parts };
+
 class WorkUpkeep {
 public:
     explicit WorkUpkeep(Workforce& work) : parts_(*work.parts_) {}
@@ -19,7 +22,13 @@ public:
     /// `settle` must bring the boards up to date.
     void give_out_work(Threads& threads, const std::function<void()>& settle);
 
-    void audit(Violations& violations) const;
+    /// If set, it is told of each creature that is about to look for a job because it has come free.
+    std::function<void(ThingId)> on_thinking;
+
+    std::size_t board_count() const;
+    /// Says that the boards from this one on, so far, are of a built-in rule.
+    void mark_built_in_boards(std::size_t first);
+    void audit(Violations& violations, DormantBoards dormant) const;
     void fields(Visitor& visit);
     /// After loading, once every rule has its state back.
     void rebuild(Threads& threads);
