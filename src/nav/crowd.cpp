@@ -124,6 +124,7 @@ void Crowd::step(Threads& threads) {
     require(map_.edits().empty(), "update the navigator after editing its map");
     moved_.clear();
     endings_.clear();
+    standoffs_.clear();
     traffic_->step(threads);
     ++now_;
 }
@@ -230,6 +231,7 @@ void Crowd::rebuild() {
     occupant_ = CellGrid<WalkerId>(map_.size());
     moved_.clear();
     endings_.clear();
+    standoffs_.clear();
     std::size_t present = 0;
     for (std::size_t index = 0; index < walkers_.size(); ++index) {
         Walker& walker = walkers_[index];

@@ -9,6 +9,9 @@
 // trip. Nobody can do that to the oldest trip, which therefore always advances; and every trip becomes the oldest in
 // time. That is why friends never jam, with no reservations and no planning around each other.
 //
+// Strangers are never nudged, and lend no turns. When two are both held up, and no detour has helped, they swap: either
+// may if they meet head on, and otherwise only the older trip.
+//
 // A link is a step like any other, but with no way round it. Editing links renumbers link steps, so a route is checked
 // in whole before one is taken, and nothing else trusts what lies beyond one.
 #pragma once
@@ -95,6 +98,8 @@ private:
     void advance(Walker& walker, int depth);
     bool get_past(Walker& walker, Walker& other, int depth);
     bool may_swap(const Walker& walker, const Walker& other) const;
+    bool is_stuck(const Walker& walker) const;
+    bool squeeze_past(Walker& walker, Walker& stranger);
     bool step_round(Walker& walker, Round by);
     bool nudge(Walker& idler, Walker& mover, Direction heading);
     bool swap(Walker& walker, Direction d, Walker& other);

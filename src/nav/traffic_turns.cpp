@@ -149,6 +149,11 @@ void Traffic::advance(Walker& walker, int depth) {
     schedule(walker, now_ + 1);
     const Walker& obstacle = peek(occupant_[walker.next_cell(map_)].index);
     walker.barred = !may_move(walker, obstacle) || !can_step_back(walker, walker.ahead.back(), obstacle);
+    constexpr int standoff_every = Crowd::strangers_wait / 2;
+    if (walker.barred && (now_ - walker.held_since) % standoff_every == standoff_every - 1 &&
+        !crowd_.make_way(walker.gait, obstacle.gait)) {
+        crowd_.standoffs_.push_back(walker.id);
+    }
     if (walker.barred && now_ > walker.held_since && now_ >= walker.next_detour) {
         look_for_detour(walker);
     }
@@ -190,13 +195,38 @@ bool Traffic::get_past(Walker& walker, Walker& other, int depth) {
             return true;
         }
     }
-    return step_round(walker, Round::idlers);
+    return step_round(walker, Round::idlers) || (!friends && squeeze_past(walker, other));
+}
+
+bool Traffic::squeeze_past(Walker& walker, Walker& stranger) {
+    if (walker.held_since < 0 || now_ - walker.held_since < Crowd::strangers_wait || stranger.pinned ||
+        stranger.held_since < 0 || !can_step(stranger) || !keeps_route(stranger)) {
+        return false;
+    }
+    const bool has_right_of_way = stranger.next_cell(map_) == walker.cell ||
+                                  std::pair(walker.since, walker.id) < std::pair(stranger.since, stranger.id);
+    return has_right_of_way && swap(walker, walker.ahead.back(), stranger);
+}
+
+/// Whether it is barred, other than by a stranger that it will squeeze past. Friends that pushed in front of one that
+/// waits for that would start the wait again.
+bool Traffic::is_stuck(const Walker& walker) const {
+    if (!walker.barred) {
+        return false;
+    }
+    const WalkerId ahead = occupant_[walker.next_cell(map_)];
+    if (!ahead) {
+        return true;
+    }
+    const Walker& obstacle = peek(ahead.index);
+    return obstacle.pinned || obstacle.status != Status::walking || crowd_.make_way(walker.gait, obstacle.gait) ||
+           !can_step_back(walker, walker.ahead.back(), obstacle);
 }
 
 /// Whether to swap with a friend in the way who has not made room.
 bool Traffic::may_swap(const Walker& walker, const Walker& other) const {
     const Tick held = walker.held_since < 0 ? 0 : now_ - walker.held_since;
-    const bool yields = other.status != Status::walking || other.barred ||
+    const bool yields = other.status != Status::walking || is_stuck(other) ||
                         std::pair(walker.since, walker.id) < std::pair(other.since, other.id);
     if (!can_step(other) || other.status != Status::walking) {
         // Hurrying someone who is about to move on only holds up the queue.

@@ -157,6 +157,10 @@ std::optional<Distance> ByWalk::length(Cell from, Cell to, Distance limit) const
     if (is_straight(from, to)) {
         return flight;
     }
+    // An action may ask just after another has felled a wall, when the router cannot search.
+    if (!navigator_.map().edits().empty()) {
+        return navigator_.reachable(from, {to, true}, way_) ? std::optional(flight) : std::nullopt;
+    }
     return router_.distance(from, {to, true}, way_, limit * cost_per_length).transform([&](Cost cost) {
         return std::max(flight, cost / cost_per_length);
     });

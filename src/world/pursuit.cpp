@@ -1,3 +1,4 @@
+#include <croft/work/by_walk.hpp>
 #include <croft/world/pursuit.hpp>
 
 namespace croft {
@@ -38,6 +39,16 @@ ThingId nearest_reachable(const World& world, ThingId pawn, const KindSet& kinds
         const ZoneId zone = zones.zone(things.cell(other), way);
         return zone ? zone == own : can_reach(world, pawn, other);
     });
+}
+
+ThingId nearest_on_foot(const World& world, Router& router, ThingId pawn, const KindSet& kinds, int range,
+                        const std::function<bool(ThingId)>& wanted) {
+    const Things& things = world.things();
+    const auto will_do = [&](ThingId other) {
+        return other != pawn && (!wanted || wanted(other)) ? std::optional(0) : std::nullopt;
+    };
+    return ByWalk(world.navigator(), router, things.cell(pawn), things.way(pawn))
+        .best(things, kinds, {.range = range, .bonus = will_do});
 }
 
 Outcome approach(const World& world, const Turn& turn, Goal goal) {

@@ -1,8 +1,8 @@
 // Creatures walking, one to a cell. Routes ignore creatures; who goes where is settled a step at a time.
 //
 // A walker steps at once, and then waits out the step's cost, carrying fractions of a tick over. Friends, who are those
-// that `make_way` for each other, never jam. A pinned walker, or one that is no friend, is never moved: the rest go
-// round it, or wait.
+// that `make_way` for each other, never jam. Strangers that hold each other up squeeze past after a wait. A pinned
+// walker, or a stranger that is standing, is never moved: the rest go round it, or wait.
 #pragma once
 
 #include <croft/core/cell_flags.hpp>
@@ -67,6 +67,8 @@ public:
     /// Who changed cell, and whose trip ended, in the last step.
     std::span<const Move> moved() const { return moved_; }
     std::span<const Ending> endings() const { return endings_; }
+    /// Who was held up by a stranger in the last step. Each is listed twice in every `strangers_wait`.
+    std::span<const WalkerId> standoffs() const { return standoffs_; }
 
     /// How many steps there have been, and how many ids have been given out.
     Tick now() const { return now_; }
@@ -110,6 +112,9 @@ public:
     /// is in mid-step.
     static constexpr Tick patience(Gait gait) { return 16 + Tick{8} * gait.ticks_per_cell; }
 
+    /// How many ticks a walker waits for a stranger that is held up too, before they squeeze past each other.
+    static constexpr int strangers_wait = 16;
+
     /// No walker waits more ticks than this for a route, however many ask at once.
     static constexpr std::size_t longest_route_wait = 8;
 
@@ -148,6 +153,7 @@ private:
     std::vector<Cell> link_starts_; ///< by walker: where it last took a link. It may be short
     std::vector<Move> moved_;
     std::vector<Ending> endings_;
+    std::vector<WalkerId> standoffs_;
     std::unique_ptr<Traffic> traffic_;
 };
 

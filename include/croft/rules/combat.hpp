@@ -69,11 +69,12 @@ public:
     bool is_enemy(ThingId pawn, ThingId other) const;
     /// The kinds of which some may be its enemies.
     KindSet enemies_of(ThingId pawn) const;
-    /// The nearest that it can reach; or none.
+    /// The nearest that it can reach, as the crow flies; or none.
     ThingId nearest(ThingId pawn, const KindSet& kinds, int radius) const {
         return nearest_reachable(world_, pawn, kinds, radius);
     }
-    ThingId nearest_enemy(ThingId pawn, int radius) const;
+    /// By the walk, and within a walk of `range` cells; or none. It is not for plans, which run on several threads.
+    ThingId nearest_enemy(ThingId pawn, int range) const;
     /// Whether it may be told to attack something: an enemy, or what is not a person and is its own, nobody's or an
     /// enemy faction's.
     bool may_attack(ThingId pawn, ThingId target) const;
@@ -93,6 +94,7 @@ public:
     Outcome engage(const Turn& turn, ThingId target);
 
 private:
+    Outcome fight_on(const Turn& turn);
     Outcome strike(ThingId pawn, ThingId target);
     std::string describe(std::string_view verb, const Step& step) const;
 
@@ -104,6 +106,7 @@ private:
     std::vector<std::function<void(ThingId, ThingId, bool)>> threats_;
     ActionId attack_;
     ActionId fight_;
+    mutable Router router_;
 };
 
 Rule combat_rule();

@@ -1,8 +1,7 @@
 // Lying down: in the nearest free bed, or else on the ground. Other rules give the reasons for it.
 #pragma once
 
-#include <croft/things/kind_set.hpp>
-#include <croft/world/setup.hpp>
+#include <croft/rules/alarm.hpp>
 
 namespace croft {
 
@@ -49,6 +48,7 @@ private:
 
     World& world_;
     Things& things_;
+    Alarm& alarm_;
     KindSet beds_;
     SpaceId space_;
     const Board& free_beds_;

@@ -16,6 +16,9 @@ bool can_reach(const World& world, ThingId pawn, ThingId target);
 /// The nearest of some kinds, as the crow flies, that is `wanted` and that the pawn can reach; or none.
 ThingId nearest_reachable(const World& world, ThingId pawn, const KindSet& kinds, int radius,
                           const std::function<bool(ThingId)>& wanted = {});
+/// The same, by the walk, and within a walk of `range` cells.
+ThingId nearest_on_foot(const World& world, Router& router, ThingId pawn, const KindSet& kinds, int range,
+                        const std::function<bool(ThingId)>& wanted = {});
 /// One turn of going to a goal that may have moved since the last.
 Outcome approach(const World& world, const Turn& turn, Goal goal);
 

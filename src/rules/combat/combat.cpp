@@ -1,4 +1,5 @@
 #include "groups.hpp"
+#include "standoffs.hpp"
 
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/hands.hpp>
@@ -7,7 +8,6 @@ namespace croft {
 namespace {
 
 constexpr int ticks_per_blow = 10;
-constexpr int bare_hands = 5;
 /// In cells: how far a fighter looks for its next enemy, and how close an attacker comes before it is noticed.
 constexpr int fighting_sight = 20;
 constexpr int noticed_within = 6;
@@ -51,7 +51,7 @@ Combat::Combat(Setup& setup)
                     return kind.form == Form::creature && kind.health > 0 &&
                            (kind.works || kind.team != 0 || kind.faction);
                 }),
-      next_blow_(setup.component<Tick>("next blow")) {
+      next_blow_(setup.component<Tick>("next blow")), router_(world_.navigator()) {
     next_blow_.allow_late_snapshots();
     attack_ = world_.work().add_action({
         .name = "attack",
@@ -59,13 +59,8 @@ Combat::Combat(Setup& setup)
         .describe = [this](const Step& step) { return describe("attack", step); },
         .looks_every = looks_every,
     });
-    const auto fight = [this](const Turn& turn) {
-        const ThingId enemy = nearest_enemy(turn.pawn, fighting_sight);
-        const Outcome outcome = enemy ? engage(turn, enemy) : Outcome::done();
-        return enemy && outcome.is_done() ? Outcome::working() : outcome;
-    };
     fight_ = world_.work().add_action({.name = "fight",
-                                       .perform = fight,
+                                       .perform = [this](const Turn& turn) { return fight_on(turn); },
                                        .describe = [](const Step&) { return "fight the nearest enemy"; },
                                        .looks_every = looks_every});
     Uses::add(setup, 2, [this](ThingId pawn, const Use& order) -> std::optional<Job> {
@@ -102,9 +97,23 @@ KindSet Combat::enemies_of(ThingId pawn) const {
     });
 }
 
-ThingId Combat::nearest_enemy(ThingId pawn, int radius) const {
-    return nearest_reachable(world_, pawn, enemies_of(pawn), radius,
-                             [&](ThingId other) { return is_enemy(pawn, other); });
+ThingId Combat::nearest_enemy(ThingId pawn, int range) const {
+    return nearest_on_foot(world_, router_, pawn, enemies_of(pawn), range,
+                           [&](ThingId other) { return is_enemy(pawn, other); });
+}
+
+/// The enemy that it was called against may be a long walk off, as one that is breaking a wall is.
+Outcome Combat::fight_on(const Turn& turn) {
+    ThingId enemy = nearest_enemy(turn.pawn, fighting_sight);
+    if (!enemy && things_.alive(turn.step.thing) &&
+        steps_between(things_.cell(turn.step.thing), turn.cell()) <= noticed_within) {
+        enemy = turn.step.thing;
+    }
+    if (!enemy) {
+        return Outcome::done();
+    }
+    const Outcome outcome = engage(turn, enemy);
+    return outcome.is_done() ? Outcome::working() : outcome;
 }
 
 bool Combat::may_attack(ThingId pawn, ThingId target) const {
@@ -149,7 +158,7 @@ Outcome Combat::strike(ThingId pawn, ThingId target) {
         return Outcome::working(static_cast<int>(next_blow - world_.tick()));
     }
     next_blow = world_.tick() + ticks_per_blow;
-    int harm = weapons_[things_.kind_id(pawn).index].value_or(bare_hands);
+    int harm = weapons_[things_.kind_id(pawn).index].value_or(Weapons::bare_hands);
     for (const ThingId item : things_.held_by(pawn)) {
         harm = std::max(harm, weapons_[things_.kind_id(item).index].value_or(0));
     }
@@ -169,10 +178,16 @@ Rule combat_rule() {
             .content = built_in_content("combat"),
             .install =
                 [](Setup& setup) {
-                    install_groups(setup, setup.part<Combat>(setup));
+                    Combat& combat = setup.part<Combat>(setup);
+                    if (setup.find_state<Carrying>() != nullptr) {
+                        setup.state<Weapons>("weapons", setup);
+                    }
+                    Defence& defence = setup.part<Defence>(setup, combat);
+                    install_groups(setup, combat, defence);
+                    install_standoffs(setup, combat, defence);
                     setup.part<Obituaries>(setup);
                 },
-            .after = {"hands"}};
+            .after = {"carrying", "hands"}};
 }
 
 } // namespace croft

@@ -22,8 +22,8 @@ struct Post {
 
 class Groups {
 public:
-    Groups(Setup& setup, Combat& combat)
-        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(combat),
+    Groups(Setup& setup, Combat& combat, const Defence& defence)
+        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(combat), defence_(defence), router_(world_.navigator()),
           posts_(setup.component<Post>("posts")) {
         guard_ =
             work_.add_action({.name = "guard",
@@ -31,7 +31,7 @@ public:
                               .describe = [](const Step& step) { return concat("stand guard at ", step.place.cell); },
                               .looks_every = guard_looks_every});
         work_.add_impulse(
-            {[](const Kind& kind) { return kind.works; }, [this](ThingId pawn, Router&) { return plan(pawn); }});
+            {[](const Kind& kind) { return kind.works; }, [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
         setup.order<Send>([this](const Send& order) {
             return members(order).and_then([&](const auto& pawns) { return send(pawns, order.to); });
         });
@@ -42,7 +42,8 @@ public:
             return members(order).transform([&](const auto& pawns) {
                 for (const ThingId pawn : pawns) {
                     posts_.erase(pawn);
-                    if (work_.is_doing(pawn, guard_) || combat_.is_fighting(pawn)) {
+                    const Job* job = work_.job(pawn);
+if ((job != nullptr && job->steps.back().action == guard_) || combat_.is_fighting(pawn)) {
                         work_.abort(pawn, "it was dismissed");
                     }
                 }
@@ -83,7 +84,7 @@ private:
         spiral(to, world_.size().area(), max_map_side, [&](Cell cell) {
             if (navigator.reachable(to, {cell}, things_.way(*next))) {
                 posts_[*next] = {cell, world_.tick() + guard_ticks};
-                work_.assign(*next, plan(*next).value());
+                work_.assign(*next, plan(*next, router_).value());
                 ++next;
             }
             return next != pawns.end();
@@ -102,18 +103,23 @@ private:
             return refuse(concat("none of the group can reach ", things_.describe(target)));
         }
         for (const ThingId pawn : pawns) {
-            work_.assign(pawn, {.steps = {combat_.attack(pawn, target)}});
+            work_.assign(pawn, defence_.armed_for(pawn, combat_.attack(pawn, target), Defence::arms_within, router_));
         }
         return {};
     }
 
-    std::optional<Job> plan(ThingId pawn) const {
+    bool is_posted(ThingId pawn) const {
         const Post* post = posts_.find(pawn);
-        if (post == nullptr || post->until <= world_.tick() ||
-            !world_.navigator().reachable(things_.cell(pawn), {post->cell}, things_.way(pawn))) {
+        return post != nullptr && post->until > world_.tick() &&
+               world_.navigator().reachable(things_.cell(pawn), {post->cell}, things_.way(pawn));
+    }
+
+    std::optional<Job> plan(ThingId pawn, Router& router) const {
+        if (!is_posted(pawn)) {
             return std::nullopt;
         }
-        return Job{.steps = {{.action = guard_, .place = {post->cell}}}};
+        const Step step{.action = guard_, .place = {std::as_const(posts_).find(pawn)->cell}};
+        return defence_.armed_for(pawn, step, Defence::arms_within, router);
     }
 
     Outcome guard(const Turn& turn) {
@@ -121,7 +127,7 @@ private:
             const Outcome outcome = combat_.engage(turn, enemy);
             return outcome.is_done() ? Outcome::working() : outcome;
         }
-        if (!plan(turn.pawn) || (turn.there && work_.has_open_urge(turn.pawn))) {
+        if (!is_posted(turn.pawn) || (turn.there && work_.has_open_urge(turn.pawn))) {
             return Outcome::done();
         }
         return turn.heading == turn.step.place ? Outcome::working(guard_looks_every) : Outcome::go(turn.step.place);
@@ -131,6 +137,8 @@ private:
     Things& things_;
     Workforce& work_;
     Combat& combat_;
+    const Defence& defence_;
+    Router router_;
     Pool<Post>& posts_;
     ActionId guard_;
 };
@@ -144,8 +152,8 @@ std::optional<Objection> Group::check(const Content& /*content*/) const {
     return std::nullopt;
 }
 
-void install_groups(Setup& setup, Combat& combat) {
-    setup.part<Groups>(setup, combat);
+void install_groups(Setup& setup, Combat& combat, const Defence& defence) {
+    setup.part<Groups>(setup, combat, defence);
 }
 
 } // namespace croft

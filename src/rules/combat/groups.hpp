@@ -1,10 +1,10 @@
 #pragma once
 
-#include <croft/rules/combat.hpp>
+#include <croft/rules/defence.hpp>
 
 namespace croft {
 
 /// Adds `send`, `attack` and `dismiss`.
-void install_groups(Setup& setup, Combat& combat);
+void install_groups(Setup& setup, Combat& combat, const Defence& defence);
 
 } // namespace croft

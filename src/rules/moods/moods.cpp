@@ -6,7 +6,7 @@
 namespace croft {
 namespace {
 
-/// A death saddens this many of the nearest, within this many cells.
+/// A death saddens this many of the nearest of its own faction and team, within this many cells.
 constexpr std::size_t mourners = 12;
 constexpr int mourning_range = 100;
 
@@ -20,7 +20,7 @@ void install_moods(Setup& setup) {
         [&things, grief = Thought(setup, "lost_a_friend"), workers = KindSet::workers(things)](const Change& change) {
             if (change.what == Change::What::ended && workers.contains(change.kind)) {
                 const auto is_friend = [&](ThingId pawn) {
-                    return things.content().are_friends(change.owner, things.owner(pawn));
+                    return things.owner(pawn) == change.owner && things.kind(pawn).team == things.content()[change.kind].team;
                 };
                 for (const ThingId pawn : workers.nearest_few(change.cell, mourning_range, mourners, is_friend)) {
                     grief.give(pawn);

@@ -26,6 +26,26 @@ std::optional<Cell> edge_cell(Size size, Cell from, const std::function<bool(Cel
     return std::nullopt;
 }
 
+bool WaysIn::lead_to(Cell cell, Way way) {
+    const Zones& zones = world_.navigator().zones();
+    if (surveyed_.insert(way).second) {
+        world_.navigator().use(way);
+        edge_cell(world_.size(), {}, [&](Cell entry) {
+            if (const ZoneId zone = zones.zone(entry, way);
+                zone && !zones_.contains(zone) && world_.things().fits(kind_, entry, {.owner = faction_})) {
+                zones_.insert(zone);
+            }
+            return false;
+        });
+    }
+    if (const ZoneId zone = zones.zone(cell, way)) {
+        return zones_.contains(zone);
+    }
+    return std::ranges::any_of(sides, [&](Cell side) {
+        return world_.size().contains(cell + side) && zones_.contains(zones.zone(cell + side, way));
+    });
+}
+
 KindId arriving_kind(const Content& content, const Value& section) {
     const KindId kind = content.kind_if_given(section, "kind");
     if (kind) {

@@ -4,10 +4,28 @@
 #include <croft/things/kind_set.hpp>
 #include <croft/world/setup.hpp>
 
+#include <set>
+
 namespace croft {
 
 /// The cell on the map's edge that is nearest to `from`, along that edge, of those that are `wanted`.
 std::optional<Cell> edge_cell(Size size, Cell from, const std::function<bool(Cell)>& wanted);
+
+/// Says where a party could get to from the edge. It looks along the edge once for each way of moving, and so is for
+/// one arrival.
+class WaysIn {
+public:
+    WaysIn(const World& world, KindId kind, FactionId faction) : world_(world), kind_(kind), faction_(faction) {}
+    /// To a cell, or to beside it if it is blocked.
+    bool lead_to(Cell cell, Way way);
+
+private:
+    const World& world_;
+    KindId kind_;
+    FactionId faction_;
+    std::set<Way> surveyed_;
+    std::set<ZoneId> zones_;
+};
 
 /// The creature that a section's "kind" names, or none if it has no such key. It throws BadInput.
 KindId arriving_kind(const Content& content, const Value& section);

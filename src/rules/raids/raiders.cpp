@@ -2,22 +2,22 @@
 
 #include "edge.hpp"
 
-#include <croft/rules/combat.hpp>
-#include <croft/rules/equipping.hpp>
+#include <croft/rules/defence.hpp>
+#include <croft/work/by_walk.hpp>
 
 namespace croft {
 namespace {
 
 /// In cells.
 constexpr int raider_sight = 16;
-constexpr int alarm_range = 14;
-constexpr int weapon_range = 30;
 constexpr int door_range = 10;
 /// In ticks. Raiders set out over the first, so as not to ask for all their routes at once.
 constexpr int mustering = 120;
 constexpr int raises_alarm_every = 40;
 constexpr int waits_if_foiled = 200;
 constexpr int crushed_after = 25;
+/// One that is leaving has this long to break out, beside twice the time of its walk. It then slips away.
+constexpr int breaks_out_within = 2000;
 /// Of a unit that is worth stealing.
 constexpr int least_loot = 2;
 
@@ -32,6 +32,7 @@ struct Raider {
     Tick next_alarm = 0;
     Cell cell;
     Tick came_at = 0; ///< to that cell
+    Tick gone_by = 0; ///< 0 until it turns to leave
 
     void fields(auto& visit) {
         visit("barrier", barrier);
@@ -39,6 +40,7 @@ struct Raider {
         visit("next_alarm", next_alarm);
         visit("cell", cell);
         visit("came_at", came_at);
+        visit("gone_by", gone_by);
     }
 };
 
@@ -59,7 +61,7 @@ public:
                                           }),
           doors_(things_, [](const Kind& kind) { return kind.cover.barrier == Barrier::door && kind.health > 0; }),
           barriers_(things_, [](const Kind& kind) { return kind.cover.barrier != Barrier::none && kind.health > 0; }),
-          weapons_(setup.state<Equipping>("weapons", setup, "weapon", "arm", 1, false)),
+          weapons_(setup.needed<Weapons>()), defence_(setup.needed<Defence>()),
           raiders_(setup.component<Raider>("raiders")), router_(world_.navigator()) {
         raiders_.allow_late_snapshots();
         time_ = &world_.clocks().add(
@@ -72,11 +74,6 @@ public:
                            [this](ThingId raider, Router&) {
                                return Job{.steps = {{.action = action_, .place = {things_.cell(raider), true}}}};
                            }});
-        combat_.on_threat([this](ThingId attacker, ThingId target, bool struck) {
-            if (struck && combat_.is_enemy(target, attacker) && can_answer(target)) {
-                defend(target, attacker);
-            }
-        });
         setup.on_change([this](const Change& change) { follow(change); });
         setup.explain_thing([this](ThingId thing) { return explain(thing); });
     }
@@ -97,50 +94,69 @@ private:
         }
     }
 
-    bool can_answer(ThingId pawn) const {
-        return things_.kind(pawn).works && !combat_.is_fighting(pawn) && !work_.is_controlled(pawn);
+    /// One that has no way out fights on until its time is up.
+    bool is_leaving(ThingId pawn, const Raider& raider) const {
+        const Kind& kind = things_.kind(pawn);
+        const bool is_laden = kind.carries > 0 && things_.units_held(pawn) >= kind.carries;
+        const bool is_hurt = std::int64_t{things_.health(pawn)} * 100 <
+                             std::int64_t{kind.health} * raiding_[things_.kind_id(pawn).index]->flees_at;
+        return raider.gone_by > 0 || !time_->running(pawn) || (raider.exit && (is_laden || is_hurt));
     }
 
-    void defend(ThingId pawn, ThingId enemy) {
-        Job job = weapons_.plan_near(pawn, weapon_range);
-        job.steps.push_back(combat_.fight(enemy));
-        work_.assign(pawn, std::move(job));
-    }
-
-    /// The badly wounded fight only when they are struck.
-    void raise_alarm(ThingId raider) {
-        const auto would_come = [&](ThingId pawn) {
-            return combat_.is_enemy(raider, pawn) && combat_.can_reach(pawn, raider) && can_answer(pawn) &&
-                   things_.health(pawn) > things_.kind(pawn).health / 3;
+    /// The nearest that it can walk to, or else that it could break through to.
+    std::optional<Cell> find_exit(ThingId raider) const {
+        const Cell from = things_.cell(raider);
+        const Way way = things_.way(raider);
+        const auto nearest_by = [&](Way by) {
+            return edge_cell(world_.size(), from, [&](Cell cell) {
+                return world_.map().open(cell, way) && world_.navigator().reachable(from, {cell}, by);
+            });
         };
-        for (const ThingId pawn :
-             combat_.enemies_of(raider).nearest_few(things_.cell(raider), alarm_range, 4, would_come)) {
-            defend(pawn, raider);
-        }
+        return nearest_by(way).or_else([&] { return nearest_by(Way::breacher); });
     }
 
-    bool is_leaving(ThingId raider) const {
-        const Kind& kind = things_.kind(raider);
-        return !time_->running(raider) ||
-               std::int64_t{things_.health(raider)} * 100 <
-                   std::int64_t{kind.health} * raiding_[things_.kind_id(raider).index]->flees_at;
+    void turn_to_leave(ThingId pawn, Raider& raider) {
+        raider.barrier = {};
+        raider.came_at = world_.tick();
+        raider.exit = find_exit(pawn);
+        const Cell from = things_.cell(pawn);
+        const Cell exit = raider.exit.value_or(from);
+        const Distance walk =
+            ByWalk(world_.navigator(), router_, from, things_.way(pawn)).length_to(exit).value_or(octile(from, exit));
+        raider.gone_by =
+            world_.tick() + breaks_out_within + 2 * walk / straight_length * things_.kind(pawn).ticks_per_cell;
+    }
+
+    void raise_alarm(ThingId pawn, Raider& raider) {
+        raider.next_alarm = world_.tick() + raises_alarm_every;
+        const bool is_breaking = is_in_reach(pawn, raider.barrier);
+        defence_.raise_alarm(pawn, things_.cell(pawn));
+        if (is_breaking) {
+            defence_.raise_alarm(pawn, goal_at(world_, pawn, raider.barrier).cell);
+        }
     }
 
     Outcome take_turn(const Turn& turn) {
         const bool first = raiders_.find(turn.pawn) == nullptr;
         Raider& raider = raiders_[turn.pawn];
         if (first) {
-            raider.exit = edge_cell(world_.size(), things_.cell(turn.pawn), [&](Cell cell) {
-                return world_.map().open(cell, things_.way(turn.pawn)) && could_break_to(turn.pawn, cell);
-            });
+            raider.exit = find_exit(turn.pawn);
             return Outcome::working(1 + world_.dice(turn.pawn, 9).below(mustering));
         }
-        const bool leaves = raider.exit && is_leaving(turn.pawn);
-        if (!leaves && world_.tick() >= raider.next_alarm) {
-            raider.next_alarm = world_.tick() + raises_alarm_every;
-            raise_alarm(turn.pawn);
+        const bool leaves = is_leaving(turn.pawn, raider);
+        if (leaves && raider.gone_by == 0) {
+            turn_to_leave(turn.pawn, raider);
         }
-        const auto press_on = [&] { return leaves ? leave(turn, *raider.exit) : attack(turn); };
+        if (leaves && (!raider.exit || world_.tick() >= raider.gone_by)) {
+            // It gets away with nothing.
+            things_.spill(turn.pawn);
+            things_.destroy(turn.pawn, "fled");
+            return Outcome::done();
+        }
+        if (!leaves && world_.tick() >= raider.next_alarm) {
+            raise_alarm(turn.pawn, raider);
+        }
+        const auto press_on = [&] { return leaves ? leave(turn, raider) : attack(turn); };
         Outcome outcome = is_at_barrier(turn, raider) ? combat_.engage(turn, raider.barrier) : press_on();
         // Whatever came of that, the raid goes on.
         if (outcome.is_done() || outcome.status == Outcome::Status::failed) {
@@ -150,14 +166,16 @@ private:
         return outcome;
     }
 
+    bool is_in_reach(ThingId raider, ThingId barrier) const {
+        return things_.alive(barrier) &&
+               world_.map().reaches(things_.cell(raider), goal_at(world_, raider, barrier).cell, things_.way(raider));
+    }
+
     /// A way that is choked with others is no open way: one that is stuck in the crush sets about the wall beside it.
     /// One that has begun on a wall finishes it, unless an enemy is upon it.
     bool is_at_barrier(const Turn& turn, Raider& raider) {
         const Cell cell = things_.cell(turn.pawn);
-        const auto in_reach = [&](ThingId barrier) {
-            return things_.alive(barrier) &&
-                   world_.map().reaches(cell, goal_at(world_, turn.pawn, barrier).cell, things_.way(turn.pawn));
-        };
+        const auto in_reach = [&](ThingId barrier) { return is_in_reach(turn.pawn, barrier); };
         if (std::exchange(raider.cell, cell) != cell || turn.there) {
             raider.came_at = world_.tick();
         } else if (world_.tick() - raider.came_at >= crushed_after && !in_reach(raider.barrier)) {
@@ -182,7 +200,7 @@ private:
             return !things_.content().are_friends(things_.owner(raider), things_.owner(item));
         };
         if (const ThingId loot =
-                room > 0 ? nearest_reachable(world_, raider, loot_, raider_sight, is_loot) : ThingId{}) {
+                room > 0 ? nearest_on_foot(world_, router_, raider, loot_, raider_sight, is_loot) : ThingId{}) {
             const Goal goal{things_.cell(loot), true};
             if (!goal.met_at(things_.cell(raider), world_.map(), things_.way(raider))) {
                 return combat_.approach(turn, goal);
@@ -198,15 +216,19 @@ private:
             prize = loot_.nearest(things_.cell(raider), 2 * max_map_side,
                                   [&](ThingId item) { return is_loot(item) && within_means(item); });
         }
-        if (!prize || (things_.units_held(raider) > 0 && raiders_[raider].exit)) {
+        if (!prize) {
+            // With nothing left to come for it leaves, or if it is shut in, waits for its time.
+            if (!raiders_[raider].exit) {
+                return Outcome::working(waits_if_foiled);
+            }
             time_->stop(raider);
-            return Outcome::working(prize ? 1 : waits_if_foiled);
+            return Outcome::working();
         }
         return advance(turn, {things_.cell(prize), true});
     }
 
     /// One that is cornered fights.
-    Outcome leave(const Turn& turn, Cell exit) {
+    Outcome leave(const Turn& turn, Raider& raider) {
         const Cell at = things_.cell(turn.pawn);
         if (!world_.size().area().grown(-1).contains(at)) {
             for (const ThingId item : things_.cargo(turn.pawn)) {
@@ -218,11 +240,12 @@ private:
         if (const ThingId enemy = work_.is_barred(turn.pawn) ? combat_.nearest_enemy(turn.pawn, 2) : ThingId{}) {
             return combat_.engage(turn, enemy);
         }
-        if (!world_.map().open(exit, things_.way(turn.pawn)) || !could_break_to(turn.pawn, exit)) {
-            raiders_.erase(turn.pawn);
-            return Outcome::done();
+        // If its way has been shut, there may be another.
+        if ((!things_.alive(raider.barrier) || !could_break_to(turn.pawn, raider.exit.value_or(at))) &&
+            !world_.navigator().reachable(at, {raider.exit.value_or(at)}, things_.way(turn.pawn))) {
+            raider.exit = find_exit(turn.pawn);
         }
-        return advance(turn, {exit});
+        return raider.exit ? advance(turn, {*raider.exit}) : Outcome::done();
     }
 
     Outcome advance(const Turn& turn, Goal goal) {
@@ -231,6 +254,10 @@ private:
         }
         ThingId& barrier = raiders_[turn.pawn].barrier;
         if (!things_.alive(barrier) || !combat_.can_reach(turn.pawn, barrier)) {
+            // No route can be found between an edit of the map and the end of the tick.
+            if (!world_.map().edits().empty()) {
+                return Outcome::working();
+            }
             barrier = choose_barrier(turn.pawn, goal.cell);
         }
         return barrier ? combat_.engage(turn, barrier) : Outcome::working(waits_if_foiled);
@@ -279,8 +306,8 @@ private:
                     work_.job(thing)->heading.cell == things_.cell(raider->barrier)
                 ? concat(", and breaking ", things_.describe(raider->barrier), " as there is no open way")
                 : "";
-        return concat(raider->exit && is_leaving(thing) ? concat("it is making off by ", *raider->exit)
-                                                        : "it is after colonists and their goods",
+        return concat(raider->exit && is_leaving(thing, *raider) ? concat("it is making off by ", *raider->exit)
+                                                                 : "it is after colonists and their goods",
                       breaking);
     }
 
@@ -293,7 +320,8 @@ private:
     KindSet loot_;
     KindSet doors_;
     KindSet barriers_;
-    Equipping& weapons_;
+    Weapons& weapons_;
+    Defence& defence_;
     Pool<Raider>& raiders_;
     Timer* time_ = nullptr;
     ActionId action_;

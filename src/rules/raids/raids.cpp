@@ -35,22 +35,44 @@ public:
     void fields(Visitor& visit) { visit("next_raid", next_raid_); }
 
 private:
-    /// It comes for whoever is nearest to a random place, in numbers that suit their faction's wealth.
+    /// It comes for whoever is nearest to a random place, of those whom it could get to.
     void raid() {
         const Content& content = world_.content();
         const FactionId raiders = content[kind_].faction;
         const Cell from = somewhere(world_.size(), random_);
+        WaysIn ways_in(world_, kind_, raiders);
         const ThingId victim = people_.nearest(from, 2 * max_map_side, [&](ThingId pawn) {
-            return raiders == things_.owner(pawn) || !content.are_friends(raiders, things_.owner(pawn));
+            return (raiders == things_.owner(pawn) || !content.are_friends(raiders, things_.owner(pawn))) &&
+                   ways_in.lead_to(things_.cell(pawn), Way::breacher);
         });
         if (!victim) {
             return;
         }
-        const auto count = [&] {
-            const auto acting = world_.acting_for(things_.owner(victim));
-            return static_cast<int>(std::min<std::int64_t>(1 + wealth(world_) / wealth_each_, most_));
-        };
-        arrive(world_, {kind_, count(), raiders, Way::breacher}, from, victim);
+        const std::int64_t count = 1 + wealth_in_reach(things_.owner(victim), ways_in) / wealth_each_;
+        arrive(world_, {kind_, static_cast<int>(std::min<std::int64_t>(count, most_)), raiders, Way::breacher}, from,
+               victim);
+    }
+
+    /// A faction's wealth, less what lies where no raider could get.
+    std::int64_t wealth_in_reach(FactionId faction, WaysIn& ways_in) const {
+        const auto acting = world_.acting_for(faction);
+        std::int64_t total = wealth(world_);
+        const KindSet valued(things_, "worth");
+        for (const KindId kind : valued.kinds()) {
+            const std::int64_t worth = world_.content()[kind].key("worth")->integer(0, INT64_MAX);
+            things_.each_cell_of(kind, [&](Cell cell) {
+                if (ways_in.lead_to(cell, Way::breacher)) {
+                    return;
+                }
+                things_.find_at(cell, kind, [&](ThingId thing) {
+                    if (things_.owner(thing) == faction) {
+                        total -= worth * things_.count(thing);
+                    }
+                    return false;
+                });
+            });
+        }
+        return total;
     }
 
     World& world_;

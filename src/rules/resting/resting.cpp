@@ -2,17 +2,19 @@
 #include <croft/rules/creatures.hpp>
 #include <croft/rules/hands.hpp>
 #include <croft/rules/resting.hpp>
+#include <croft/work/by_walk.hpp>
 
 namespace croft {
 namespace {
 
-constexpr Distance farthest_bed = 150 * straight_length;
+/// In cells, by the walk.
+constexpr int farthest_bed = 150;
 
 } // namespace
 
 Resting::Resting(Setup& setup)
-    : world_(setup.world()), things_(world_.things()), beds_(KindSet::flagged(things_, "bed")),
-      space_(world_.work().add_space("beds")),
+    : world_(setup.world()), things_(world_.things()), alarm_(Alarm::shared(setup)),
+      beds_(KindSet::flagged(things_, "bed")), space_(world_.work().add_space("beds")),
       free_beds_(world_.work().add_board("beds", Offers::where(std::bind_front(&Resting::has_free_bed, this),
                                                                [this] { return !beds_.any_on_map(); }))) {
     action_ = world_.work().add_action(
@@ -23,6 +25,7 @@ Resting::Resting(Setup& setup)
                  return concat("rest ", step.claim.space ? "in the bed" : "on the ground", " at ", step.place.cell);
              },
          .looks_every = round});
+    alarm_.wakes_from(action_);
     world_.work().add_impulse({[](const Kind& kind) { return kind.works; },
                                [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
     add_healing(setup);
@@ -57,15 +60,17 @@ Job Resting::job_at(Cell cell, bool bed) const {
 }
 
 std::optional<Job> Resting::plan(ThingId pawn, Router& router) const {
-    if (!is_called(pawn)) {
+    if (!is_called(pawn) || alarm_.keeps_up(pawn)) {
         return std::nullopt;
     }
     const Cell from = things_.cell(pawn);
     const Shelf* shelf = free_beds_.shelf(world_.work().zone_of(pawn), 0);
-    if (shelf == nullptr || !shelf->cells.nearest<Walk>(from, farthest_bed)) {
+    if (shelf == nullptr) {
         return job_at(from, false);
     }
-    return job_at(router.nearest(from, things_.way(pawn), Shelves(*shelf)).value(), true);
+    const auto bed =
+        ByWalk(world_.navigator(), router, from, things_.way(pawn)).best(Shelves(*shelf), {.range = farthest_bed});
+    return job_at(bed.value_or(from), bed.has_value());
 }
 
 Outcome Resting::rest(const Turn& turn) {
@@ -90,7 +95,7 @@ Rule resting_rule() {
             .keys = {.thing = {"bed"}},
             .content = built_in_content("resting"),
             .install = [](Setup& setup) { setup.part<Resting>(setup); },
-            .after = {"hands"}};
+            .after = {"hands", "combat"}};
 }
 
 } // namespace croft
