@@ -68,7 +68,7 @@ void Block::list_portals(std::span<const Portal> portals, std::span<const int> g
     }
     patches_.shrink_to_fit();
     std::uint16_t first = 0;
-    for (Patch& patch : patches_) {
+    for (BlockPatch& patch : patches_) {
         patch.first_portal = first;
         patch.width = static_cast<std::uint16_t>(padded_count(patch.count));
         first += patch.count;
@@ -87,7 +87,7 @@ void Block::list_portals(std::span<const Portal> portals, std::span<const int> g
     }
 }
 
-void Block::add_rows(Patch& patch, int inner_nodes) {
+void Block::add_rows(BlockPatch& patch, int inner_nodes) {
     patch.first_cost = static_cast<std::uint32_t>(costs_.size());
     patch.row_length = static_cast<std::uint16_t>(patch.width + padded_count(inner_nodes));
     costs_.resize(costs_.size() + std::size_t{patch.count} * patch.row_length, coarse_far);
@@ -173,7 +173,7 @@ std::uint16_t& Block::node_at(Home home) {
 }
 
 /// `homes` has those of its portals, and then those of the crossings within it.
-void Block::find_costs(Patch& patch, std::span<const Homes> homes) {
+void Block::find_costs(BlockPatch& patch, std::span<const Homes> homes) {
     if (patch.count == 1) {
         // No route passes through a dead end.
         homes = homes.first(1);
@@ -198,7 +198,7 @@ void Block::find_costs(Patch& patch, std::span<const Homes> homes) {
     const std::size_t length = patch.row_length;
     std::vector<Coarse> table(length * length, coarse_far);
     for (const Home home : all) {
-        const Patch& theirs = parts_[home.part]->patches_[home.id.patch];
+        const BlockPatch& theirs = parts_[home.part]->patches_[home.id.patch];
         const Coarse* their_row = parts_[home.part]->row(theirs, home.id.portal);
         const std::uint16_t* nodes = nodes_of(home.part, theirs);
         Coarse* our_row = &table[node_at(home) * length];

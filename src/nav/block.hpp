@@ -46,7 +46,7 @@ struct alignas(4) Portal {
 ///
 /// Its nodes are its portals and then, from `width` on, the crossings between the block's parts. Each portal has a row
 /// of costs, to every node. Its cost to itself is not 0, as that walk would serve no route.
-struct Patch {
+struct BlockPatch {
     std::uint32_t first_cost = 0;
     std::uint16_t first_portal = 0;
     std::uint16_t first_home = 0;
@@ -78,10 +78,10 @@ public:
     int tier() const { return tier_; }
     int portal_count() const { return static_cast<int>(in_order_.size()); }
     bool has_links() const { return first_link_ < portal_count(); }
-    std::span<const Patch> patches() const { return patches_; }
+    std::span<const BlockPatch> patches() const { return patches_; }
     /// Like a row, they may be read up to its width.
-    const Portal* portals(const Patch& patch) const { return &portals_[patch.first_portal]; }
-    const Coarse* row(const Patch& patch, int portal) const {
+    const Portal* portals(const BlockPatch& patch) const { return &portals_[patch.first_portal]; }
+    const Coarse* row(const BlockPatch& patch, int portal) const {
         return &costs_[patch.first_cost + portal * patch.row_length];
     }
 
@@ -94,11 +94,11 @@ public:
 
     const Parts& parts() const { return parts_; }
     /// For each portal of a part's patch, the node that it is here. They too may be read up to its width.
-    const std::uint16_t* nodes_of(int part, const Patch& theirs) const {
+    const std::uint16_t* nodes_of(int part, const BlockPatch& theirs) const {
         return &nodes_[first_node_[part] + theirs.first_portal];
     }
     /// A portal has one, and a crossing between parts has two.
-    const std::array<Home, 2>& homes(const Patch& patch, int node) const {
+    const std::array<Home, 2>& homes(const BlockPatch& patch, int node) const {
         return homes_[patch.first_home + node - (node < patch.width ? 0 : patch.width - patch.count)];
     }
 
@@ -116,13 +116,13 @@ protected:
     /// each, which is the same for those that are joined.
     void list_portals(std::span<const Portal> portals, std::span<const int> groups);
     /// Makes room for the rows of the next patch, all `coarse_far`.
-    void add_rows(Patch& patch, int inner_nodes);
-    Coarse* row_to_fill(const Patch& patch, int portal) {
+    void add_rows(BlockPatch& patch, int inner_nodes);
+    Coarse* row_to_fill(const BlockPatch& patch, int portal) {
         return &costs_[patch.first_cost + portal * patch.row_length];
     }
     const Portal& portal(PortalId id) const { return portals(patches_[id.patch])[id.portal]; }
 
-    std::vector<Patch> patches_;
+    std::vector<BlockPatch> patches_;
     std::vector<PortalId> in_order_; ///< as they were listed
     int first_link_ = 0;             ///< in that order
 
@@ -132,7 +132,7 @@ private:
     std::uint16_t& node_at(Home home);
     std::vector<Homes> pair_inner_crossings() const;
     std::vector<Home> outer_portals() const;
-    void find_costs(Patch& patch, std::span<const Homes> homes);
+    void find_costs(BlockPatch& patch, std::span<const Homes> homes);
 
     int tier_ = 0;
     std::vector<Portal> portals_;

@@ -21,7 +21,7 @@ public:
     /// A patch that the search has come to.
     struct Visit {
         const Block* block = nullptr;
-        Patch patch;
+        BlockPatch patch;
         Cell corner;
         int first = 0;            ///< where its lists begin
         Coarse rank = coarse_far; ///< at which it is queued
@@ -220,10 +220,10 @@ private:
     // In portal_trace.cpp.
     void trace_runs();
     template <int Tier>
-    int trace_any(const Block& block, const Patch& patch, const Coarse* costs, int portal, Coarse cost);
+    int trace_any(const Block& block, const BlockPatch& patch, const Coarse* costs, int portal, Coarse cost);
     template <int Tier>
-    int trace_block(const Block& block, const Patch& patch, const Coarse* costs, int portal, Coarse cost);
-    int trace_tile(const Tile& tile, const Patch& patch, const Coarse* costs, int portal, Coarse cost);
+    int trace_block(const Block& block, const BlockPatch& patch, const Coarse* costs, int portal, Coarse cost);
+    int trace_tile(const Tile& tile, const BlockPatch& patch, const Coarse* costs, int portal, Coarse cost);
     PackedRun* room_for_a_tile();
 
     const Navigator& navigator_;

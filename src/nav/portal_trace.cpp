@@ -74,7 +74,7 @@ void PortalSearch::trace_runs() {
 
 /// For a block of this tier or a lower one.
 template <int Tier>
-int PortalSearch::trace_any(const Block& block, const Patch& patch, const Coarse* costs, int portal, Coarse cost) {
+int PortalSearch::trace_any(const Block& block, const BlockPatch& patch, const Coarse* costs, int portal, Coarse cost) {
     if constexpr (Tier > 0) {
         if (block.tier() < Tier) {
             return trace_any<Tier - 1>(block, patch, costs, portal, cost);
@@ -84,7 +84,8 @@ int PortalSearch::trace_any(const Block& block, const Patch& patch, const Coarse
 }
 
 template <int Tier>
-int PortalSearch::trace_block(const Block& block, const Patch& patch, const Coarse* costs, int portal, Coarse cost) {
+int PortalSearch::trace_block(const Block& block, const BlockPatch& patch, const Coarse* costs, int portal,
+                              Coarse cost) {
     if constexpr (Tier == 0) {
         return trace_tile(static_cast<const Tile&>(block), patch, costs, portal, cost);
     } else {
@@ -105,7 +106,7 @@ int PortalSearch::trace_block(const Block& block, const Patch& patch, const Coar
         }
         for (Block::Home home = block.homes(patch, portal)[0];;) {
             const Block& part = *block.parts()[home.part];
-            const Patch& theirs = part.patches()[home.id.patch];
+            const BlockPatch& theirs = part.patches()[home.id.patch];
             const std::uint16_t* node_of = block.nodes_of(home.part, theirs);
             gather_row(in_part, own, node_of, theirs.width);
             const int node = node_of[trace_block<Tier - 1>(part, theirs, in_part, home.id.portal, cost)];
@@ -119,7 +120,7 @@ int PortalSearch::trace_block(const Block& block, const Patch& patch, const Coar
     }
 }
 
-int PortalSearch::trace_tile(const Tile& tile, const Patch& patch, const Coarse* costs, int portal, Coarse cost) {
+int PortalSearch::trace_tile(const Tile& tile, const BlockPatch& patch, const Coarse* costs, int portal, Coarse cost) {
     const int before = Fitting(costs, tile.row(patch, portal), patch.width, cost).first;
     traced_range_.take_in(tile.cost_range());
     PackedRun* end = tile.walk_between(patch, portal, before, room_for_a_tile());

@@ -132,11 +132,11 @@ Tile::Tile(Pattern pattern) : pattern_(std::move(pattern)) {
     if (patches_.empty()) {
         return;
     }
-    fields_.resize(std::ranges::max(patches_, {}, &Patch::count).count);
+    fields_.resize(std::ranges::max(patches_, {}, &BlockPatch::count).count);
     run_vectorised([this] { sweep_to_portals(); });
     if (cost_range_.is_even()) {
         walks_.resize(portal_count() * fields_.size());
-        for (const Patch& patch : patches_) {
+        for (const BlockPatch& patch : patches_) {
             pack_walks(patch);
         }
     }
@@ -172,7 +172,7 @@ void Tile::find_portals() {
         ++number;
     });
     list_portals(found, regions);
-    for (Patch& patch : patches_) {
+    for (BlockPatch& patch : patches_) {
         add_rows(patch, 0);
     }
 }
@@ -183,16 +183,17 @@ void Tile::sweep_to_portals() {
     const auto fields = static_cast<int>(fields_.size());
     for (int first = 0; first < fields; first += Sweep::lanes) {
         const auto each_source = [&](auto use) {
-            for (const Patch& patch : patches_) {
+            for (const BlockPatch& patch : patches_) {
                 for (int lane = 0; lane < std::min(Sweep::lanes, patch.count - first); ++lane) {
                     use(patch, portals(patch)[first + lane], lane);
                 }
             }
         };
         sweep.clear();
-        each_source([&](const Patch&, Portal source, int lane) { sweep.add_source(in_chunk(source.offset()), lane); });
+        each_source(
+            [&](const BlockPatch&, Portal source, int lane) { sweep.add_source(in_chunk(source.offset()), lane); });
         sweep.settle();
-        each_source([&](const Patch& patch, Portal source, int lane) {
+        each_source([&](const BlockPatch& patch, Portal source, int lane) {
             Coarse* costs = row_to_fill(patch, first + lane);
             for (int i = 0; i < patch.count; ++i) {
                 const Portal other = portals(patch)[i];
@@ -210,7 +211,7 @@ void Tile::sweep_to_portals() {
     }
 }
 
-void Tile::pack_walks(const Patch& patch) {
+void Tile::pack_walks(const BlockPatch& patch) {
     static_assert(std::endian::native == std::endian::little, "a word's lowest byte is taken to be its first");
     for (int from = 0; from < patch.count; ++from) {
         for (int to = from + 1; to < patch.count; ++to) {

@@ -34,7 +34,7 @@ public:
     std::optional<std::uint16_t> patch_in(const ChunkMask& region) const;
 
     /// From a cell of the patch to the middle of a portal's crossing.
-    Coarse cost_to(const Patch& patch, int portal, int place) const {
+    Coarse cost_to(const BlockPatch& patch, int portal, int place) const {
         Coarse cost = half_crossing(portals(patch)[portal]);
         follow(patch, portal, place, [&](Direction step, int from, int to) {
             cost +=
@@ -46,12 +46,12 @@ public:
     // These two write the walk to a portal's own cell, and give its end. They need room for `chunk_cells` runs.
 
     /// From a cell of the patch.
-    PackedRun* walk_to(const Patch& patch, int portal, int place, PackedRun* runs) const {
+    PackedRun* walk_to(const BlockPatch& patch, int portal, int place, PackedRun* runs) const {
         follow(patch, portal, place, [&](Direction step, int, int) { *runs++ = PackedRun::of(step); });
         return runs;
     }
     /// From another portal.
-    PackedRun* walk_between(const Patch& patch, int from, int to, PackedRun* runs) const {
+    PackedRun* walk_between(const BlockPatch& patch, int from, int to, PackedRun* runs) const {
         const std::uint64_t ready = walks_.empty() ? 0 : walks_[walk_index(patch, from, to)];
         if (ready == 0) {
             return walk_to(patch, to, in_chunk(portals(patch)[from].offset()), runs);
@@ -68,8 +68,8 @@ private:
 
     void find_portals();
     void sweep_to_portals();
-    void pack_walks(const Patch& patch);
-    std::size_t walk_index(const Patch& patch, int from, int to) const {
+    void pack_walks(const BlockPatch& patch);
+    std::size_t walk_index(const BlockPatch& patch, int from, int to) const {
         return static_cast<std::size_t>(patch.first_portal + from) * fields_.size() + to;
     }
     Coarse half_crossing(Portal portal) const {
@@ -78,7 +78,7 @@ private:
                (is_link(portal.step) ? pattern_.link_cost(place, portal.step) : pattern_.costs[place]);
     }
 
-    [[gnu::always_inline]] void follow(const Patch& patch, int portal, int place, auto use) const {
+    [[gnu::always_inline]] void follow(const BlockPatch& patch, int portal, int place, auto use) const {
         // What each direction adds to a place, a byte each, as a shift is quicker than a table in memory.
         constexpr std::uint64_t strides = 0xf1'f0'ef'ff'0f'10'11'01;
         const Field& field = fields_[portal];
