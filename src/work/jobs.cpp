@@ -154,7 +154,7 @@ void Jobs::perform(Worker& worker) {
     const int stride = static_cast<int>(std::min<std::size_t>(1 + crowd_.size() / 512, 16));
     const Things::Acting acting(things_, worker.profile ? faction_of(worker.way) : FactionId{});
     const Outcome outcome = registry_.actions[step.action.index].perform(
-        {worker.thing, step, progress, effort, worker.job.pace, heading, there, stride});
+        {worker.thing, step, progress, effort, worker.job.pace, heading, there, stride, now_});
     if (!std::exchange(worker.performing, false)) {
         return;
     }

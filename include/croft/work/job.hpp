@@ -123,25 +123,40 @@ struct Turn {
     Goal heading{};
     bool there{};   ///< false only for an action that `looks_every`
     int stride = 1; ///< the most ticks of labour that `labour_on` books at once: more in a great colony
+    Tick now = 0;
 
     Cell cell() const { return step.place.cell; }
     /// Labours until this step has had `ticks` of labour, and then says that it is done. It is called every few ticks.
     Outcome labour_for(int ticks) const {
         progress += effort;
-        const auto skipped =
-            static_cast<int>(std::clamp<std::int64_t>(std::int64_t{ticks - progress - 1} * 100 / pace, 0, 15));
-        const bool finished = progress >= ticks;
-        progress += skipped * pace / 100;
-        return finished ? Outcome::done() : Outcome::working(1 + skipped);
+        if (progress >= ticks) {
+            return Outcome::done();
+        }
+        const int until_next = ticks_to_do(ticks - progress, 16);
+        progress += effort_in_next(until_next - 1);
+        return Outcome::working(until_next);
     }
     /// Labours on something that keeps its own progress, until that is `total`. It books each stride after that has
-    /// passed.
+    /// passed, and is done on the same tick whatever the stride.
     Outcome labour_on(int& done, int total) const {
         done += progress > 0 ? progress : effort;
-        const auto ticks =
-            static_cast<int>(std::clamp<std::int64_t>((std::int64_t{total - done} * 100 + pace - 1) / pace, 0, stride));
-        progress = ticks > 1 ? ticks * pace / 100 : 0;
-        return done >= total ? Outcome::done() : Outcome::working(ticks);
+        progress = 0;
+        if (done >= total) {
+            return Outcome::done();
+        }
+        const int ticks = ticks_to_do(total - done, stride);
+        if (ticks > 1) {
+            progress = effort_in_next(ticks);
+        }
+        return Outcome::working(ticks);
+    }
+
+    /// The sum of `effort` over the coming ticks. It is rounded by the world's tick, so no fraction is ever lost.
+    int effort_in_next(int ticks) const { return static_cast<int>((now + ticks) * pace / 100 - now * pace / 100); }
+    /// The fewest coming ticks that are worth this much labour, or `most` if that is less.
+    int ticks_to_do(int labour, int most) const {
+        const Tick end = ((now * pace / 100 + labour) * 100 + pace - 1) / pace;
+        return static_cast<int>(std::min<Tick>(end - now, most));
     }
 };
 
