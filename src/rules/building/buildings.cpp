@@ -5,6 +5,12 @@
 #include <croft/rules/rot.hpp>
 
 namespace croft {
+namespace {
+
+/// How long a building must go unharmed: several blows' time.
+constexpr Tick calm_ticks = 40;
+
+} // namespace
 
 Buildings::Buildings(Setup& setup)
     : world_(setup.world()), things_(world_.things()), stale_materials_(setup.component<int>("materials")),
@@ -57,9 +63,9 @@ Buildings::Buildings(Setup& setup)
         return Result<>{};
     });
     setup.on_change([this](const Change& change) { follow(change); });
-    const auto explain = [this](Cell cell) { return take_down_.why(cell) + repair_.why(cell); };
-    setup.explain_cell(explain);
-    setup.explain_thing([this, explain](ThingId thing) {
+    setup.system(Phase::late, [this] { look_for_calm(); });
+    setup.explain_cell([this](Cell cell) { return explain(cell); });
+    setup.explain_thing([this](ThingId thing) {
         return design(things_.kind_id(thing)) != nullptr ? explain(things_.cell(thing)) : "";
     });
     Uses::add(setup, 4, [this](ThingId, const Use& order) {
@@ -124,10 +130,10 @@ void Buildings::follow(const Change& change) {
     if (design(change.kind) == nullptr) {
         return;
     }
-    if (wounded_at(change.cell)) {
-        wounded_[change.cell] = true;
-    } else {
+    if (!wounded_at(change.cell)) {
         wounded_.erase(change.cell);
+    } else if (!wounded_.contains(change.cell)) {
+        wait_for_calm(change.cell);
     }
     const ThingId marked = marked_at(change.cell);
     if (!marked || things_.cell(marked) != change.cell ||
@@ -136,19 +142,71 @@ void Buildings::follow(const Change& change) {
     }
 }
 
-ChoreDef Buildings::repairing() {
-    const auto mend = [this](const Turn& turn) {
-        const Cell corner = corner_at(turn.cell());
+/// That of the fixture and the floor together.
+int Buildings::health_at(Cell corner) const {
+    int health = 0;
+    for (const Form form : {Form::fixture, Form::floor}) {
+        if (const ThingId building = at(corner, form)) {
+            health += things_.health(building);
+        }
+    }
+    return health;
+}
+
+void Buildings::wait_for_calm(Cell corner) {
+    wounded_[corner] = false;
+    calm_at_[{world_.tick() + calm_ticks, corner}] = health_at(corner);
+    world_.work().touch(corner);
+}
+
+void Buildings::look_for_calm() {
+    while (!calm_at_.empty() && calm_at_.begin()->first.first <= world_.tick()) {
+        const auto look = calm_at_.extract(calm_at_.begin());
+        const Cell corner = look.key().second;
+        if (!awaits_calm(corner)) {
+            continue;
+        }
+        if (health_at(corner) < look.mapped()) {
+            wait_for_calm(corner);
+        } else {
+            wounded_[corner] = true;
+            world_.work().touch(corner);
+        }
+    }
+}
+
+/// The turn's progress is the health that it last left the building with.
+Outcome Buildings::mend(const Turn& turn) {
+    const Cell corner = corner_at(turn.cell());
+    if (health_at(corner) < turn.progress && !awaits_calm(corner)) {
+        wait_for_calm(corner);
+    }
+    // One who was sent by hand stands by. Anyone else loses the job, as it is no longer ordered.
+    if (!awaits_calm(corner)) {
         things_.damage(wounded_at(corner), -turn.effort);
-        return wounded_at(corner) ? Outcome::working() : Outcome::done();
-    };
+    }
+    turn.progress = health_at(corner);
+    return wounded_at(corner) ? Outcome::working() : Outcome::done();
+}
+
+std::string Buildings::explain(Cell cell) const {
+    const Cell corner = corner_at(cell);
+    if (const ThingId wounded = wounded_at(corner); wounded && awaits_calm(corner) && !marked_.contains(corner) &&
+                                                    things_.is_open_to_view(things_.owner(wounded))) {
+        return "it has just been damaged, and is to be repaired once that stops";
+    }
+    return take_down_.why(cell) + repair_.why(cell);
+}
+
+ChoreDef Buildings::repairing() {
     return {
         .name = "repair",
         .priority = 5,
         .dormant = [this] { return wounded_.empty(); },
-        .ordered = [this](Cell cell) { return wounded_.contains(cell) && !marked_.contains(cell); },
+        .ordered =
+            [this](Cell cell) { return wounded_.contains(cell) && wounded_.at(cell) && !marked_.contains(cell); },
         .possible = [this](Cell cell) { return static_cast<bool>(wounded_at(cell)); },
-        .perform = mend,
+        .perform = [this](const Turn& turn) { return mend(turn); },
         .describe = [](Cell cell) { return concat("repair the building at ", cell); },
         .skill = "building",
         .is_for = [this](Cell cell, FactionId faction) { return may_use(faction, things_.owner(wounded_at(cell))); },
@@ -179,6 +237,7 @@ ChoreDef Buildings::taking_down() {
 
 void Buildings::fields(Visitor& visit) {
     wounded_.visit_as("wounded", visit);
+    visit("calm_at", calm_at_);
     marked_.visit_as("marked", visit);
     visit("markers", markers_);
 }

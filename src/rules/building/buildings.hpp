@@ -1,4 +1,7 @@
 // What buildings are made of, and the upkeep of those that stand: repairs, taking down, and what they drop.
+//
+// A building is repaired only once it has gone unharmed for a while, whoever or whatever harms it, so repairs never
+// undo an attack that is going on.
 #pragma once
 
 #include <croft/work/chore.hpp>
@@ -33,6 +36,12 @@ private:
     ThingId marked_at(Cell cell) const;
     void unmark(Cell corner);
     int freshness_of_materials(ThingId building) const;
+    int health_at(Cell corner) const;
+    bool awaits_calm(Cell corner) const { return wounded_.contains(corner) && !wounded_.at(corner); }
+    void wait_for_calm(Cell corner);
+    void look_for_calm();
+    Outcome mend(const Turn& turn);
+    std::string explain(Cell cell) const;
     ChoreDef repairing();
     ChoreDef taking_down();
     void follow(const Change& change);
@@ -40,8 +49,9 @@ private:
     World& world_;
     Things& things_;
     std::vector<std::optional<Design>> designs_;
-    Pool<int>& stale_materials_; ///< their freshness
-    CellMap<bool> wounded_{world_.size()};
+    Pool<int>& stale_materials_;                   ///< their freshness
+    CellMap<bool> wounded_{world_.size()};         ///< whether it has been calm for long enough
+    std::map<std::pair<Tick, Cell>, int> calm_at_; ///< if it still has this health then
     CellMap<ThingId> marked_{world_.size()};
     std::map<Cell, FactionId> markers_; ///< of `marked_`, where that is not the first faction
     Chore repair_;
