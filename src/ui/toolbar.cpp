@@ -353,6 +353,9 @@ void Toolbar::preview(const Tool& tool, Area area) {
     ImGui::TextUnformatted(size.c_str());
     if (answer.cells > 0) {
         show_costs(cells);
+        if (!answer.objection.empty()) {
+            ImGui::TextColored(amber, "%s", concat("Note: ", answer.objection).c_str());
+        }
     } else if (answer.cells == 0 && !answer.objection.empty()) {
         ImGui::TextColored(amber, "%s", concat("Not here: ", answer.objection).c_str());
     }

@@ -100,7 +100,9 @@ public:
         add_preview(Order::verb, &World::type_tag<Order>,
                     [foresee = std::move(foresee)](const Command& command) { return foresee(command.as<Order>()); });
     }
-    // The same two, for an order that is described at run time.
+    /// What `preview` makes of `why_not`, for a whole preview that adds to it.
+    static Preview preview_of(Area area, const std::function<Text(Cell, std::vector<Amount>&)>& why_not);
+    // `preview` and `preview_whole`, for an order that is described at run time.
     void preview(const OrderSchema& schema,
                  std::function<Text(const SchemaRecord&, Cell, std::vector<Amount>& cost)> why_not);
     void preview_whole(const OrderSchema& schema, std::function<Preview(const SchemaRecord&)> foresee);
@@ -150,7 +152,6 @@ private:
     void add_component(const std::string& name, Watcher& values, std::function<void(ThingId, Visitor&)> visit_value);
     void add_order(const OrderSchema& schema, const void* type, std::function<Result<>(const Command&)> handler);
     void add_preview(std::string_view verb, const void* type, std::function<Preview(const Command&)> foresee);
-    static Preview preview_of(Area area, const std::function<Text(Cell, std::vector<Amount>&)>& why_not);
 
     World& world_;
     Registry& registry_;

@@ -100,7 +100,8 @@ struct Event {
 
 /// What an order would do.
 struct Preview {
-    std::string objection{};    ///< why not, of the whole order or else of the first cell that it would pass over
+    /// Why not, of the whole order or else of the first cell that it would pass over; or the harm that it would do.
+    std::string objection{};
     std::vector<Cell> passed{}; ///< the cells of its area that it would pass over
     int cells = 0;              ///< and how many it would not; -1 if its rule does not say
     std::vector<Amount> cost{};

@@ -5,6 +5,7 @@
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/clearing.hpp>
 #include <croft/rules/hands.hpp>
+#include <croft/rules/hearths.hpp>
 #include <croft/rules/rot.hpp>
 
 namespace croft {
@@ -47,7 +48,7 @@ public:
              [](const Step& step) { return concat("get out of the way of a wall, to ", step.place.cell); }});
         setup.order<Build>([this](const Build& order) { return lay_out(order); });
         sites_.allow_late_snapshots();
-        setup.preview<Build>(std::bind_front(&Blueprints::foresee, this));
+        setup.preview_whole<Build>([this](const Build& order) { return preview(order); });
         setup.details([this](ThingId thing, std::vector<Detail>& details) {
             if (sites_.find(thing) != nullptr) {
                 details.push_back({.name = "plan", .text = kind_of(thing).name});
@@ -148,6 +149,40 @@ private:
         }
         return has_room(order, plot) || replaces_wall(order.kind, cell) ? ""
                                                                         : "the cell is blocked, built on or planned";
+    }
+
+    /// What would catch fire if a kind stood on a plot, counting what is planned beside it. Empty if nothing would.
+    std::string fire_risk(KindId kind, Area plot) const {
+        std::string risk = hearths_.fire_risk(kind, plot);
+        things_.each_near(plot, Hearths::reach, [&](ThingId thing) {
+            const Site* site = std::as_const(sites_).find(thing);
+            if (!risk.empty() || site == nullptr || !things_.is_open_to_view(things_.owner(thing))) {
+                return;
+            }
+            const std::string planned = concat("the ", kind_of(thing).name, " planned at ", things_.cell(thing));
+            if (hearths_.kinds().contains(kind) && hearths_.catches_fire(site->kind)) {
+                risk = concat("it would set ", planned, " alight");
+            } else if (hearths_.kinds().contains(site->kind) && hearths_.catches_fire(kind)) {
+                risk = concat(planned, " would set it alight");
+            }
+        });
+        return risk;
+    }
+
+    /// A fire matters more than a cell that is passed over, but it does not stop the order.
+    Preview preview(const Build& order) const {
+        std::string risk;
+        Preview preview = Setup::preview_of(order.area, [&](Cell cell, std::vector<Amount>& cost) {
+            const std::string_view why_not = foresee(order, cell, cost);
+            if (const Area plot = plot_of(order, cell); why_not.empty() && risk.empty() && cell == plot.min) {
+                risk = fire_risk(order.kind, plot);
+            }
+            return why_not;
+        });
+        if (!risk.empty()) {
+            preview.objection = "it would start a fire: " + risk;
+        }
+        return preview;
     }
 
     Demand demand_at(Cell cell) const {
@@ -373,6 +408,7 @@ private:
     Clearing::User user_;
     KindId blueprint_;
     Pool<Site>& sites_;
+    Hearths hearths_{world_};
     std::map<std::pair<Tick, ThingId>, bool> looks_;
     CellGrid<bool> planned_walls_{world_.size()};
     std::map<Cell, KindId> doors_to_come_;    ///< once the walls there are down
