@@ -46,9 +46,10 @@ public:
     int plan_pick_ups(const Shelf& shelf, Cell first, Amount most, const std::function<bool(ThingId, Cell)>& wanted,
                       std::vector<Step>& steps, Way way = {}) const;
 
-    /// From now on, keeps track of where a kind lies unclaimed. The next two know only of such kinds.
+    /// From now on, keeps track of where a kind lies unclaimed. The next three know only of such kinds.
     void track(KindId kind);
-    bool in_supply(KindId kind, ZoneId zone) const { return supplies_.shelf(zone, kind.index) != nullptr; }
+    const Shelf* supply(KindId kind, ZoneId zone) const { return supplies_.shelf(zone, kind.index); }
+    bool in_supply(KindId kind, ZoneId zone) const { return supply(kind, zone) != nullptr; }
     /// Adds steps that fetch a kind that is in supply, from where the trip on to the offer's cell is shortest. Gives
     /// the units.
     int plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const;

@@ -1,7 +1,8 @@
 // Bringing items to whatever needs them, such as a blueprint or a workshop. One trip serves several that are close.
+// `Shortages` says who comes first when there is too little.
 #pragma once
 
-#include <croft/rules/carrying.hpp>
+#include <croft/rules/shortages.hpp>
 
 namespace croft {
 
@@ -11,6 +12,8 @@ struct Demand {
     std::vector<Amount> items{};
     /// Who brings them. If none, the holder's owner does, or anyone if it has no owner.
     FactionId faction{};
+    /// The part of `items` that it needs to go on, if that is not all. Empty if it has nothing to make just now.
+    std::optional<std::vector<Amount>> enough{};
 };
 
 class Deliveries {
@@ -26,30 +29,38 @@ public:
     std::vector<Amount> missing(Cell cell) const;
     /// Whether anything in a zone lacks a kind that nobody is bringing.
     bool lacks(KindId kind, ZoneId zone) const { return work_.board(id_).shelf(zone, kind.index) != nullptr; }
-    /// The kind that is on its way to the holder that has its top left on this cell, if any.
-    KindId coming(Cell cell) const {
-        const Claims::Held* held = work_.claims().find(space_, cell);
-        return held != nullptr ? KindId::at(held->tag) : KindId{};
-    }
+    /// The units of a kind that a holder has, is being brought, or could be brought from a zone, counting up to `most`.
+    int obtainable(ThingId holder, Amount most, ZoneId zone) const;
     /// Empty if nothing is missing.
     std::string why(Cell cell) const;
     /// Gives the units of the pawn's cargo that were taken.
     int hand_over(ThingId pawn, Cell cell, Amount most = {});
 
 private:
+    friend class Shortages;
+
+    bool is_dormant() const { return dormant_ && dormant_(); }
+    void offer(Cell cell, Way way, std::vector<Topic>& topics) const;
+    bool is_owed_by_stalled(ThingId holder, KindId kind) const;
+    std::string_view obstacle(Topic topic, ZoneId zone) const;
     int missing(Cell cell, KindId kind) const;
     Demand lacking_at(Cell cell) const;
     bool is_for(const Demand& demand, FactionId faction) const;
     int unclaimed(ThingId holder, Amount missing) const;
     void each_need_from(Cell cell, Way way, auto&& use) const;
     std::optional<Step> stop_from(Cell cell, Way way, KindId kind, std::span<const Step> earlier) const;
+    Step stop_at(Cell place, ThingId holder, Amount missing) const;
     Job plan(const Offer& offer) const;
+    Job plan_round(const Offer& offer) const;
+    Job plan_transfer(const Offer& offer) const;
     void review(Cell cell);
 
     const Map& map_;
     Things& things_;
     Workforce& work_;
     Carrying& carrying_;
+    Shortages& shortages_;
+    std::function<bool()> dormant_;
     std::function<Demand(Cell)> demand_at_;
     SpaceId space_;
     ActionId deliver_;

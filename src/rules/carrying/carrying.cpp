@@ -1,6 +1,7 @@
 #include <croft/rules/clearing.hpp>
 #include <croft/rules/deliveries.hpp>
 #include <croft/rules/reach.hpp>
+#include <croft/rules/unloading.hpp>
 #include <croft/work/by_walk.hpp>
 
 namespace croft {
@@ -94,10 +95,15 @@ bool Carrying::hand_over(ThingId pawn, Cell cell) {
 }
 
 Rule carrying_rule() {
-    return {.name = "carrying", .install = [](Setup& setup) {
-                setup.part<Reach>(setup);
-                setup.state<Clearing>("clearing", setup, setup.state<Carrying>("carrying", setup));
-            }};
+    return {.name = "carrying",
+            .install =
+                [](Setup& setup) {
+                    setup.part<Reach>(setup);
+                    auto& carrying = setup.state<Carrying>("carrying", setup);
+                    setup.part<Unloading>(setup, carrying, setup.state<Clearing>("clearing", setup, carrying));
+                    setup.state<Shortages>("shortages", setup, carrying);
+                },
+            .gives_way = {.states = {"shortages"}}};
 }
 
 } // namespace croft

@@ -2,6 +2,12 @@
 #include <croft/work/chore.hpp>
 
 namespace croft {
+namespace {
+
+/// A topic is a kind to fetch from the ground, or this much more if it is to come from a stalled holder.
+constexpr Topic from_stalled = max_kinds;
+
+} // namespace
 
 /// Calls `use(place, holder, missing)` for each lack that nobody has claimed and that can be made good from a cell:
 /// that of a holder whose top left it is, or of one that blocks a cell beside it.
@@ -24,8 +30,10 @@ void Deliveries::each_need_from(Cell cell, Way way, auto&& use) const {
 Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
                        std::function<Demand(Cell)> demand_at)
     : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
-      carrying_(setup.needed<Carrying>()), demand_at_(std::move(demand_at)), space_(work_.add_space(name)) {
+      carrying_(setup.needed<Carrying>()), shortages_(setup.needed<Shortages>()), dormant_(std::move(dormant)),
+      demand_at_(std::move(demand_at)), space_(work_.add_space(name)) {
     carrying_.deliveries_.push_back(this);
+    shortages_.add(*this);
     const auto deliver = [this](const Turn& turn) {
         return hand_over(turn.pawn, turn.cell(), turn.step.amount) > 0
                    ? Outcome::done()
@@ -33,26 +41,51 @@ Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std:
     };
     deliver_ = work_.add_action(
         {name, deliver, [this](const Step& step) { return "deliver " + describe_load(things_.content(), step); }});
-    const auto offer = [this](Cell cell, Way way, std::vector<Topic>& topics) {
-        each_need_from(cell, way, [&](Cell, ThingId, Amount missing) {
-            if (!std::ranges::contains(topics, missing.kind.index)) {
-                topics.push_back(missing.kind.index);
-            }
-        });
-    };
     id_ = work_.add_work({
         .name = name,
         .priority = priority,
-        .offers = {.looks_beside = true, .dormant = std::move(dormant), .at_for = offer},
-        .obstacle =
-            [this](Topic kind, ZoneId zone) {
-                return carrying_.in_supply(KindId::at(kind), zone) ? "" : "there is none to spare that can be reached";
-            },
-        .topic_name = [this](Topic kind) { return things_.content().kinds()[kind].name; },
+        .offers = {.looks_beside = true, .dormant = dormant_, .at_for = std::bind_front(&Deliveries::offer, this)},
+        .obstacle = [this](Topic topic, ZoneId zone) { return obstacle(topic, zone); },
+        .topic_name = [this](Topic topic) { return topic < from_stalled ? things_.content().kinds()[topic].name : ""; },
         .able = [](const Kind& kind) { return kind.carries > 0; },
         .plan = [this](const Offer& at) { return plan(at); },
         .review = [this](Cell cell) { review(cell); },
     });
+}
+
+void Deliveries::offer(Cell cell, Way way, std::vector<Topic>& topics) const {
+    const auto add = [&](Topic topic) {
+        if (!std::ranges::contains(topics, topic)) {
+            topics.push_back(topic);
+        }
+    };
+    each_need_from(cell, way, [&](Cell, ThingId holder, Amount missing) {
+        add(missing.kind.index);
+        if (is_owed_by_stalled(holder, missing.kind)) {
+            add(from_stalled + missing.kind.index);
+        }
+    });
+}
+
+/// A grant is good for one trip at a time.
+bool Deliveries::is_owed_by_stalled(ThingId holder, KindId kind) const {
+    return shortages_.granted(holder) == kind && work_.claims().find(space_, things_.cell(holder)) == nullptr;
+}
+
+std::string_view Deliveries::obstacle(Topic topic, ZoneId zone) const {
+    const bool can_be_had = topic < from_stalled ? carrying_.in_supply(KindId::at(topic), zone)
+                                                 : shortages_.can_be_given_up(KindId::at(topic - from_stalled), zone);
+    return can_be_had ? "" : "there is none to spare that can be reached";
+}
+
+int Deliveries::obtainable(ThingId holder, Amount most, ZoneId zone) const {
+    int units = things_.units_held(holder, most.kind);
+    const Claims::Held* coming = work_.claims().find(space_, things_.cell(holder));
+    if (coming != nullptr && coming->tag == most.kind.index) {
+        units += coming->amount;
+    }
+    return units >= most.count ? most.count
+                               : units + shortages_.obtainable(holder, {most.kind, most.count - units}, zone);
 }
 
 /// The demand, less what has arrived.
@@ -88,6 +121,12 @@ int Deliveries::unclaimed(ThingId holder, Amount missing) const {
     return coming->tag == missing.kind.index ? missing.count - coming->amount : 0;
 }
 
+Step Deliveries::stop_at(Cell place, ThingId holder, Amount missing) const {
+    const int units = unclaimed(holder, missing);
+    const Claim claim{space_, pack(things_.cell(holder)), units, missing.count, missing.kind.index};
+    return {deliver_, {place, true}, {}, {missing.kind, units}, claim};
+}
+
 /// A step that brings all that is wanted of a kind, to a holder that none of the earlier ones goes to.
 std::optional<Step> Deliveries::stop_from(Cell cell, Way way, KindId kind, std::span<const Step> earlier) const {
     std::optional<Step> stop;
@@ -95,14 +134,44 @@ std::optional<Step> Deliveries::stop_from(Cell cell, Way way, KindId kind, std::
         const std::uint64_t key = pack(things_.cell(holder));
         if (!stop && missing.kind == kind &&
             std::ranges::none_of(earlier, [&](const Step& step) { return step.claim.key == key; })) {
-            const int units = unclaimed(holder, missing);
-            stop = {deliver_, {place, true}, {}, {kind, units}, {space_, key, units, missing.count, kind.index}};
+            stop = stop_at(place, holder, missing);
         }
     });
     return stop;
 }
 
 Job Deliveries::plan(const Offer& offer) const {
+    if (offer.shelf.topic >= from_stalled) {
+        return plan_transfer(offer);
+    }
+    const auto kind = KindId::at(offer.shelf.topic);
+    const Step stop = stop_from(offer.cell, offer.way, kind, {}).value();
+    // One that is being served is served to the end.
+    if (work_.claims().find(space_, stop.claim.key) == nullptr) {
+        if (const auto first = shortages_.comes_before(demand_at_(stop.place.cell).holder, stop.amount, offer)) {
+            const Shelf& shelf = *work_.board(first->deliveries->id_).shelf(offer.shelf.zone, kind.index);
+            return first->deliveries->plan_round({offer.pawn, first->cell, shelf, offer.router, offer.way});
+        }
+    }
+    return plan_round(offer);
+}
+
+Job Deliveries::plan_transfer(const Offer& offer) const {
+    const auto kind = KindId::at(offer.shelf.topic - from_stalled);
+    Step stop;
+    each_need_from(offer.cell, offer.way, [&](Cell place, ThingId holder, Amount missing) {
+        if (missing.kind == kind && is_owed_by_stalled(holder, kind)) {
+            stop = stop_at(place, holder, missing);
+        }
+    });
+    const Step take =
+        shortages_.take_from_stalled(offer, {kind, std::min(stop.amount.count, things_.kind(offer.pawn).carries)});
+    stop.amount.count = stop.claim.amount = take.amount.count;
+    return {.steps = {take, stop}, .uses_hands = true};
+}
+
+/// Fetches one load, for the offer's holder and those near it.
+Job Deliveries::plan_round(const Offer& offer) const {
     const auto kind = KindId::at(offer.shelf.topic);
     const int capacity = things_.kind(offer.pawn).carries;
     std::vector<Step> stops;
@@ -131,7 +200,7 @@ Job Deliveries::plan(const Offer& offer) const {
 
 void Deliveries::review(Cell cell) {
     while (const Claims::Held* coming = work_.claims().find(space_, cell)) {
-        if (coming->amount <= missing(cell, KindId::at(coming->tag))) {
+        if (coming->tag == Shortages::giving_up || coming->amount <= missing(cell, KindId::at(coming->tag))) {
             return;
         }
         work_.abort(coming->pawns.back(), "its load was no longer needed");
@@ -161,8 +230,9 @@ std::string Deliveries::why(Cell cell) const {
     for (const Amount amount : demand.items) {
         const Cell corner = things_.cell(demand.holder);
         const Things::Acting acting(things_, demand.faction ? demand.faction : things_.owner(demand.holder));
+        const Topic topic = amount.kind.index + (is_owed_by_stalled(demand.holder, amount.kind) ? from_stalled : 0);
         const std::string state = unclaimed(demand.holder, amount) > 0
-                                      ? "but " + work_.why_waiting(id_, {corner, true}, amount.kind.index)
+                                      ? "but " + work_.why_waiting(id_, {corner, true}, topic)
                                       : work_.why_claimed(space_, pack(corner));
         text += concat(text.empty() ? "" : "; ", "it needs ", amount.count, " ", things_.content()[amount.kind].name,
                        ", ", state);

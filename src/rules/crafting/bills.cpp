@@ -48,27 +48,87 @@ void Workshops::cancel(Area area) {
 }
 
 /// How many more times a bill wants its recipe followed, leaving out what this workshop has under way.
-int Workshops::times_wanted(const Bill& bill, ThingId building, FactionId faction) const {
+int Workshops::times_wanted(const Bill& bill, Cell corner, FactionId faction) {
+    const ThingId building = building_at(corner);
     const Recipe& recipe = recipes_[bill.recipe];
     const Amount product = recipe.makes[0];
     if (!bill.keeps) {
         // What is cooked counts only once it is safely off the fire.
         return bill.count - (recipe.labour == 0 ? things_.units_held(building, product.kind) / product.count : 0);
     }
-    const auto coming = under_way_.find({faction, product.kind});
-    const std::int64_t short_by =
-        bill.count - things_.usable_units(product.kind, faction) - (coming != under_way_.end() ? coming->second : 0);
+    const std::int64_t short_by = bill.count - reach_.units_from(product.kind, faction, things_.area(building)) -
+                                  under_way(product.kind, corner, faction);
     return static_cast<int>(std::clamp<std::int64_t>((short_by + product.count - 1) / product.count, 0, most_cooking));
 }
 
-void Workshops::count_under_way(const Workshop& shop, int sign) {
-    if (shop.batch > 0) {
+/// The zone in which a workshop's products count. It depends on the map alone, as the building may have gone.
+ZoneId Workshops::zone_at(Cell corner, FactionId faction) const {
+    const auto crews = world_.work().crews();
+    const auto way = std::ranges::find(crews, faction, [](Way each) { return faction_of(each); });
+    if (way == crews.end()) {
+        return {};
+    }
+    const Zones& zones = world_.navigator().zones();
+    ZoneId zone = zones.zone(corner, *way);
+    for (const Cell side : sides) {
+        if (!zone) {
+            zone = zones.zone(corner + side, *way);
+        }
+    }
+    return zone;
+}
+
+std::int64_t Workshops::under_way(KindId product, Cell corner, FactionId faction) {
+    if (!under_way_ || crews_counted_ != world_.work().crews().size()) {
+        under_way_.emplace();
+        crews_counted_ = world_.work().crews().size();
+        shops_.each([this](Cell cell, const Workshop& shop) { count_under_way(cell, shop, 1); });
+    }
+    return (*under_way_)[{faction, zone_at(corner, faction), product}];
+}
+
+void Workshops::count_under_way(Cell corner, const Workshop& shop, int sign) {
+    if (under_way_ && shop.batch > shop.unsupplied) {
         const Amount product = recipes_[shop.recipe].makes[0];
-        under_way_[{shop.faction, product.kind}] += sign * shop.batch * product.count;
+        (*under_way_)[{shop.faction, zone_at(corner, shop.faction), product.kind}] +=
+            std::int64_t{sign} * (shop.batch - shop.unsupplied) * product.count;
     }
 }
 
-/// The first bill that can be supplied, or else the first that is wanted. One that is begun is stayed with.
+/// A bill that can be supplied comes before one that cannot. Among equals it stays with the one that it follows, or
+/// else takes the first.
+void Workshops::choose_batch(Cell corner, Workshop& shop) {
+    const ThingId building = building_at(corner);
+    const auto before = std::pair(shop.recipe, std::exchange(shop.batch, 0));
+    Workshop chosen{.recipe = shop.recipe};
+    std::optional<std::pair<bool, bool>> best;
+    for (const Bill& bill : shop.bills) {
+        const Recipe& recipe = recipes_[bill.recipe];
+        if (!suits(recipe, building)) {
+            continue;
+        }
+        const bool is_current = before.second > 0 && bill.recipe == before.first;
+        // Labour that is begun is not thrown away because the stock has been made up meanwhile.
+        const int times = is_current && shop.labour > 0 ? 1 : times_wanted(bill, corner, shop.faction);
+        if (times <= 0) {
+            continue;
+        }
+        const int batch = recipe.labour > 0 ? 1 : std::min(times, most_cooking);
+        const int supplied = times_supplied(recipe, batch, building, shop.faction);
+        if (const std::pair merit(supplied > 0, is_current); !best || merit > *best) {
+            best = merit;
+            chosen = {.recipe = bill.recipe, .batch = batch, .unsupplied = batch - supplied};
+        }
+    }
+    shop.recipe = chosen.recipe;
+    shop.batch = chosen.batch;
+    shop.unsupplied = chosen.unsupplied;
+    if (before != std::pair(shop.recipe, shop.batch)) {
+        shop.labour = 0;
+        world_.work().touch(corner);
+    }
+}
+
 void Workshops::choose(Cell cell) {
     if (!shops_.contains(cell)) {
         return;
@@ -76,7 +136,7 @@ void Workshops::choose(Cell cell) {
     Workshop& shop = shops_.at(cell);
     const ThingId building = building_at(cell);
     const bool planned = static_cast<bool>(things_.at(cell, Form::site));
-    count_under_way(shop, -1);
+    count_under_way(cell, shop, -1);
     // A workshop that has changed hands drops its bills, and its new owner empties it.
     if (building && !planned && !may_use(shop.faction, things_.owner(building))) {
         shop.bills.clear();
@@ -89,29 +149,12 @@ void Workshops::choose(Cell cell) {
     if (dropped > 0 && fuel_.is_needed_by(building)) {
         world_.work().touch(cell);
     }
-    const auto before = std::pair(shop.recipe, std::exchange(shop.batch, 0));
-    int best = 0;
-    for (const Bill& bill : shop.bills) {
-        const Recipe& recipe = recipes_[bill.recipe];
-        const int times = suits(recipe, building) ? times_wanted(bill, building, shop.faction) : 0;
-        const int merit = can_be_supplied(recipe.items, building, shop.faction)
-                              ? 2 + static_cast<int>(before.second > 0 && bill.recipe == before.first)
-                              : 1;
-        if (times > 0 && merit > best) {
-            best = merit;
-            shop.recipe = bill.recipe;
-            shop.batch = recipe.labour > 0 ? 1 : std::min(times, most_cooking);
-        }
-    }
-    count_under_way(shop, 1);
-    if (before != std::pair(shop.recipe, shop.batch)) {
-        shop.labour = 0;
-        world_.work().touch(cell);
-    }
+    choose_batch(cell, shop);
+    count_under_way(cell, shop, 1);
     if (wants_fuel(cell)) {
         fuel_.choose(building, [&](KindId kind) {
             const Amount one_more{kind, things_.units_held(building, kind) + 1};
-            return can_be_supplied({&one_more, 1}, building, shop.faction);
+            return times_supplied({&one_more, 1}, 1, building, shop.faction) > 0;
         });
     }
     if (shop.bills.empty() && (!building || things_.cell(building) != cell || things_.held_by(building).empty())) {
@@ -119,27 +162,33 @@ void Workshops::choose(Cell cell) {
     }
 }
 
-bool Workshops::can_be_supplied(std::span<const Amount> items, ThingId building, FactionId faction) const {
-    const auto has_all_in = [&](ZoneId zone) {
-        return zone && std::ranges::all_of(items, [&](Amount item) {
-                   return things_.units_held(building, item.kind) >= item.count ||
-                          carrying_.in_supply(item.kind, zone) ||
-                          deliveries_.coming(things_.cell(building)) == item.kind;
-               });
-    };
-    if (!building) {
-        return false;
-    }
+/// How many times over the items can be had, up to `most`.
+int Workshops::times_supplied(std::span<const Amount> items, int most, ThingId building, FactionId faction) const {
     // One that blocks its cells is worked from beside them.
     const Area around = things_.area(building).grown(things_.kind(building).cover.barrier == Barrier::none ? 0 : 1);
-    bool supplied = false;
+    int best = 0;
+    ZoneId asked;
     for (const Way way : world_.work().crews()) {
-        if (faction_of(way) == faction) {
-            around.each(
-                [&](Cell cell) { supplied = supplied || has_all_in(world_.navigator().zones().zone(cell, way)); });
+        if (faction_of(way) != faction) {
+            continue;
         }
+        around.each([&](Cell cell) {
+            const ZoneId zone = world_.navigator().zones().zone(cell, way);
+            if (!zone || best == most || std::exchange(asked, zone) == zone) {
+                return;
+            }
+            int times = most;
+            for (const Amount item : items) {
+                times = deliveries_.obtainable(building, {item.kind, times * item.count}, zone) / item.count;
+            }
+            best = std::max(best, times);
+        });
     }
-    return supplied;
+    return best;
+}
+
+int Workshops::times_supplied(const Recipe& recipe, int most, ThingId building, FactionId faction) const {
+    return times_supplied(needs_of(recipe, building), most, building, faction);
 }
 
 void Workshops::tick_off(Workshop& shop, std::uint32_t recipe, int times) {

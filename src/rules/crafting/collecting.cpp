@@ -1,8 +1,6 @@
 // Taking products, and whatever else a workshop does not want, out of it.
 #include "workshops.hpp"
 
-#include <croft/core/spiral.hpp>
-
 namespace croft {
 
 /// What a workshop holds beyond what it wants: each stack, and how many of its units.
@@ -57,30 +55,11 @@ ChoreDef Workshops::collecting() {
             .extend =
                 [this](Cell corner, Job& job) {
                     job.uses_hands = true;
-                    job.steps.push_back(
-                        carrying_.put_down(spot_near(job.steps[0].place.cell, shops_.at(corner).faction)));
+                    const Way way = way_for(Way::colonist, shops_.at(corner).faction);
+                    job.steps.push_back(carrying_.put_down(unloading_.spot_near(job.steps[0].place.cell, way)));
                 },
             .is_for = std::bind_front(&Workshops::is_for, this),
             .corner = std::bind_front(&Workshops::corner_at, this)};
-}
-
-/// Somewhere to put products: out of the reach of any hearth, if there is room for that.
-Cell Workshops::spot_near(Cell place, FactionId faction) const {
-    const Way way = way_for(Way::colonist, faction);
-    const auto* side = std::ranges::find_if(sides, [&](Cell to) { return world_.map().open(place + to, way); });
-    const Cell cell = world_.map().open(place, way) || side == sides.end() ? place : place + *side;
-    Cell best = cell;
-    spiral(cell, world_.size().area(), 4, [&](Cell at) {
-        if (clearing_.is_reserved(at) || things_.at(at, Form::fixture) ||
-            !walk_straight(world_.map(), way, cell, at, any_cost, nullptr)) {
-            return true;
-        }
-        best = at;
-        bool hot = false;
-        things_.each_near(at, 1, [&](ThingId thing) { hot = hot || things_.kind(thing).keys.flag("hearth"); });
-        return hot;
-    });
-    return best;
 }
 
 } // namespace croft

@@ -1,6 +1,17 @@
 #include "fuel.hpp"
 
 namespace croft {
+namespace {
+
+void add_units(std::vector<Amount>& amounts, KindId kind, int units) {
+    if (const auto same = std::ranges::find(amounts, kind, &Amount::kind); same != amounts.end()) {
+        same->count += units;
+    } else if (units > 0) {
+        amounts.push_back({kind, units});
+    }
+}
+
+} // namespace
 
 Fuel::Fuel(Setup& setup)
     : things_(setup.world().things()), work_(setup.world().work()), carrying_(setup.needed<Carrying>()) {
@@ -66,20 +77,20 @@ void Fuel::burn(ThingId shop, std::span<const Amount> ingredients, int ticks) {
 }
 
 std::vector<Amount> Fuel::added_to(std::vector<Amount> ingredients, ThingId shop) const {
-    const auto add = [&](KindId kind, int units) {
-        if (const auto same = std::ranges::find(ingredients, kind, &Amount::kind); same != ingredients.end()) {
-            same->count += units;
-        } else if (units > 0) {
-            ingredients.push_back({kind, units});
-        }
-    };
     int room = burner(shop).holds;
     for (const detail::ItemTicks item : burner(shop).items) {
         const int kept = std::min(unburnt(shop, item.kind, ingredients), room);
-        add(item.kind, kept);
+        add_units(ingredients, item.kind, kept);
         room -= kept;
     }
-    add(burner(shop).items[fire(shop).sent_for].kind, room);
+    add_units(ingredients, burner(shop).items[fire(shop).sent_for].kind, room);
+    return ingredients;
+}
+
+std::vector<Amount> Fuel::least_added_to(std::vector<Amount> ingredients, ThingId shop) const {
+    if (ticks_left(shop, ingredients) == 0) {
+        add_units(ingredients, burner(shop).items[fire(shop).sent_for].kind, 1);
+    }
     return ingredients;
 }
 

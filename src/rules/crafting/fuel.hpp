@@ -25,6 +25,8 @@ public:
     void burn(ThingId shop, std::span<const Amount> ingredients, int ticks);
     /// All that it wants to be holding: the ingredients, the fuel that it has, and enough more to fill it.
     std::vector<Amount> added_to(std::vector<Amount> ingredients, ThingId shop) const;
+    /// What it needs to labour at all: the ingredients, and one unit more if it is out of fuel.
+    std::vector<Amount> least_added_to(std::vector<Amount> ingredients, ThingId shop) const;
     /// Settles which kind it sends for: the same as before while that can be had, or else the first that can.
     void choose(ThingId shop, const std::function<bool(KindId)>& can_be_had);
 

@@ -8,10 +8,15 @@ namespace croft {
 
 Workshops::Workshops(Setup& setup, const Cooking& cooking)
     : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
-      clearing_(setup.needed<Clearing>()), recipes_(read_recipes(world_.content(), cooking)), fuel_(setup),
+      unloading_(setup.needed<Unloading>()), reach_(setup.needed<Reach>()),
+      recipes_(read_recipes(world_.content(), cooking)), fuel_(setup),
       deliveries_(
           setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }),
       craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
+    for (const Recipe& recipe : recipes_) {
+        reach_.count(recipe.makes[0].kind);
+    }
+    setup.on_edit([this](Map::Edit) { under_way_.reset(); });
     setup.order<Craft>([this](const Craft& order) { return add_bill(order); });
     setup.order<Cancel>([this](const Cancel& order) {
         cancel(order.area);
@@ -46,8 +51,28 @@ std::string Workshops::explain(Cell cell) const {
     if (is_out_of_fuel(cell)) {
         text += "; it has no fuel";
     }
-    for (const std::string& more : {deliveries_.why(cell), craft_.why(cell), collect_.why(cell)}) {
+    for (const std::string& more :
+         {deliveries_.why(cell), craft_.why(cell), collect_.why(cell), lacks_of_other_bills(cell)}) {
         text += more.empty() ? "" : "; " + more;
+    }
+    return text;
+}
+
+/// For the orders that it is not following, the items of which too few can be had.
+std::string Workshops::lacks_of_other_bills(Cell corner) const {
+    const Workshop* shop = busy_at(corner);
+    if (shop == nullptr) {
+        return "";
+    }
+    std::string text;
+    for (const Bill& bill : shop->bills) {
+        const Recipe& recipe = recipes_[bill.recipe];
+        for (const Amount item : recipe.items) {
+            if (bill.recipe != shop->recipe && times_supplied({&item, 1}, 1, building_at(corner), shop->faction) == 0) {
+                text += concat(text.empty() ? "" : "; ", recipe.name, " takes ", item.count, " ",
+                               world_.content()[item.kind].name, ", and there is not enough that can be reached");
+            }
+        }
     }
     return text;
 }
@@ -85,7 +110,7 @@ Rule crafting_rule() {
                                   {.path = "recipe.*.cooks", .needs_all = "recipe.*", .with_key = "cook"}}},
             .content = built_in_content("crafting"),
             .install = install,
-            .after = {"hands"},
+            .after = {"hands", "combat", "resting", "fire"},
             .gives_way = {.thing_keys = {"fuel"}, .states = {"fuel"}}};
 }
 

@@ -43,17 +43,29 @@ std::vector<Amount> Workshops::ingredients_at(Cell corner) const {
     return items;
 }
 
+/// What it must hold to follow a recipe once.
+std::vector<Amount> Workshops::needs_of(const Recipe& recipe, ThingId building) const {
+    return recipe.labour > 0 && fuel_.is_needed_by(building) ? fuel_.least_added_to(recipe.items, building)
+                                                             : recipe.items;
+}
+
 Demand Workshops::demand_at(Cell cell) const {
     const Cell corner = corner_at(cell);
-    if (wants_fuel(corner)) {
-        const ThingId building = building_at(corner);
-        return {building, fuel_.added_to(ingredients_at(corner), building), shops_.at(corner).faction};
-    }
     const Workshop* shop = busy_at(corner);
-    if (shop == nullptr) {
+    const bool burns = wants_fuel(corner);
+    if (shop == nullptr && !burns) {
         return {};
     }
-    return {building_at(cell), ingredients_at(corner), shop->faction};
+    Demand demand{building_at(burns ? corner : cell), ingredients_at(corner), shops_.at(corner).faction};
+    if (burns) {
+        demand.items = fuel_.added_to(demand.items, demand.holder);
+    }
+    if (shop == nullptr) {
+        demand.enough.emplace();
+    } else if (demand.holder && (burns || shop->batch > 1)) {
+        demand.enough = needs_of(recipes_[shop->recipe], demand.holder);
+    }
+    return demand;
 }
 
 void Workshops::fields(Visitor& visit) {
@@ -67,13 +79,13 @@ void Workshops::fields(Visitor& visit) {
         require(recipe < recipes_.size(), "a workshop follows no known recipe");
     };
     if (visit.loading()) {
-        under_way_.clear();
+        under_way_.reset();
         shops_.each([&](Cell, Workshop& shop) {
             renumber(shop.recipe);
             std::ranges::for_each(shop.bills, renumber, &Bill::recipe);
             require(shop.batch <= most_cooking, "a workshop's batch is too large");
             require(shop.faction.index < world_.content().factions().size(), "a workshop has no such faction");
-            count_under_way(shop, 1);
+            require(shop.unsupplied >= 0 && shop.unsupplied <= most_cooking, "a workshop lacks more than a batch");
         });
     }
 }

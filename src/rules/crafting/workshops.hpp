@@ -5,9 +5,10 @@
 #include "fuel.hpp"
 #include "recipes.hpp"
 
-#include <croft/rules/clearing.hpp>
 #include <croft/rules/crafting.hpp>
 #include <croft/rules/deliveries.hpp>
+#include <croft/rules/reach.hpp>
+#include <croft/rules/unloading.hpp>
 #include <croft/work/chore.hpp>
 
 namespace croft {
@@ -27,7 +28,8 @@ struct Bill {
 struct Workshop {
     std::vector<Bill> bills; ///< no two for one recipe
     std::uint32_t recipe = 0;
-    int batch = 0; ///< how many times over it wants the recipe's items now; 0 if it is idle
+    int batch = 0;      ///< how many times over it wants the recipe's items now; 0 if it is idle
+    int unsupplied = 0; ///< how many of those times there are no items for
     int labour = 0;
     FactionId faction = first_faction; ///< whose bills they are
 
@@ -35,6 +37,7 @@ struct Workshop {
         visit("bills", bills);
         visit("recipe", recipe);
         visit("batch", batch);
+        visit("unsupplied", unsupplied);
         visit("labour", labour);
         visit("faction", faction);
     }
@@ -44,6 +47,8 @@ class Workshops {
 public:
     Workshops(Setup& setup, const Cooking& cooking);
 
+    const CellMap<Workshop>& all() const { return shops_; }
+    std::span<const Recipe> recipes() const { return recipes_; }
     void fields(Visitor& visit);
 
 private:
@@ -60,16 +65,21 @@ private:
     bool wants_fuel(Cell corner) const;
     bool is_out_of_fuel(Cell corner) const;
     std::vector<Amount> ingredients_at(Cell corner) const;
+    std::vector<Amount> needs_of(const Recipe& recipe, ThingId building) const;
     Demand demand_at(Cell cell) const;
 
     // bills.cpp
     bool suits(const Recipe& recipe, ThingId building) const;
     Result<> add_bill(const Craft& order);
     void cancel(Area area);
-    int times_wanted(const Bill& bill, ThingId building, FactionId faction) const;
-    void count_under_way(const Workshop& shop, int sign);
+    int times_wanted(const Bill& bill, Cell corner, FactionId faction);
+    ZoneId zone_at(Cell corner, FactionId faction) const;
+    std::int64_t under_way(KindId product, Cell corner, FactionId faction);
+    void count_under_way(Cell corner, const Workshop& shop, int sign);
     void choose(Cell cell);
-    bool can_be_supplied(std::span<const Amount> items, ThingId building, FactionId faction) const;
+    void choose_batch(Cell corner, Workshop& shop);
+    int times_supplied(std::span<const Amount> items, int most, ThingId building, FactionId faction) const;
+    int times_supplied(const Recipe& recipe, int most, ThingId building, FactionId faction) const;
     static void tick_off(Workshop& shop, std::uint32_t recipe, int times);
 
     // labour.cpp
@@ -82,19 +92,23 @@ private:
     // collecting.cpp
     std::vector<std::pair<ThingId, int>> surplus_at(Cell cell) const;
     ChoreDef collecting();
-    Cell spot_near(Cell place, FactionId faction) const;
 
     // rule.cpp
     std::string explain(Cell cell) const;
+    std::string lacks_of_other_bills(Cell corner) const;
 
     World& world_;
     Things& things_;
     Carrying& carrying_;
-    const Clearing& clearing_;
+    const Unloading& unloading_;
+    Reach& reach_;
     std::vector<Recipe> recipes_;
     Fuel fuel_;
     CellMap<Workshop> shops_{world_.size()};
-    std::map<std::pair<FactionId, KindId>, std::int64_t> under_way_; ///< units of each product, over all workshops
+    /// The units of each product that a zone's workshops are making and have the items for. It is derived, and is
+    /// worked out when first asked for after the zones or the crews may have changed.
+    std::optional<std::map<std::tuple<FactionId, ZoneId, KindId>, std::int64_t>> under_way_;
+    std::size_t crews_counted_ = 0;
     Deliveries deliveries_;
     Chore craft_;
     Chore collect_;
