@@ -8,6 +8,8 @@ namespace {
 /// How many candidates are compared round one place, and how many of those may each cost a search.
 constexpr std::size_t most_compared = 48;
 constexpr int most_searches = 4;
+/// A candidate is searched for only if it could save this much.
+constexpr Distance worth_a_search = 2 * straight_length;
 /// A fetch that is this close to the shortest possible is not worth improving.
 constexpr Distance small_detour = 6 * straight_length;
 constexpr Cost cost_per_length = cell_cost / straight_length;
@@ -106,7 +108,7 @@ public:
                     winner_ = cell;
                     least_ = at_best;
                 }
-            } else if (searches-- > 0) {
+            } else if (at_best + worth_a_search < least_ && searches-- > 0) {
                 measure(cell, at_best);
             }
         }
@@ -198,12 +200,17 @@ std::optional<Cell> ByWalk::best(const Shelves& shelves, const Wish<Cell>& wish)
         const Distance farthest = std::min(contest.longest_trip(), length_of(wish.range));
         const std::vector<Cell> close = cells_round(*shelf, from_, farthest);
         // If the closest are behind a wall, there may be others that are nearer by the walk.
-        if (contest.enter(close) && close.size() > std::size_t{most_searches}) {
-            const Shelves one(*shelf);
-            if (const std::optional<Cell> found = router_.nearest(from_, way_, Eligible(one, from_, wish))) {
-                contest.enter(found);
-                contest.enter(cells_round(*shelf, *found, length_of(wish.most_bonus)), 1);
-            }
+        if (!contest.enter(close) || close.size() <= std::size_t{most_searches}) {
+            continue;
+        }
+        const Shelves one(*shelf);
+        const std::optional<Cell> found =
+            one.contains(*nearest) ? nearest : router_.nearest(from_, way_, Eligible(one, from_, wish));
+        if (found && found != nearest) {
+            contest.enter(found);
+        }
+        if (found && !std::ranges::contains(close, *found)) {
+            contest.enter(cells_round(*shelf, *found, length_of(wish.most_bonus)));
         }
     }
     return contest.winner();

@@ -1,5 +1,7 @@
 #include "matching.hpp"
 
+#include <croft/work/by_walk.hpp>
+
 #include <unordered_set>
 
 namespace croft::detail {
@@ -11,6 +13,8 @@ constexpr std::size_t batch = 256;
 constexpr std::size_t first_round = 8;
 constexpr std::size_t last_round = 64;
 constexpr Distance far_off = 32 * straight_length;
+/// Work that is close as the crow flies is far off too, if the walk to it is over this many cells.
+constexpr int long_way_round = 48;
 /// A long search for work counts as this many thoughts; and as more in calling idlers, so that a breach in a wall calls
 /// them gradually.
 constexpr std::size_t long_search = 8;
@@ -26,12 +30,37 @@ std::size_t thinking_budget(std::size_t creatures) {
     return 512 + creatures / 32;
 }
 
+/// The idlers that have not been picked yet.
+class Unpicked final : public Targets {
+public:
+    explicit Unpicked(const Shelves& idlers) : idlers_(idlers) {}
+
+    void pick(Cell cell) { picked_.insert(pack(cell)); }
+    std::optional<Cell> nearest(Cell from) const override {
+        return idlers_.nearest(from, any_distance, [this](Cell cell) { return !picked_.contains(pack(cell)); });
+    }
+    bool contains(Cell cell) const override { return idlers_.contains(cell) && !picked_.contains(pack(cell)); }
+    ChunkMask in_chunk_at(Cell corner) const override {
+        ChunkMask found;
+        idlers_.in_chunk_at(corner).each([&](int place) {
+            if (!picked_.contains(pack(corner + chunk_offset(place)))) {
+                found.add(place);
+            }
+        });
+        return found;
+    }
+
+private:
+    const Shelves& idlers_;
+    std::unordered_set<std::uint64_t> picked_;
+};
+
 } // namespace
 
 Matching::Matching(const WorkRegistry& registry, Boards& boards, Workers& workers, Jobs& jobs,
                    const Navigator& navigator, const Crowd& crowd, const Things& things)
     : registry_(registry), boards_(boards), workers_(workers), jobs_(jobs), navigator_(navigator), crowd_(crowd),
-      things_(things) {}
+      things_(things), router_to_idlers_(navigator) {}
 
 bool Matching::has_open_urge(const Worker& worker) const {
     if (!worker.profile || worker.profile->urges.empty()) {
@@ -61,6 +90,12 @@ Shelves Matching::takers_of(WorkId work, std::span<const Shelf* const> idlers) c
         }
     }
     return takers;
+}
+
+/// Those who are thinking are on no board. In a small colony it costs little to suppose that one is near.
+bool Matching::may_have_another_near(WorkId work, ZoneId zone, Cell cell) const {
+    return std::cmp_less_equal(workers_.working_count(), batch) ||
+           takers_of(work, workers_.idlers().shelves(zone)).nearest(cell, far_off, [](Cell) { return true; });
 }
 
 std::optional<Job> Matching::plan(const Worker& worker, int thread, FarWork far_work) {
@@ -109,13 +144,17 @@ std::optional<Job> Matching::plan_work(const Worker& worker, std::span<const std
         }
     }
     Router& router = routers_[thread];
-    const auto cell = walk_straight(navigator_.map(), worker.way, from, *closest, any_cost, nullptr)
-                          ? closest
-                          : router.nearest(from, worker.way, *open);
+    const bool is_straight = walk_straight(navigator_.map(), worker.way, from, *closest, any_cost, nullptr);
+    const auto cell = is_straight ? closest : router.nearest(from, worker.way, *open);
     if (!cell) {
         return std::nullopt;
     }
     const auto [work, shelf] = open->shelf_at(*cell);
+    if (!is_straight && far_work == FarWork::leave_to_nearer && octile(from, *cell) <= far_off &&
+        may_have_another_near(work, zone, *cell) &&
+        !ByWalk(navigator_, router, from, worker.way).is_within(*cell, long_way_round)) {
+        return std::nullopt;
+    }
     Job job = registry_.works[work.index].plan({worker.thing, *cell, *shelf, router, worker.way});
     job.work = work;
     return job;
@@ -207,10 +246,14 @@ void Matching::pick_idlers_in(ZoneId zone, std::size_t most, std::vector<std::ui
         }
         return;
     }
-    std::unordered_set<std::uint64_t> taken;
+    if (tasks.empty()) {
+        return;
+    }
+    const Way way = workers_[crowd_.at(takers.cells(1).front()).index].way;
+    Unpicked unpicked(takers);
     for (const Cell task : tasks.cells(most)) {
-        if (const auto cell = takers.nearest(task, any_distance, [&](Cell at) { return !taken.contains(pack(at)); })) {
-            taken.insert(pack(*cell));
+        if (const auto cell = router_to_idlers_.nearest(task, way, unpicked)) {
+            unpicked.pick(*cell);
             picked.push_back(crowd_.at(*cell).index);
         }
     }

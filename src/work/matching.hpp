@@ -28,6 +28,7 @@ private:
 
     std::vector<const Shelf*> idlers_in(ZoneId zone) const;
     Shelves takers_of(WorkId work, std::span<const Shelf* const> idlers) const;
+    bool may_have_another_near(WorkId work, ZoneId zone, Cell cell) const;
     void pick_idlers_in(ZoneId zone, std::size_t most, std::vector<std::uint32_t>& picked) const;
     std::optional<Job> plan(const Worker& worker, int thread, FarWork far_work);
     std::optional<Job> plan_work(const Worker& worker, std::span<const std::vector<WorkId>> tiers, int thread,
@@ -46,6 +47,7 @@ private:
     const Things& things_;
     Distance horizon_ = any_distance; ///< worked out for each batch of plans
     bool any_started_ = false;
+    mutable Router router_to_idlers_;
     // Working memory, by thread.
     std::vector<Router> routers_;
     std::vector<std::vector<OpenWork>> tiers_;

@@ -18,13 +18,40 @@ TEST(Needs, ThirtyHungryPawnsShareTwentySevenMeals) {
     EXPECT_EQ(colony.figure("jobs", "aborted"), 0);
 }
 
-TEST(Needs, CookedAndFreshComeBeforeNear) {
-    Colony colony(with_only("needs", R"(map.size = [40, 1]
+/// Says whether the food that is named "best" is the first that a colonist at [0, 0] eats.
+bool eats_the_best_of(std::string_view rules, std::string_view food) {
+    Colony colony(with_only(rules, concat(R"(map.size = [80, 1]
         thing.colonist.hunger = { lasts = 400, endures = 9000 }
-        spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "meat", at = [1, 0] }, { kind = "meal", at = [2, 0], rot = 90 },
-                 { kind = "meal", at = [39, 0], name = "fresh" }])"));
-    ASSERT_TRUE(colony.run_until([&] { return colony.count("meal") + colony.count("meat") == 2; }, 800));
-    EXPECT_FALSE(colony.named("fresh"));
+        spawn = [{ kind = "colonist", at = [0, 0] }, )",
+                                          food, "]")));
+    colony.run(1);
+    const auto left = [&] { return colony.count("meal") + colony.count("meat"); };
+    const std::int64_t before = left();
+    return colony.run_until([&] { return left() < before; }, 900) && !colony.named("best");
+}
+
+TEST(Needs, CookedAndWholesomeComeBeforeNear) {
+    for (const char* rules : {"needs moods", "needs disease"}) {
+        EXPECT_TRUE(eats_the_best_of(rules, R"({ kind = "meat", at = [1, 0] }, { kind = "meal", at = [2, 0], rot = 90 },
+                                               { kind = "meal", at = [39, 0], name = "best" })"));
+    }
+}
+
+TEST(Needs, TheOldestWholesomeFoodGoesFirstUnlessItIsFarOff) {
+    EXPECT_TRUE(
+        eats_the_best_of("needs moods", R"({ kind = "meal", at = [1, 0] }, { kind = "meal", at = [2, 0], rot = 30 },
+                                                   { kind = "meal", at = [12, 0], rot = 70, name = "best" })"));
+    EXPECT_TRUE(eats_the_best_of("needs moods", R"({ kind = "meal", at = [1, 0], name = "best" },
+                                                   { kind = "meal", at = [79, 0], rot = 70 })"));
+}
+
+TEST(Needs, TheOldestFoodIsCookedFirst) {
+    Colony colony(quiet(R"(map.size = [12, 5]
+        spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "campfire", at = [10, 3] }, { kind = "meat", at = [1, 0], name = "fresh" },
+                 { kind = "meat", at = [0, 4], rot = 60 }]
+        order = [{ do = "craft", at = [10, 3], recipe = "roast", count = 1 }])"));
+    ASSERT_TRUE(colony.run_until([&] { return colony.count("meal") > 0; }, 2000));
+    EXPECT_TRUE(colony.named("fresh"));
 }
 
 TEST(Needs, APawnStarvesWithoutASearchIfTheFoodIsSealedOff) {

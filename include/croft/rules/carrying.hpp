@@ -1,11 +1,16 @@
 // What every job that moves items is made of: finding supplies, picking up and putting down.
 #pragma once
 
+#include <croft/rules/rot.hpp>
+#include <croft/things/kind_set.hpp>
 #include <croft/world/setup.hpp>
 
 namespace croft {
 
 class Deliveries;
+
+/// Food that has less `freshness` than this is spoiled.
+inline constexpr int spoiled_below = wholly_fresh / 5;
 
 /// Passes cells that no step goes to yet, and that are not round the far side of a wall.
 struct NewAndNear {
@@ -50,8 +55,8 @@ public:
     void track(KindId kind);
     const Shelf* supply(KindId kind, ZoneId zone) const { return supplies_.shelf(zone, kind.index); }
     bool in_supply(KindId kind, ZoneId zone) const { return supply(kind, zone) != nullptr; }
-    /// Adds steps that fetch a kind that is in supply, from where the trip on to the offer's cell is shortest. Gives
-    /// the units.
+    /// Adds steps that fetch a kind that is in supply, from where the trip on to the offer's cell is shortest. Of food,
+    /// the oldest that is not spoiled is worth a little more. Gives the units.
     int plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const;
 
     /// Gives whatever awaits deliveries on a cell what it needs of a pawn's cargo. Says whether that was anything.
@@ -61,6 +66,8 @@ public:
 
 private:
     friend class Deliveries;
+    int worth_of_using_up(ThingId item) const;
+    ThingId first_to_use_up(Cell cell, KindId kind, FactionId faction) const;
     void offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) const;
 
     const World& world_;
@@ -68,6 +75,7 @@ private:
     Things& things_;
     Workforce& work_;
     std::vector<KindId> tracked_; ///< sorted
+    KindSet edible_;
     const Board& supplies_;
     ActionId pick_up_;
     ActionId put_down_;

@@ -6,8 +6,8 @@
 
 namespace croft {
 
-/// Marks the land animals that are in an area now. With `keep`, it stands: the animal nearest the middle is marked
-/// whenever the colony has less meat than that.
+/// Marks the land animals that are in an area now. With `keep`, it stands: the animal nearest the middle, of those
+/// that can be reached, is marked whenever the colony has less meat than that within reach.
 struct Hunt {
     static constexpr std::string_view verb = "hunt";
     static constexpr Button button{"Hunt the animals that are here; or, with a stock to keep, whenever meat is short",

@@ -7,11 +7,13 @@
 #include <croft/rules/carrying.hpp>
 #include <croft/rules/creatures.hpp>
 #include <croft/rules/moods.hpp>
+#include <croft/rules/reach.hpp>
 #include <croft/rules/skills.hpp>
 
 namespace croft {
 
-/// A hungry colonist claims as much as it needs of the best food near it, and eats it where it lies.
+/// A hungry colonist claims as much as it needs of the best food near it, and eats it where it lies. Of what is
+/// wholesome, the oldest is best.
 class Eating {
 public:
     explicit Eating(Setup& setup);
@@ -20,9 +22,13 @@ public:
     Need& hunger() { return hunger_; }
     /// `note` is told just before the food is used up.
     void on_eat(std::function<void(ThingId pawn, ThingId food)> note) { notes_.push_back(std::move(note)); }
+    /// Food that `harms` is eaten only if nothing wholesome is near. It is asked on several threads, as a plan is.
+    void shun(std::function<bool(ThingId food)> harms) { harms_.push_back(std::move(harms)); }
     bool is_spoiled(ThingId food) const;
-    /// How long the food that a faction may eat would feed its people, as it is.
+    /// How long the food that a faction may eat, and can get to, would feed its people, as it is.
     Tick food_lasts(FactionId faction = first_faction) const;
+    /// How long what they could walk to from a cell would feed one of them.
+    Tick food_from(FactionId faction, Cell cell) const;
 
     void fields(Visitor& visit) { visit("running_low_for", running_low_); }
 
@@ -32,8 +38,16 @@ private:
         bool cooked = false;
     };
 
+    struct Serving {
+        ThingId item;
+        int worth = 0;
+    };
+
     const Food& food(ThingId item) const { return *foods_[things_.kind_id(item).index]; }
     void follow(ThingId pawn);
+    bool is_wholesome(ThingId item) const;
+    int worth_of(ThingId item) const;
+    Serving best_at(Cell cell, FactionId faction) const;
     Job job_for(ThingId pawn, ThingId item, int most) const;
     Job plan(const Offer& offer) const;
     std::optional<Job> plan_by_hand(ThingId pawn, Cell aim) const;
@@ -43,6 +57,7 @@ private:
     World& world_;
     Things& things_;
     const Carrying& carrying_;
+    Reach& reach_;
     std::vector<std::optional<Food>> foods_;
     KindSet edible_;
     KindSet eaters_;
@@ -54,6 +69,7 @@ private:
     ActionId action_;
     WorkId id_;
     std::vector<std::function<void(ThingId, ThingId)>> notes_;
+    std::vector<std::function<bool(ThingId)>> harms_;
     FactionSet running_low_;
 };
 

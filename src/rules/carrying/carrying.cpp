@@ -5,6 +5,12 @@
 #include <croft/work/by_walk.hpp>
 
 namespace croft {
+namespace {
+
+/// In cells: how much longer a fetch may be for what is about to rot than for what is fresh.
+constexpr int worth_of_stalest = 20;
+
+} // namespace
 
 std::string describe_load(const Content& content, const Step& step) {
     return concat(step.amount.count, " ", content[step.amount.kind].name, " at ", step.place.cell);
@@ -12,6 +18,7 @@ std::string describe_load(const Content& content, const Step& step) {
 
 Carrying::Carrying(Setup& setup)
     : world_(setup.world()), map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
+      edible_(things_, "food"),
       supplies_(work_.add_board("supplies", {.dormant = [this] { return tracked_.empty(); },
                                              .at_for = std::bind_front(&Carrying::offer_supplies, this)})) {
     const auto pick_up = [this](const Turn& turn) {
@@ -79,10 +86,44 @@ void Carrying::offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) co
     });
 }
 
+/// How much longer a fetch may be for a stack. What is made of it is no fresher, so it must not be spoiled.
+int Carrying::worth_of_using_up(ThingId item) const {
+    const int fresh = freshness(world_, item);
+    return fresh < spoiled_below ? 0 : 1 + (wholly_fresh - fresh) * worth_of_stalest / wholly_fresh;
+}
+
+ThingId Carrying::first_to_use_up(Cell cell, KindId kind, FactionId faction) const {
+    ThingId first;
+    std::size_t compared = 0;
+    things_.find_at(cell, kind, [&](ThingId item) {
+        if (!is_spare_for(item, faction)) {
+            return false;
+        }
+        if (!first || worth_of_using_up(item) > worth_of_using_up(first)) {
+            first = item;
+        }
+        return ++compared == most_stops;
+    });
+    return first;
+}
+
 int Carrying::plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const {
     const Shelf& supply = *supplies_.shelf(offer.shelf.zone, most.kind.index);
     const ByWalk walk(world_.navigator(), offer.router, things_.cell(offer.pawn), offer.way);
-    const Cell first = walk.best(Shelves(supply), {.then = offer.cell}).value();
+    if (!edible_.contains(most.kind)) {
+        return plan_pick_ups(supply, walk.best(Shelves(supply), {.then = offer.cell}).value(), most, {}, steps,
+                             offer.way);
+    }
+    const auto oldest_at = [&](Cell cell) { return first_to_use_up(cell, most.kind, offer.faction()); };
+    const Cell first =
+        walk.best(Shelves(supply), {.then = offer.cell,
+                                    .bonus = [&](Cell cell) { return worth_of_using_up(oldest_at(cell)); },
+                                    .most_bonus = 1 + worth_of_stalest})
+            .value();
+    if (const ThingId oldest = oldest_at(first); work_.claims().unclaimed(things_, oldest) >= most.count) {
+        steps.push_back(pick_up(oldest, most.count));
+        return most.count;
+    }
     return plan_pick_ups(supply, first, most, {}, steps, offer.way);
 }
 

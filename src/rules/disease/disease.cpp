@@ -52,9 +52,12 @@ public:
         });
         const int by_food = keys.at("by_food").number(0, 100);
         if (Eating* eating = setup.find_state<Eating>()) {
-            eating->on_eat([this, eating, by_food](ThingId pawn, ThingId food) {
-                expose(pawn, eating->is_spoiled(food) || tainted_.find(food) != nullptr ? by_food : 0);
-            });
+            const auto is_bad = [this, eating](ThingId food) {
+                return eating->is_spoiled(food) || tainted_.find(food) != nullptr;
+            };
+            eating->shun(is_bad);
+            eating->on_eat(
+                [this, is_bad, by_food](ThingId pawn, ThingId food) { expose(pawn, is_bad(food) ? by_food : 0); });
         }
         add_effects(setup);
     }

@@ -1,6 +1,7 @@
 #include "watering.hpp"
 
 #include <croft/rules/carrying.hpp>
+#include <croft/work/by_walk.hpp>
 #include <croft/work/chore.hpp>
 
 namespace croft {
@@ -152,8 +153,11 @@ std::optional<Cell> Watering::source_from(Cell cell, Way way) const {
     });
 }
 
-Step Watering::fill_step(Cell near, ZoneId zone, Way way, Router& router) const {
-    const Cell shore = router.nearest(near, way, Shelves(*sources_.shelf(zone, 0))).value();
+/// At the source that makes the shortest trip to a crop that the pawn can get to.
+Step Watering::fill_step(ThingId pawn, Cell crop, Router& router) const {
+    const Way way = things_.way(pawn);
+    const ByWalk walk(world_.navigator(), router, things_.cell(pawn), way);
+    const Cell shore = walk.best(Shelves(*sources_.shelf(work_.zone_of(pawn), 0)), {.then = crop}).value();
     return {.action = fill_, .place = {source_from(shore, way).value(), true}};
 }
 
@@ -169,7 +173,7 @@ Job Watering::plan(const Offer& offer) const {
                     : std::nullopt;
     }
     if (dry) {
-        job.steps.insert(job.steps.begin(), fill_step(offer.cell, offer.shelf.zone, offer.way, offer.router));
+        job.steps.insert(job.steps.begin(), fill_step(offer.pawn, offer.cell, offer.router));
     }
     return job;
 }
@@ -186,12 +190,12 @@ std::optional<Job> Watering::plan_by_hand(ThingId pawn, Cell aim) {
     }
     find_sources();
     world_.settle();
-    const ZoneId zone = work_.zone_of(pawn);
-    if (sources_.shelf(zone, 0) == nullptr) {
+    if (sources_.shelf(work_.zone_of(pawn), 0) == nullptr ||
+        !world_.navigator().reachable(things_.cell(pawn), {aim, true}, things_.way(pawn))) {
         return std::nullopt;
     }
     Router router(world_.navigator());
-    return Job{.steps = {fill_step(things_.cell(pawn), zone, things_.way(pawn), router), pour_step(aim)}};
+    return Job{.steps = {fill_step(pawn, aim, router), pour_step(aim)}};
 }
 
 std::string Watering::why(Cell cell) const {

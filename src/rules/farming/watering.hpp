@@ -25,7 +25,7 @@ private:
     void find_sources();
     /// The water or the well that can be reached from an open cell.
     std::optional<Cell> source_from(Cell cell, Way way) const;
-    Step fill_step(Cell near, ZoneId zone, Way way, Router& router) const;
+    Step fill_step(ThingId pawn, Cell crop, Router& router) const;
     Step pour_step(Cell cell) const {
         return {.action = pour_, .place = {cell, true}, .claim = Claim::on(space_, cell)};
     }

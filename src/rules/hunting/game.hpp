@@ -1,6 +1,7 @@
 #pragma once
 
 #include <croft/rules/hunting.hpp>
+#include <croft/rules/reach.hpp>
 
 namespace croft {
 
@@ -14,8 +15,8 @@ inline constexpr std::size_t fewest_taken_from = 3;
 inline bool is_game(const Kind& kind) {
     return kind.form == Form::creature && !kind.works && kind.team == 0 && !kind.faction && kind.health > 0;
 }
-/// Units of what `keep` counts, that a faction may use.
-std::int64_t meat_of(const World& world, FactionId faction);
+/// Units of what `keep` counts, that a faction may use and can get to.
+std::int64_t meat_of(const World& world, const Reach& reach, FactionId faction);
 void install_fishing(Setup& setup);
 
 } // namespace croft

@@ -5,6 +5,7 @@
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/combat.hpp>
 #include <croft/rules/creatures.hpp>
+#include <croft/rules/weapons.hpp>
 
 #include <set>
 
@@ -13,12 +14,42 @@ namespace {
 
 constexpr int herd_range = 8;
 
+/// What is left of an area without another, in up to four pieces.
+std::vector<Area> without(Area whole, Area other) {
+    const Area cut = whole.clipped(other);
+    if (cut.empty()) {
+        return {whole};
+    }
+    std::vector<Area> pieces{{whole.min, {whole.max.x, cut.min.y - 1}},
+                             {{whole.min.x, cut.min.y}, {cut.min.x - 1, cut.max.y}},
+                             {{cut.max.x + 1, cut.min.y}, {whole.max.x, cut.max.y}},
+                             {{whole.min.x, cut.max.y + 1}, whole.max}};
+    std::erase_if(pieces, [](Area piece) { return piece.empty(); });
+    return pieces;
+}
+
 struct StandingHunt : Hunt {
     FactionId faction = first_faction;
+    std::vector<Area> pieces{}; ///< what is left of the area, if some of it has been cancelled
+
+    std::span<const Area> left() const { return pieces.empty() ? std::span(&area, 1) : std::span(pieces); }
+    bool covers(Cell cell) const {
+        return std::ranges::any_of(left(), [&](Area piece) { return piece.contains(cell); });
+    }
+    /// Says whether any of it is left.
+    bool withdraw_from(Area cancelled) {
+        std::vector<Area> rest;
+        for (const Area piece : left()) {
+            rest.append_range(without(piece, cancelled));
+        }
+        pieces = std::move(rest);
+        return !pieces.empty();
+    }
 
     void fields(auto& visit) {
         Hunt::fields(visit);
         visit("faction", faction);
+        visit("pieces", pieces);
     }
 };
 
@@ -26,6 +57,7 @@ class Hunting {
 public:
     explicit Hunting(Setup& setup)
         : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
+          reach_(setup.needed<Reach>()), weapons_(setup.needed<Weapons>()),
           game_(things_, [](const Kind& kind) { return is_game(kind) && kind.way != Way::swimmer; }),
           space_(work_.add_space("quarry")) {
         action_ = work_.add_action({.name = "hunt",
@@ -43,11 +75,7 @@ public:
             .offers = Offers::where(
                 [this](Cell cell, Way way) { return static_cast<bool>(quarry_at(cell, faction_of(way))); },
                 [this] { return spoors_.empty(); }),
-            .plan =
-                [this](const Offer& offer) {
-                    const ThingId quarry = quarry_at(offer.cell, offer.faction());
-                    return Job{.steps = {{action_, {offer.cell, true}, quarry, {}, {space_, quarry.index}}}};
-                },
+            .plan = [this](const Offer& offer) { return plan(offer); },
         });
         setup.order<Hunt>([this](const Hunt& order) { return take(order); });
         setup.mark("hunt", [this](Cell cell) { return static_cast<bool>(quarry_at(cell, things_.acting())); });
@@ -150,9 +178,10 @@ private:
 
     void cancel(Area area) {
         const FactionId faction = world_.faction();
-        std::erase_if(standing_, [&](const StandingHunt& hunt) {
-            return hunt.faction == faction && !hunt.area.clipped(area).empty();
-        });
+        for (auto hunt = standing_.begin(); hunt != standing_.end();) {
+            const bool goes_on = hunt->faction != faction || hunt->withdraw_from(area);
+            hunt = goes_on ? hunt + 1 : standing_.erase(hunt);
+        }
         for (const auto& [quarry, spoor] : std::map(spoors_)) {
             FactionSet hunters = hunters_of(quarry);
             if (!area.contains(things_.cell(quarry)) || !hunters.contains(faction)) {
@@ -193,23 +222,39 @@ private:
         }
     }
 
-    /// It marks one more animal, unless there is meat enough, a hunt there is under way, or three are waiting.
+    /// It marks one more animal, unless there is meat enough, a hunt there is under way, or three are waiting. Only
+    /// those that can be got to count.
     void review(const StandingHunt& hunt) {
+        if (meat_of(world_, reach_, hunt.faction) >= hunt.keep) {
+            return;
+        }
+        Reach::Survey survey(reach_, hunt.faction);
         const auto is_ours = [&](ThingId each) { return is_hunted_by(each, hunt.faction); };
-        if (meat_of(world_, hunt.faction) >= hunt.keep || std::ranges::count_if(marked_in(hunt.area), is_ours) >= 3 ||
+        const auto is_on_our_ground = [&](ThingId each) {
+            return hunt.covers(things_.cell(each)) && survey.can_get_to(things_.cell(each));
+        };
+        const auto is_waiting = [&](ThingId each) { return is_ours(each) && survey.can_get_to(things_.cell(each)); };
+        if (std::ranges::count_if(marked_in(hunt.area), is_waiting) >= 3 ||
             !game_in(hunt.area, 1, [&](ThingId each) { return is_claimed(each) && is_ours(each); }).empty()) {
             return;
         }
         // Those that have a weapon of their own are left alone.
         const auto is_meek = [&](ThingId each) {
             return things_.kind(each).key("weapon") == nullptr && !is_ours(each) &&
-                   may_use(hunt.faction, things_.owner(each)) &&
+                   may_use(hunt.faction, things_.owner(each)) && is_on_our_ground(each) &&
                    things_.count_near(things_.kind_id(each), things_.cell(each), herd_range, fewest_taken_from) ==
                        fewest_taken_from;
         };
         for (const ThingId animal : game_in(hunt.area, 1, is_meek)) {
             mark(animal, hunt.faction);
         }
+    }
+
+    Job plan(const Offer& offer) const {
+        const ThingId quarry = quarry_at(offer.cell, offer.faction());
+        Job job = weapons_.plan_before(offer.pawn, offer.cell, Weapons::before_a_hunt, offer.router);
+        job.steps.push_back({action_, {offer.cell, true}, quarry, {}, {space_, quarry.index}});
+        return job;
     }
 
     Outcome chase(const Turn& turn) {
@@ -232,6 +277,8 @@ private:
     Things& things_;
     Workforce& work_;
     Combat& combat_;
+    const Reach& reach_;
+    const Weapons& weapons_;
     KindSet game_;
     SpaceId space_;
     ActionId action_;
@@ -244,8 +291,10 @@ private:
 
 void install_hunting(Setup& setup) {
     const Content& content = setup.world().content();
-    content.kind_if_given(content.section("hunting").allow({"keeps", "tracks", "tracks_per_level", "fishing"}),
-                          "keeps");
+    const Value& keys = content.section("hunting").allow({"keeps", "tracks", "tracks_per_level", "fishing"});
+    if (const KindId kept = content.kind_if_given(keys, "keeps")) {
+        setup.needed<Reach>().count(kept);
+    }
     setup.part<Tracking>(setup);
     setup.state<Hunting>("hunting", setup);
     install_fishing(setup);
@@ -254,9 +303,9 @@ void install_hunting(Setup& setup) {
 
 } // namespace
 
-std::int64_t meat_of(const World& world, FactionId faction) {
+std::int64_t meat_of(const World& world, const Reach& reach, FactionId faction) {
     const KindId kept = world.content().kind_if_given(world.content().section("hunting"), "keeps");
-    return kept ? world.things().usable_units(kept, faction) : 0;
+    return kept ? reach.units(kept, faction) : 0;
 }
 
 Rule hunting_rule() {

@@ -2,6 +2,7 @@
 #include "chatting.hpp"
 
 #include <croft/rules/hands.hpp>
+#include <croft/work/by_walk.hpp>
 #include <croft/world/pursuit.hpp>
 
 namespace croft {
@@ -37,8 +38,8 @@ public:
             .able = [](const Kind& kind) { return kind.key("loneliness") != nullptr; },
             .plan = [this](const Offer& offer) { return Job{.steps = {chat_at(offer.cell)}}; },
         });
-        work_.add_impulse(
-            {[](const Kind& kind) { return kind.works; }, [this](ThingId pawn, Router&) { return plan(pawn); }});
+        work_.add_impulse({[](const Kind& kind) { return kind.works; },
+                           [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
         Thought::condition(setup, "lonely", [this](ThingId pawn) { return loneliness_.has_run_out(pawn); });
         Uses::add(setup, 3, [this](ThingId pawn, const Use& order) -> std::optional<Job> {
             const ThingId other = things_.at(order.aim, Form::creature);
@@ -69,17 +70,19 @@ private:
                 .wait = {.timeout = waits_for_company, .company = 2, .seats = 2}};
     }
 
-    std::optional<Job> plan(ThingId pawn) const {
+    std::optional<Job> plan(ThingId pawn, Router& router) const {
         if (!loneliness_.wants(pawn) || tried_->running(pawn) || work_.priority(pawn, id_) == 0) {
             return std::nullopt;
         }
         const Cell from = things_.cell(pawn);
         const Shelf* waiting = work_.board(id_).shelf(work_.zone_of(pawn), 0);
-        auto place =
-            waiting != nullptr ? waiting->cells.nearest<Walk>(from, meeting_range * straight_length) : std::nullopt;
-        const ThingId hearth = nearest_reachable(world_, pawn, hearths_, meeting_range, [&](ThingId each) {
-            return may_use(things_.owner(pawn), things_.owner(each));
-        });
+        const ByWalk walk(world_.navigator(), router, from, things_.way(pawn));
+        auto place = waiting != nullptr ? walk.best(Shelves(*waiting), {.range = meeting_range}) : std::nullopt;
+        const auto if_ours = [&](ThingId each) {
+            return may_use(things_.owner(pawn), things_.owner(each)) ? std::optional(0) : std::nullopt;
+        };
+        const ThingId hearth =
+            place ? ThingId{} : walk.best(things_, hearths_, {.range = meeting_range, .bonus = if_ours});
         for (const Cell cell : {hearth ? goal_at(world_, pawn, hearth).cell : from, from}) {
             if (!place && work_.claims().find(space_, cell) == nullptr) {
                 place = cell;

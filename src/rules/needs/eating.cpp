@@ -2,17 +2,17 @@
 #include <croft/rules/needs.hpp>
 #include <croft/rules/resting.hpp>
 #include <croft/rules/rot.hpp>
+#include <croft/work/by_walk.hpp>
 
 namespace croft {
 namespace {
 
 constexpr int eating_ticks = 60;
-constexpr int spoiled_below = wholly_fresh / 5;
-/// In cells: how much farther a colonist will walk for cooked food than raw, and for fresh food than rotten.
+/// In cells: how much farther a colonist will walk for cooked food than raw, for wholesome food than for what would do
+/// it harm, and for wholesome food that is about to rot than for fresh.
 constexpr int worth_of_cooked = 120;
-constexpr int worth_of_fresh = 200;
-/// It compares this many of the nearest cells of each kind of food.
-constexpr int cells_compared = 4;
+constexpr int worth_of_wholesome = 200;
+constexpr int worth_of_oldest = 40;
 /// A starving colonist loses all its health in this many rounds of this many ticks.
 constexpr int starving_rounds = 25;
 constexpr int starving_round = 1000;
@@ -21,6 +21,7 @@ constexpr int starving_round = 1000;
 
 Eating::Eating(Setup& setup)
     : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
+      reach_(setup.needed<Reach>()),
       foods_(things_.content().read_each<Food>(
           "food", Form::item,
           [](const Value& value) {
@@ -29,6 +30,12 @@ Eating::Eating(Setup& setup)
       edible_(things_, "food"), eaters_(things_, "hunger"),
       hunger_(setup, "hunger", [this](ThingId pawn) { follow(pawn); }), ate_well_(setup, "ate_a_meal"),
       ate_raw_(setup, "ate_raw_food"), ate_spoiled_(setup, "ate_spoiled_food") {
+    for (const KindId kind : edible_.kinds()) {
+        reach_.count(kind);
+    }
+    if (setup.find_state<Moods>() != nullptr) {
+        shun([this](ThingId item) { return is_spoiled(item); });
+    }
     const auto starve = [this](ThingId pawn) {
         if (!things_.damage(pawn, std::max(things_.kind(pawn).health / starving_rounds, 1), "starved")) {
             starving_->start(pawn);
@@ -89,32 +96,59 @@ Job Eating::job_for(ThingId pawn, ThingId item, int most) const {
     return {.steps = {step}};
 }
 
-Job Eating::plan(const Offer& offer) const {
-    const Cell from = things_.cell(offer.pawn);
-    ThingId best;
-    Distance least = 0;
-    const auto consider = [&](Cell cell) {
-        edible_.at(cell, [&](ThingId item) {
-            const Distance cost = octile(from, cell) / straight_length + (food(item).cooked ? 0 : worth_of_cooked) +
-                                  Distance{wholly_fresh - freshness(world_, item)} * worth_of_fresh / wholly_fresh;
-            if ((!best || cost < least) && carrying_.is_spare_for(item, offer.faction())) {
-                best = item;
-                least = cost;
-            }
-            return false;
-        });
-    };
-    consider(offer.cell);
-    world_.work().board(id_).each_shelf(offer.shelf.zone, [&](const Shelf& shelf) {
-        std::vector<Cell> seen;
-        for (int i = 0; i < cells_compared; ++i) {
-            if (const auto cell = shelf.cells.nearest<Walk>(
-                    from, least * straight_length, [&](Cell at) { return !std::ranges::contains(seen, at); })) {
-                consider(seen.emplace_back(*cell));
+bool Eating::is_wholesome(ThingId item) const {
+    return std::ranges::none_of(harms_, [&](const auto& harms) { return harms(item); });
+}
+
+/// How many cells farther it is worth walking for.
+int Eating::worth_of(ThingId item) const {
+    const int for_cooking = food(item).cooked ? worth_of_cooked : 0;
+    if (!is_wholesome(item)) {
+        return for_cooking;
+    }
+    return for_cooking + worth_of_wholesome + (wholly_fresh - freshness(world_, item)) * worth_of_oldest / wholly_fresh;
+}
+
+Eating::Serving Eating::best_at(Cell cell, FactionId faction) const {
+    Serving best;
+    int least_fresh = 0;
+    edible_.at(cell, [&](ThingId item) {
+        if (carrying_.is_spare_for(item, faction)) {
+            const int worth = worth_of(item);
+            if (!best.item || worth > best.worth || (worth == best.worth && freshness(world_, item) < least_fresh)) {
+                best = {item, worth};
+                least_fresh = freshness(world_, item);
             }
         }
+        return false;
     });
-    return job_for(offer.pawn, best, world_.work().claims().unclaimed(things_, best));
+    return best;
+}
+
+Job Eating::plan(const Offer& offer) const {
+    const ByWalk walk(world_.navigator(), offer.router, things_.cell(offer.pawn), offer.way);
+    const Wish<Cell> wish{.bonus = [&](Cell cell) { return best_at(cell, offer.faction()).worth; },
+                          .most_bonus = worth_of_cooked + worth_of_wholesome + worth_of_oldest};
+    Shelves all;
+    Shelves cooked;
+    world_.work().board(id_).each_shelf(offer.shelf.zone, [&](const Shelf& shelf) {
+        all.add(shelf);
+        if (foods_[shelf.topic]->cooked) {
+            cooked.add(shelf);
+        }
+    });
+    // Nothing raw can beat a good meal that is not far off, and then the stores need not be looked through.
+    std::optional<Cell> cell;
+    if (cooked.all().size() < all.all().size()) {
+        Wish<Cell> near = wish;
+        near.range = worth_of_cooked - worth_of_oldest;
+        cell = walk.best(cooked, near);
+    }
+    if (!cell || best_at(*cell, offer.faction()).worth < worth_of_cooked + worth_of_wholesome) {
+        cell = walk.best(all, wish);
+    }
+    const ThingId item = best_at(cell.value_or(offer.cell), offer.faction()).item;
+    return job_for(offer.pawn, item, world_.work().claims().unclaimed(things_, item));
 }
 
 std::optional<Job> Eating::plan_by_hand(ThingId pawn, Cell aim) const {
@@ -151,9 +185,17 @@ Outcome Eating::eat(const Turn& turn) {
 Tick Eating::food_lasts(FactionId faction) const {
     Tick total = 0;
     for (const KindId kind : edible_.kinds()) {
-        total += things_.usable_units(kind, faction) * foods_[kind.index]->feeds;
+        total += reach_.units(kind, faction) * foods_[kind.index]->feeds;
     }
     return total / std::max<std::int64_t>(eaters_.units(faction), 1);
+}
+
+Tick Eating::food_from(FactionId faction, Cell cell) const {
+    Tick total = 0;
+    for (const KindId kind : edible_.kinds()) {
+        total += reach_.units_from(kind, faction, Area::of(cell)) * foods_[kind.index]->feeds;
+    }
+    return total;
 }
 
 void Eating::watch_stores() {
