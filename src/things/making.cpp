@@ -180,14 +180,17 @@ void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause
     const ThingId held_in = holder(thing);
     const Cell where = cell(thing);
     const int units = count(thing);
+    // An item changes where it lies, as food does on a fire. What anything else yields is dropped.
+    const bool drops = kind(thing).form != Form::item;
     const Making making{.owner = owner(thing) ? owner(thing) : acting_};
     std::string label(name(thing));
     destroy(thing, cause);
     for (const Amount item : items) {
         const int stack = content_[item.kind].stack;
+        const Cell to = drops ? landing(item.kind, where) : where;
         for (int left = item.count * units; left > 0; left -= stack) {
             const ThingId part = held_in ? create_held(item.kind, held_in, std::min(left, stack), cause, making)
-                                         : create(item.kind, where, std::min(left, stack), cause, making);
+                                         : create(item.kind, to, std::min(left, stack), cause, making);
             if (!label.empty()) {
                 give_name(part, std::exchange(label, {}));
             }
@@ -262,7 +265,7 @@ void Things::leave_drops(ThingId thing, Cause cause) {
     for (Amount& drop : drops) {
         // In place, as Clang 22 under ThreadSanitizer adds a new Amount's padding to its count.
         drop.count *= units;
-        create_stacks(drop, where, "dropped", hook, making);
+        create_stacks(drop, landing(drop.kind, where), "dropped", hook, making);
     }
 }
 

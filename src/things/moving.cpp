@@ -119,7 +119,7 @@ void Things::spill(ThingId holder) {
         return;
     }
     for (const ThingId item : cargo(holder) | std::views::reverse) {
-        put_down(item, count(item), cell(holder));
+        put_down(item, count(item), landing(kind_id(item), cell(holder)));
     }
 }
 

@@ -1,8 +1,10 @@
 // Keeping sites and plots clear. Items are carried to the nearest ground that nobody has reserved, however far that is,
-// and trees and boulders are marked to be chopped and mined.
+// and trees and boulders are marked to be chopped and mined. What would burn or spoil by a hearth is carried off in the
+// same way, and lands out of its reach when it is dropped.
 #pragma once
 
 #include <croft/rules/carrying.hpp>
+#include <croft/rules/hearths.hpp>
 
 namespace croft {
 
@@ -23,6 +25,11 @@ public:
     void set(User user, Cell cell, Ground ground, FactionId faction = first_faction);
     bool is_reserved(Cell cell) const { return reserved_cells_ > 0 && ground_[cell] != 0; }
 
+    /// What `Hearths::heats` and `Hearths::would_harm` say, from one bit. A cell is touched when that changes.
+    bool is_hot(Cell cell) const { return hot_.contains(cell); }
+    bool would_harm(KindId kind, Cell cell) const { return is_hot(cell) && hearths_.minds_heat(kind); }
+    const Hearths& hearths() const { return hearths_; }
+
     /// A tree or a boulder that has to be gathered before the cell can be used.
     ThingId obstruction(Cell cell) const;
     /// That, or else an item.
@@ -38,8 +45,17 @@ private:
     FactionId faction_at(Cell cell) const { return {factions_[cell]}; }
     bool has_spare(Cell cell) const;
     bool is_verge(Cell cell, Way way) const;
-    Job plan(const Offer& offer) const;
+    Work carrying_off(std::string name, int priority, Offers offers, std::function<bool(ThingId)> wanted) const;
+    Job plan(const Offer& offer, const std::function<bool(ThingId)>& wanted) const;
+    void touch_with_sides(Cell cell);
     void mark_obstruction(Cell cell);
+
+    // In clearing_hearths.cpp.
+    void mind_hearths(Setup& setup);
+    void find_hot_cells();
+    void review_heat(Area hearth);
+    bool is_too_hot(ThingId item) const;
+    Cell landing(KindId kind, Cell cell) const;
 
     World& world_;
     Things& things_;
@@ -48,7 +64,9 @@ private:
     CellGrid<std::uint16_t> ground_;
     CellGrid<std::uint8_t> factions_{world_.size()}; ///< by number, so that the first takes no memory
     std::int64_t reserved_cells_ = 0;
-    const Board& verges_; ///< free cells beside reserved ones
+    Hearths hearths_{world_};
+    CellFlags hot_{world_.size()}; ///< derived
+    const Board& verges_;          ///< free, cool cells beside reserved or hot ones
     WorkId id_;
 };
 

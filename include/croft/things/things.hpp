@@ -86,6 +86,11 @@ public:
     /// of each new stack.
     void on_products(std::function<Made(ThingId)> ask) { product_hooks_.push_back(std::move(ask)); }
 
+    /// `choose` gives the cell on which an item lands that would be spilt or dropped on another. There can be one.
+    void steer_drops(std::function<Cell(KindId, Cell)> choose) { steer_drops_ = std::move(choose); }
+    /// Creatures go round these cells where they can: see `Crowd::avoid`.
+    void keep_creatures_off(const CellFlags& hazards) { crowd_.avoid(hazards); }
+
     // A thing. All but `alive` need one that is alive.
 
     bool alive(ThingId thing) const {
@@ -347,6 +352,7 @@ private:
     void log(Change::What what, ThingId thing, Cause cause = {});
 
     // In moving.cpp.
+    Cell landing(KindId kind, Cell cell) const { return steer_drops_ ? steer_drops_(kind, cell) : cell; }
     ThingId take(ThingId item, int count, Cell cell, ThingId holder);
     void pour(ThingId item, int count, ThingId into);
     void attach(ThingId thing, Cell cell, ThingId holder);
@@ -381,6 +387,7 @@ private:
     std::function<void(Cell, bool)> observer_;
     std::vector<std::function<void(ThingId, std::vector<Amount>&)>> drop_rules_;
     std::vector<std::function<Made(ThingId)>> product_hooks_;
+    std::function<Cell(KindId, Cell)> steer_drops_;
     std::vector<Change> changes_;
 };
 

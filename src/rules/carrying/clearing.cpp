@@ -8,21 +8,13 @@ Clearing::Clearing(Setup& setup, const Carrying& carrying)
     : world_(setup.world()), things_(world_.things()), carrying_(carrying), ground_(world_.size()),
       verges_(
           world_.work().add_board("verges", Offers::where([this](Cell cell, Way way) { return is_verge(cell, way); },
-                                                          [this] { return reserved_cells_ == 0; }))) {
+                                                          [this] { return reserved_cells_ == 0 && hot_.empty(); }))) {
     const auto is_littered = [this](Cell cell, Way way) {
         return is_to_clear(cell) && faction_at(cell) == faction_of(way) && has_spare(cell);
     };
-    id_ = world_.work().add_work({
-        .name = "clear",
-        .priority = 3,
-        .offers = Offers::where(is_littered, [this] { return reserved_cells_ == 0; }),
-        .obstacle =
-            [this](Topic, ZoneId zone) {
-                return verges_.shelf(zone, 0) != nullptr ? "" : "there is no free ground to carry it to";
-            },
-        .able = [](const Kind& kind) { return kind.carries > 0; },
-        .plan = [this](const Offer& offer) { return plan(offer); },
-    });
+    id_ = world_.work().add_work(carrying_off(
+        "clear", 3, Offers::where(is_littered, [this] { return reserved_cells_ == 0; }), [](ThingId) { return true; }));
+    mind_hearths(setup);
     setup.on_touch([this](Cell cell) {
         if (reserved_cells_ > 0 && is_to_clear(cell)) {
             mark_obstruction(cell);
@@ -34,6 +26,21 @@ Clearing::Clearing(Setup& setup, const Carrying& carrying)
                            carrying_.is_spare(thing);
         return waits ? "in the way, but " + world_.work().why_waiting(id_, {cell}, 0) : "";
     });
+}
+
+/// Work that carries the `wanted` items of the cells on offer to the nearest verge.
+Work Clearing::carrying_off(std::string name, int priority, Offers offers, std::function<bool(ThingId)> wanted) const {
+    return {
+        .name = std::move(name),
+        .priority = priority,
+        .offers = std::move(offers),
+        .obstacle =
+            [this](Topic, ZoneId zone) {
+                return verges_.shelf(zone, 0) != nullptr ? "" : "there is no free ground to carry it to";
+            },
+        .able = [](const Kind& kind) { return kind.carries > 0; },
+        .plan = [this, wanted = std::move(wanted)](const Offer& offer) { return plan(offer, wanted); },
+    };
 }
 
 Clearing::User Clearing::add_user() {
@@ -57,6 +64,12 @@ void Clearing::set(User user, Cell cell, Ground ground, FactionId faction) {
         return;
     }
     reserved_cells_ += before == 0 ? 1 : -1;
+    touch_with_sides(cell);
+}
+
+/// Whether a cell is a verge depends on those at its sides.
+void Clearing::touch_with_sides(Cell cell) {
+    world_.work().touch(cell);
     for (const Cell side : sides) {
         if (world_.size().contains(cell + side)) {
             world_.work().touch(cell + side);
@@ -88,18 +101,19 @@ bool Clearing::has_spare(Cell cell) const {
 }
 
 bool Clearing::is_verge(Cell cell, Way way) const {
-    return ground_[cell] == 0 && world_.map().open(cell, any_walker) && std::ranges::any_of(sides, [&](Cell side) {
-               return world_.map().open(cell + side, way) && ground_[cell + side] != 0;
-           });
+    const auto is_kept_clear = [&](Cell each) { return ground_[each] != 0 || is_hot(each); };
+    return !is_kept_clear(cell) && world_.map().open(cell, any_walker) && std::ranges::any_of(sides, [&](Cell side) {
+        return world_.map().open(cell + side, way) && is_kept_clear(cell + side);
+    });
 }
 
-Job Clearing::plan(const Offer& offer) const {
+Job Clearing::plan(const Offer& offer, const std::function<bool(ThingId)>& wanted) const {
     Job job{.uses_hands = true};
     int room = things_.kind(offer.pawn).carries;
     const auto wants_more = [&] { return room > 0 && job.steps.size() < Carrying::most_stops; };
     for (std::optional<Cell> cell = offer.cell; cell;) {
         things_.each_near(*cell, 0, [&](ThingId thing) {
-            if (wants_more() && carrying_.is_spare(thing)) {
+            if (wants_more() && carrying_.is_spare(thing) && wanted(thing)) {
                 job.steps.push_back(
                     carrying_.pick_up(thing, std::min(room, world_.work().claims().unclaimed(things_, thing))));
                 room -= job.steps.back().amount.count;
@@ -118,6 +132,9 @@ void Clearing::fields(Visitor& visit) {
     visit("ground", ground_);
     visit("factions", factions_);
     visit("reserved_cells", reserved_cells_);
+    if (visit.loading()) {
+        find_hot_cells();
+    }
 }
 
 } // namespace croft

@@ -117,6 +117,9 @@ private:
         return is_arable(cell) && is_own(cell) && (!standing || may_use(world_.faction(), things_.owner(standing)));
     }
 
+    bool would_burn(KindId crop, Cell cell) const { return crop && clearing_.would_harm(crop, cell); }
+
+    /// Plots by a hearth are laid out too, and lie fallow for as long as it is there.
     Result<> lay_out(const Farm& order) {
         bool any = false;
         order.area.each([&](Cell cell) {
@@ -150,7 +153,9 @@ private:
     bool can_till(Cell cell) const {
         return !plots_[cell].tilled && is_arable(cell) && !clearing_.litter(cell) && !can_harvest(cell);
     }
-    bool can_sow(Cell cell) const { return plots_[cell].tilled && !things_.at(cell, Form::fixture); }
+    bool can_sow(Cell cell) const {
+        return plots_[cell].tilled && !things_.at(cell, Form::fixture) && !would_burn(plots_[cell].crop, cell);
+    }
     bool can_harvest(Cell cell) const {
         const ThingId plant = things_.at(cell, Form::fixture);
         if (!plant || !growth_.is_ripe(plant) || (clearing_.obstruction(cell) && !plots_[cell].tilled)) {
@@ -205,6 +210,9 @@ private:
         }
         const auto acting = world_.acting_for(plot.faction);
         std::string text = plot.crop ? "a plot of " + world_.content()[plot.crop].name : "tilled ground";
+        if (would_burn(plot.crop, cell)) {
+            text += "; it is not sown, as the hearth beside it would set the crop alight";
+        }
         const ThingId litter = plot.tilled ? ThingId{} : clearing_.litter(cell);
         const std::string clearing = litter ? concat("it waits for ", things_.describe(litter), " to be cleared") : "";
         for (const std::string& more :

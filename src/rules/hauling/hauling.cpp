@@ -1,4 +1,7 @@
 // The hauling job: fill the hands with one kind from stacks that lie close together, and store it.
+//
+// When something has no room, haulers also put part stacks together. Units only ever go from a smaller stack to a
+// larger one, so that always comes to an end.
 #include "stockpiles.hpp"
 
 #include <croft/rules/built_in_content.hpp>
@@ -24,20 +27,25 @@ public:
             .name = "haul",
             .priority = 6,
             .offers = {.at_for = std::bind_front(&Hauling::offer, this)},
-            .obstacle = [this](Topic topic, ZoneId zone) { return obstacle(topic, zone); },
+            .obstacle =
+                [this](Topic topic, ZoneId zone) {
+                    return is_part(topic) ? merging_obstacle(topic, zone) : obstacle(topic, zone);
+                },
             .topic_name =
                 [this](Topic topic) {
-                    return Stockpiles::priority_of(topic) == Stockpiles::loose
+                    return !is_part(topic) && Stockpiles::priority_of(topic) == Stockpiles::loose
                                ? things_.content()[things_.kind_of(Stockpiles::ware_of(topic))].name
                                : "";
                 },
             .able = [](const Kind& kind) { return kind.carries > 0; },
-            .plan = [this](const Offer& offer) { return plan(offer); },
+            .plan = [this](const Offer& offer) { return is_part(offer.shelf.topic) ? plan_merge(offer) : plan(offer); },
         });
         setup.explain_thing([this](ThingId thing) { return explain(thing); });
     }
 
 private:
+    static bool is_part(Topic topic) { return topic >= Stockpiles::first_part_topic; }
+
     Topic topic_of(ThingId item, Cell cell) const {
         return Stockpiles::topic(things_.ware(item), stockpiles_.priority_of(item, cell));
     }
@@ -64,6 +72,11 @@ private:
             carrying_.is_spare_for(stored, faction_of(way))) {
             topics.push_back(topic_of(stored, cell));
         }
+        if (stored && stockpiles_.faction_at(cell) == faction_of(way)) {
+            if (const auto part = stockpiles_.part_topic(cell)) {
+                topics.push_back(*part);
+            }
+        }
     }
 
     std::string_view obstacle(Topic topic, ZoneId zone) const {
@@ -76,6 +89,47 @@ private:
         }
         return stockpiles_.accepted_anywhere(things_.kind_of(ware)) ? "no stockpile that can be reached has room for it"
                                                                     : "no stockpile accepts it";
+    }
+
+    std::string_view merging_obstacle(Topic part, ZoneId zone) const {
+        const Board& board = work_.board(haul_);
+        const Shelf* stacks = board.shelf(zone, part);
+        const auto gains = [&](const Shelf* waiting) {
+            return stockpiles_.would_make_room(part, waiting->topic, zone);
+        };
+        if (stacks == nullptr || stacks->cells.size() < 2 || stockpiles_.has_empty_cell(part, zone) ||
+            std::ranges::none_of(board.shelves(zone, 0, Stockpiles::first_part_topic - 1), gains)) {
+            return "it is stored, and merging it would make room for nothing";
+        }
+        return "";
+    }
+
+    Job plan_merge(const Offer& offer) const {
+        const auto units_at = [&](Cell cell) { return things_.count(stockpiles_.stack_at(cell)); };
+        Cell from = offer.cell;
+        Cell to = partner_for(offer);
+        if (units_at(from) > units_at(to)) {
+            std::swap(from, to);
+        }
+        const ThingId stack = stockpiles_.stack_at(from);
+        const Ware ware = things_.ware(stack);
+        const int units =
+            std::min({units_at(from), stockpiles_.unclaimed_room(ware, to), things_.kind(offer.pawn).carries});
+        return {
+            .steps = {carrying_.pick_up(stack, units),
+                      {store_, {to, true}, {}, {things_.kind_id(stack), units}, stockpiles_.claim(ware, units, to)}},
+            .uses_hands = true};
+    }
+
+    /// Another part stack of the offer's shelf: one that is a short, straight walk away if there is any.
+    Cell partner_for(const Offer& offer) const {
+        const std::vector<Step> taken{{.place = {offer.cell}}};
+        const CellSet& stacks = offer.shelf.cells;
+        if (const auto near =
+                stacks.nearest<Walk>(offer.cell, other_cell, NewAndNear{map_, taken, offer.cell, offer.way})) {
+            return *near;
+        }
+        return stacks.nearest<Walk>(offer.cell, any_distance, [&](Cell cell) { return cell != offer.cell; }).value();
     }
 
     Job plan(const Offer& offer) const {
@@ -126,7 +180,6 @@ private:
     }
 
     Outcome store(ThingId pawn, const Step& step) {
-
         int left = step.amount.count;
         for (const ThingId item : things_.cargo(pawn)) {
             if (left > 0 && std::cmp_equal(things_.ware(item), step.claim.tag)) {

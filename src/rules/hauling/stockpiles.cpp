@@ -147,11 +147,11 @@ void Stockpiles::offer_room(Cell cell, Way way, std::vector<Topic>& topics) cons
     }
     const Claims::Held* awaited = work_.claims().find(space_, cell);
     if (awaited == nullptr && stored_at(cell) == 0) {
-        topics.push_back(empty_cell + slot.policy);
+        topics.push_back((clearing_.is_hot(cell) ? hot_empty_cell : empty_cell) + slot.policy);
         return;
     }
     const Ware ware = awaited != nullptr ? static_cast<Ware>(awaited->tag) : things_.ware(slot.stack);
-    if (unclaimed_room(ware, cell) > 0) {
+    if (unclaimed_room(ware, cell) > 0 && !clearing_.would_harm(things_.kind_of(ware), cell)) {
         topics.push_back(topic(ware, policy_at(cell).priority));
     }
 }
@@ -202,8 +202,15 @@ ThingId Stockpiles::adopt(Cell cell) {
 }
 
 void Stockpiles::tidy(Cell cell) {
-    if (slots_[cell].policy != 0 && !honours_claims(cell, adopt(cell))) {
+    if (slots_[cell].policy == 0) {
+        return;
+    }
+    if (!honours_claims(cell, adopt(cell))) {
         work_.abort_claimants(space_, pack(cell), "the stockpile no longer has that room");
+    }
+    const Claims::Held* awaited = clearing_.is_hot(cell) ? work_.claims().find(space_, cell) : nullptr;
+    if (awaited != nullptr && clearing_.would_harm(things_.kind_of(static_cast<Ware>(awaited->tag)), cell)) {
+        work_.abort_claimants(space_, pack(cell), "the place for its load is too near a hearth");
     }
 }
 
@@ -212,12 +219,30 @@ int Stockpiles::best_priority(Ware ware, ZoneId zone) const {
     int best = begun.empty() ? loose : priority_of(begun.back()->topic);
     for (const auto list : accepting(things_.kind_of(ware))) {
         for (auto policy = list.begin(); policy != list.end() && policies_[*policy].priority > best; ++policy) {
-            if (board_.shelf(zone, empty_cell + *policy) != nullptr) {
+            if (std::ranges::any_of(empty_cells(*policy, things_.kind_of(ware), zone), std::identity{})) {
                 best = policies_[*policy].priority;
             }
         }
     }
     return best;
+}
+
+std::optional<Topic> Stockpiles::part_topic(Cell cell) const {
+    const Slot slot = slots_[cell];
+    if (!things_.alive(slot.stack) || things_.count(slot.stack) == things_.kind(slot.stack).stack ||
+        slot.policy >= 1U << policy_bits || work_.claims().find(space_, cell) != nullptr ||
+        work_.claims().find(thing_space, slot.stack.index) != nullptr || clearing_.is_reserved(cell) ||
+        clearing_.would_harm(things_.kind_id(slot.stack), cell) || !things_.fits(things_.kind_id(slot.stack), cell)) {
+        return std::nullopt;
+    }
+    return first_part_topic | things_.ware(slot.stack) << policy_bits | slot.policy;
+}
+
+bool Stockpiles::would_make_room(Topic part, Topic waiting, ZoneId zone) const {
+    const Policy& policy = policies_[policy_of(part)];
+    const Ware ware = ware_of(waiting);
+    return policy.priority > priority_of(waiting) && policy.accepts(things_.kind_of(ware)) &&
+           best_priority(ware, zone) <= priority_of(waiting);
 }
 
 bool Stockpiles::accepted_anywhere(KindId kind) const {
@@ -232,9 +257,13 @@ Shelves Stockpiles::room(Ware ware, int priority, ZoneId zone) const {
         found.add(*shelf);
     }
     for (const std::uint32_t policy : accepting(things_.kind_of(ware)) | std::views::join) {
-        if (const Shelf* shelf =
-                policies_[policy].priority == priority ? board_.shelf(zone, empty_cell + policy) : nullptr) {
-            found.add(*shelf);
+        if (policies_[policy].priority != priority) {
+            continue;
+        }
+        for (const Shelf* shelf : empty_cells(policy, things_.kind_of(ware), zone)) {
+            if (shelf != nullptr) {
+                found.add(*shelf);
+            }
         }
     }
     return found;
@@ -272,7 +301,8 @@ std::string Stockpiles::explain(Cell cell) const {
     const std::string claimed = work_.why_claimed(space_, pack(cell));
     return concat("a stockpile of priority ", policy_at(cell).priority, ", storing ",
                   stack ? concat(things_.count(stack), " ", things_.kind(stack).name) : "nothing",
-                  claimed.empty() ? "" : ", with room ", claimed);
+                  claimed.empty() ? "" : ", with room ", claimed,
+                  clearing_.is_hot(cell) ? "; it is by a hearth, and takes nothing that burns or cooks" : "");
 }
 
 void Stockpiles::fields(Visitor& visit) {

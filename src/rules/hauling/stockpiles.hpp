@@ -44,6 +44,17 @@ public:
     static Ware ware_of(Topic topic) { return topic >> priority_bits; }
     static int priority_of(Topic topic) { return static_cast<int>(topic % (1U << priority_bits)) + loose; }
 
+    /// The topics from this one on are those of part stacks, one for each ware and policy.
+    static constexpr Topic first_part_topic = 0x80000000;
+    /// The topic of a cell's stack, if it has room for more and nobody is to add to it or take from it.
+    std::optional<Topic> part_topic(Cell cell) const;
+    /// Whether the stockpiles of a part topic have an empty cell, so that merging would gain nothing.
+    bool has_empty_cell(Topic part, ZoneId zone) const {
+        return board_.shelf(zone, empty_cell + policy_of(part)) != nullptr;
+    }
+    /// Whether items that wait under an ordinary topic lack room, and could use a cell that merging frees.
+    bool would_make_room(Topic part, Topic waiting, ZoneId zone) const;
+
     void fields(Visitor& visit);
 
 private:
@@ -74,14 +85,24 @@ private:
     };
 
     static constexpr int priority_bits = 11;
-    /// The topic of an empty, unclaimed cell is this plus its policy.
+    /// The topic of an empty, unclaimed cell is one of these plus its policy. A hot one is by a hearth.
     static constexpr Topic empty_cell = 0x80000000;
+    static constexpr Topic hot_empty_cell = 0xc0000000;
 
+    /// A part topic has this many bits for its policy, below its ware.
+    static constexpr int policy_bits = 14;
+
+    static std::uint32_t policy_of(Topic part) { return part % (1U << policy_bits); }
     const Policy& policy_at(Cell cell) const { return policies_[slots_[cell].policy]; }
     /// The policies in use that accept a kind: those that name it, and those that take anything. Each list has the
     /// highest priority first.
     std::array<std::span<const std::uint32_t>, 2> accepting(KindId kind) const {
         return {naming_[kind.index], taking_all_};
+    }
+    /// The shelves of a policy's empty cells on which a kind is safe. Either may be null.
+    std::array<const Shelf*, 2> empty_cells(std::uint32_t policy, KindId kind, ZoneId zone) const {
+        return {board_.shelf(zone, empty_cell + policy),
+                clearing_.hearths().minds_heat(kind) ? nullptr : board_.shelf(zone, hot_empty_cell + policy)};
     }
     void list_policies();
     void touch_stored_below(const Policy& policy);
