@@ -1,3 +1,5 @@
+#include <croft/rules/hearths.hpp>
+
 #include <support/colony.hpp>
 
 namespace croft {
@@ -57,6 +59,91 @@ TEST(Fire, EndsEvenIfItIsLitAgainAndAgain) {
         spawn = [{ kind = "campfire", at = [1, 0] }, { kind = "colonist", at = [0, 1] }])"));
     EXPECT_TRUE(colony.run_until([&] { return colony.count("tree") == 0; }, 2000));
     EXPECT_GT(colony.figure("jobs", "done"), 2);
+}
+
+TEST(Fire, KillsWhoeverCannotGetOutAndSaysSo) {
+    Colony colony(quiet(R"(map.rows = ["RRR", "R.R", "RRR"]
+        fire.harm = 20
+        spawn = [{ kind = "colonist", at = [1, 1], name = "Ann" }, { kind = "log", at = [1, 1] }]
+        order = [{ do = "prioritise", work = "douse", priority = 0 }, { do = "ignite", at = [1, 1] }])"));
+    colony.run(20);
+    EXPECT_EQ(colony.things().health(colony.named("Ann")), 20);
+    colony.run(5);
+    EXPECT_EQ(colony.count("colonist"), 0);
+    EXPECT_TRUE(std::ranges::contains(colony.world().events(), "Ann has died (burnt)", &Event::text));
+}
+
+TEST(Fire, EveryCreatureLeavesItAtOnce) {
+    for (const char* kind : {"colonist", "deer", "raider"}) {
+        Colony colony(quiet(concat(R"(map.size = [7, 7]
+            spawn = [{ kind = "log", count = 9, area = [2, 2, 4, 4] }, { kind = ")",
+                                   kind, R"(", at = [3, 3], name = "it" }]
+            order = [{ do = "ignite", area = [2, 2, 4, 4] }])")));
+        colony.run(500);
+        EXPECT_GE(colony.things().health(colony.named("it")), colony.things().kind(colony.named("it")).health - 6)
+            << kind;
+    }
+}
+
+TEST(Fire, WalkersGoRoundItOrElseThrough) {
+    for (const int last_row : {18, 19}) {
+        Colony colony(quiet(concat(R"(map.size = [21, 20]
+            spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "log", count = )",
+                                   last_row + 1, ", area = [10, 0, 10, ", last_row, R"(] }]
+            order = [{ do = "move", who = "Ann", to = [20, 0] }, { do = "ignite", area = [10, 0, 10, 19], tick = 20 }])")));
+        const ThingId ann = colony.named("Ann");
+        bool crossed = false;
+        EXPECT_TRUE(colony.run_until(
+            [&] {
+                crossed = crossed || colony.world().crowd().is_hazard(colony.things().cell(ann));
+                return colony.things().cell(ann) == Cell{20, 0};
+            },
+            300));
+        EXPECT_EQ(crossed, last_row == 19);
+    }
+}
+
+TEST(Fire, ASavedFireGoesOnTheSame) {
+    const std::string meadow = quiet(R"(map.size = [14, 14]
+        spawn = [{ kind = "grass", count = 196, area = [0, 0, 13, 13] }, { kind = "campfire", at = [1, 1] },
+                 { kind = "log", count = 60, at = [2, 1] }, { kind = "colonist", count = 6, area = [4, 4, 13, 13] }]
+        order = [{ do = "ignite", area = [5, 5, 9, 9] }])");
+    Colony first(meadow);
+    Colony second(meadow, 2);
+    first.run(42);
+    second.world().restore(first.world().snapshot());
+    first.run(200);
+    second.run(200);
+    EXPECT_EQ(second.world().hash(), first.world().hash());
+}
+
+TEST(Hearths, NobodyStaysInOne) {
+    Colony colony(quiet(R"(map.size = [5, 5]
+        spawn = [{ kind = "colonist", at = [2, 2], name = "Ann" }, { kind = "campfire", at = [2, 2] }])"));
+    colony.run(10);
+    EXPECT_NE(colony.things().cell(colony.named("Ann")), (Cell{2, 2}));
+}
+
+TEST(Hearths, WhatIsDroppedLandsOutOfReach) {
+    Colony colony(quiet(R"(map.rows = [".......", "...T...", ".......", "......."]
+        spawn = [{ kind = "campfire", at = [3, 2] }]
+        order = [{ do = "damage", at = [3, 1], amount = 1000 }])"));
+    colony.run(600);
+    EXPECT_EQ(colony.world().tallies()["counts"], (Tally{{"campfire", 1}, {"log", 1}, {"stick", 2}}));
+}
+
+TEST(Hearths, SayWhatWouldCatchFire) {
+    const std::string camp = R"(map.rows = ["T.......", "........"]
+        spawn = [{ kind = "campfire", at = [7, 0] }])";
+    Colony colony(quiet(camp));
+    const Hearths hearths(colony.world());
+    EXPECT_TRUE(mentions(hearths.fire_risk(colony.kind("campfire"), Area::of({1, 1})), "tree"));
+    EXPECT_TRUE(mentions(hearths.fire_risk(colony.kind("wall"), Area::of({6, 1})), "campfire"));
+    EXPECT_EQ(hearths.fire_risk(colony.kind("campfire"), Area::of({2, 1})), "");
+    EXPECT_EQ(hearths.fire_risk(colony.kind("well"), Area::of({6, 1})), "");
+
+    Colony fireless("disable = [\"fire\"]\n" + camp);
+    EXPECT_EQ(Hearths(fireless.world()).fire_risk(colony.kind("campfire"), Area::of({1, 1})), "");
 }
 
 } // namespace

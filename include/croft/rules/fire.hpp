@@ -1,5 +1,6 @@
 // A burning thing heats the cells around it, and what lies there ignites at its own temperature. So does a hearth.
 // Rain and colonists put fires out. A thing burns for its time once in all, so every fire ends.
+// Flames hurt creatures, who keep out of them.
 #pragma once
 
 #include <croft/world/order.hpp>

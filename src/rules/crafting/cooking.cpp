@@ -3,9 +3,17 @@
 #include <croft/rules/hands.hpp>
 
 namespace croft {
+namespace {
+
+/// Food that is burning raises a call at each of this many parts of its time, except the first.
+constexpr int burning_parts = 8;
+/// In cells, by the walk.
+constexpr int cook_call_range = 200;
+
+} // namespace
 
 Cooking::Cooking(Setup& setup)
-    : world_(setup.world()), things_(world_.things()), hearths_(KindSet::flagged(things_, "hearth")),
+    : world_(setup.world()), things_(world_.things()), hearths_(world_), alarm_(Alarm::shared(setup)),
       becomings_(read_becomings(world_.content(), "cook", "ticks")), cooked_(setup.component<int>("cooked")) {
     things_.watch(*this);
     setup.on_change([this](const Change& change) { follow(change); });
@@ -34,11 +42,9 @@ void Cooking::merging(ThingId from, int count, ThingId into) {
 
 bool Cooking::is_by_fire(ThingId thing) const {
     if (const ThingId holder = things_.holder(thing)) {
-        return hearths_.contains(holder);
+        return hearths_.kinds().contains(holder);
     }
-    bool found = false;
-    things_.each_near(things_.cell(thing), 1, [&](ThingId other) { found = found || hearths_.contains(other); });
-    return found;
+    return hearths_.heats(things_.cell(thing));
 }
 
 void Cooking::follow(const Change& change) {
@@ -51,12 +57,13 @@ void Cooking::follow(const Change& change) {
                 by_fire_[thing] = true;
             }
         });
-    } else if (becomes(change.kind) && hearths_.any_on_map() && is_by_fire(change.thing)) {
+    } else if (becomes(change.kind) && hearths_.kinds().any_on_map() && is_by_fire(change.thing)) {
         by_fire_[change.thing] = true;
     }
 }
 
 void Cooking::cook() {
+    std::vector<ThingId> burning;
     for (auto next = by_fire_.begin(); next != by_fire_.end();) {
         const ThingId food = next->first;
         if (!things_.alive(food) || !is_by_fire(food)) {
@@ -68,7 +75,27 @@ void Cooking::cook() {
         things_.notice(food);
         if (++cooked_[food] >= becoming.ticks) {
             things_.turn_into(food, becoming.into, "cooked");
+            continue;
         }
+        const int part = std::max(becoming.ticks / burning_parts, 1);
+        if (cooked_[food] > part && cooked_[food] % part == 0 && hearths_.overcooks(things_.kind_id(food))) {
+            burning.push_back(food);
+        }
+    }
+    for (const ThingId food : burning) {
+        call_someone(food);
+    }
+}
+
+void Cooking::call_someone(ThingId food) {
+    const Workforce& work = world_.work();
+    const WorkId answer = work.work_named(things_.holder(food) ? "collect" : "clear_hearth");
+    const auto could_take_it = [&](ThingId pawn) {
+        return may_use(things_.owner(pawn), things_.owner(food)) && work.priority(pawn, answer) > 0;
+    };
+    if (work.claims().unclaimed(things_, food) > 0) {
+        alarm_.raise({.cell = things_.cell(food), .range = cook_call_range, .most = 1, .concerns = could_take_it},
+                     answer);
     }
 }
 
@@ -90,7 +117,7 @@ void Cooking::add_use(Setup& setup) {
     const ActionId action = world_.work().add_action(
         {"cook", put_on, [](const Step& step) { return concat("put food on the fire at ", step.place.cell); }});
     Uses::add(setup, 5, [this, action, is_raw](ThingId pawn, const Use& order) -> std::optional<Job> {
-        if (!hearths_.contains(things_.at(order.aim, Form::fixture)) ||
+        if (!hearths_.kinds().contains(things_.at(order.aim, Form::fixture)) ||
             std::ranges::none_of(things_.cargo(pawn), is_raw)) {
             return std::nullopt;
         }

@@ -1,6 +1,9 @@
 // Food cooks while a hearth holds it or it lies beside one. Such things are few, and are simply updated each tick.
+// When cooked food is left to burn, someone is called to take it off, out of bed if need be.
 #pragma once
 
+#include <croft/rules/alarm.hpp>
+#include <croft/rules/hearths.hpp>
 #include <croft/rules/rot.hpp>
 #include <croft/things/kind_set.hpp>
 
@@ -10,7 +13,7 @@ class Cooking final : public Watcher {
 public:
     explicit Cooking(Setup& setup);
 
-    bool is_hearth(KindId kind) const { return hearths_.contains(kind); }
+    bool is_hearth(KindId kind) const { return hearths_.kinds().contains(kind); }
     const std::optional<Becoming>& becomes(KindId kind) const { return becomings_[kind.index]; }
     void fields(Visitor& visit) { visit("by_fire", by_fire_); }
 
@@ -21,11 +24,13 @@ private:
     bool is_by_fire(ThingId thing) const;
     void follow(const Change& change);
     void cook();
+    void call_someone(ThingId food);
     void add_use(Setup& setup);
 
     World& world_;
     Things& things_;
-    KindSet hearths_;
+    Hearths hearths_;
+    Alarm& alarm_;
     std::vector<std::optional<Becoming>> becomings_;
     Pool<int>& cooked_;
     std::map<ThingId, bool> by_fire_;

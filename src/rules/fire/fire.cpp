@@ -1,4 +1,4 @@
-#include "flames.hpp"
+#include "danger.hpp"
 
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/fire.hpp>
@@ -10,8 +10,7 @@
 namespace croft {
 namespace {
 
-/// Heat moves in rounds of this many ticks. The next four are degrees, and the rates are for a round.
-constexpr Tick round_ticks = 5;
+/// The next four are degrees, and the rates are for a round.
 constexpr int ambient = 20;
 constexpr int heating = 40;      ///< from one burning neighbour
 constexpr int more_heating = 10; ///< from each further one
@@ -32,12 +31,19 @@ public:
         : world_(setup.world()), things_(world_.things()), weather_(setup.find_state<Weather>()),
           random_(setup.random("rain on fire")), fuel_(setup.component<Units>("fuel")),
           burns_(things_.content().read_each<Burn>("burn", read_burn)), hearths_(KindSet::flagged(things_, "hearth")),
-          timer_(world_.clocks().add(timer())), douse_(world_.work(), world_.map(), dousing()), fires_(setup.part<Flames>(world_.size())) {
+          timer_(world_.clocks().add(timer())), douse_(world_.work(), world_.map(), dousing()),
+          fires_(setup.part<Flames>(world_.size())), danger_(setup, fires_) {
         setup.order<Ignite>([this](const Ignite& order) {
             order.area.each([&](Cell cell) { ignite(cell, INT32_MAX); });
             return Result<>{};
         });
-        setup.system(Phase::late, [this] { spread(); });
+        setup.system(Phase::late, [this] {
+            if (world_.tick() % fire_round == fire_round - 1) {
+                danger_.hurt();
+                spread();
+                danger_.warn();
+            }
+        });
         setup.on_change([this](const Change& change) { follow(change); });
         setup.details([this](ThingId thing, std::vector<Detail>& details) {
             if (timer_.running(thing)) {
@@ -45,7 +51,11 @@ public:
             }
         });
         setup.explain_thing([this](ThingId thing) {
-            return timer_.running(thing) ? "burning: " + douse_.why(things_.cell(thing)) : "";
+            if (!timer_.running(thing)) {
+                return std::string();
+            }
+            const std::string dousing = douse_.why(things_.cell(thing));
+            return "burning: " + (dousing.empty() ? "there is no safe place beside it to douse it from" : dousing);
         });
         setup.overlay("heat", [this](Cell cell, Sketch& sketch) {
             const int heat = fires_.contains(cell) ? flame_degrees : 0;
@@ -64,7 +74,7 @@ public:
     }
 
     void fields(Visitor& visit) {
-        fires_.visit_as("fires", visit);
+        visit("fires", fires_);
         visit("hearths", awake_hearths_);
         visit("heat", heat_);
     }
@@ -100,10 +110,31 @@ private:
         return {.name = "douse",
                 .priority = 1,
                 .dormant = [this] { return fires_.empty(); },
-                .ordered = on_fire,
+                .ordered = [this](Cell cell) { return fires_.contains(cell) && has_safe_side(cell); },
                 .possible = on_fire,
                 .perform = douse,
                 .describe = [](Cell cell) { return concat("douse the fire at ", cell); }};
+    }
+
+    /// A fire is fought from its edge inwards.
+    bool has_safe_side(Cell cell) const {
+        return std::ranges::any_of(sides, [&](Cell side) {
+            return !fires_.contains(cell + side) && world_.map().open(cell + side, any_walker);
+        });
+    }
+
+    void touch_with_fires_beside(Cell cell) {
+        world_.work().touch(cell);
+        for (const Cell side : sides) {
+            if (fires_.contains(cell + side)) {
+                world_.work().touch(cell + side);
+            }
+        }
+    }
+
+    void add_fire(Cell cell) {
+        fires_.insert(cell);
+        touch_with_fires_beside(cell);
     }
 
     bool rains_on(Cell cell) const { return weather_ != nullptr && weather_->rains_on(world_.rooms().climate(cell)); }
@@ -120,8 +151,7 @@ private:
                 if (fires_.empty()) {
                     world_.announce("fire", concat("Fire: ", things_.describe(thing), " is alight"), thing);
                 }
-                things_.area(thing).each([&](Cell burning) { fires_[burning] = true; });
-                world_.work().touch(cell);
+                things_.area(thing).each([&](Cell burning) { add_fire(burning); });
             }
         });
     }
@@ -159,7 +189,7 @@ private:
         area.each([&](Cell cell) {
             if (fires_.contains(cell) && !any_at(cell, 0, [&](ThingId thing) { return timer_.running(thing); })) {
                 fires_.erase(cell);
-                world_.work().touch(cell);
+                touch_with_fires_beside(cell);
             }
         });
     }
@@ -179,7 +209,7 @@ private:
             if (things_.holder(change.thing)) {
                 put_out(change.thing);
             } else {
-                things_.area(change.thing).each([&](Cell cell) { fires_[cell] = true; });
+                things_.area(change.thing).each([&](Cell cell) { add_fire(cell); });
             }
         }
         forget_dead_fires(change.area());
@@ -216,12 +246,9 @@ private:
     }
 
     void spread() {
-        if (world_.tick() % round_ticks != round_ticks - 1) {
-            return;
-        }
         std::vector<Cell> heated;
         std::vector<Cell> rained_out;
-        fires_.each([&](Cell cell, bool) {
+        fires_.each_in(world_.size().area(), [&](Cell cell) {
             if (rains_on(cell) && random_.chance(rain_percent)) {
                 rained_out.push_back(cell);
             } else {
@@ -265,6 +292,7 @@ private:
     Chore douse_;
 
     Flames& fires_;
+    FireDanger danger_;
     std::map<Cell, bool> awake_hearths_;
     std::map<Cell, int> heat_; ///< above the ambient
 };
@@ -273,10 +301,11 @@ private:
 
 Rule fire_rule() {
     return {.name = "fire",
-            .keys = {.thing = {"burn", "hearth"}},
+            .keys = {.sections = {"fire"}, .thing = {"burn", "hearth"}},
             .content = built_in_content("fire"),
             .install = [](Setup& setup) { setup.state<Fire>("fire", setup); },
-            .after = {"weather", "hands"}};
+            .after = {"weather", "hands", "combat", "resting"},
+            .gives_way = {.sections = {"fire"}}};
 }
 
 } // namespace croft

@@ -21,8 +21,9 @@ bool cooks_into_no_food(const Content& content, const Kind& kind) {
 } // namespace
 
 Hearths::Hearths(const World& world)
-    : world_(world), things_(world.things()),
-      hearths_(things_, [](const Kind& kind) { return kind.form != Form::creature && kind.key("hearth") != nullptr; }),
+    : world_(world), things_(world.things()), hearths_(KindSet::flagged(things_, "hearth").those([&](KindId kind) {
+          return world.content()[kind].form != Form::creature;
+      })),
       burns_(things_, is_lit_by_flames), cooks_(things_, "cook"),
       overcooks_(things_, [&](const Kind& kind) { return cooks_into_no_food(world.content(), kind); }) {}
 
