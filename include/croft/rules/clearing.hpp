@@ -48,12 +48,13 @@ private:
     Work carrying_off(std::string name, int priority, Offers offers, std::function<bool(ThingId)> wanted) const;
     Job plan(const Offer& offer, const std::function<bool(ThingId)>& wanted) const;
     void touch_with_sides(Cell cell);
-    void mark_obstruction(Cell cell);
+    void mark_obstruction(Cell cell, FactionId faction);
 
     // In clearing_hearths.cpp.
     void mind_hearths(Setup& setup);
     void find_hot_cells();
     void review_heat(Area hearth);
+    void mark_kindling(Cell cell);
     bool is_too_hot(ThingId item) const;
     Cell landing(KindId kind, Cell cell) const;
 

@@ -17,7 +17,10 @@ Clearing::Clearing(Setup& setup, const Carrying& carrying)
     mind_hearths(setup);
     setup.on_touch([this](Cell cell) {
         if (reserved_cells_ > 0 && is_to_clear(cell)) {
-            mark_obstruction(cell);
+            mark_obstruction(cell, faction_at(cell));
+        }
+        if (is_hot(cell)) {
+            mark_kindling(cell);
         }
     });
     setup.explain_thing([this](ThingId thing) {
@@ -83,9 +86,9 @@ ThingId Clearing::obstruction(Cell cell) const {
     return forestry != nullptr && forestry->can_gather(things_.kind_id(standing)) ? standing : ThingId{};
 }
 
-void Clearing::mark_obstruction(Cell cell) {
+void Clearing::mark_obstruction(Cell cell, FactionId faction) {
     if (obstruction(cell)) {
-        const auto acting = world_.acting_for(faction_at(cell));
+        const auto acting = world_.acting_for(faction);
         or_throw(world_.apply(Chop{Area::of(cell)}));
         or_throw(world_.apply(Mine{Area::of(cell)}));
     }

@@ -61,6 +61,23 @@ void Clearing::review_heat(Area hearth) {
     });
 }
 
+/// A tree by a hearth would be lit again each time that it was doused, so the hearth's owner fells it.
+void Clearing::mark_kindling(Cell cell) {
+    const ThingId tree = obstruction(cell);
+    if (!tree || !hearths_.catches_fire(things_.kind_id(tree))) {
+        return;
+    }
+    FactionId owner;
+    things_.each_near(cell, Hearths::reach, [&](ThingId thing) {
+        if (hearths_.kinds().contains(thing) && things_.owner(thing)) {
+            owner = owner ? std::min(owner, things_.owner(thing)) : things_.owner(thing);
+        }
+    });
+    if (owner) {
+        mark_obstruction(cell, owner);
+    }
+}
+
 /// What has been put right on the fire to cook is left until it is done.
 bool Clearing::is_too_hot(ThingId item) const {
     const KindId kind = things_.kind_id(item);
