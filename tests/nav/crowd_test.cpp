@@ -122,6 +122,27 @@ TEST(Crowd, GoesRoundThoseWhoCannotBeMoved) {
     }
 }
 
+TEST(Crowd, StrangersSqueezePastEachOtherInACorridor) {
+    for (const int each_side : {1, 2, 6}) {
+        Walk walk(bare_map({24, 1}));
+        walk.all_friends = false;
+        for (int i = 0; i < each_side; ++i) {
+            walk.send({i, 0}, {23 - i, 0}, 1 + i % 3);
+            const WalkerId stranger = walk.send({23 - i, 0}, {i, 0}, 4);
+            walk.crowd.set_gait(stranger, {.team = 1, .ticks_per_cell = 4});
+        }
+        // Each leaves at its goal, as a stranger that stood there could not be passed.
+        for (int tick = 0; tick < 2000 && walk.crowd.size() > 0; ++tick) {
+            walk.step();
+            for (const Crowd::Ending ending : walk.crowd.endings()) {
+                walk.remove(ending.who);
+            }
+        }
+        EXPECT_EQ(walk.crowd.size(), 0U) << each_side;
+        EXPECT_EQ(walk.failed, 0);
+    }
+}
+
 TEST(Crowd, WaitsForAPinnedWalkerInTheOnlyDoor) {
     Walk walk(two_rooms());
     walk.all_friends = false;
