@@ -9,7 +9,7 @@ namespace croft {
 /// It is raised from systems, actions and reactions, and never from a plan.
 class Alarm {
 public:
-    /// Nobody lies down for this many ticks after an alarm.
+    /// Nobody lies down for this many ticks after being stirred by an alarm.
     static constexpr int keeps_up_for = 300;
 
     struct Danger {
@@ -29,8 +29,8 @@ public:
     bool keeps_up(ThingId pawn) const { return awake_->running(pawn); }
     bool is_resting(ThingId pawn) const { return work_.is_doing(pawn, resting_); }
 
-    /// Gives the workers who hear of a danger, and keeps them up; the caller gives them their jobs. Nobody under direct
-    /// control hears, and the badly hurt only of what is upon them.
+    /// Gives the workers who hear of a danger; the caller gives them their jobs. Nobody under direct control
+    /// hears, and the badly hurt only of what is upon them.
     std::vector<ThingId> call(const Danger& danger);
     /// For a danger that a kind of work answers. It wakes those who hear, and ends jobs of a later priority than that.
     void raise(const Danger& danger, WorkId answer);

@@ -37,12 +37,8 @@ bool Alarm::hears(ThingId pawn, const Danger& danger) {
 }
 
 std::vector<ThingId> Alarm::call(const Danger& danger) {
-    std::vector<ThingId> called =
-        workers_.nearest_few(danger.cell, danger.range, danger.most, [&](ThingId pawn) { return hears(pawn, danger); });
-    for (const ThingId pawn : called) {
-        awake_->start(pawn);
-    }
-    return called;
+    return workers_.nearest_few(danger.cell, danger.range, danger.most,
+                                [&](ThingId pawn) { return hears(pawn, danger); });
 }
 
 /// Rest can wait. Work is not ended for other work that its pawn would not then take.
@@ -65,7 +61,10 @@ bool Alarm::stir(ThingId pawn, WorkId answer) {
 void Alarm::raise(const Danger& danger, WorkId answer) {
     const auto concerns = [&](ThingId pawn) { return !danger.concerns || danger.concerns(pawn); };
     // Those who are up already stay up, and take none of the places of those who are yet to be called.
-    call({danger.cell, danger.range, danger.most, [&](ThingId pawn) { return keeps_up(pawn) && concerns(pawn); }});
+    const auto is_up = [&](ThingId pawn) { return keeps_up(pawn) && concerns(pawn); };
+    for (const ThingId pawn : call({danger.cell, danger.range, danger.most, is_up})) {
+        awake_->start(pawn);
+    }
     const auto is_to_stop = [&](ThingId pawn) { return can_wait(pawn, answer) && concerns(pawn); };
     for (const ThingId pawn : call({danger.cell, danger.range, danger.most, is_to_stop})) {
         stir(pawn, answer);
