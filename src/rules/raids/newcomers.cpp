@@ -58,7 +58,7 @@ private:
         for (const KindId bed : resting_.beds().kinds()) {
             beds += reach_.units_from(bed, faction, Area::of(things_.cell(host)));
         }
-        return beds > people && eating_->food_lasts(faction) >= food_wanted_;
+        return beds > people && eating_->food_from(faction, things_.cell(host)) >= people * food_wanted_;
     }
 
     /// One of each part of a faction that can be walked to from the edge, and that has plenty.
