@@ -54,10 +54,10 @@ TEST(Fire, RainAndColonistsPutItOut) {
 }
 
 TEST(Fire, EndsEvenIfItIsLitAgainAndAgain) {
-    Colony colony(quiet(R"(map.rows = ["T..", "..."]
-        thing.tree.burn = { ignites_at = 100, ticks = 60 }
+    Colony colony(quiet(R"(map.rows = ["#..", "..."]
+        thing.wall.burn = { ignites_at = 100, ticks = 60 }
         spawn = [{ kind = "campfire", at = [1, 0] }, { kind = "colonist", at = [0, 1] }])"));
-    EXPECT_TRUE(colony.run_until([&] { return colony.count("tree") == 0; }, 2000));
+    EXPECT_TRUE(colony.run_until([&] { return colony.count("wall") == 0; }, 2000));
     EXPECT_GT(colony.figure("jobs", "done"), 2);
 }
 
