@@ -181,9 +181,10 @@ TEST(Factions, APreviewIsOfTheOrdersFaction) {
 
 TEST(Factions, APawnThatChangesSidesDropsItsWorkAndTakesItsNewFactions) {
     Colony colony(red_and_blue(R"(map.rows = "T....T"
-        spawn = [{ kind = "colonist", at = [2, 0], faction = "red", name = "Rob" }, { kind = "stick", holder = "Rob" }]
+        spawn = [{ kind = "colonist", at = [2, 0], faction = "red", name = "Rob" }]
         order = [{ do = "chop", at = [0, 0], faction = "red" }, { do = "chop", at = [5, 0], faction = "blue" }])"));
     colony.run(20);
+    colony.order(R"(do = "spawn", kind = "stick", holder = "Rob", faction = "red")");
     colony.things().set_owner(colony.named("Rob"), faction(colony, "blue"));
     colony.run(200);
     EXPECT_TRUE(colony.things().at({0, 0}, Form::fixture));
