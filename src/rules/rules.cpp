@@ -1,22 +1,10 @@
 #include <croft/core/text.hpp>
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/rules.hpp>
-#include <croft/rules/sense_checks.hpp>
 
 #include <map>
 
 namespace croft {
-namespace {
-
-Rule watched(Rule rule, void (*watch)(Setup&)) {
-    rule.install = [install = std::move(rule.install), watch](Setup& setup) {
-        install(setup);
-        watch(setup);
-    };
-    return rule;
-}
-
-} // namespace
 
 std::string_view built_in_content(std::string_view name) {
     const std::map<std::string_view, std::string_view> files{
@@ -33,8 +21,8 @@ Rule basics_rule() {
 
 Rules builtin_rules() {
     Rules rules{basics_rule(),   sandbox_rule(),  doors_rule(),   weather_rule(),  rot_rule(),      growth_rule(),
-                carrying_rule(), hands_rule(),    combat_rule(),  moods_rule(),    resting_rule(),  watched(needs_rule(), watch_hunger),
-                fire_rule(),     forestry_rule(), farming_rule(), watched(building_rule(), watch_sites), crafting_rule(), hauling_rule(),
+                carrying_rule(), hands_rule(),    combat_rule(),  moods_rule(),    resting_rule(),  needs_rule(),
+                fire_rule(),     forestry_rule(), farming_rule(), building_rule(), crafting_rule(), hauling_rule(),
                 hunting_rule(),  wildlife_rule(), disease_rule(), raids_rule(),    goals_rule()};
     for (int place = 1; Rule& rule : rules) {
         rule.built_in_place = place++;

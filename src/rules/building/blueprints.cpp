@@ -7,6 +7,7 @@
 #include <croft/rules/hands.hpp>
 #include <croft/rules/hearths.hpp>
 #include <croft/rules/rot.hpp>
+#include <croft/rules/sense_checks.hpp>
 
 namespace croft {
 namespace {
@@ -442,6 +443,7 @@ Rule building_rule() {
             .install =
                 [](Setup& setup) {
                     setup.state<Blueprints>("blueprints", setup, setup.state<Buildings>("buildings", setup));
+                    watch_sites(setup);
                 },
             .after = {"hands"}};
 }

@@ -3,6 +3,7 @@
 
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/hands.hpp>
+#include <croft/rules/sense_checks.hpp>
 
 namespace croft {
 
@@ -97,6 +98,7 @@ Rule crafting_rule() {
     const auto install = [](Setup& setup) {
         setup.state<Workshops>("workshops", setup, setup.state<Cooking>("cooking", setup));
         install_tools(setup);
+        watch_bills(setup);
     };
     return {.name = "crafting",
             .needs = {"carrying"},

@@ -5,6 +5,7 @@
 #include <croft/rules/names.hpp>
 #include <croft/rules/needs.hpp>
 #include <croft/rules/resting.hpp>
+#include <croft/rules/sense_checks.hpp>
 
 namespace croft {
 namespace {
@@ -64,6 +65,7 @@ void install_needs(Setup& setup) {
     const Need& hunger = setup.state<Eating>("eating", setup).hunger();
     setup.part<Sleeping>(setup, hunger, install_declared_needs(setup));
     install_chatting(setup);
+    watch_hunger(setup);
 }
 
 } // namespace
