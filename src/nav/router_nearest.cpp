@@ -16,6 +16,18 @@ Coarse on_bare_ground(Cell a, Cell b) {
     return normal_cost * coarse_length(gap(a, b));
 }
 
+/// Whether a strip has a walk that is at most a twelfth longer than the crow's flight. `route` is scratch.
+bool is_nearly_straight(NarrowStrip& strip, const CostView& ground, Cell from, Cell to, Route& route) {
+    if (from.z != to.z || steps_between(from, to) > NarrowStrip::most_steps || !strip.cross(ground, from, to)) {
+        return false;
+    }
+    route.clear();
+    strip.trace(route);
+    const std::int64_t diagonals = std::ranges::count_if(route, is_diagonal);
+    const std::int64_t length = diagonals * diagonal_length + (std::ssize(route) - diagonals) * straight_length;
+    return length <= octile(from, to) + octile(from, to) / 12;
+}
+
 /// About what is left from a cell to the nearest target.
 ///
 /// The targets are asked once for each chunk. From elsewhere in it, none can be nearer by more than the way there; and
@@ -161,6 +173,9 @@ std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) 
         if (const auto found = flood(flood_limit)) {
             return found;
         }
+    }
+    if (is_nearly_straight(searches_->narrow, map_.costs(way, from.z), from, *closest, searches_->route_to_measure)) {
+        return closest;
     }
     // The hierarchy sees only what lies beyond a crossing.
     const bool in_own_region = octile(from, *closest) < chunk_side * diagonal_length &&

@@ -8,8 +8,11 @@ namespace {
 /// How many candidates are compared round one place, and how many of those may each cost a search.
 constexpr std::size_t most_compared = 48;
 constexpr int most_searches = 4;
-/// A candidate is searched for only if it could save this much.
+/// A candidate is searched for only if it could save this much, and one part in so many of the best trip.
 constexpr Distance worth_a_search = 2 * straight_length;
+constexpr int parts_of_a_trip = 8;
+/// Nor is it if it is in sight of one that has been, within this many steps, and has no greater bonus.
+constexpr int same_spot = 6;
 /// A fetch that is this close to the shortest possible is not worth improving.
 constexpr Distance small_detour = 6 * straight_length;
 constexpr Cost cost_per_length = cell_cost / straight_length;
@@ -108,7 +111,8 @@ public:
                     winner_ = cell;
                     least_ = at_best;
                 }
-            } else if (at_best + worth_a_search < least_ && searches-- > 0) {
+            } else if (searches > 0 && is_worth_a_search(cell, at_best)) {
+                --searches;
                 measure(cell, at_best);
             }
         }
@@ -128,8 +132,20 @@ private:
         return walk_.is_straight(walk_.from_, cell) && (!wish_.then || walk_.is_straight(cell, *wish_.then));
     }
 
+    bool is_worth_a_search(Cell cell, Distance at_best) const {
+        const Distance bonus = flight_by(cell) - at_best;
+        if (winner_ && at_best + std::max(worth_a_search, flight_by(*winner_) / parts_of_a_trip) >= least_) {
+            return false;
+        }
+        return std::ranges::none_of(measured_, [&](const auto& other) {
+            return bonus <= other.second && steps_between(cell, other.first) <= same_spot && winner_ &&
+                   walk_.is_straight(cell, other.first);
+        });
+    }
+
     void measure(Cell cell, Distance at_best) {
         const Distance bonus = flight_by(cell) - at_best;
+        measured_.emplace_back(cell, bonus);
         const Distance limit = least_ + bonus - 1;
         const std::optional<Distance> there = walk_.length(walk_.from_, cell, std::min(limit, length_of(wish_.range)));
         if (!there) {
@@ -145,6 +161,7 @@ private:
     const Wish<Cell>& wish_;
     std::optional<Cell> winner_;
     Distance least_ = any_distance;
+    std::vector<std::pair<Cell, Distance>> measured_; ///< with their bonuses
 };
 
 bool ByWalk::is_straight(Cell from, Cell to) const {
