@@ -14,24 +14,26 @@ constexpr Tick hazard_search_every = 16;
 
 } // namespace
 
-/// Whether it stays where it is for this tick, as its trip ends on a hazard. If it does not, it may have a new route.
+/// Whether it stays where it is for this tick, as its trip ends on a hazard or has no way round one. If it does not, it
+/// may have a new route. Only one that is pinned, or is on a hazard already, steps onto one.
 bool Traffic::waits_for_hazard(Walker& walker) {
     const Cell next = walker.next_cell(map_);
     if (!crowd_.is_hazard(next)) [[likely]] {
         return false;
     }
-    if (next == walker.goal.cell && !walker.pinned && !crowd_.is_hazard(walker.cell)) {
-        if (walker.held_since < 0) {
-            walker.held_since = now_;
-        }
-        walker.barred = true;
-        schedule(walker, now_ + 1);
-        return true;
-    }
-    if (now_ >= walker.next_detour) {
+    const bool may_cross = walker.pinned || crowd_.is_hazard(walker.cell);
+    if (now_ >= walker.next_detour && (may_cross || next != walker.goal.cell)) {
         go_round_hazards(walker);
     }
-    return false;
+    if (may_cross || !crowd_.is_hazard(walker.next_cell(map_))) {
+        return false;
+    }
+    if (walker.held_since < 0) {
+        walker.held_since = now_;
+    }
+    walker.barred = true;
+    schedule(walker, now_ + 1);
+    return true;
 }
 
 void Traffic::go_round_hazards(Walker& walker) {
