@@ -56,8 +56,12 @@ TEST(Fire, RainAndColonistsPutItOut) {
 TEST(Fire, EndsEvenIfItIsLitAgainAndAgain) {
     Colony colony(quiet(R"(map.rows = ["#..", "..."]
         thing.wall.burn = { ignites_at = 100, ticks = 60 }
-        spawn = [{ kind = "campfire", at = [1, 0] }, { kind = "colonist", at = [0, 1] }])"));
-    EXPECT_TRUE(colony.run_until([&] { return colony.count("wall") == 0; }, 2000));
+        spawn = [{ kind = "colonist", at = [0, 1] }])"));
+    for (int lit = 0; lit < 20; ++lit) {
+        colony.order(R"(do = "ignite", at = [0, 0])");
+        colony.run(100);
+    }
+    EXPECT_EQ(colony.count("wall"), 0);
     EXPECT_GT(colony.figure("jobs", "done"), 2);
 }
 

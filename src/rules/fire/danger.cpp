@@ -28,6 +28,13 @@ FireDanger::FireDanger(Setup& setup, const Flames& flames)
         }
     }
     things_.keep_creatures_off(flames);
+    setup.on_change([this](const Change& change) {
+        if (hearths_.kinds().contains(change.kind) || world_.content()[change.kind].form == Form::creature) {
+            may_be_in_hearth_ = true;
+        }
+    });
+    // Whoever is on a cell that becomes blocked is moved without a step.
+    setup.on_edit([this](Map::Edit) { may_be_in_hearth_ = true; });
     const auto walk = [this](const Turn& turn) {
         return turn.there || work_.is_barred(turn.pawn) ? Outcome::done() : Outcome::working(fire_round);
     };
@@ -81,10 +88,12 @@ void FireDanger::warn() {
             step_out(creature, std::nullopt);
         }
     }
-    if (round % hearths_every != 0) {
+    if (round % hearths_every != 0 || !may_be_in_hearth_) {
         return;
     }
-    for (const ThingId creature : creatures_in_hearths()) {
+    const std::vector<ThingId> in_hearths = creatures_in_hearths();
+    may_be_in_hearth_ = !in_hearths.empty();
+    for (const ThingId creature : in_hearths) {
         if (is_standing(creature)) {
             // It moves only to where it can go on with its work. Otherwise it would come straight back, for ever.
             const Job* job = work_.job(creature);

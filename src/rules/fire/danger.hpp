@@ -16,6 +16,9 @@ public:
     // at once is not hurt.
     void hurt();
     void warn();
+    /// Called each tick, to see whether anyone has moved.
+    void watch_steps() { may_be_in_hearth_ = may_be_in_hearth_ || !world_.crowd().moved().empty(); }
+    void loaded() { may_be_in_hearth_ = true; }
 
 private:
     std::vector<ThingId> creatures_in_flames() const;
@@ -35,6 +38,8 @@ private:
     int harm_ = 3;
     int alarm_range_ = 24;
     ActionId step_out_;
+    /// False while every hearth is known to be vacant. It only saves looking, and so is not saved.
+    bool may_be_in_hearth_ = true;
 };
 
 } // namespace croft

@@ -7,6 +7,8 @@
 #include <croft/things/kind_set.hpp>
 #include <croft/work/chore.hpp>
 
+#include <utility>
+
 namespace croft {
 namespace {
 
@@ -38,6 +40,7 @@ public:
             return Result<>{};
         });
         setup.system(Phase::late, [this] {
+            danger_.watch_steps();
             if (world_.tick() % fire_round == fire_round - 1) {
                 danger_.hurt();
                 spread();
@@ -77,6 +80,9 @@ public:
         visit("fires", fires_);
         visit("hearths", awake_hearths_);
         visit("heat", heat_);
+        if (visit.loading()) {
+            danger_.loaded();
+        }
     }
 
 private:
@@ -141,6 +147,13 @@ private:
     bool can_ignite(ThingId thing, int temperature) const {
         const auto& burn = burns_[things_.kind_id(thing).index];
         return burn && burn->ignites_at <= temperature && !timer_.running(thing);
+    }
+
+    /// What cannot be carried off is proof against hearths once it has been put out. It would otherwise be lit and
+    /// doused over and over, until nothing was left of it.
+    bool hearth_can_light(ThingId thing) const {
+        return burns_[things_.kind_id(thing).index] &&
+               (things_.kind(thing).form == Form::item || std::as_const(fuel_).find(thing) == nullptr);
     }
 
     void ignite(Cell cell, int temperature) {
@@ -230,11 +243,11 @@ private:
     }
 
     /// Appends each cell by a fire that has something to ignite. Heat does not cross water, even at a corner.
-    void radiate(Cell source, std::vector<Cell>& heated) const {
+    void radiate(Cell source, std::vector<Cell>& heated, auto&& can_light) const {
         const auto is_water = [&](Cell cell) { return world_.map().open(cell, Way::swimmer); };
         const std::size_t before = heated.size();
         things_.each_near(source, 1, [&](ThingId thing) {
-            if (!can_ignite(thing, flame_degrees)) {
+            if (!can_ignite(thing, flame_degrees) || !can_light(thing)) {
                 return;
             }
             const Cell cell = things_.area(thing).clipped(Area::of(source).grown(1)).min;
@@ -252,20 +265,20 @@ private:
             if (rains_on(cell) && random_.chance(rain_percent)) {
                 rained_out.push_back(cell);
             } else {
-                radiate(cell, heated);
+                radiate(cell, heated, [](ThingId) { return true; });
             }
         });
         for (const Cell cell : rained_out) {
             put_out(cell);
         }
+        const auto is_kindling = [this](ThingId thing) { return hearth_can_light(thing); };
         // A hearth with nothing near it that could burn sleeps until something is put there.
         std::erase_if(awake_hearths_, [&](const auto& hearth) {
             return !any_at(hearth.first, 0, [&](ThingId thing) { return hearths_.contains(thing); }) ||
-                   !any_at(hearth.first, 1,
-                           [&](ThingId thing) { return burns_[things_.kind_id(thing).index].has_value(); });
+                   !any_at(hearth.first, 1, is_kindling);
         });
         for (const auto& [cell, awake] : awake_hearths_) {
-            radiate(cell, heated);
+            radiate(cell, heated, is_kindling);
         }
         for (auto entry = heat_.begin(); entry != heat_.end();) {
             entry->second -= std::clamp(entry->second, -cooling, cooling);
