@@ -1,7 +1,7 @@
 // The hauling job: fill the hands with one kind from stacks that lie close together, and store it.
 //
-// When something has no room, haulers also put part stacks together. Units only ever go from a smaller stack to a
-// larger one, so that always comes to an end.
+// When something has no room, haulers also put part stacks together. Units only ever go one way between two stacks:
+// out of a stockpile that is short of room, or else towards a hearth, or else to the larger. So that comes to an end.
 #include "stockpiles.hpp"
 
 #include <croft/rules/built_in_content.hpp>
@@ -91,14 +91,34 @@ private:
                                                                     : "no stockpile accepts it";
     }
 
-    std::string_view merging_obstacle(Topic part, ZoneId zone) const {
-        const Board& board = work_.board(haul_);
-        const Shelf* stacks = board.shelf(zone, part);
+    /// Whether something waits for a cell of the stockpiles of a part topic.
+    bool is_short_of_room(Topic part, ZoneId zone) const {
         const auto gains = [&](const Shelf* waiting) {
             return stockpiles_.would_make_room(part, waiting->topic, zone);
         };
-        if (stacks == nullptr || stacks->cells.size() < 2 || stockpiles_.has_empty_cell(part, zone) ||
-            std::ranges::none_of(board.shelves(zone, 0, Stockpiles::first_part_topic - 1), gains)) {
+        return !stockpiles_.has_empty_cell(part, zone) &&
+               std::ranges::any_of(work_.board(haul_).shelves(zone, 0, Stockpiles::first_part_topic - 1), gains);
+    }
+
+    /// The part stacks that those of a topic can be merged with: each other, or else those of a stockpile that accepts
+    /// other kinds. It has the same priority, as ordinary hauling fills a higher one and would empty a lower one again.
+    const Shelf* partners(Topic part, ZoneId zone) const {
+        const Board& board = work_.board(haul_);
+        const Shelf* own = board.shelf(zone, part);
+        if (own == nullptr || own->cells.size() > 1) {
+            return own;
+        }
+        const auto [first, last] = Stockpiles::parts_like(part);
+        for (const Shelf* other : board.shelves(zone, first, last)) {
+            if (other != own && stockpiles_.priority_of_part(other->topic) == stockpiles_.priority_of_part(part)) {
+                return other;
+            }
+        }
+        return nullptr;
+    }
+
+    std::string_view merging_obstacle(Topic part, ZoneId zone) const {
+        if (partners(part, zone) == nullptr || !is_short_of_room(part, zone)) {
             return "it is stored, and merging it would make room for nothing";
         }
         return "";
@@ -106,9 +126,12 @@ private:
 
     Job plan_merge(const Offer& offer) const {
         const auto units_at = [&](Cell cell) { return things_.count(stockpiles_.stack_at(cell)); };
+        // The cell to empty is the one that takes more kinds, being away from hearths, and then the one with less.
+        const auto rank = [&](Cell cell) { return std::pair(stockpiles_.is_hot(cell), units_at(cell)); };
+        const Shelf& others = *partners(offer.shelf.topic, offer.shelf.zone);
         Cell from = offer.cell;
-        Cell to = partner_for(offer);
-        if (units_at(from) > units_at(to)) {
+        Cell to = partner_for(offer, others.cells);
+        if (rank(from) > rank(to) && is_short_of_room(others.topic, others.zone)) {
             std::swap(from, to);
         }
         const ThingId stack = stockpiles_.stack_at(from);
@@ -121,10 +144,9 @@ private:
             .uses_hands = true};
     }
 
-    /// Another part stack of the offer's shelf: one that is a short, straight walk away if there is any.
-    Cell partner_for(const Offer& offer) const {
+    /// One of the stacks, other than the offer's: one that is a short, straight walk away if there is any.
+    Cell partner_for(const Offer& offer, const CellSet& stacks) const {
         const std::vector<Step> taken{{.place = {offer.cell}}};
-        const CellSet& stacks = offer.shelf.cells;
         if (const auto near =
                 stacks.nearest<Walk>(offer.cell, other_cell, NewAndNear{map_, taken, offer.cell, offer.way})) {
             return *near;

@@ -48,6 +48,13 @@ public:
     static constexpr Topic first_part_topic = 0x80000000;
     /// The topic of a cell's stack, if it has room for more and nobody is to add to it or take from it.
     std::optional<Topic> part_topic(Cell cell) const;
+    /// The first and the last part topic of the same ware.
+    static std::pair<Topic, Topic> parts_like(Topic part) {
+        const Topic first = part - policy_of(part);
+        return {first, first + ((1U << policy_bits) - 1)};
+    }
+    int priority_of_part(Topic part) const { return policies_[policy_of(part)].priority; }
+    bool is_hot(Cell cell) const { return clearing_.is_hot(cell); }
     /// Whether the stockpiles of a part topic have an empty cell, so that merging would gain nothing.
     bool has_empty_cell(Topic part, ZoneId zone) const {
         return board_.shelf(zone, empty_cell + policy_of(part)) != nullptr;
