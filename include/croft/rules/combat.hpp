@@ -64,6 +64,10 @@ public:
     void on_threat(std::function<void(ThingId attacker, ThingId target, bool struck)> react) {
         threats_.push_back(std::move(react));
     }
+    /// `react` is told after each blow that a building stands up to.
+    void on_siege(std::function<void(ThingId attacker, ThingId building)> react) {
+        sieges_.push_back(std::move(react));
+    }
 
     bool can_reach(ThingId pawn, ThingId target) const { return croft::can_reach(world_, pawn, target); }
     bool is_enemy(ThingId pawn, ThingId other) const;
@@ -104,6 +108,7 @@ private:
     KindSet fighters_;
     Pool<Tick>& next_blow_;
     std::vector<std::function<void(ThingId, ThingId, bool)>> threats_;
+    std::vector<std::function<void(ThingId, ThingId)>> sieges_;
     ActionId attack_;
     ActionId fight_;
     mutable Router router_;

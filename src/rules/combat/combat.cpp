@@ -168,6 +168,8 @@ Outcome Combat::strike(ThingId pawn, ThingId target) {
     }
     if (creature) {
         std::ranges::for_each(threats_, [&](const auto& react) { react(pawn, target, true); });
+    } else {
+        std::ranges::for_each(sieges_, [&](const auto& react) { react(pawn, target); });
     }
     return Outcome::working(ticks_per_blow);
 }

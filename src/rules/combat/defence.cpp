@@ -14,7 +14,15 @@ constexpr int arms_under_attack_within = 3;
 Defence::Defence(Setup& setup, Combat& combat)
     : things_(setup.world().things()), work_(setup.world().work()), combat_(combat), alarm_(Alarm::shared(setup)),
       weapons_(setup.find_state<Weapons>()), router_(setup.world().navigator()) {
-    combat.on_threat([this](ThingId attacker, ThingId target, bool struck) { follow_threat(attacker, target, struck); });
+    combat.on_threat(
+        [this](ThingId attacker, ThingId target, bool struck) { follow_threat(attacker, target, struck); });
+    combat.on_siege([this](ThingId attacker, ThingId building) {
+        // Raiders do no work, and raise their own alarm.
+        if (things_.kind(attacker).works &&
+            things_.content().are_enemies(things_.owner(attacker), things_.owner(building))) {
+            raise_alarm(attacker, things_.cell(building));
+        }
+    });
 }
 
 Job Defence::armed_for(ThingId pawn, const Step& step, int range, Router& router) const {
@@ -80,13 +88,16 @@ void Defence::follow_threat(ThingId attacker, ThingId target, bool struck) {
         return pawn != target && things_.content().are_friends(things_.owner(pawn), things_.owner(target)) &&
                !combat_.is_enemy(pawn, target) && is_foe(pawn, attacker) && can_answer(pawn, attacker);
     };
-    for (const ThingId pawn : alarm_.call({.cell = things_.cell(target), .range = alarm_range, .concerns = would_help})) {
+    for (const ThingId pawn :
+         alarm_.call({.cell = things_.cell(target), .range = alarm_range, .concerns = would_help})) {
         defend(pawn, attacker, arms_to_help_within);
     }
 }
 
 void Defence::raise_alarm(ThingId intruder, Cell cell) {
-    const auto would_come = [&](ThingId pawn) { return combat_.is_enemy(intruder, pawn) && can_answer(pawn, intruder); };
+    const auto would_come = [&](ThingId pawn) {
+        return combat_.is_enemy(intruder, pawn) && can_answer(pawn, intruder);
+    };
     for (const ThingId pawn : alarm_.call({.cell = cell, .range = alarm_range, .concerns = would_come})) {
         defend(pawn, intruder, arms_within);
     }

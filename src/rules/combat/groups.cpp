@@ -2,6 +2,7 @@
 
 #include <croft/core/spiral.hpp>
 #include <croft/rules/creatures.hpp>
+#include <croft/rules/hearths.hpp>
 
 namespace croft {
 namespace {
@@ -23,15 +24,15 @@ struct Post {
 class Groups {
 public:
     Groups(Setup& setup, Combat& combat, const Defence& defence)
-        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(combat), defence_(defence), router_(world_.navigator()),
-          posts_(setup.component<Post>("posts")) {
+        : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(combat), defence_(defence),
+          router_(world_.navigator()), posts_(setup.component<Post>("posts")) {
         guard_ =
             work_.add_action({.name = "guard",
                               .perform = [this](const Turn& turn) { return guard(turn); },
                               .describe = [](const Step& step) { return concat("stand guard at ", step.place.cell); },
                               .looks_every = guard_looks_every});
-        work_.add_impulse(
-            {[](const Kind& kind) { return kind.works; }, [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
+        work_.add_impulse({[](const Kind& kind) { return kind.works; },
+                           [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
         setup.order<Send>([this](const Send& order) {
             return members(order).and_then([&](const auto& pawns) { return send(pawns, order.to); });
         });
@@ -43,7 +44,7 @@ public:
                 for (const ThingId pawn : pawns) {
                     posts_.erase(pawn);
                     const Job* job = work_.job(pawn);
-if ((job != nullptr && job->steps.back().action == guard_) || combat_.is_fighting(pawn)) {
+                    if ((job != nullptr && job->steps.back().action == guard_) || combat_.is_fighting(pawn)) {
                         work_.abort(pawn, "it was dismissed");
                     }
                 }
@@ -82,7 +83,7 @@ private:
         }
         auto next = pawns.begin();
         spiral(to, world_.size().area(), max_map_side, [&](Cell cell) {
-            if (navigator.reachable(to, {cell}, things_.way(*next))) {
+            if (navigator.reachable(to, {cell}, things_.way(*next)) && !hearths_.is_in_one(cell)) {
                 posts_[*next] = {cell, world_.tick() + guard_ticks};
                 work_.assign(*next, plan(*next, router_).value());
                 ++next;
@@ -110,7 +111,7 @@ private:
 
     bool is_posted(ThingId pawn) const {
         const Post* post = posts_.find(pawn);
-        return post != nullptr && post->until > world_.tick() &&
+        return post != nullptr && post->until > world_.tick() && !hearths_.is_in_one(post->cell) &&
                world_.navigator().reachable(things_.cell(pawn), {post->cell}, things_.way(pawn));
     }
 
@@ -140,6 +141,7 @@ private:
     const Defence& defence_;
     Router router_;
     Pool<Post>& posts_;
+    Hearths hearths_{world_};
     ActionId guard_;
 };
 
