@@ -145,9 +145,25 @@ std::optional<Job> Matching::plan_work(const Worker& worker, std::span<const std
     }
     Router& router = routers_[thread];
     const bool is_straight = walk_straight(navigator_.map(), worker.way, from, *closest, any_cost, nullptr);
+    const std::size_t searches = router.long_searches();
     const auto cell = is_straight ? closest : router.nearest(from, worker.way, *open);
     if (!cell) {
         return std::nullopt;
+    }
+    // The horizon is a walk. That is measured only where it may be a long way round, and other work is in plain sight.
+    if (router.long_searches() > searches && octile(from, *closest) <= horizon_) {
+        const auto later = tiers.subspan(static_cast<std::size_t>(open - gathered.data()) + 1);
+        const auto is_in_sight = [&](const std::vector<WorkId>& tier) {
+            OpenWork other(registry_, boards_);
+            other.gather(tier, zone);
+            const auto near = other.nearest(from, horizon_);
+            return near && walk_straight(navigator_.map(), worker.way, from, *near, any_cost, nullptr);
+        };
+        const int range = static_cast<int>(horizon_ / straight_length) + long_way_round;
+        if (std::ranges::any_of(later, is_in_sight) &&
+            !ByWalk(navigator_, router, from, worker.way).is_within(*cell, range)) {
+            return plan_work(worker, later, thread, far_work);
+        }
     }
     const auto [work, shelf] = open->shelf_at(*cell);
     if (!is_straight && far_work == FarWork::leave_to_nearer && octile(from, *cell) <= far_off &&

@@ -1,5 +1,6 @@
 #include <croft/rules/needs.hpp>
 #include <croft/rules/reach.hpp>
+
 #include <support/colony.hpp>
 
 namespace croft {
@@ -32,6 +33,17 @@ TEST(Reach, FoodRunsLowThoughThereIsPlentyBehindAWall) {
     Colony colony(with_only("needs", larder_and_closet));
     colony.run(ticks_per_hour);
     EXPECT_TRUE(colony.has_event("food"));
+}
+
+TEST(Reach, AGoalIsNotMetByItemsBehindAWall) {
+    Colony colony(quiet(R"(map.rows = ["..#.."]
+        goal.1 = { text = "Logs", counts = { log = 5 } }
+        spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "log", count = 10, at = [4, 0] }]
+        order = [{ tick = 50, do = "set_cell", at = [2, 0], to = "." }])"));
+    colony.run(50);
+    EXPECT_FALSE(colony.has_event("goal"));
+    colony.run(50);
+    EXPECT_TRUE(colony.has_event("goal"));
 }
 
 TEST(Reach, AFishingSpotSaysThatNobodyCanGetToIt) {

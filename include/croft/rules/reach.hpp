@@ -2,7 +2,8 @@
 //
 // A board shelves each cell under the binary digits of the units that lie on it, so the sizes of a zone's shelves add
 // up to the units in it, and no count looks at an item. What is out of reach is taken from the faction's total. So what
-// is held counts, and a count is right at once when something within reach is made, moved or used.
+// is held counts, and a count is right at once when something within reach is made, moved or used. A worker's cargo
+// is where that worker is; but in a great colony it counts everywhere, as there are too many to ask.
 #pragma once
 
 #include <croft/things/kind_set.hpp>
@@ -25,6 +26,13 @@ public:
     /// so it is for reviews, and not for plans.
     std::int64_t units(KindId kind, FactionId faction) const;
 
+    /// A worker's walk to a place. Lengths are in the units of `octile`.
+    struct Trip {
+        Cell to;
+        Distance length = 0;
+        Distance flight = 0;
+    };
+
     /// Says where a faction's workers can get to, and looks for one in each zone only once. It is for one review.
     class Survey {
     public:
@@ -33,8 +41,13 @@ public:
         bool can_get_to(Cell cell);
         /// Whether one who moves in this way is in the zone of this open cell.
         bool is_peopled(Cell cell, Way way);
+        /// The shortest walk to any of some places, for the few workers who are closest to the first that can be got
+        /// to. None if none can.
+        std::optional<Trip> shortest_trip(std::span<const Cell> places, Router& router);
 
     private:
+        std::vector<ThingId> workers_near(Cell place) const;
+
         const Reach& reach_;
         FactionId faction_;
         std::map<ZoneId, bool> peopled_;
@@ -43,6 +56,8 @@ public:
 private:
     bool any_counted_on_map() const;
     void offer(Cell cell, Way way, std::vector<Topic>& topics) const;
+    std::int64_t held_out_of_reach(KindId kind, FactionId faction,
+                                   const std::function<bool(Cell, Way)>& is_in_reach) const;
     std::int64_t units_where(KindId kind, FactionId faction, const std::function<bool(Cell, Way)>& is_in_reach) const;
 
     const World& world_;

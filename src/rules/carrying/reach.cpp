@@ -1,4 +1,5 @@
 #include <croft/rules/reach.hpp>
+#include <croft/work/by_walk.hpp>
 
 #include <bit>
 
@@ -7,6 +8,42 @@ namespace {
 
 /// A topic is a kind and one of this many binary digits.
 constexpr Topic digits = 64;
+/// With more workers than this in the world, none is asked what it holds.
+constexpr std::int64_t most_asked = 64;
+/// A trip is measured for this many workers, who are at most this many cells farther off than the closest.
+constexpr std::size_t most_measured = 3;
+constexpr int farther_than_closest = 32;
+
+/// The cells of a walker's zone from which it can touch some places.
+class Stands final : public Targets {
+public:
+    Stands(const Navigator& navigator, std::span<const Cell> places, Cell walker, Way way) {
+        const Zones& zones = navigator.zones();
+        const auto add = [&](Cell stand, Cell place) {
+            if (navigator.map().open(stand, way) && zones.zone(stand, way) == zones.zone(walker, way)) {
+                places_.try_emplace(stand, place);
+            }
+        };
+        for (const Cell place : places) {
+            if (navigator.map().open(place, way)) {
+                add(place, place);
+            } else {
+                std::ranges::for_each(sides, [&](Cell side) { add(place + side, place); });
+            }
+        }
+    }
+
+    Cell place_of(Cell stand) const { return places_.at(stand); }
+    bool contains(Cell cell) const override { return places_.contains(cell); }
+    std::optional<Cell> nearest(Cell from) const override {
+        const auto found =
+            std::ranges::min_element(places_, {}, [&](const auto& each) { return octile(from, each.first); });
+        return found != places_.end() ? std::optional(found->first) : std::nullopt;
+    }
+
+private:
+    std::map<Cell, Cell> places_; ///< by stand
+};
 
 } // namespace
 
@@ -69,12 +106,34 @@ std::int64_t Reach::units_where(KindId kind, FactionId faction,
     return std::max<std::int64_t>(all - least_lost.value_or(0), 0);
 }
 
+std::int64_t Reach::held_out_of_reach(KindId kind, FactionId faction,
+                                      const std::function<bool(Cell, Way)>& is_in_reach) const {
+    if (!is_counted_[kind.index] || workers_.units() > most_asked) {
+        return 0;
+    }
+    std::int64_t units = 0;
+    for (const KindId worker : workers_.kinds()) {
+        things_.each_cell_of(worker, [&](Cell cell) {
+            things_.find_at(cell, worker, [&](ThingId pawn) {
+                const int held = things_.owner(pawn) == faction ? things_.units_held(pawn, kind) : 0;
+                if (held > 0 && !is_in_reach(cell, things_.way(pawn))) {
+                    units += held;
+                }
+                return false;
+            });
+        });
+    }
+    return units;
+}
+
 std::int64_t Reach::units_from(KindId kind, FactionId faction, Area place) const {
-    return units_where(kind, faction, [&](Cell there, Way way) {
+    const auto is_in_reach = [&](Cell there, Way way) {
         bool reached = false;
         place.each([&](Cell cell) { reached = reached || world_.navigator().reachable(there, {cell, true}, way); });
         return reached;
-    });
+    };
+    const std::int64_t units = units_where(kind, faction, is_in_reach);
+    return units > 0 ? std::max<std::int64_t>(units - held_out_of_reach(kind, faction, is_in_reach), 0) : 0;
 }
 
 std::int64_t Reach::units(KindId kind, FactionId faction) const {
@@ -109,6 +168,44 @@ bool Reach::Survey::is_peopled(Cell cell, Way way) {
         }));
     }
     return known->second;
+}
+
+std::vector<ThingId> Reach::Survey::workers_near(Cell place) const {
+    const Things& things = reach_.things_;
+    const auto can_come = [&](ThingId pawn) {
+        return things.owner(pawn) == faction_ &&
+               reach_.world_.navigator().reachable(things.cell(pawn), {place, true}, things.way(pawn));
+    };
+    const ThingId closest = reach_.workers_.nearest(place, 2 * max_map_side, can_come);
+    if (!closest) {
+        return {};
+    }
+    const auto away = static_cast<int>(octile(place, things.cell(closest)) / straight_length);
+    return reach_.workers_.nearest_few(place, away + farther_than_closest, most_measured, can_come);
+}
+
+std::optional<Reach::Trip> Reach::Survey::shortest_trip(std::span<const Cell> places, Router& router) {
+    const auto first = std::ranges::find_if(places, [this](Cell place) { return can_get_to(place); });
+    if (first == places.end()) {
+        return std::nullopt;
+    }
+    const Navigator& navigator = reach_.world_.navigator();
+    std::optional<Trip> best;
+    for (const ThingId pawn : workers_near(*first)) {
+        const Cell from = reach_.things_.cell(pawn);
+        const Way way = reach_.things_.way(pawn);
+        const Stands stands(navigator, places, from, way);
+        // Just after the map has changed, the router cannot search.
+        const auto stand = navigator.map().edits().empty() ? router.nearest(from, way, stands) : stands.nearest(from);
+        if (!stand || (best && octile(from, *stand) >= best->length)) {
+            continue;
+        }
+        const auto length = ByWalk(navigator, router, from, way).length_to(*stand);
+        if (length && (!best || *length < best->length)) {
+            best = Trip{stands.place_of(*stand), *length, octile(from, *stand)};
+        }
+    }
+    return best;
 }
 
 } // namespace croft

@@ -1,5 +1,6 @@
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/goals.hpp>
+#include <croft/rules/reach.hpp>
 #include <croft/things/kind_set.hpp>
 #include <croft/world/setup.hpp>
 
@@ -31,9 +32,16 @@ struct Progress {
 
 class Goals {
 public:
-    explicit Goals(Setup& setup) : world_(setup.world()), workers_(KindSet::workers(world_.things())) {
+    explicit Goals(Setup& setup)
+        : world_(setup.world()), reach_(setup.find_state<Reach>()), workers_(KindSet::workers(world_.things())) {
         for (const Value& goal : world_.content().section("goal").members()) {
             aims_.push_back(read(goal.allow({"text", "hint", "counts", "stocked", "outlasts", "tick"})));
+        }
+        for (KindId kind{0}; kind.index < world_.content().kinds().size(); ++kind.index) {
+            const auto counts_it = [&](const Aim& aim) { return counts_by_reach(aim, kind); };
+            if (std::ranges::any_of(aims_, counts_it)) {
+                reach_->count(kind);
+            }
         }
         setup.system(Phase::late, [this] {
             if (world_.tick() % goals_every == 0) {
@@ -89,6 +97,13 @@ private:
         return aim;
     }
 
+    /// Of items, only those that can be reached count.
+    bool counts_by_reach(const Aim& aim, KindId kind) const {
+        const auto counts = aim.least.find("counts");
+        return reach_ != nullptr && world_.content()[kind].form == Form::item && counts != aim.least.end() &&
+               counts->second.contains(world_.content()[kind].name);
+    }
+
     bool is_met(const Aim& aim) const {
         const Ledger& ledger = world_.things().ledger();
         if (world_.tick() < aim.tick ||
@@ -98,7 +113,11 @@ private:
         auto tallies = world_.tallies();
         // What is wild counts too.
         for (KindId kind{0}; kind.index < world_.content().kinds().size(); ++kind.index) {
-            tallies["counts"][world_.content()[kind].name] += world_.things().units(kind, {});
+            auto& count = tallies["counts"][world_.content()[kind].name];
+            count += world_.things().units(kind, {});
+            if (counts_by_reach(aim, kind)) {
+                count = reach_->units(kind, world_.faction());
+            }
         }
         return std::ranges::all_of(aim.least, [&](const auto& tally) {
             return std::ranges::all_of(
@@ -123,6 +142,7 @@ private:
     }
 
     World& world_;
+    Reach* reach_; ///< null in a game with no carrying
     KindSet workers_;
     std::vector<Aim> aims_;
     Progress first_;
@@ -138,7 +158,8 @@ Rule goals_rule() {
                                   {.path = "goal.*.stocked", .needs_all = "goal.*"},
                                   {.path = "goal.*.outlasts", .needs_all = "goal.*"}}},
             .content = built_in_content("goals"),
-            .install = [](Setup& setup) { setup.state<Goals>("goals", setup); }};
+            .install = [](Setup& setup) { setup.state<Goals>("goals", setup); },
+            .after = {"carrying"}};
 }
 
 } // namespace croft

@@ -12,6 +12,10 @@ namespace {
 /// A square of this side has one spot at most. A line reaches fish this many cells from it.
 constexpr int spot_spacing = 8;
 constexpr int line_reach = 8;
+constexpr std::int64_t most_reviewed_together = 128;
+/// A spot stays where it is if the walk to it is no more than this beyond the crow's flight.
+constexpr Distance small_detour = 12 * straight_length;
+constexpr Distance long_way_round = 48 * straight_length;
 
 struct Spot {
     int keep = 0;
@@ -56,7 +60,7 @@ public:
             cancel(order.area);
             return Result<>{};
         });
-        setup.system(Phase::late, [this] { review(band_of(world_.size(), world_.tick(), standing_review)); });
+        setup.system(Phase::late, [this] { review_in_turn(); });
         setup.mark("fish", [this](Cell cell) { return is_open_to_view(cell); });
         setup.preview<Fish>([this](const Fish&, Cell cell, std::vector<Amount>&) {
             return world_.map().open(cell, Way::swimmer) ? "" : "there is no water";
@@ -71,7 +75,9 @@ public:
         spots_.visit_as("spots", visit);
         if (visit.loading()) {
             biting_ = {};
+            spot_count_ = 0;
             spots_.each([&](Cell, Spot spot) {
+                ++spot_count_;
                 require(spot.faction.index < world_.content().factions().size(), "a fishing spot has no such faction");
                 if (spot.biting) {
                     ++biting_[spot.faction.index];
@@ -107,7 +113,8 @@ private:
     }
 
     bool is_stocked(Cell cell) const {
-        return fish_near(cell) && fish_.nearest_few(cell, line_reach, fewest_taken_from).size() == fewest_taken_from;
+        const ThingId fish = fish_near(cell);
+        return fish && are_enough_near(world_, fish_, fish, cell, line_reach);
     }
 
     bool is_by_a_bank(Cell cell) const {
@@ -138,7 +145,7 @@ private:
             return refuse(concat("there is no water by a bank in ", order.area));
         }
         for (const auto& [square, cell] : by_square) {
-            Spot& spot = spots_[cell];
+            Spot& spot = spot_at(cell);
             spot.keep = order.keep;
             spot.faction = world_.faction();
             spot.ordered |= bits_of(order.area, cell);
@@ -155,34 +162,58 @@ private:
                 continue;
             }
             spot.ordered &= ~bits_of(area, cell);
-            if (area.contains(cell) && !move_spot(cell, [](Cell) { return true; })) {
+            if (!area.contains(cell)) {
+                continue;
+            }
+            if (const std::vector<Cell> banks = other_banks(cell); banks.empty()) {
                 remove_spot(cell);
+            } else {
+                move_spot(cell, banks.front());
             }
         }
     }
 
+    /// It makes one if there is none.
+    Spot& spot_at(Cell cell) {
+        if (!spots_.contains(cell)) {
+            ++spot_count_;
+        }
+        return spots_[cell];
+    }
+
     void remove_spot(Cell cell) {
+        --spot_count_;
         set_biting(cell, spots_.at(cell), false);
         spots_.erase(cell);
     }
 
-    /// To the first other cell of its order that is `wanted`, if there is one.
-    std::optional<Cell> move_spot(Cell from, const std::function<bool(Cell)>& wanted) {
-        Spot spot = spots_.at(from);
-        std::optional<Cell> to;
+    /// The cells of its order that a spot could move to.
+    std::vector<Cell> other_banks(Cell from) const {
+        const std::uint64_t ordered = spots_.at(from).ordered;
+        std::vector<Cell> banks;
         square_round(from).each([&](Cell cell) {
-            if (!to && (spot.ordered & bit_in_square(cell)) != 0 && is_by_a_bank(cell) && !spots_.contains(cell) &&
-                wanted(cell)) {
-                to = cell;
+            if ((ordered & bit_in_square(cell)) != 0 && is_by_a_bank(cell) && !spots_.contains(cell)) {
+                banks.push_back(cell);
             }
         });
-        if (to) {
-            remove_spot(from);
-            spot.biting = false;
-            spots_[*to] = spot;
-            world_.work().touch(*to);
+        return banks;
+    }
+
+    void move_spot(Cell from, Cell to) {
+        Spot spot = spots_.at(from);
+        remove_spot(from);
+        spot.biting = false;
+        spot_at(to) = spot;
+        world_.work().touch(to);
+    }
+
+    /// A few spots are reviewed together, so that the nearest are chosen. Many take turns.
+    void review_in_turn() {
+        if (spot_count_ > most_reviewed_together) {
+            review(band_of(world_.size(), world_.tick(), standing_review));
+        } else if (world_.tick() % standing_review == 0) {
+            review(world_.size().area());
         }
-        return to;
     }
 
     void review(Area area) {
@@ -193,25 +224,61 @@ private:
         }
     }
 
-    /// No more spots are opened than there is meat wanted. One that is open stays so until it has had its cast, or
-    /// nobody can get to it.
+    /// No more spots are opened than there is meat wanted, and the nearest first. One that is open stays so until it
+    /// has had its cast, or nobody can get to it.
     void review(FactionId faction, std::span<const Cell> cells) {
-        const std::int64_t meat = meat_of(world_, reach_, faction);
         Reach::Survey survey(reach_, faction);
-        const auto can_get_to = [&](Cell cell) { return survey.can_get_to(cell); };
         for (const Cell cell : cells) {
-            Spot& spot = spots_.at(cell);
-            if (spot.biting && !can_get_to(cell)) {
+            if (Spot& spot = spots_.at(cell); spot.biting && !survey.can_get_to(cell)) {
                 set_biting(cell, spot, false);
             }
-            if (spot.biting || meat + biting_[faction.index] >= spot.keep) {
-                continue;
-            }
-            const std::optional<Cell> place = can_get_to(cell) ? cell : move_spot(cell, can_get_to);
-            if (place && is_stocked(*place)) {
-                set_biting(*place, spots_.at(*place), true);
+        }
+        const std::int64_t meat = meat_of(world_, reach_, faction);
+        const auto is_wanted = [&](Cell cell) {
+            return !spots_.at(cell).biting && meat + biting_[faction.index] < spots_.at(cell).keep;
+        };
+        if (std::ranges::none_of(cells, is_wanted)) {
+            return;
+        }
+        std::vector<std::pair<Reach::Trip, Cell>> trips;
+        for (const Cell cell : cells) {
+            if (const auto trip = trip_to_fish(cell, survey)) {
+                trips.emplace_back(*trip, cell);
             }
         }
+        std::ranges::stable_sort(trips, {}, [](const auto& each) { return each.first.length; });
+        for (const auto& [trip, cell] : trips) {
+            // Nobody is sent a long way round while there are fish to be had much nearer.
+            const bool is_too_far =
+                trip.length > 2 * std::max(trip.flight, trips.front().first.length) + long_way_round;
+            if (is_too_far || !is_wanted(cell) || (trip.to != cell && spots_.contains(trip.to))) {
+                continue;
+            }
+            if (trip.to != cell) {
+                move_spot(cell, trip.to);
+            }
+            set_biting(trip.to, spots_.at(trip.to), true);
+        }
+    }
+
+    /// To where a spot is, or to the best cell of its order if it is at rest and would be better moved.
+    std::optional<Reach::Trip> trip_to_fish(Cell cell, Reach::Survey& survey) {
+        // Spots that take turns cannot be compared, so no walk is measured for them.
+        if (spot_count_ > most_reviewed_together && survey.can_get_to(cell)) {
+            return is_stocked(cell) ? std::optional(Reach::Trip{cell}) : std::nullopt;
+        }
+        const bool biting = spots_.at(cell).biting;
+        std::vector<Cell> places;
+        if (biting || is_stocked(cell)) {
+            places.push_back(cell);
+        }
+        const auto trip = survey.shortest_trip(places, router_);
+        if (biting || (trip && trip->length <= trip->flight + small_detour)) {
+            return trip;
+        }
+        std::ranges::copy_if(other_banks(cell), std::back_inserter(places),
+                             [&](Cell bank) { return is_stocked(bank); });
+        return survey.shortest_trip(places, router_);
     }
 
     void set_biting(Cell cell, Spot& spot, bool biting) {
@@ -246,8 +313,14 @@ private:
         if (!Reach::Survey(reach_, spots_.at(cell).faction).can_get_to(cell)) {
             return "a fishing spot, at rest while nobody can get to its bank";
         }
-        return concat("a fishing spot, at rest while ",
-                      is_stocked(cell) ? "there is meat enough" : "too few fish are near");
+        if (!is_stocked(cell)) {
+            return "a fishing spot, at rest while too few fish are near";
+        }
+        const Spot& spot = spots_.at(cell);
+        if (meat_of(world_, reach_, spot.faction) + biting_[spot.faction.index] < spot.keep) {
+            return "a fishing spot, at rest between casts, or while there is much nearer fishing";
+        }
+        return "a fishing spot, at rest while there is meat enough";
     }
 
     World& world_;
@@ -257,6 +330,8 @@ private:
     int labour_;
     CellMap<Spot> spots_{world_.size()};
     std::array<std::int64_t, max_factions> biting_{}; ///< how many are, by faction
+    std::int64_t spot_count_ = 0;
+    Router router_{world_.navigator()};
     Chore chore_;
 };
 

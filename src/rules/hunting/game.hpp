@@ -15,6 +15,8 @@ inline constexpr std::size_t fewest_taken_from = 3;
 inline bool is_game(const Kind& kind) {
     return kind.form == Form::creature && !kind.works && kind.team == 0 && !kind.faction && kind.health > 0;
 }
+/// Whether enough of a creature's kind are round a cell for one to be taken. Those that cannot get there do not count.
+bool are_enough_near(const World& world, const KindSet& game, ThingId one, Cell cell, int range);
 /// Units of what `keep` counts, that a faction may use and can get to.
 std::int64_t meat_of(const World& world, const Reach& reach, FactionId faction);
 void install_fishing(Setup& setup);

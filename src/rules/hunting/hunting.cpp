@@ -13,6 +13,10 @@ namespace croft {
 namespace {
 
 constexpr int herd_range = 8;
+/// A standing order takes the animal in the middle of its area if that is within this walk of a worker. If not, it
+/// takes the nearest by the walk, of this many.
+constexpr Distance short_walk = 32 * straight_length;
+constexpr std::size_t most_quarry_compared = 128;
 
 /// What is left of an area without another, in up to four pieces.
 std::vector<Area> without(Area whole, Area other) {
@@ -242,11 +246,21 @@ private:
         const auto is_meek = [&](ThingId each) {
             return things_.kind(each).key("weapon") == nullptr && !is_ours(each) &&
                    may_use(hunt.faction, things_.owner(each)) && is_on_our_ground(each) &&
-                   things_.count_near(things_.kind_id(each), things_.cell(each), herd_range, fewest_taken_from) ==
-                       fewest_taken_from;
+                   are_enough_near(world_, game_, each, things_.cell(each), herd_range);
         };
-        for (const ThingId animal : game_in(hunt.area, 1, is_meek)) {
-            mark(animal, hunt.faction);
+        const auto trip_to_one_of = [&](std::size_t most) {
+            std::vector<Cell> cells;
+            for (const ThingId animal : game_in(hunt.area, most, is_meek)) {
+                cells.push_back(things_.cell(animal));
+            }
+            return survey.shortest_trip(cells, router_);
+        };
+        std::optional<Reach::Trip> trip = trip_to_one_of(1);
+        if (trip && trip->length > short_walk) {
+            trip = trip_to_one_of(most_quarry_compared);
+        }
+        if (trip) {
+            mark(game_.at(trip->to, is_meek), hunt.faction);
         }
     }
 
@@ -280,6 +294,7 @@ private:
     const Reach& reach_;
     const Weapons& weapons_;
     KindSet game_;
+    Router router_{world_.navigator()};
     SpaceId space_;
     ActionId action_;
     WorkId id_;
@@ -302,6 +317,17 @@ void install_hunting(Setup& setup) {
 }
 
 } // namespace
+
+bool are_enough_near(const World& world, const KindSet& game, ThingId one, Cell cell, int range) {
+    const Things& things = world.things();
+    const Zones& zones = world.navigator().zones();
+    const Way way = things.way(one);
+    const auto is_fellow = [&](ThingId other) {
+        return things.kind_id(other) == things.kind_id(one) &&
+               zones.zone(things.cell(other), way) == zones.zone(cell, way);
+    };
+    return game.nearest_few(cell, range, fewest_taken_from, is_fellow).size() == fewest_taken_from;
+}
 
 std::int64_t meat_of(const World& world, const Reach& reach, FactionId faction) {
     const KindId kept = world.content().kind_if_given(world.content().section("hunting"), "keeps");
