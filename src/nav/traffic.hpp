@@ -102,6 +102,7 @@ private:
     bool squeeze_past(Walker& walker, Walker& stranger);
     bool step_round(Walker& walker, Round by);
     bool nudge(Walker& idler, Walker& mover, Direction heading);
+    void make_room_for(const Walker& idler, const Walker& mover);
     bool swap(Walker& walker, Direction d, Walker& other);
     void step_to(Walker& walker, Direction d);
     void shift(Walker& walker, Direction d);

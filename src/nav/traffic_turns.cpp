@@ -295,6 +295,7 @@ bool Traffic::nudge(Walker& idler, Walker& mover, Direction heading) {
         return true;
     }
     if (best < 0) {
+        make_room_for(idler, mover);
         return false;
     }
     if (idler.cell + offsets[chosen] == mover.cell) {
@@ -306,6 +307,32 @@ bool Traffic::nudge(Walker& idler, Walker& mover, Direction heading) {
 }
 
 /// The walker's step `d` leads to the other's cell.
+/// For an idler that is hemmed in and cannot take the mover's cell, as a fish cannot take a bank. The nearest vacant
+/// cell that it could get to through other idlers comes one cell nearer.
+void Traffic::make_room_for(const Walker& idler, const Walker& mover) {
+    constexpr std::size_t most_idlers = 64;
+    std::vector<Cell> held{idler.cell};
+    for (std::size_t next = 0; next < std::min(held.size(), most_idlers); ++next) {
+        const WalkerId who = occupant_[held[next]];
+        for (Direction d = 0; d < 8; ++d) {
+            const Cell cell = held[next] + offsets[d];
+            if (map_.step_cost(held[next], d, peek(who.index).gait.way) == 0 || crowd_.is_hazard(cell)) {
+                continue;
+            }
+            if (!occupant_[cell]) {
+                if (can_step(peek(who.index))) {
+                    step_to(walkers_[who.index], d);
+                }
+                return;
+            }
+            const Walker& other = peek(occupant_[cell].index);
+            if (other.status != Status::walking && may_move(mover, other) && !std::ranges::contains(held, cell)) {
+                held.push_back(cell);
+            }
+        }
+    }
+}
+
 bool Traffic::swap(Walker& walker, Direction d, Walker& other) {
     if (!can_step_back(walker, d, other)) {
         return false;

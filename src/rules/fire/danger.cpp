@@ -119,7 +119,7 @@ std::optional<Cell> FireDanger::refuge(ThingId creature, const std::optional<Goa
             (!work || work->met_at(cell, map, way))) {
             return cell;
         }
-        for (Direction step = 0; step < std::size(offsets); ++step) {
+        for (Direction step = 0; step < 8; ++step) {
             const Cell onward = cell + offsets[step];
             if (map.step_cost(cell, step, way) != 0 && (!work || steps_between(onward, work->cell) <= 2) &&
                 seen.insert(onward).second) {
