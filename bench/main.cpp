@@ -47,8 +47,8 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
                                                       {"frames", frames},
                                                       {"watchers", watchers},
                                                       {"bandwidth", bandwidth},
-{"sense", sense, false},
-{"sense_sample", sense_sample, false}});
+                                                      {"sense", sense, false},
+                                                      {"sense_sample", sense_sample, false}});
 
 void judge(const std::string& what, double value, bool met, const std::string& target, const std::string& unit) {
     note(what, concat(figure(value), unit, "   (target: ", target, unit, met ? "; met)" : "; MISSED)"));

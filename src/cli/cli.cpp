@@ -35,7 +35,8 @@ std::string footer_for(const Rules& rules, const Presentation::Game& game) {
         return std::ranges::contains(scenarios, declared, &BuiltInScenario::name) ? declared : "a new " + game.group;
     };
     text += concat("\nWith no WORLD, run takes ", or_new(game.run), ", and serve takes ", or_new(game.serve), ".\n");
-    return text + "\nExit status: 0 fine; 1 nonsense, or a failed audit, expectation, comparison, write or connection;\n2 bad input.";
+    return text + "\nExit status: 0 fine; 1 nonsense, or a failed audit, expectation, comparison, write or "
+                  "connection;\n2 bad input.";
 }
 
 /// In decimal only: the parser's own numbers would read 010 as eight.

@@ -169,7 +169,8 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     }
     opened.file.reset();
     print_complaints(scenario, checks.violations(), console.err);
-    print_report({scenario, timings, checks.violations(), options.audit, checks.sense()}, format_of(options), console.out);
+    print_report({scenario, timings, checks.violations(), options.audit, checks.sense()}, format_of(options),
+                 console.out);
     console.out.flush();
     if (!options.dump.empty()) {
         write_dump(scenario.world(), options.dump);

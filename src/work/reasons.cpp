@@ -31,6 +31,9 @@ std::string Reasons::why_busy(const Worker& worker) const {
     if (crowd_.awaits_route(worker.walker)) {
         return concat("waiting for a route, to ", task);
     }
+    if (crowd_.waits_at_hazard(worker.walker)) {
+        return concat("going to ", task, ", but waiting until it is safe to pass");
+    }
     const ThingId other = things_.from_walker(crowd_.in_the_way_of(worker.walker));
     if (!other) {
         return concat("going to ", task);

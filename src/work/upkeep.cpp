@@ -75,7 +75,8 @@ void WorkUpkeep::mark_built_in_boards(std::size_t first) {
 }
 
 void WorkUpkeep::audit(Violations& violations, DormantBoards dormant) const {
-    parts_.boards.audit(violations, dormant == DormantBoards::ask_in_parts ? std::optional(parts_.jobs.now()) : std::nullopt);
+    parts_.boards.audit(violations,
+                        dormant == DormantBoards::ask_in_parts ? std::optional(parts_.jobs.now()) : std::nullopt);
     parts_.jobs.audit(violations);
     if (parts_.boards.changed) {
         return;

@@ -30,7 +30,8 @@ public:
         // Those of one kind in one zone are as good as each other.
         std::set<std::pair<ZoneId, KindId>> seen;
         for (const ThingId pawn : lookout.workers()) {
-            if (things_.owner(pawn) == faction && seen.emplace(world_.work().zone_of(pawn), things_.kind_id(pawn)).second) {
+            if (things_.owner(pawn) == faction &&
+                seen.emplace(world_.work().zone_of(pawn), things_.kind_id(pawn)).second) {
                 workers_.push_back(pawn);
             }
         }
@@ -111,7 +112,8 @@ private:
             }
         }
         for (const ThingId pawn : workers_) {
-            if (why.contains(concat("no ", things_.kind(pawn).name, " can reach it")) && lookout_.can_reach(pawn, area)) {
+            if (why.contains(concat("no ", things_.kind(pawn).name, " can reach it")) &&
+                lookout_.can_reach(pawn, area)) {
                 object(pawn, " can get there");
                 return;
             }

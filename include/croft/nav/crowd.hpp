@@ -57,8 +57,8 @@ public:
     void halt(WalkerId who) { edit(who).halt(); }
     void pin(WalkerId who, bool pinned) { edit(who).pinned = pinned; }
 
-    /// Cells that walkers go round if they can, and are never pushed onto, such as burning ones. They are the caller's
-    /// state, and must outlive the crowd's steps.
+    /// Cells that walkers go round, or else wait at, and are never pushed onto, such as burning ones. They are the
+    /// caller's state, and must outlive the crowd's steps.
     void avoid(const CellFlags& hazards) { hazards_ = &hazards; }
     bool is_hazard(Cell cell) const { return hazards_ != nullptr && hazards_->contains(cell); }
 
@@ -90,6 +90,7 @@ public:
     bool awaits_route(WalkerId who) const { return (*this)[who].status == Status::routing; }
     /// Whether it is held up by someone who cannot be moved.
     bool is_barred(WalkerId who) const { return (*this)[who].barred; }
+    bool waits_at_hazard(WalkerId who) const { return is_barred(who) && is_hazard((*this)[who].next_cell(map_)); }
     bool is_pinned(WalkerId who) const { return (*this)[who].pinned; }
     /// Whether these two push past and swap with each other, unless one is pinned.
     bool make_way(WalkerId a, WalkerId b) const { return make_way(gait(a), gait(b)); }

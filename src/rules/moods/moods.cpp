@@ -20,7 +20,8 @@ void install_moods(Setup& setup) {
         [&things, grief = Thought(setup, "lost_a_friend"), workers = KindSet::workers(things)](const Change& change) {
             if (change.what == Change::What::ended && workers.contains(change.kind)) {
                 const auto is_friend = [&](ThingId pawn) {
-                    return things.owner(pawn) == change.owner && things.kind(pawn).team == things.content()[change.kind].team;
+                    return things.owner(pawn) == change.owner &&
+                           things.kind(pawn).team == things.content()[change.kind].team;
                 };
                 for (const ThingId pawn : workers.nearest_few(change.cell, mourning_range, mourners, is_friend)) {
                     grief.give(pawn);

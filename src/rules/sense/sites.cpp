@@ -65,9 +65,9 @@ void suspect_stalled_sites(Lookout& lookout) {
         if (pawn && could_supply(lookout, pawn, planned, all)) {
             lookout.suspect({.sort = "stalled",
                              .thing = planned.site,
-                             .text = concat("the ", planned.kind->name, " planned at ", area.min, " stands still, though ",
-                                            things.describe(pawn), " idles and its items are in reach; it says: ",
-                                            world.why(planned.site)),
+                             .text = concat("the ", planned.kind->name, " planned at ", area.min,
+                                            " stands still, though ", things.describe(pawn),
+                                            " idles and its items are in reach; it says: ", world.why(planned.site)),
                              .progress = Lookout::state_of(world, area.min) + pawn.number()});
         }
     }
