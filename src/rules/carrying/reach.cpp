@@ -115,8 +115,13 @@ std::int64_t Reach::held_out_of_reach(KindId kind, FactionId faction,
     for (const KindId worker : workers_.kinds()) {
         things_.each_cell_of(worker, [&](Cell cell) {
             things_.find_at(cell, worker, [&](ThingId pawn) {
-                const int held = things_.owner(pawn) == faction ? things_.units_held(pawn, kind) : 0;
-                if (held > 0 && !is_in_reach(cell, things_.way(pawn))) {
+                int held = 0;
+                for (const ThingId item : things_.held_by(pawn)) {
+                    if (things_.kind_id(item) == kind) {
+                        held += things_.count(item);
+                    }
+                }
+                if (held > 0 && things_.owner(pawn) == faction && !is_in_reach(cell, things_.way(pawn))) {
                     units += held;
                 }
                 return false;
