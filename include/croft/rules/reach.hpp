@@ -28,7 +28,7 @@ public:
 
     /// A worker's walk to a place. Lengths are in the units of `octile`.
     struct Trip {
-        Cell to;
+        Cell to{};
         Distance length = 0;
         Distance flight = 0;
     };
