@@ -124,6 +124,7 @@ std::optional<Job> Matching::plan_work(const Worker& worker, std::span<const std
     const ZoneId zone = navigator_.zones().zone(from, worker.way);
     const auto gathered = std::span(tiers_[thread]).first(tiers.size());
     const OpenWork* open = nullptr;
+    std::span<const std::vector<WorkId>> later;
     std::optional<Cell> closest;
     for (Distance reach = horizon_; !closest; reach = std::min(4 * reach, any_distance)) {
         for (std::size_t tier = 0; tier < tiers.size() && !closest; ++tier) {
@@ -131,6 +132,7 @@ std::optional<Job> Matching::plan_work(const Worker& worker, std::span<const std
                 gathered[tier].gather(tiers[tier], zone);
             }
             open = &gathered[tier];
+            later = tiers.subspan(tier + 1);
             closest = open->nearest(from, reach);
         }
         if (!closest && (reach == any_distance || std::ranges::all_of(gathered, &OpenWork::is_surely_empty))) {
@@ -152,7 +154,6 @@ std::optional<Job> Matching::plan_work(const Worker& worker, std::span<const std
     }
     // The horizon is a walk. That is measured only where it may be a long way round, and other work is in plain sight.
     if (router.long_searches() > searches && octile(from, *closest) <= horizon_) {
-        const auto later = tiers.subspan(static_cast<std::size_t>(open - gathered.data()) + 1);
         const auto is_in_sight = [&](const std::vector<WorkId>& tier) {
             OpenWork other(registry_, boards_);
             other.gather(tier, zone);
