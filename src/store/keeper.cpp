@@ -86,14 +86,13 @@ void Keeper::write_out_again(const World& world, Position position) {
     const std::int64_t origin = history.origin;
     int number = 0;
     std::string place = absolute_;
-    while (!write_out_to(place, world, position)) {
+    while (!move_into(place, world, position)) {
         if (++number > most_names) {
             throw BadInput({concat("it ", displacement_, " while it was open, and no name beside it is free")});
         }
         place = labelled_path(absolute_, "recovered", number);
     }
     const bool kept_history = history.origin == origin;
-    database_ = std::make_unique<Database>(place, WorldFile::Access::write);
     snapshot_tick = position.tick;
     absolute_ = place;
     if (number > 0) {
@@ -108,6 +107,30 @@ void Keeper::write_out_again(const World& world, Position position) {
                            number > 0 ? "; what took its place was left as it is" : "",
                            kept_history ? "" : "; its history starts afresh"));
     rescued_ = {};
+}
+
+/// Writes the world out and opens that file, unless another world is there.
+bool Keeper::move_into(const std::string& absolute, const World& world, Position position) {
+    // Whatever deleted the file may do so again, before the new one is open.
+    constexpr int most_tries = 8;
+    for (int tries = 1; write_out_to(absolute, world, position); ++tries) {
+        const Result<> opened =
+            catch_bad_input([&] { database_ = std::make_unique<Database>(absolute, WorldFile::Access::write); });
+        if (opened) {
+            return true;
+        }
+        take_back_snapshot(position);
+        if (tries == most_tries || std::filesystem::exists(absolute)) {
+            or_throw(opened);
+        }
+    }
+    return false;
+}
+
+/// After a try that failed, as the next takes its own.
+void Keeper::take_back_snapshot(Position position) {
+    rescued_.snapshots.pop_back();
+    rescued_.hashes.erase(position);
 }
 
 bool Keeper::write_out_to(const std::string& absolute, const World& world, Position position) {
@@ -142,9 +165,7 @@ bool Keeper::write_out_to(const std::string& absolute, const World& world, Posit
     try {
         destination->publish(permissions_, rescued_);
     } catch (...) {
-        // The next try takes its own.
-        rescued_.snapshots.pop_back();
-        rescued_.hashes.erase(position);
+        take_back_snapshot(position);
         throw;
     }
     history.origin = rescued_.history.origin;

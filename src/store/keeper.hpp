@@ -38,6 +38,8 @@ private:
     void let_go_of_the_file();
     void write_out_again(const World& world, Position position);
     /// False if something is there that must not be replaced.
+    bool move_into(const std::string& absolute, const World& world, Position position);
+    void take_back_snapshot(Position position);
     bool write_out_to(const std::string& absolute, const World& world, Position position);
 
     std::string path_;
