@@ -143,6 +143,11 @@ void Traffic::advance(Walker& walker, int depth) {
     if (get_past(walker, walkers_[other.index], depth)) {
         return;
     }
+    // Making room for an idler beside it may have moved the one in its way.
+    if (!occupant_[walker.next_cell(map_)]) {
+        step_to(walker, walker.ahead.back());
+        return;
+    }
     if (walker.held_since < 0) {
         walker.held_since = now_;
     }
