@@ -111,6 +111,8 @@ private:
     void move_on(Walker& walker, const Leg& leg, Move& move) const;
     void mend_route(Walker& walker, Direction d) const;
     void look_for_detour(Walker& walker);
+    std::size_t steps_on_foot(const Walker& walker) const;
+    void reroute(Walker& walker, std::size_t steps, const std::function<bool(Cell)>& avoid, Cost toll);
 
     Crowd& crowd_;
     const Navigator& navigator_;

@@ -37,22 +37,14 @@ bool Traffic::waits_for_hazard(Walker& walker) {
 }
 
 void Traffic::go_round_hazards(Walker& walker) {
-    const Way way = walker.gait.way;
-    const std::size_t walked = walker.ahead.size() - (map_.open(walker.goal.cell, way) ? 0 : 1);
+    const std::size_t walked = steps_on_foot(walker);
     std::size_t steps = std::min(rejoin_after, walked);
     while (steps < walked && crowd_.is_hazard(cell_ahead(walker, steps))) {
         steps = std::min(2 * steps, walked);
     }
     const Cell rejoin = cell_ahead(walker, steps);
     const auto avoided = [&](Cell cell) { return cell != rejoin && crowd_.is_hazard(cell); };
-    Route detour;
-    if (steps > 1 &&
-        crowd_.routes_.router().find_around(walker.cell, rejoin, way, avoided, hazard_toll * cell_cost, detour) ==
-            Found::yes &&
-        !detour.empty()) {
-        walker.ahead.resize(walker.ahead.size() - steps);
-        walker.ahead.insert(walker.ahead.end(), detour.rbegin(), detour.rend());
-    }
+    reroute(walker, steps, avoided, hazard_toll * cell_cost);
     if (crowd_.is_hazard(walker.next_cell(map_))) {
         walker.next_detour = now_ + hazard_search_every;
     }

@@ -436,20 +436,28 @@ void Traffic::mend_route(Walker& walker, Direction d) const {
 }
 
 void Traffic::look_for_detour(Walker& walker) {
-    const Way way = walker.gait.way;
     const int reach = 8 << walker.detours;
     walker.next_detour = now_ + reach / 2;
     walker.detours = static_cast<std::uint8_t>(std::min(walker.detours + 1, last_detour));
-    const std::size_t walked = walker.ahead.size() - (map_.open(walker.goal.cell, way) ? 0 : 1);
-    const std::size_t steps = std::min<std::size_t>(reach, walked);
+    const std::size_t steps = std::min<std::size_t>(reach, steps_on_foot(walker));
     const auto fixed = [&](Cell cell) {
         const WalkerId there = occupant_[cell];
         return there && (!may_move(walker, peek(there.index)) || cell == walker.next_cell(map_));
     };
+    reroute(walker, steps, fixed, reach * cell_cost);
+}
+
+/// Those of its route, but for a last one that only touches a blocked goal.
+std::size_t Traffic::steps_on_foot(const Walker& walker) const {
+    return walker.ahead.size() - (map_.open(walker.goal.cell, walker.gait.way) ? 0 : 1);
+}
+
+/// Replaces its next `steps` with the cheapest walk to the same cell, if each cell to `avoid` costs `toll` more.
+void Traffic::reroute(Walker& walker, std::size_t steps, const std::function<bool(Cell)>& avoid, Cost toll) {
     const Cell rejoin = cell_ahead(walker, steps);
     Route detour;
     if (steps > 1 &&
-        crowd_.routes_.router().find_around(walker.cell, rejoin, way, fixed, reach * cell_cost, detour) == Found::yes &&
+        crowd_.routes_.router().find_around(walker.cell, rejoin, walker.gait.way, avoid, toll, detour) == Found::yes &&
         !detour.empty()) {
         walker.ahead.resize(walker.ahead.size() - steps);
         walker.ahead.insert(walker.ahead.end(), detour.rbegin(), detour.rend());
