@@ -78,6 +78,25 @@ void each_key(Word tree, int bits, const auto& use) {
     each_key(tree, bits, 0, most, use);
 }
 
+/// Calls `use(key)` for the first key of each block.
+void each_first_key(Word tree, int bits, Key prefix, const auto& use) {
+    if (bits > block_bits && is_node(tree)) {
+        const int below = bits - digit_bits;
+        each_digit(used_in(tree), [&](int digit) {
+            each_first_key(child_of(tree, digit), below, prefix | static_cast<Key>(digit) << below, use);
+        });
+        return;
+    }
+    // A list may have the keys of several blocks.
+    std::size_t most = bits > block_bits ? SIZE_MAX : 1;
+    std::optional<Key> last_block;
+    each_key(tree, bits, prefix, most, [&](Key key) {
+        if (std::exchange(last_block, key >> block_bits) != key >> block_bits) {
+            use(key);
+        }
+    });
+}
+
 bool insert_key(Word& tree, int bits, Key key);
 
 bool insert_in_list(Word& list, int bits, Key key) {
@@ -449,11 +468,22 @@ bool CellSet::move_within_block(const Cell& from, const Cell& to, Source source,
 }
 
 void CellSet::each(const std::function<void(Cell)>& use, std::size_t most) const {
-    each_key(root_, root_bits_, 0, most, [&](Key found) {
-        Cell cell = offset_of(low_part(found, level_bits_));
-        cell.z = size_.lowest + static_cast<int>(found >> level_bits_);
-        use(cell);
-    });
+    each_key(root_, root_bits_, 0, most, [&](Key found) { use(cell_of(found)); });
+}
+
+Cell CellSet::cell_of(Key key) const {
+    Cell cell = offset_of(low_part(key, level_bits_));
+    cell.z = size_.lowest + static_cast<int>(key >> level_bits_);
+    return cell;
+}
+
+void CellSet::first_in_each_block(std::vector<Cell>& cells) const {
+    each_first_key(root_, root_bits_, 0, [&](Key found) { cells.push_back(cell_of(found)); });
+}
+
+void CellSet::cells_in_block(const Cell& cell, std::size_t most, std::vector<Cell>& cells) const {
+    const Cell corner{cell.x & -block_side, cell.y & -block_side, cell.z};
+    each_key(read_block(cell), block_bits, 0, most, [&](Key found) { cells.push_back(corner + offset_of(found)); });
 }
 
 std::vector<Cell> CellSet::cells(std::size_t most) const {

@@ -18,7 +18,8 @@ Chore::Chore(Workforce& work, const Map& map, ChoreDef def)
     action_ = work.add_action({.name = def_.name,
                                .perform = perform,
                                .describe = [this](const Step& step) { return def_.describe(corner(step.place.cell)); },
-                               .skill = def_.skill});
+                               .skill = def_.skill,
+                               .scope = def_.scope});
     const auto target_from = [this](Cell cell, Way way) {
         return here_or_beside(map_, cell, way, [&](Cell at) {
             const Cell key = corner(at);

@@ -176,7 +176,7 @@ void Jobs::perform(Worker& worker) {
 }
 
 void Jobs::finish_step(Worker& worker, const Step& step) {
-    for (const auto& note : registry_.step_notes) {
+    for (const auto& [note, scope] : registry_.step_notes) {
         note(worker.thing, step);
     }
     worker.job.progress = 0;

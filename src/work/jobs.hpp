@@ -30,6 +30,7 @@ public:
     void advance();
 
     Workforce::Counts counts;
+    std::array<std::int64_t, 256> waits_to_set_off{};
 
     void audit(Violations& violations) const;
     // In work_state.cpp.

@@ -62,8 +62,8 @@ void Workforce::add_pace(std::function<int(ThingId, const Job&)> percent) {
     parts_->registry.paces.push_back(std::move(percent));
 }
 
-void Workforce::on_step_done(std::function<void(ThingId, const Step&)> note) {
-    parts_->registry.step_notes.push_back(std::move(note));
+void Workforce::on_step_done(std::function<void(ThingId, const Step&)> note, Scope scope) {
+    parts_->registry.step_notes.push_back({std::move(note), scope});
 }
 
 const Board& Workforce::add_board(std::string name, Offers offers) {
@@ -77,6 +77,10 @@ Tick Workforce::now() const {
 
 const Workforce::Counts& Workforce::counts() const {
     return parts_->jobs.counts;
+}
+
+std::span<const std::int64_t> Workforce::waits_to_set_off() const {
+    return parts_->jobs.waits_to_set_off;
 }
 
 Keys Workforce::work_names() const {

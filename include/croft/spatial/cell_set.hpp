@@ -79,6 +79,10 @@ public:
     /// Up to `most` cells, in an order that depends on the contents alone.
     void each(const std::function<void(Cell)>& use, std::size_t most = SIZE_MAX) const;
     std::vector<Cell> cells(std::size_t most = SIZE_MAX) const;
+    /// Appends the first cell, in that order, of each block that has any.
+    void first_in_each_block(std::vector<Cell>& cells) const;
+    /// Appends up to `most` cells of the block round a cell, in that order.
+    void cells_in_block(const Cell& cell, std::size_t most, std::vector<Cell>& cells) const;
     /// What it has allocated.
     std::size_t bytes() const;
 
@@ -247,6 +251,7 @@ private:
         return detail::cell_tree::part_of(root_, root_bits_, first_key, level_bits_);
     }
     std::uint64_t key(const Cell& cell) const;
+    Cell cell_of(std::uint64_t key) const;
     Word* find_subtree(const Cell& cell, int bits) const;
     Word* find_block(const Cell& cell) const;
     Word read_block(const Cell& cell) const;

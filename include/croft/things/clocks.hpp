@@ -41,6 +41,8 @@ struct TimerDef {
     std::function<int(Climate)> rate{};
     /// The timer has stopped by then. It may change the world.
     std::function<void(ThingId)> expire{};
+    /// Of `expire`. A local one runs in the lane of its thing's cell, unless that is a creature.
+    Scope scope = Scope::serial;
 };
 
 class Timer {

@@ -7,6 +7,7 @@
 // While an order is carried out, or a worker's action runs, that faction is *acting*, and what is made is its own.
 #pragma once
 
+#include <croft/core/lanes.hpp>
 #include <croft/nav/crowd.hpp>
 #include <croft/spatial/index.hpp>
 #include <croft/things/change.hpp>
@@ -267,6 +268,7 @@ public:
 
     // For the engine and its front ends.
 
+    Lanes& lanes() { return lanes_; }
     /// No key is as great as this.
     std::size_t capacity() const { return records_.size(); }
     /// The thing that the spatial index knows by this key.
@@ -367,6 +369,7 @@ private:
     const Content& content_;
     Map& map_;
     Crowd& crowd_;
+    Lanes lanes_{map_.size()};
     mutable FactionId acting_;
     std::vector<Form> forms_; ///< by kind, close together
 

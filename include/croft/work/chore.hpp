@@ -29,6 +29,8 @@ struct ChoreDef {
     /// Optional, for work on things that may be large: the top left cell of the thing on a cell. One pawn then does it,
     /// from any side. Every callback is given that cell, but `turn.cell()` is the one that the pawn works at.
     std::function<Cell(Cell)> corner{};
+    /// Of `perform`, as for an action.
+    Scope scope = Scope::serial;
 };
 
 class Chore {

@@ -170,6 +170,8 @@ struct Action {
     std::string skill{};
     /// If not 0, `perform` is also called on the way, this many ticks after setting out and then as it asks.
     int looks_every = 0;
+    /// A local action runs in a lane when the pawn is at its place. See docs/callbacks.md for what it may do there.
+    Scope scope = Scope::serial;
 };
 
 } // namespace croft

@@ -86,7 +86,7 @@ public:
     /// as a plan does.
     void add_pace(std::function<int(ThingId pawn, const Job&)> percent);
     /// `note` is told of each step that is done. It must change no job, and create or end no thing.
-    void on_step_done(std::function<void(ThingId pawn, const Step&)> note);
+    void on_step_done(std::function<void(ThingId pawn, const Step&)> note, Scope scope = Scope::serial);
     /// A board that no pawn takes work from, but that plans can look at.
     const Board& add_board(std::string name, Offers offers);
 
@@ -96,6 +96,9 @@ public:
     const Things& things() const { return things_; }
     const Claims& claims() const { return claims_; }
     const Counts& counts() const;
+    /// How many pawns have set off on a job so many ticks after coming free or being called, by that number of ticks.
+    /// The last counts all longer waits too. It is not state: a loaded world starts with none.
+    std::span<const std::int64_t> waits_to_set_off() const;
     /// Of the works that have priorities.
     Keys work_names() const;
     /// None if it is not one of those.

@@ -214,6 +214,8 @@ public:
     void observe(const std::function<void(Cell, bool slight)>& observer);
     /// The seconds that each part of a tick has taken since the last call, if that said to go on timing.
     std::map<std::string, double> take_timings(bool go_on);
+    /// The same, of how its threads have been used.
+    Threads::Times take_thread_times(bool go_on) { return threads_.take_times(go_on); }
 
     std::uint64_t hash() const;
     /// The whole state. `restore` takes it into a world of the same build, rules, content, size and seed.
@@ -238,6 +240,7 @@ public:
     Workforce& work() { return work_; }
     Clocks& clocks() { return clocks_; }
     std::uint64_t seed() const { return seed_; }
+    Threads& threads() { return threads_; }
     int thread_count() const { return threads_.count(); }
     /// Tells the acting faction, or everyone if there is none.
     void announce(std::string kind, std::string text, std::optional<Cell> cell = std::nullopt);
@@ -249,6 +252,13 @@ public:
     /// state.
     Random dice(ThingId thing, std::uint64_t purpose) const {
         return Random(seed_ + scramble(tick_ + (purpose << 40)), thing.number());
+    }
+    /// For a callback of local scope, to change what is not near it: see `Lanes::serially`. The same faction acts.
+    void serially(auto work) {
+        things_.lanes().serially([this, faction = things_.acting(), work = std::move(work)] {
+            const auto acting = acting_for(faction);
+            work();
+        });
     }
     /// Lets everything catch up with the changes so far. An order that makes millions calls it now and then.
     void settle();
