@@ -31,8 +31,8 @@ void check_loaded(const Walker& walker, Size size) {
 } // namespace
 
 Crowd::Crowd(const Navigator& navigator)
-    : navigator_(navigator), map_(navigator.map()), routes_(navigator), occupant_(map_.size()),
-      traffic_(std::make_unique<Traffic>(*this)) {}
+    : navigator_(navigator), map_(navigator.map()), occupant_(map_.size()), traffic_(std::make_unique<Traffic>(*this)) {
+}
 
 Crowd::~Crowd() = default;
 
@@ -60,11 +60,12 @@ WalkerId Crowd::add(Cell cell, Gait gait) {
     if (unused_.empty()) {
         unused_.push_back(WalkerId::at(walkers_.size()));
         walkers_.grow_to(walkers_.size() + 1);
+        requests_.reserve(walkers_.size());
     }
     const WalkerId who = unused_.back();
     unused_.pop_back();
     Walker& walker = walkers_[who.index];
-    walker = {.cell = cell, .gait = gait, .status = Status::idle, .queued = walker.queued, .id = who};
+    walker = {.cell = cell, .gait = gait, .status = Status::idle, .id = who};
     occupant_.edit(cell) = who;
     return who;
 }
@@ -72,7 +73,7 @@ WalkerId Crowd::add(Cell cell, Gait gait) {
 void Crowd::remove(WalkerId who) {
     Walker& walker = edit(who);
     occupant_.edit(walker.cell) = {};
-    walker = {.queued = walker.queued};
+    walker = {};
     unused_.push_back(who);
 }
 
@@ -114,10 +115,7 @@ bool Crowd::send(WalkerId who, Goal goal) {
 void Crowd::ask_for_route(Walker& walker) {
     walker.halt();
     walker.status = Status::routing;
-    if (!walker.queued) {
-        walker.queued = true;
-        routes_.add(walker.id.index);
-    }
+    requests_.add(walker.id.index);
 }
 
 void Crowd::step(Threads& threads) {
@@ -178,12 +176,8 @@ Tick Crowd::longest_wait(Gait gait, const Map& map, int level) {
 
 void Crowd::audit(Violations& violations) const {
     std::size_t present = 0;
-    std::size_t queued = 0;
     for (std::size_t index = 0; index < walkers_.size(); ++index) {
         const Walker& walker = walkers_[index];
-        if (walker.queued) {
-            ++queued;
-        }
         if (walker.status == Status::gone) {
             continue;
         }
@@ -195,14 +189,13 @@ void Crowd::audit(Violations& violations) const {
         };
         expect(at(walker.cell) == WalkerId::at(index), "does not hold its cell");
         expect(map_.open(walker.cell, walker.gait.way), "is on a blocked cell");
-        expect(walker.status != Status::routing || walker.queued, "waits for a route that it has not asked for");
         expect(walker.status != Status::walking || may_have_stale_links(walker) ||
                    walker.end_of_route(map_) == walker.goal.cell,
                "has a route that misses its goal");
     }
     occupant_.each([&](Cell, WalkerId) { --present; });
-    if (present != 0 || queued != routes_.size()) {
-        violations.emplace_back("the crowd's cells or its route queue do not match its walkers");
+    if (present != 0) {
+        violations.emplace_back("the crowd's cells do not match its walkers");
     }
 }
 
@@ -211,7 +204,7 @@ void Crowd::fields(Visitor& visit) {
     visit("walkers", walkers_);
     visit.bound<WalkerId>(walkers_.size());
     visit("unused", unused_);
-    visit("routes", routes_);
+    visit.group("routes", [&] { visit("counts", counts_); });
     if (visit.loading()) {
         rebuild();
     }
@@ -232,6 +225,8 @@ void Crowd::rebuild() {
     moved_.clear();
     endings_.clear();
     standoffs_.clear();
+    requests_ = {};
+    requests_.reserve(walkers_.size());
     std::size_t present = 0;
     for (std::size_t index = 0; index < walkers_.size(); ++index) {
         Walker& walker = walkers_[index];
@@ -243,15 +238,16 @@ void Crowd::rebuild() {
             occupant_.edit(walker.cell) = walker.id;
             ++present;
         }
+        if (walker.status == Status::routing) {
+            requests_.add(walker.id.index);
+        }
     }
     std::vector<bool> listed(walkers_.size());
     for (const WalkerId who : unused_) {
         require(who && !contains(who) && !listed[who.index], "a walker's id is in use and free");
         listed[who.index] = true;
     }
-    require(present == size() &&
-                std::ranges::all_of(routes_.waiting(), [&](std::uint32_t who) { return who < walkers_.size(); }),
-            "the crowd's lists are wrong");
+    require(present == size(), "the crowd's lists are wrong");
     Violations violations;
     audit(violations);
     require(violations.empty(), "the crowd is in disorder");

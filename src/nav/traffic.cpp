@@ -2,18 +2,10 @@
 #include "traffic.hpp"
 
 namespace croft {
-namespace {
-
-/// A walker has one request at most, so none waits for more than `Crowd::longest_route_wait` ticks.
-std::size_t routes_in_a_tick(std::size_t walkers) {
-    return 256 + walkers / Crowd::longest_route_wait;
-}
-
-} // namespace
 
 Traffic::Traffic(Crowd& crowd)
     : crowd_(crowd), navigator_(crowd.navigator_), map_(crowd.map_), walkers_(crowd.walkers_),
-      occupant_(crowd.occupant_), now_(crowd.now_) {
+      occupant_(crowd.occupant_), now_(crowd.now_), routers_(navigator_), router_(navigator_) {
     for (std::uint32_t index = 0; index < walkers_.size(); ++index) {
         if (peek(index).status == Status::walking) {
             schedule(peek(index), now_);
@@ -52,21 +44,25 @@ void Traffic::take_turns() {
 }
 
 void Traffic::serve_routes(Threads& threads) {
-    const auto ask = [&](std::uint32_t index) -> std::optional<RouteQueue::Trip> {
-        Walker& walker = walkers_[index];
-        walker.queued = false;
-        if (walker.status == Status::routing && has_arrived(walker)) {
-            end_trip(walker, Found::yes);
+    crowd_.requests_.take(due_);
+    std::erase_if(due_, [&](std::uint32_t index) { return peek(index).status != Status::routing; });
+    std::vector<Found> found(due_.size(), Found::yes);
+    routers_.for_each(due_.size(), threads, [&](std::size_t i, Router& router) {
+        Walker& walker = walkers_[due_[i]];
+        if (!has_arrived(walker)) {
+            found[i] = router.find(walker.cell, walker.goal, walker.gait.way, walker.ahead);
         }
-        if (walker.status != Status::routing) {
-            return std::nullopt;
+    });
+    for (std::size_t i = 0; i < due_.size(); ++i) {
+        Walker& walker = walkers_[due_[i]];
+        if (found[i] == Found::lost) {
+            ++crowd_.counts_.failed;
         }
-        return RouteQueue::Trip{index, walker.cell, walker.goal, walker.gait.way, &walker.ahead};
-    };
-    for (const RouteQueue::Trip& trip : crowd_.routes_.serve(routes_in_a_tick(walkers_.size()), threads, ask)) {
-        Walker& walker = walkers_[trip.who];
-        if (trip.found != Found::yes) {
-            end_trip(walker, trip.found);
+        if (found[i] != Found::unreachable) {
+            ++crowd_.counts_.searches;
+        }
+        if (found[i] != Found::yes || walker.ahead.empty()) {
+            end_trip(walker, found[i]);
             continue;
         }
         std::ranges::reverse(walker.ahead);

@@ -122,6 +122,8 @@ private:
     Tick now_;
     bool one_thread_ = true;
 
+    BatchRouter routers_;
+    Router router_;
     Agenda agenda_;
     Agenda held_agenda_;
     std::vector<std::uint32_t> due_;

@@ -456,8 +456,7 @@ std::size_t Traffic::steps_on_foot(const Walker& walker) const {
 void Traffic::reroute(Walker& walker, std::size_t steps, const std::function<bool(Cell)>& avoid, Cost toll) {
     const Cell rejoin = cell_ahead(walker, steps);
     Route detour;
-    if (steps > 1 &&
-        crowd_.routes_.router().find_around(walker.cell, rejoin, walker.gait.way, avoid, toll, detour) == Found::yes &&
+    if (steps > 1 && router_.find_around(walker.cell, rejoin, walker.gait.way, avoid, toll, detour) == Found::yes &&
         !detour.empty()) {
         walker.ahead.resize(walker.ahead.size() - steps);
         walker.ahead.insert(walker.ahead.end(), detour.rbegin(), detour.rend());

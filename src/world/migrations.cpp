@@ -21,10 +21,17 @@ void drop_route_demand(NamedState& saved) {
     }
 }
 
+/// Format 3 kept a queue of those who awaited a route.
+void reshape_format_3(NamedState& saved) {
+    saved.drop("crowd.routes.waiting");
+    saved.drop("crowd.walkers.item.queued");
+}
+
 } // namespace
 
 std::span<const EngineMigration> engine_migrations() {
-    static const std::vector<EngineMigration> all{{.reshape = widen_works}, {.reshape = drop_route_demand}};
+    static const std::vector<EngineMigration> all{
+        {.reshape = widen_works}, {.reshape = drop_route_demand}, {.reshape = reshape_format_3}};
     return all;
 }
 

@@ -96,6 +96,24 @@ TEST(Agenda, GivesEntriesOnTheirTickInOrder) {
     EXPECT_EQ(due, (std::vector<std::uint32_t>{3, 64, 700}));
 }
 
+TEST(Agenda, TakesEntriesFromManyThreadsAtOnce) {
+    constexpr std::uint32_t count = 30'000;
+    Agenda agenda;
+    agenda.reserve(count);
+    Threads(4).for_each(count, 1, [&](std::size_t i, int) {
+        const auto index = static_cast<std::uint32_t>(i * 7 % count);
+        agenda.add(index, index % 3);
+    });
+    std::vector<std::uint32_t> due;
+    agenda.take(1, due);
+    ASSERT_EQ(due.size(), count / 3);
+    for (std::uint32_t i = 0; i < due.size(); ++i) {
+        ASSERT_EQ(due[i], 3 * i + 1);
+    }
+    agenda.take(1, due);
+    EXPECT_TRUE(due.empty());
+}
+
 TEST(Text, SuggestsTheNearMatchOrListsTheChoices) {
     const std::vector<std::string> known{"log", "stick", "colonist"};
     EXPECT_EQ(unknown_name("kind", "colonsit", known), R"(unknown kind "colonsit"; did you mean "colonist"?)");

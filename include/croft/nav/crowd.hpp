@@ -8,7 +8,8 @@
 #include <croft/core/cell_flags.hpp>
 #include <croft/core/cell_grid.hpp>
 #include <croft/core/column.hpp>
-#include <croft/nav/detail/route_queue.hpp>
+#include <croft/core/detail/agenda.hpp>
+#include <croft/nav/batch_router.hpp>
 #include <croft/nav/detail/walker.hpp>
 #include <croft/nav/gait.hpp>
 
@@ -37,6 +38,16 @@ public:
         float done = 1; ///< how much of the way it has come from there, from 0 to 1
     };
 
+    struct Counts {
+        std::int64_t searches = 0; ///< routes worked out, by any means
+        std::int64_t failed = 0;   ///< those of them that found nothing
+
+        void fields(auto& visit) {
+            visit("searches", searches);
+            visit("failed", failed);
+        }
+    };
+
     explicit Crowd(const Navigator& navigator);
     Crowd(const Crowd&) = delete;
     Crowd& operator=(const Crowd&) = delete;
@@ -52,7 +63,8 @@ public:
     /// elsewhere.
     void set_gait(WalkerId who, Gait gait);
 
-    /// Starts a trip, unless the walker is already there, in which case it says so.
+    /// Starts a trip, unless the walker is already there, in which case it says so. Its route is found in the next
+    /// step. Threads may `send`, `halt` and `pin` different walkers at once.
     bool send(WalkerId who, Goal goal);
     void halt(WalkerId who) { edit(who).halt(); }
     void pin(WalkerId who, bool pinned) { edit(who).pinned = pinned; }
@@ -78,7 +90,7 @@ public:
         return who.index < walkers_.size() && walkers_[who.index].status != Status::gone;
     }
     WalkerId at(Cell cell) const { return map_.size().contains(cell) ? occupant_[cell] : WalkerId{}; }
-    const RouteQueue::Counts& counts() const { return routes_.counts(); }
+    const Counts& counts() const { return counts_; }
 
     // Questions about a walker that it `contains`.
 
@@ -117,7 +129,7 @@ public:
     static constexpr int strangers_wait = 16;
 
     /// No walker waits more ticks than this for a route, however many ask at once.
-    static constexpr std::size_t longest_route_wait = 8;
+    static constexpr std::size_t longest_route_wait = 1;
 
     /// Among friends, the oldest trip gains a step at least this often: two patiences, and three of the dearest steps.
     /// On a map with links, those are the dearest of any link or level.
@@ -147,8 +159,9 @@ private:
     Tick now_ = 0;
     Column<detail::Walker> walkers_;
     std::vector<WalkerId> unused_;
-    RouteQueue routes_;
+    Counts counts_;
 
+    IndexSet requests_; ///< has every walker that awaits a route
     const CellFlags* hazards_ = nullptr;
     CellGrid<WalkerId> occupant_;
     std::vector<Cell> link_starts_; ///< by walker: where it last took a link. It may be short

@@ -24,7 +24,6 @@ struct alignas(64) Walker {
     std::int64_t checked = 0; ///< the barrier revision at which the route was last known to be clear
     Tick next_detour = 0;
     std::uint8_t detours = 0;
-    bool queued = false;
 
     // These are not state.
     Direction last_step = 0; ///< once it has `moved`
@@ -74,7 +73,6 @@ struct alignas(64) Walker {
         visit("checked", checked);
         visit("next_detour", next_detour);
         visit("detours", detours);
-        visit("queued", queued);
     }
 };
 
