@@ -80,7 +80,7 @@ void Timer::refill(Climate climate) {
 
 Clocks::Clocks(Things& things, const Rooms& rooms, std::uint64_t seed)
     : things_(things), rooms_(rooms), seed_(seed), by_kind_(things.content().kinds().size()) {
-    things.watch(*this);
+    things.watch(*this, {.name = "clocks", .scope = Scope::local});
 }
 
 Timer& Clocks::add(TimerDef def) {

@@ -89,7 +89,7 @@ ThingId Things::create_held(KindId kind, ThingId holder, int count, Cause cause,
 
 void Things::book(ThingId thing, Cause cause) {
     log(Change::What::arrived, thing, ledger_.book_made(kind_id(thing), cause, count(thing)));
-    for (Watcher* watcher : watchers_) {
+    for (Watcher* watcher : hooks_.watchers.of(kind_id(thing))) {
         watcher->created(thing, {});
     }
 }
@@ -112,7 +112,7 @@ void Things::remove(ThingId thing, Cause cause) {
     while (!held_by(thing).empty()) {
         put_down(held_by(thing).back(), count(held_by(thing).back()), cell(thing));
     }
-    for (Watcher* watcher : watchers_) {
+    for (Watcher* watcher : hooks_.ending_watchers.of(kind_id(thing))) {
         watcher->ending(thing);
     }
     log(Change::What::ended, thing, cause);
@@ -161,8 +161,8 @@ void Things::update_cover(Area area) {
 /// Empty if no hook has anything to do.
 Things::Made Things::products_hook(ThingId thing) const {
     Made all;
-    for (const auto& ask : product_hooks_) {
-        Made next = ask(thing);
+    for (const auto* ask : hooks_.products.of(kind_id(thing))) {
+        Made next = (*ask)(thing);
         if (next && all) {
             all = [first = std::move(all), second = std::move(next)](ThingId stack) {
                 first(stack);
@@ -250,8 +250,8 @@ void Things::kill(ThingId thing, Cause cause) {
 
 void Things::leave_drops(ThingId thing, Cause cause) {
     std::vector<Amount> drops = kind(thing).drops;
-    for (const auto& adjust : drop_rules_) {
-        adjust(thing, drops);
+    for (const auto* adjust : hooks_.drop_rules.of(kind_id(thing))) {
+        (*adjust)(thing, drops);
     }
     Making making{.owner = owner(thing) ? owner(thing) : acting_};
     // A faction's dead are for anyone to bury, as it may have nobody left to do it.

@@ -7,6 +7,11 @@
 
 namespace croft {
 
+Cell Things::landing(KindId kind, Cell cell) const {
+    const auto steering = hooks_.steering.of(kind);
+    return steering.empty() || !*steering.back() ? cell : (*steering.back())(kind, cell);
+}
+
 void Things::attach(ThingId thing, Cell cell, ThingId holder) {
     if (holder) {
         holdings_.add(thing, holder);
@@ -31,7 +36,7 @@ ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
         detach(item);
         attach(item, cell, holder);
         log(Change::What::arrived, item);
-        for (Watcher* watcher : watchers_) {
+        for (Watcher* watcher : hooks_.watchers.of(kind_id(item))) {
             watcher->placed(item);
         }
         return item;
@@ -45,7 +50,7 @@ ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
         wounds_[part] = kind(item).health - health(item);
     }
     log(Change::What::arrived, part);
-    for (Watcher* watcher : watchers_) {
+    for (Watcher* watcher : hooks_.watchers.of(kind_id(item))) {
         watcher->created(part, item);
     }
     return part;
@@ -88,7 +93,7 @@ void Things::merge(ThingId item, int count, ThingId into) {
 void Things::pour(ThingId item, int count, ThingId into) {
     require(count >= 1 && count <= this->count(item) && this->count(into) + count <= kind(into).stack,
             "the units do not fit");
-    for (Watcher* watcher : watchers_) {
+    for (Watcher* watcher : hooks_.watchers.of(kind_id(item))) {
         watcher->merging(item, count, into);
     }
     if (health(item) != health(into)) {
@@ -175,7 +180,7 @@ void Things::relocate(ThingId thing, Cell to) {
         update_cover(area(thing));
     }
     log(Change::What::arrived, thing);
-    for (Watcher* watcher : watchers_) {
+    for (Watcher* watcher : hooks_.watchers.of(kind_id(thing))) {
         watcher->placed(thing);
     }
 }

@@ -19,6 +19,28 @@ Things::Things(const Content& content, Map& map, Crowd& crowd)
     footprints_.saved().allow_late_snapshots();
 }
 
+void Things::watch(Watcher& watcher, const HookUse& use) {
+    const std::vector<KindId> kinds = hooks_.admit(use);
+    hooks_.watchers.add(watcher, kinds);
+    hooks_.ending_watchers.add(watcher, kinds);
+}
+
+void Things::watch_endings(Watcher& watcher, const HookUse& use) {
+    hooks_.ending_watchers.add(watcher, hooks_.admit(use));
+}
+
+void Things::adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add, const HookUse& use) {
+    hooks_.drop_rules.keep(std::move(add), hooks_.admit(use));
+}
+
+void Things::on_products(std::function<Made(ThingId)> ask, const HookUse& use) {
+    hooks_.products.keep(std::move(ask), hooks_.admit(use));
+}
+
+void Things::steer_drops(std::function<Cell(KindId, Cell)> choose, const HookUse& use) {
+    hooks_.steering.keep(std::move(choose), hooks_.admit(use));
+}
+
 int Things::health(ThingId thing) const {
     const int* wounds = wounds_.find(thing);
     return kind(thing).health - (wounds != nullptr ? *wounds : 0);

@@ -14,6 +14,7 @@
 #include <croft/things/detail/footprints.hpp>
 #include <croft/things/detail/free_ids.hpp>
 #include <croft/things/detail/holdings.hpp>
+#include <croft/things/detail/hooks.hpp>
 #include <croft/things/detail/names.hpp>
 #include <croft/things/detail/variants.hpp>
 #include <croft/things/ledger.hpp>
@@ -80,15 +81,21 @@ public:
     // Hooks, which are added before there are any things.
 
     /// It must outlive this.
-    void watch(Watcher& watcher) { watchers_.push_back(&watcher); }
+    void watch(Watcher& watcher, const HookUse& use = {});
+    /// The same, for one that needs only `ending`, such as a `Pool`.
+    void watch_endings(Watcher& watcher, const HookUse& use = {});
     /// `add` may change what a thing drops, just before damage destroys it.
-    void adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add) { drop_rules_.push_back(std::move(add)); }
+    void adjust_drops(std::function<void(ThingId, std::vector<Amount>&)> add, const HookUse& use = {});
     /// `ask` is asked about a thing just before it drops items or turns into them. What it gives, if anything, is told
-    /// of each new stack.
-    void on_products(std::function<Made(ThingId)> ask) { product_hooks_.push_back(std::move(ask)); }
+    /// of each new stack. The kinds of `use` are those of the thing, not of the items.
+    void on_products(std::function<Made(ThingId)> ask, const HookUse& use = {});
+    /// `choose` gives the cell on which an item lands that would be spilt or dropped on another. Of several for one
+    /// kind, the last counts.
+    void steer_drops(std::function<Cell(KindId, Cell)> choose, const HookUse& use = {});
+    /// Whether things may be changed in lanes; and the names of the hooks that forbid it.
+    bool allows_lanes() const { return serial_hooks().empty(); }
+    std::span<const std::string> serial_hooks() const { return hooks_.serial(); }
 
-    /// `choose` gives the cell on which an item lands that would be spilt or dropped on another. There can be one.
-    void steer_drops(std::function<Cell(KindId, Cell)> choose) { steer_drops_ = std::move(choose); }
     /// Creatures go round these cells where they can: see `Crowd::avoid`.
     void keep_creatures_off(const CellFlags& hazards) { crowd_.avoid(hazards); }
 
@@ -354,7 +361,7 @@ private:
     void log(Change::What what, ThingId thing, Cause cause = {});
 
     // In moving.cpp.
-    Cell landing(KindId kind, Cell cell) const { return steer_drops_ ? steer_drops_(kind, cell) : cell; }
+    Cell landing(KindId kind, Cell cell) const;
     ThingId take(ThingId item, int count, Cell cell, ThingId holder);
     void pour(ThingId item, int count, ThingId into);
     void attach(ThingId thing, Cell cell, ThingId holder);
@@ -386,11 +393,8 @@ private:
     detail::Footprints footprints_;
     detail::Variants variants_;
 
-    std::vector<Watcher*> watchers_;
+    detail::Hooks hooks_{content_};
     std::function<void(Cell, bool)> observer_;
-    std::vector<std::function<void(ThingId, std::vector<Amount>&)>> drop_rules_;
-    std::vector<std::function<Made(ThingId)>> product_hooks_;
-    std::function<Cell(KindId, Cell)> steer_drops_;
     std::vector<Change> changes_;
 };
 
