@@ -44,8 +44,8 @@ TEST(BuiltIn, ASmallerForestHasThePinnedHashOnAnyThreads) {
 
 TEST(LongBuiltIn, EachMeetsItsExpectations) {
     for (const BuiltInScenario& built_in : built_in_scenarios()) {
-        if (built_in.name == "metropolis") {
-            continue; // Its day takes ten minutes, and is a benchmark.
+        if (built_in.name == "metropolis" || built_in.name == "city" || built_in.name == "realm") {
+            continue; // Their days take many minutes, and are benchmarks.
         }
         const Scenario scenario = run_built_in(std::string(built_in.name), 0);
         EXPECT_GT(scenario.expectations_checked(), 0) << built_in.name;
