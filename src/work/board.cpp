@@ -81,25 +81,25 @@ void Board::remove_shelf(const Shelf& shelf) {
     unused_.push_back(&own);
 }
 
-const Shelf& Board::add(ZoneId zone, Topic topic, Cell cell) {
+void Board::add(ZoneId zone, Topic topic, Cell cell) {
     const Shelf* found = shelf(zone, topic);
     Shelf& own = const_cast<Shelf&>(found != nullptr ? *found : add_shelf(zone, topic));
     own.cells.insert(cell);
     if (const auto& many = find(zone)->many; many && many->cells) {
         many->cells->insert(cell);
     }
-    return own;
 }
 
-void Board::remove(const Shelf& shelf, Cell cell) {
-    if (!const_cast<Shelf&>(shelf).cells.erase(cell)) {
+void Board::remove(ZoneId zone, Topic topic, Cell cell) {
+    const Shelf* found = shelf(zone, topic);
+    if (found == nullptr || !const_cast<Shelf*>(found)->cells.erase(cell)) {
         return;
     }
-    if (const auto& many = find(shelf.zone)->many; many && many->cells) {
+    if (const auto& many = find(zone)->many; many && many->cells) {
         many->cells->erase(cell);
     }
-    if (shelf.cells.empty()) {
-        remove_shelf(shelf);
+    if (found->cells.empty()) {
+        remove_shelf(*found);
     }
 }
 

@@ -1,27 +1,36 @@
 // All of a world's boards, and keeping them true.
 //
-// Each cell has a short list of its postings: the shelves that it is on. When cells are touched, the threads ask every
-// board what each offers now and compare that with its postings, which changes nothing. Most are found to be the same.
-// One thread then applies the few differences, in the order of the cells.
+// Touched cells go through four stages, of which only the second is on one thread:
+//  1. Sifting, by band: which reactions have something to do, and which boards could have a new answer.
+//  2. Those reactions run, in reading order. Few cells have any.
+//  3. Asking, by band: each answer is compared with the cell's postings, and replaces them if it differs.
+//  4. Shelving, by board: the shelves are brought in line with the postings.
 #pragma once
 
-#include <croft/core/cell_grid.hpp>
+#include "postings.hpp"
+
 #include <croft/core/threads.hpp>
 #include <croft/things/things.hpp>
-#include <croft/work/board.hpp>
 
 namespace croft::detail {
-
-using BoardId = Id<struct BoardTag, std::uint16_t>;
 
 enum class BoardUse : std::uint8_t { looking_up, work };
 
 class Boards {
 public:
-    Boards(const Navigator& navigator, const Things& things);
+    using CellTest = std::function<bool(Cell)>;
+    using CellUse = std::function<void(Cell)>;
+
+    Boards(const Navigator& navigator, Things& things);
+    Boards(const Boards&) = delete;
+    Boards& operator=(const Boards&) = delete;
 
     BoardId add(std::string name, Offers offers, BoardUse use);
-    const Board& operator[](BoardId board) const { return entries_[board.index].board; }
+    const Board& operator[](BoardId board) const { return entries_[board.index]->board; }
+    /// `react` is called for a touched cell for which `when` holds, or for any if there is no `when`.
+    void add_reaction(const std::optional<Interest>& interest, CellTest when, CellUse react);
+    /// A reaction that hears what a board does, and comes after all that are not reviews.
+    void add_review(BoardId board, CellTest when, CellUse review);
 
     /// The ways of moving, each with its faction, that workers have had. The first is there from the start.
     std::span<const Way> crews() const { return crews_; }
@@ -29,26 +38,42 @@ public:
 
     /// Calls `use(board, shelf)` for each shelf that a cell is on.
     void each_posting(Cell cell, auto&& use) const {
-        for (std::uint32_t link = first_[cell]; link != 0; link = links_[link].next) {
-            use(links_[link].board, *links_[link].shelf);
-        }
+        postings_.each(cell, [&](const Posting& posting) { use(posting.board, shelf_of(posting)); });
+    }
+    /// Calls `use(shelf)` for those of one board.
+    void each_posting(Cell cell, BoardId board, auto&& use) const {
+        postings_.each(cell, [&](const Posting& posting) {
+            if (posting.board == board) {
+                use(shelf_of(posting));
+            }
+        });
     }
 
     /// Whose zone it is. The board must have a shelf in it.
     FactionId faction_in(BoardId board, ZoneId zone) const;
 
-    void touch(Cell cell) {
-        if (touched_.empty() || touched_.back() != cell) {
-            touched_.push_back(cell);
-        }
+    // These may be called from lanes.
+
+    void touch(Cell cell) { touches_.add(cell, all_listeners); }
+    void touch(Cell cell, const Board& board) { touches_.add(cell, board.listener_); }
+    void touch(Cell cell, BoardId board) { touch(cell, (*this)[board]); }
+    void touch_for_change(Cell cell, KindId kind) { touches_.add(cell, subscriptions_.of_change(kind)); }
+    /// `kind` is that of a claimed thing, or none if that is not known.
+    void touch_for_claim(Cell cell, SpaceId space, KindId kind) {
+        touches_.add(cell, subscriptions_.of_claim(space, kind));
     }
-    bool has_touches() const { return !touched_.empty() || all_stale_; }
+
+    bool has_touches() const { return !touches_.empty() || all_stale_; }
     /// Touches the cells of the creatures that a board's offers move with.
-    void follow_steps(std::span<const Crowd::Move> moves);
+    void follow_steps(Threads& threads, std::span<const Crowd::Move> moves);
+    void follow_steps(std::span<const Crowd::Move> moves) {
+        Threads one;
+        follow_steps(one, moves);
+    }
     /// Follows the navigator's last update.
-    void follow_zones();
-    /// Lets `prepare` see the touched cells, in reading order, and then asks every board about them.
-    void refresh_touched(Threads& threads, const std::function<void(std::span<const Cell>)>& prepare);
+    void follow_zones(Threads& threads);
+    /// `see`, if there is one, is told of each touched cell.
+    void refresh_touched(Threads& threads, const CellUse& see);
 
     /// Whether any board has changed since this was last set to false.
     bool changed = true;
@@ -64,8 +89,8 @@ public:
     void rebuild(Threads& threads);
 
 private:
-    /// How many cells a thread examines at a time.
-    static constexpr std::size_t run = 32;
+    /// Fewer cells than this are not worth sharing among threads.
+    static constexpr std::size_t worth_sharing = 96;
 
     struct Entry {
         BoardId id;
@@ -76,64 +101,102 @@ private:
 
         bool is_dormant() const { return board.empty() && offers.dormant && offers.dormant(); }
     };
-    struct Posting {
+    struct Reaction {
+        Listeners listener = 0;
+        CellTest when;
+        CellUse react;
+
+        bool wants(Cell cell) const { return !when || when(cell); }
+    };
+    /// One band's part of a refresh.
+    struct alignas(64) Batch {
+        std::vector<Touch> touched;
+        std::vector<Cell> reacting;
+        std::vector<Touch> questions;
+        std::vector<Touch> questions_outside; ///< about cells of the next bands
+        Listeners asked = 0;                  ///< of all the questions
+        bool is_listed = false;               ///< in `busy_`
+    };
+    /// A cell that is to go on a shelf or come off it.
+    struct Shelving {
+        enum class What : std::uint8_t { add, remove };
+
+        Cell cell;
         ZoneId zone;
         Topic topic = 0;
-        Way way{};
+        What what = What::add;
     };
-    /// A cell's are in the order of their boards.
-    struct Link {
-        const Shelf* shelf = nullptr;
-        std::uint32_t next = 0;
-        BoardId board;
-        Way way{};
-
-        bool is(Posting posting) const { return shelf->topic == posting.topic && shelf->zone == posting.zone; }
-    };
-    /// What one thread has found out about a run of cells.
-    struct Findings {
-        struct Difference {
-            BoardId board;
-            Cell cell;
-            std::size_t postings = 0;
-        };
-
-        std::vector<Difference> differences;
-        std::vector<Posting> postings; ///< of each difference in turn
+    /// One thread's working memory.
+    struct alignas(64) Desk {
+        std::vector<std::uint32_t> table;
         std::vector<Topic> topics;
+        std::vector<Posting> before;
+        std::vector<Posting> after;
+        std::vector<std::pair<ThingId, Listeners>> large;
+        std::vector<Touch> steps;
+        std::vector<std::vector<Shelving>> shelvings; ///< by board
+        std::vector<BoardId> to_shelve;               ///< those that have any
     };
 
+    const Shelf& shelf_of(const Posting& posting) const {
+        return *(*this)[posting.board].shelf(posting.zone, posting.topic);
+    }
     std::span<const Way> ways_of(const Entry& entry) const {
         return entry.offers.way != Way{} ? std::span(&entry.offers.way, 1) : std::span(crews_);
     }
-    std::uint32_t first_link(Cell cell, BoardId board) const;
-    void ask(const Entry& entry, const Cell& cell, Way way, Findings& findings) const;
-    void ask(const Entry& entry, const Cell& cell, Findings& findings) const;
-    void take_topics(const Cell& cell, Way way, Findings& findings) const;
-    void compare(const Entry& entry, const Cell& cell, std::uint32_t link, std::size_t first, Findings& findings) const;
-    void examine_blocked(const Entry& entry, const Cell& cell, Findings& findings) const;
-    void examine(std::span<const Cell> cells, Findings& findings) const;
-    void refresh(Threads& threads, std::span<const Cell> cells);
-    void refresh_all(Threads& threads);
-    void post(BoardId id, Cell cell, std::span<const Posting> postings);
+    void note_way(Way way);
+    void set_out_desks(const Threads& threads);
     bool offers_any_in_turn(const Entry& entry, Tick turn) const;
-    void reshelve(Cell cell);
-    void widen_to_large_things(std::vector<Cell>& cells) const;
+
+    // In boards_refresh.cpp.
+    void share(Threads& threads, std::span<const std::uint32_t> items, std::size_t cells, auto&& work);
+    void each_prefetched(std::span<const Touch> touches, auto&& use) const;
+    Batch& list_batch(std::size_t band);
+    void clear_batches();
+    void widen_to_large_things(Threads& threads);
+    bool is_blocked(Cell cell) const;
+    bool has_blocked_side(Cell cell) const;
+    Listeners boards_of_kinds_at(Cell cell) const;
+    Listeners worth_asking(Cell cell, Listeners listeners) const;
+    void add_questions_beside(Cell cell, Listeners listeners, Batch& batch) const;
+    void sift(Batch& batch, Desk& desk) const;
+    void react(const CellUse& see);
+    void ask(const Entry& entry, const Cell& cell, Desk& desk) const;
+    void post(const Entry& entry, const Cell& cell, Desk& desk);
+    void answer_questions(Threads& threads);
+    Listeners live_among(Listeners listeners) const;
+    void shelve(Threads& threads);
+    void list_candidates(std::uint32_t band, Listeners live);
+    void refresh_all(Threads& threads);
+    void rezone(Cell cell, Desk& desk);
 
     const Navigator& navigator_;
     const Map& map_;
     const Things& things_;
-    std::deque<Entry> entries_;
+    std::vector<std::unique_ptr<Entry>> entries_;
     std::vector<Way> crews_{Way{}};
-    CellGrid<std::uint32_t> first_;
-    std::vector<Link> links_{1}; ///< the first stands for none
-    std::uint32_t first_unused_ = 0;
-    bool all_stale_ = false;
-    std::vector<Cell> touched_;
-    std::vector<Cell> refreshing_;
-    std::vector<const Entry*> live_;
+    std::vector<Way> ways_{Way{}}; ///< those, and the boards' own
+
+    Subscriptions subscriptions_;
+    std::array<std::vector<const Entry*>, std::numeric_limits<Listeners>::digits> by_bit_;
+    std::vector<Listeners> listener_of_; ///< by board
+    Listeners on_any_cell_ = 0;          ///< the boards that have no `only_on`
+    std::vector<Listeners> on_kind_;     ///< the others, by kind
+    Listeners looking_beside_ = 0;
     std::vector<const Entry*> moving_; ///< those with `moves_with`
-    std::vector<Findings> findings_;
+    std::vector<Reaction> reactions_;
+    std::size_t first_review_ = 0;
+    Listeners reacting_ = 0;
+
+    Touches touches_;
+    bool all_stale_ = false;
+    Postings postings_;
+
+    // Working memory.
+    std::vector<Batch> batches_; ///< by band
+    std::vector<std::uint32_t> busy_;
+    std::vector<std::uint32_t> to_shelve_;
+    std::vector<Desk> desks_;
 };
 
 } // namespace croft::detail

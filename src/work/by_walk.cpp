@@ -22,40 +22,10 @@ constexpr Distance length_of(int cells) {
 }
 
 /// The cells of some shelves that a wish does not rule out at a glance.
-class Eligible final : public Targets {
-public:
-    Eligible(const Shelves& shelves, Cell walker, const Wish<Cell>& wish)
-        : shelves_(shelves), walker_(walker), wish_(wish) {}
-
-    std::optional<Cell> nearest(Cell from) const override {
-        return nearest_within(from, std::min(octile(from, walker_) + length_of(wish_.range), any_distance));
-    }
-    Cell nearest_given(Cell from, Cell known) const override {
-        return nearest_within(from, octile(from, known)).value_or(known);
-    }
-    bool contains(Cell cell) const override { return shelves_.contains(cell) && suits(cell); }
-    ChunkMask in_chunk_at(Cell corner) const override {
-        ChunkMask found;
-        shelves_.in_chunk_at(corner).each([&](int place) {
-            if (suits(corner + chunk_offset(place))) {
-                found.add(place);
-            }
-        });
-        return found;
-    }
-
-private:
-    bool suits(Cell cell) const {
-        return octile(walker_, cell) <= length_of(wish_.range) && (!wish_.bonus || wish_.bonus(cell));
-    }
-    std::optional<Cell> nearest_within(Cell from, Distance bound) const {
-        return shelves_.nearest(from, bound, [this](Cell cell) { return suits(cell); });
-    }
-
-    const Shelves& shelves_;
-    Cell walker_;
-    const Wish<Cell>& wish_;
-};
+auto eligible_of(const Shelves& shelves, Cell walker, const Wish<Cell>& wish) {
+    const auto will_do = [&wish](Cell cell) { return !wish.bonus || wish.bonus(cell); };
+    return ShelvesWhere(shelves, will_do, walker, length_of(wish.range));
+}
 
 /// The `most_compared` cells that are nearest to a centre, as the crow flies.
 std::vector<Cell> cells_round(const Shelf& shelf, Cell centre, Distance bound) {
@@ -186,7 +156,7 @@ std::optional<Distance> ByWalk::length(Cell from, Cell to, Distance limit) const
 }
 
 std::optional<Cell> ByWalk::best(const Shelves& shelves, const Wish<Cell>& wish) const {
-    const Eligible eligible(shelves, from_, wish);
+    const auto eligible = eligible_of(shelves, from_, wish);
     const std::optional<Cell> nearest = router_.nearest(from_, way_, eligible);
     if (!nearest) {
         return std::nullopt;
@@ -222,7 +192,7 @@ std::optional<Cell> ByWalk::best(const Shelves& shelves, const Wish<Cell>& wish)
         }
         const Shelves one(*shelf);
         const std::optional<Cell> found =
-            one.contains(*nearest) ? nearest : router_.nearest(from_, way_, Eligible(one, from_, wish));
+            one.contains(*nearest) ? nearest : router_.nearest(from_, way_, eligible_of(one, from_, wish));
         if (found && found != nearest) {
             contest.enter(found);
         }

@@ -28,12 +28,20 @@ Chore::Chore(Workforce& work, const Map& map, ChoreDef def)
     };
     Offers offers = Offers::where([=](Cell cell, Way way) { return target_from(cell, way).has_value(); }, def_.dormant);
     offers.looks_beside = true;
+    offers.depends_on = def_.depends_on;
+    if (offers.depends_on) {
+        offers.depends_on->spaces.push_back(space_);
+    }
+    offers.only_on = def_.only_on;
+    offers.only_near = def_.only_near;
     id_ = work.add_work({
         .name = def_.name,
         .priority = def_.priority,
         .offers = offers,
         .plan = [=, this](const Offer& at) { return job_at(target_from(at.cell, at.way).value()).value(); },
-        .review = [this](Cell cell) { review(cell); },
+        .review = [this](Cell cell) { work_.abort(work_.claims().find(space_, cell)->pawns.front(), work_gone); },
+        .review_space = space_,
+        .needs_review = [this](Cell cell) { return has_lost_its_point(cell); },
     });
 }
 
@@ -48,15 +56,9 @@ std::optional<Job> Chore::job_at(Cell cell) const {
     return job;
 }
 
-void Chore::review(Cell cell) {
-    const Claims::Held* held = work_.claims().find(space_, cell);
-    if (held == nullptr) {
-        return;
-    }
-    const ThingId pawn = held->pawns.front();
-    if (work_.job(pawn)->work == id_ && !is_wanted(cell, work_.things().owner(pawn))) {
-        work_.abort(pawn, work_gone);
-    }
+bool Chore::has_lost_its_point(Cell claimed) const {
+    const ThingId pawn = work_.claims().find(space_, claimed)->pawns.front();
+    return !is_wanted(claimed, work_.things().owner(pawn)) && work_.job(pawn)->work == id_;
 }
 
 void Chore::abort(Cell cell, std::string_view reason) {

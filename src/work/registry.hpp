@@ -17,7 +17,6 @@ struct WorkRegistry {
     std::vector<Work> works;
     std::vector<BoardId> boards;     ///< by work
     std::vector<WorkId> by_priority; ///< urges, and then the rest by their usual priorities
-    std::vector<WorkId> reviewers;   ///< those that have a `review`
     std::vector<Impulse> impulses;
     std::vector<std::vector<std::size_t>> impulses_by_kind;
     std::vector<std::function<int(ThingId, const Job&)>> paces;

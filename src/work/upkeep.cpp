@@ -1,18 +1,37 @@
 #include "parts.hpp"
 
 #include <croft/core/text.hpp>
-#include <croft/things/detail/upkeep.hpp>
 #include <croft/work/detail/upkeep.hpp>
 
 namespace croft::detail {
 
-void WorkUpkeep::follow_zones() {
-    parts_.boards.follow_zones();
+void WorkUpkeep::follow_zones(Threads& threads) {
+    parts_.boards.follow_zones(threads);
     parts_.jobs.follow_zones();
 }
 
+void WorkUpkeep::touch(std::span<const Change> changes) {
+    for (const Change& change : changes) {
+        change.area().each([&](Cell cell) { parts_.boards.touch_for_change(cell, change.kind); });
+    }
+}
+
+bool WorkUpkeep::concerns_jobs(const Change& change) const {
+    const Claims& claims = parts_.jobs.claims();
+    switch (change.what) {
+    case Change::What::reowned:
+        return true;
+    case Change::What::left:
+    case Change::What::ended:
+        return claims.find(thing_space, change.thing.index) != nullptr;
+    case Change::What::recounted:
+        return parts_.things.alive(change.thing) && claims.unclaimed(parts_.things, change.thing) < 0;
+    default:
+        return false;
+    }
+}
+
 void WorkUpkeep::follow(const Change& change) {
-    change.area().each([&](Cell cell) { parts_.boards.touch(cell); });
     parts_.jobs.follow(change);
     if (change.what == Change::What::reowned && parts_.workers.find(change.thing) != nullptr) {
         Worker& worker = parts_.workers.edit(change.thing);
@@ -25,29 +44,14 @@ bool WorkUpkeep::has_touches() const {
     return parts_.boards.has_touches();
 }
 
-void WorkUpkeep::refresh_touched(Threads& threads, const std::function<void(Cell)>& first) {
+void WorkUpkeep::on_touch(const std::optional<Interest>& interest, std::function<bool(Cell)> when,
+                          std::function<void(Cell)> react) {
+    parts_.boards.add_reaction(interest, std::move(when), std::move(react));
+}
+
+void WorkUpkeep::refresh_touched(Threads& threads, const std::function<void(Cell)>& see) {
     parts_.reasons.forget_staff();
-    parts_.boards.refresh_touched(threads, [&](std::span<const Cell> cells) {
-        const Claims& claims = parts_.jobs.claims();
-        constexpr std::size_t ahead = 3;
-        for (std::size_t i = 0; i < cells.size(); ++i) {
-            if (i + 3 * ahead < cells.size()) {
-                claims.prefetch(pack(cells[i + ahead]));
-                parts_.things.index().prefetch(cells[i + 3 * ahead]);
-                ThingsUpkeep::prefetch_first_at(parts_.things, cells[i + 2 * ahead]);
-                ThingsUpkeep::prefetch_second_at(parts_.things, cells[i + ahead]);
-            }
-            first(cells[i]);
-            if (!claims.any(pack(cells[i]))) {
-                continue;
-            }
-            for (const WorkId work : parts_.registry.reviewers) {
-                if (parts_.jobs.any_at(work)) {
-                    parts_.registry.works[work.index].review(cells[i]);
-                }
-            }
-        }
-    });
+    parts_.boards.refresh_touched(threads, see);
 }
 
 void WorkUpkeep::do_jobs() {

@@ -30,7 +30,11 @@ WorkId Workforce::add_work(Work work) {
         work.priority = 1;
     }
     if (work.review) {
-        registry.reviewers.push_back(id);
+        const auto is_due = [this, id, space = work.review_space, is_needed = work.needs_review](Cell cell) {
+            return parts_->jobs.any_at(id) && (space ? claims_.find(space, cell) != nullptr : claims_.any(pack(cell))) &&
+                   (!is_needed || is_needed(cell));
+        };
+        parts_->boards.add_review(registry.boards.back(), is_due, work.review);
     }
     registry.works.push_back(std::move(work));
     const auto rank = [&](WorkId each) {
@@ -242,6 +246,10 @@ void Workforce::set_needs(ThingId pawn, WorkId work, bool needs) {
 
 void Workforce::touch(Cell cell) {
     parts_->boards.touch(cell);
+}
+
+void Workforce::touch(Cell cell, const Board& board) {
+    parts_->boards.touch(cell, board);
 }
 
 void Workforce::reconsider() {

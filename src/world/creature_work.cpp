@@ -17,17 +17,27 @@ CreatureWork::CreatureWork(Setup& setup, CreatureWorkDef def)
     add_actions();
     Offers offers = Offers::where([this](Cell cell, Way way) { return is_offered(cell, way); }, def_.dormant);
     offers.moves_with = def_.wanted;
+    offers.only_on = Form::creature;
+    if (def_.depends_on) {
+        def_.depends_on->kinds = def_.depends_on->kinds | Form::creature;
+        def_.depends_on->spaces.push_back(space_);
+        offers.depends_on = def_.depends_on;
+    }
     id_ = work_.add_work({.name = def_.name,
                           .priority = def_.priority,
                           .offers = offers,
                           .obstacle = [this](Topic, ZoneId zone) { return def_.obstacle(zone); },
                           .able = def_.able,
                           .plan = [this](const Offer& offer) { return plan(offer); }});
-    setup.on_touch([this](Cell cell) { review(cell); });
-    setup.on_change([this](const Change& change) {
-        if (change.what == Change::What::ended && things_.content()[change.kind].form == Form::creature) {
-            work_.abort_claimants(space_, change.thing.number(), "the one that it was for was gone");
-        }
+    if (def_.depends_on) {
+        setup.on_touch(
+            *def_.depends_on, [this](Cell cell) { return static_cast<bool>(things_.at(cell, Form::creature)); },
+            [this](Cell cell) { review(cell); });
+    } else {
+        setup.on_touch([this](Cell cell) { review(cell); });
+    }
+    setup.on_change({.kinds = Form::creature, .what = {Change::What::ended}}, [this](const Change& change) {
+        work_.abort_claimants(space_, change.thing.number(), "the one that it was for was gone");
     });
     setup.explain_thing([this](ThingId thing) { return explain(thing); });
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "change_reactions.hpp"
+
 #include <croft/world/setup.hpp>
 
 namespace croft {
@@ -41,9 +43,8 @@ struct Registry {
     std::vector<State> states;
     std::map<std::string, Verb, std::less<>> verbs;
     std::array<std::vector<std::pair<std::string, std::function<void()>>>, 2> systems;
-    std::vector<std::function<void(const Change&)>> on_change;
+    ChangeReactions on_change;
     std::vector<std::function<void(Map::Edit)>> on_edit;
-    std::vector<std::function<void(Cell)>> on_touch;
     std::vector<std::function<std::string(ThingId)>> explain_thing;
     std::vector<std::function<std::string(Cell)>> explain_cell;
     std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;

@@ -180,7 +180,11 @@ void Setup::system(Phase phase, std::function<void()> run) {
 }
 
 void Setup::on_change(std::function<void(const Change&)> react) {
-    registry_.on_change.push_back(std::move(react));
+    on_change({}, std::move(react));
+}
+
+void Setup::on_change(const ChangeInterest& interest, std::function<void(const Change&)> react) {
+    registry_.on_change.add(world_.content(), interest, std::move(react));
 }
 
 void Setup::on_edit(std::function<void(Map::Edit)> react) {
@@ -188,7 +192,11 @@ void Setup::on_edit(std::function<void(Map::Edit)> react) {
 }
 
 void Setup::on_touch(std::function<void(Cell)> react) {
-    registry_.on_touch.push_back(std::move(react));
+    world_.work_upkeep_.on_touch(std::nullopt, {}, world_.guarded(std::move(react)));
+}
+
+void Setup::on_touch(const Interest& interest, std::function<bool(Cell)> when, std::function<void(Cell)> react) {
+    world_.work_upkeep_.on_touch(interest, std::move(when), world_.guarded(std::move(react)));
 }
 
 void Setup::explain_thing(std::function<std::string(ThingId)> say) {

@@ -47,6 +47,19 @@ Result<> check_layout(const Layout& layout, const Content& content) {
 
 } // namespace
 
+/// What there is to do about a run of changes.
+struct alignas(64) World::SiftedChanges {
+    static constexpr std::size_t run = 128;
+
+    struct Call {
+        const Change* change = nullptr;
+        const ChangeReactions::React* react = nullptr; ///< null for the jobs to follow it
+    };
+
+    std::vector<Cell> buried;
+    std::vector<Call> calls;
+};
+
 Result<std::unique_ptr<World>> World::create(const WorldDef& def) {
     return catch_bad_input([&] {
         auto content = def.content ? def.content : std::make_shared<const Content>(or_throw(content_for(def.rules)));
@@ -103,6 +116,10 @@ void World::attempt(auto&& callback) {
     }
 }
 
+std::function<void(Cell)> World::guarded(std::function<void(Cell)> react) {
+    return [this, react = std::move(react)](Cell cell) { attempt([&] { react(cell); }); };
+}
+
 /// The outermost of the nested calls throws what was held back.
 void World::finish_before_throwing(auto&& work) {
     if (in_call_) {
@@ -151,16 +168,20 @@ void World::timed(std::string_view part, auto&& work) {
     work();
     settle();
     if (timings_) {
-        (*timings_)[std::string(part)] += std::chrono::duration<double>(Clock::now() - start).count();
+        auto total = timings_->find(part);
+        if (total == timings_->end()) {
+            total = timings_->emplace(part, 0).first;
+        }
+        total->second += std::chrono::duration<double>(Clock::now() - start).count();
     }
 }
 
 std::map<std::string, double> World::take_timings(bool go_on) {
-    auto taken = std::exchange(timings_, std::nullopt).value_or({});
+    const auto taken = std::exchange(timings_, std::nullopt).value_or({});
     if (go_on) {
         timings_.emplace();
     }
-    return taken;
+    return {taken.begin(), taken.end()};
 }
 
 void World::observe(const std::function<void(Cell, bool)>& observer) {
@@ -256,37 +277,66 @@ void World::settle_fully() {
 }
 
 void World::follow_touches() {
-    work_upkeep_.refresh_touched(threads_, [this](Cell cell) {
-        if (observer_) {
-            observer_(cell, false);
-        }
-        for (const auto& react : registry_->on_touch) {
-            attempt([&] { react(cell); });
-        }
-    });
+    std::function<void(Cell)> see;
+    if (observer_) {
+        see = [this](Cell cell) { observer_(cell, false); };
+    }
+    work_upkeep_.refresh_touched(threads_, see);
 }
 
+/// Whether it leaves something where it cannot be, such as the drops of what lay under a wall.
+bool World::buries(const Change& change) const {
+    // A creature that has changed sides may be standing in what is now another's door.
+    if (change.what == Change::What::reowned) {
+        return content()[change.kind].form == Form::creature;
+    }
+    return change.what == Change::What::arrived && content()[change.kind].form == Form::item &&
+           !map().open(change.cell, any_walker);
+}
+
+void World::sift_changes(std::size_t run) {
+    SiftedChanges& sifted = sifted_[run];
+    sifted.buried.clear();
+    sifted.calls.clear();
+    const auto rest = std::span(changes_).subspan(run * SiftedChanges::run);
+    const auto changes = rest.first(std::min(rest.size(), SiftedChanges::run));
+    for (const Change& change : changes) {
+        work_.claims().prefetch(change.thing.index);
+    }
+    for (const Change& change : changes) {
+        if (buries(change) && (sifted.buried.empty() || sifted.buried.back() != change.cell)) {
+            sifted.buried.push_back(change.cell);
+        }
+        if (work_upkeep_.concerns_jobs(change)) {
+            sifted.calls.push_back({&change});
+        }
+        registry_->on_change.each_for(change, [&](const auto& react) { sifted.calls.push_back({&change, &react}); });
+    }
+}
+
+/// The threads find the few changes that concern anyone, and those are then followed in order.
 void World::follow_changes() {
     things_upkeep_.take_changes(changes_);
-    // Such as the drops of what lay under a wall.
+    work_upkeep_.touch(changes_);
+    const std::size_t runs = (changes_.size() + SiftedChanges::run - 1) / SiftedChanges::run;
+    sifted_.resize(std::max(sifted_.size(), runs));
+    threads_.for_each(runs, 1, [this](std::size_t run, int) { sift_changes(run); });
+    const auto all_sifted = std::span(sifted_).first(runs);
+
     std::vector<Cell> buried;
-    for (const Change& change : changes_) {
-        // A creature that has changed sides may be standing in what is now another's door.
-        if (change.what == Change::What::reowned && content()[change.kind].form == Form::creature) {
-            buried.push_back(change.cell);
-        }
-        if (change.what == Change::What::arrived && !map().open(change.cell, any_walker) &&
-            content()[change.kind].form == Form::item && (buried.empty() || buried.back() != change.cell)) {
-            buried.push_back(change.cell);
-        }
+    for (const SiftedChanges& sifted : all_sifted) {
+        buried.append_range(sifted.buried);
     }
     if (!buried.empty()) {
         things_upkeep_.clear_blocked(buried);
     }
-    for (const Change& change : changes_) {
-        work_upkeep_.follow(change);
-        for (const auto& react : registry_->on_change) {
-            attempt([&] { react(change); });
+    for (const SiftedChanges& sifted : all_sifted) {
+        for (const SiftedChanges::Call call : sifted.calls) {
+            if (call.react != nullptr) {
+                attempt([&] { (*call.react)(*call.change); });
+            } else {
+                work_upkeep_.follow(*call.change);
+            }
         }
     }
 }
@@ -314,7 +364,7 @@ void World::follow_map() {
             }
         }
         things_upkeep_.clear_blocked(altered);
-        work_upkeep_.follow_zones();
+        work_upkeep_.follow_zones(threads_);
     }
     for (const auto& react : registry_->on_edit) {
         for (const Map::Edit edit : edits) {

@@ -19,9 +19,10 @@ struct Demand {
 class Deliveries {
 public:
     /// `demand_at` is asked about any cell of a large holder. The owner touches a cell when its need changes, and has
-    /// `Carrying::track` the kinds.
+    /// `Carrying::track` the kinds. If `holders` are given, only those have demands, which depend on no claim and on no
+    /// other thing but items.
     Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
-               std::function<Demand(Cell)> demand_at);
+               std::function<Demand(Cell)> demand_at, const std::optional<KindTest>& holders = {});
     Deliveries(const Deliveries&) = delete;
     Deliveries& operator=(const Deliveries&) = delete;
 
@@ -53,6 +54,7 @@ private:
     Job plan(const Offer& offer) const;
     Job plan_round(const Offer& offer) const;
     Job plan_transfer(const Offer& offer) const;
+    bool awaits_too_much(Cell cell) const;
     void review(Cell cell);
 
     const Map& map_;

@@ -10,6 +10,7 @@
 #include <croft/nav/router.hpp>
 #include <croft/spatial/cell_set.hpp>
 #include <croft/things/pool.hpp>
+#include <croft/work/interest.hpp>
 
 #include <deque>
 
@@ -41,6 +42,14 @@ struct Offers {
     std::function<void(Cell, Way, std::vector<Topic>&)> at_for{};
     /// Optional: whether a cell offers something because this creature is on it. Its cells are touched as it walks.
     std::function<bool(ThingId)> moves_with{};
+    /// Optional: all that the answer depends on, apart from the map and what the owner touches the cell for.
+    std::optional<Interest> depends_on{};
+    /// Optional: only a cell with one of these on it offers anything; or if it `looks_beside`, with one at a blocked
+    /// side. The answer is taken to depend on them.
+    std::optional<KindTest> only_on{};
+    /// Optional, and the same for every cell of a chunk, as `CellGrid::used_near` is. Where it is false there is
+    /// nothing to offer, on a cell or beside it. It spares asking about the whole map, and runs on several threads.
+    std::function<bool(Cell)> only_near{};
 
     /// One topic, 0, wherever a test holds.
     template <std::predicate<Cell, Way> Test>
@@ -59,6 +68,8 @@ public:
     explicit Board(Size size) : size_(size) {}
 
     bool empty() const { return shelves_.size() == unused_.size(); }
+    /// It rises whenever the board changes. It is not state, so its value must not affect a result.
+    std::uint64_t version() const { return version_; }
     /// The shelves of one zone, by topic. None is empty.
     std::span<const Shelf* const> shelves(ZoneId zone) const {
         const Rack* rack = find(zone);
@@ -116,11 +127,13 @@ private:
     Rack& rack_of(ZoneId zone);
     const Shelf& add_shelf(ZoneId zone, Topic topic);
     void remove_shelf(const Shelf& shelf);
-    const Shelf& add(ZoneId zone, Topic topic, Cell cell);
+    void add(ZoneId zone, Topic topic, Cell cell);
     /// If the cell stays on another of the zone's shelves, it must then be added to that again.
-    void remove(const Shelf& shelf, Cell cell);
+    void remove(ZoneId zone, Topic topic, Cell cell);
 
     Size size_;
+    std::uint64_t listener_ = 0; ///< its bit in a touch
+    std::uint64_t version_ = 0;
     bool joins_shelves_ = false; ///< whether it keeps `Many::cells`
     std::vector<std::unique_ptr<Page>> racks_;
     std::deque<Shelf> shelves_;
@@ -160,6 +173,42 @@ public:
 
 private:
     std::vector<const Shelf*> all_;
+};
+
+/// The cells of some shelves that pass a test, and perhaps are within an `octile` distance of a centre.
+template <std::predicate<Cell> Test>
+class ShelvesWhere final : public Targets {
+public:
+    ShelvesWhere(const Shelves& shelves, Test test, Cell centre = {}, Distance range = any_distance)
+        : shelves_(shelves), test_(std::move(test)), centre_(centre), range_(range) {}
+
+    bool contains(Cell cell) const override { return shelves_.contains(cell) && suits(cell); }
+    ChunkMask in_chunk_at(Cell corner) const override {
+        ChunkMask found;
+        shelves_.in_chunk_at(corner).each([&](int place) {
+            if (suits(corner + chunk_offset(place))) {
+                found.add(place);
+            }
+        });
+        return found;
+    }
+    std::optional<Cell> nearest(Cell from) const override {
+        return nearest_within(from, std::min(octile(from, centre_) + range_, any_distance));
+    }
+    Cell nearest_given(Cell from, Cell known) const override {
+        return nearest_within(from, octile(from, known)).value_or(known);
+    }
+    std::optional<Cell> nearest_within(Cell from, Distance bound) const {
+        return shelves_.nearest(from, bound, [this](Cell cell) { return suits(cell); });
+    }
+
+private:
+    bool suits(Cell cell) const { return octile(centre_, cell) <= range_ && test_(cell); }
+
+    const Shelves& shelves_;
+    Test test_;
+    Cell centre_;
+    Distance range_;
 };
 
 /// The cells of a set that are in the chunk with this corner.

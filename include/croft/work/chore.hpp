@@ -31,6 +31,10 @@ struct ChoreDef {
     std::function<Cell(Cell)> corner{};
     /// Of `perform`, as for an action.
     Scope scope = Scope::serial;
+    // Optional, and as for `Offers`: of where it is both ordered and possible. Its own claims need not be named.
+    std::optional<Interest> depends_on{};
+    std::optional<KindTest> only_on{};
+    std::function<bool(Cell)> only_near{};
 };
 
 class Chore {
@@ -54,7 +58,7 @@ private:
     bool is_wanted(Cell corner, FactionId faction) const {
         return def_.ordered(corner) && def_.possible(corner) && (!def_.is_for || def_.is_for(corner, faction));
     }
-    void review(Cell cell);
+    bool has_lost_its_point(Cell claimed) const;
 
     Workforce& work_;
     const Map& map_;

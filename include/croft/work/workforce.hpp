@@ -45,6 +45,10 @@ struct Work {
     std::function<void(Cell)> review{};
     /// An urge, such as eating, comes before all else and has no priority to set. A pawn has it only after `set_needs`.
     bool urge = false;
+    /// Optional: `review` is only for cells that are claimed in this space. It hears the touches that `offers` does.
+    SpaceId review_space{};
+    /// Optional: whether `review` has anything to do on such a cell. It runs on several threads, and changes nothing.
+    std::function<bool(Cell)> needs_review{};
 };
 
 /// What a free creature does of its own accord, such as going to bed. It comes after urges and before work, and is
@@ -153,6 +157,8 @@ public:
     void set_needs(ThingId pawn, WorkId work, bool needs);
     /// Says that what this cell offers may have changed. Things, claims and the map touch their cells themselves.
     void touch(Cell cell);
+    /// The same, where that concerns only one board, and its work's `review`.
+    void touch(Cell cell, const Board& board);
     /// Says that an `obstacle` may have gone, for a reason that no board shows.
     void reconsider();
 

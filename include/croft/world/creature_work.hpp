@@ -31,6 +31,8 @@ struct CreatureWorkDef {
     // Optional, and as for a work and an action.
     std::function<bool(const Kind&)> able{};
     std::string skill{};
+    /// Optional, and as for `Offers`: of `wanted` and `is_for`. Creatures and its own claims need not be named.
+    std::optional<Interest> depends_on{};
 };
 
 class CreatureWork {

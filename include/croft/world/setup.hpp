@@ -118,12 +118,16 @@ public:
     /// Runs once a tick.
     void system(Phase phase, std::function<void()> run);
 
-    // These three run while the world settles, and may change it further. What they are told of may be gone by then.
+    // These run while the world settles, and may change it further. What they are told of may be gone by then.
 
     void on_change(std::function<void(const Change&)> react);
+    void on_change(const ChangeInterest& interest, std::function<void(const Change&)> react);
     void on_edit(std::function<void(Map::Edit)> react);
     /// For a cell whose things, claims or ground may have changed, before the boards look at it.
     void on_touch(std::function<void(Cell)> react);
+    /// The same, for some touches. `when` says whether there is anything to do; it runs on several threads, and changes
+    /// nothing. Every board then looks at the cell.
+    void on_touch(const Interest& interest, std::function<bool(Cell)> when, std::function<void(Cell)> react);
 
     // These only look. An explanation is empty if the rule has nothing to say.
 

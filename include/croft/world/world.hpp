@@ -275,12 +275,15 @@ private:
     template <class T>
     static constexpr char type_tag = 0;
 
+    struct SiftedChanges;
+
     void* find_state(const void* type) const;
     World(const WorldDef& def, std::shared_ptr<const Content> content);
     void install(const Rules& rules);
     void furnish(const Layout& layout);
     void timed(std::string_view part, auto&& work);
     void attempt(auto&& callback);
+    std::function<void(Cell)> guarded(std::function<void(Cell)> react);
     void finish_before_throwing(auto&& work);
     Result<FactionId> acting_faction_for(const Command& command) const;
     void carry_out_due_orders();
@@ -289,6 +292,8 @@ private:
     void follow_touches();
     void require_whole() const;
     void follow_map();
+    bool buries(const Change& change) const;
+    void sift_changes(std::size_t run);
     void follow_changes();
     std::uint64_t made_with() const;
     void fields(Visitor& visit);
@@ -317,11 +322,12 @@ private:
     std::map<std::uint64_t, std::pair<Tick, std::int64_t>> senders_;
 
     std::function<void(Cell, bool)> observer_;
-    std::optional<std::map<std::string, double>> timings_;
+    std::optional<std::map<std::string, double, std::less<>>> timings_;
     std::vector<Refusal> refusals_;
     std::deque<Event> events_;
     std::int64_t event_count_ = 0;
     std::vector<Change> changes_;
+    std::vector<SiftedChanges> sifted_; ///< for each run of those
     bool settling_ = false;
     bool in_call_ = false;     ///< to `step`, `apply` or `settle`
     std::exception_ptr fault_; ///< the first that a callback has thrown in that call

@@ -28,7 +28,7 @@ void Deliveries::each_need_from(Cell cell, Way way, auto&& use) const {
 }
 
 Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
-                       std::function<Demand(Cell)> demand_at)
+                       std::function<Demand(Cell)> demand_at, const std::optional<KindTest>& holders)
     : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
       carrying_(setup.needed<Carrying>()), shortages_(setup.needed<Shortages>()), dormant_(std::move(dormant)),
       demand_at_(std::move(demand_at)), space_(work_.add_space(name)) {
@@ -41,15 +41,22 @@ Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std:
     };
     deliver_ = work_.add_action(
         {name, deliver, [this](const Step& step) { return "deliver " + describe_load(things_.content(), step); }});
+    Offers offers{.looks_beside = true, .dormant = dormant_, .at_for = std::bind_front(&Deliveries::offer, this)};
+    if (holders) {
+        offers.depends_on = Interest{.kinds = Form::item, .spaces = {space_}};
+        offers.only_on = holders;
+    }
     id_ = work_.add_work({
         .name = name,
         .priority = priority,
-        .offers = {.looks_beside = true, .dormant = dormant_, .at_for = std::bind_front(&Deliveries::offer, this)},
+        .offers = offers,
         .obstacle = [this](Topic topic, ZoneId zone) { return obstacle(topic, zone); },
         .topic_name = [this](Topic topic) { return topic < from_stalled ? things_.content().kinds()[topic].name : ""; },
         .able = [](const Kind& kind) { return kind.carries > 0; },
         .plan = [this](const Offer& at) { return plan(at); },
         .review = [this](Cell cell) { review(cell); },
+        .review_space = space_,
+        .needs_review = [this](Cell cell) { return awaits_too_much(cell); },
     });
 }
 
@@ -198,12 +205,15 @@ Job Deliveries::plan_round(const Offer& offer) const {
     return job;
 }
 
+bool Deliveries::awaits_too_much(Cell cell) const {
+    const Claims::Held* coming = work_.claims().find(space_, cell);
+    return coming != nullptr && coming->tag != Shortages::giving_up &&
+           coming->amount > missing(cell, KindId::at(coming->tag));
+}
+
 void Deliveries::review(Cell cell) {
-    while (const Claims::Held* coming = work_.claims().find(space_, cell)) {
-        if (coming->tag == Shortages::giving_up || coming->amount <= missing(cell, KindId::at(coming->tag))) {
-            return;
-        }
-        work_.abort(coming->pawns.back(), "its load was no longer needed");
+    while (awaits_too_much(cell)) {
+        work_.abort(work_.claims().find(space_, cell)->pawns.back(), "its load was no longer needed");
     }
 }
 

@@ -12,11 +12,18 @@ class WorkUpkeep {
 public:
     explicit WorkUpkeep(Workforce& work) : parts_(*work.parts_) {}
 
-    void follow_zones();
+    void follow_zones(Threads& threads);
+    /// Touches the cells of these changes.
+    void touch(std::span<const Change> changes);
+    /// Whether a change may cost someone a job, and so must be followed. It runs on several threads.
+    bool concerns_jobs(const Change& change) const;
     void follow(const Change& change);
+    /// As `Setup::on_touch`. Without an interest or a `when`, it is for every touch.
+    void on_touch(const std::optional<Interest>& interest, std::function<bool(Cell)> when,
+                  std::function<void(Cell)> react);
     bool has_touches() const;
-    /// Calls `first` on each touched cell, and then asks every board about it.
-    void refresh_touched(Threads& threads, const std::function<void(Cell)>& first);
+    /// Runs the reactions to the touched cells, and asks the boards about them. `see`, if any, is told of each.
+    void refresh_touched(Threads& threads, const std::function<void(Cell)>& see);
     /// Follows the crowd's step, and does a tick of every job.
     void do_jobs();
     /// `settle` must bring the boards up to date.
