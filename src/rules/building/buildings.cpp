@@ -24,13 +24,17 @@ Buildings::Buildings(Setup& setup)
                       value.at("labour").number(1, max_ticks)};
     });
     stale_materials_.allow_late_snapshots();
-    things_.adjust_drops([this](ThingId thing, std::vector<Amount>& drops) {
-        if (const Design* made_of = design(things_.kind_id(thing));
-            made_of != nullptr && things_.kind(thing).keys.find("drops") == nullptr) {
-            drops.append_range(made_of->items);
+    const HookUse for_buildings{
+        .name = "building", .scope = Scope::local, .kinds = [this](KindId kind) { return design(kind) != nullptr; }};
+    const auto drop_materials = [this](ThingId building, std::vector<Amount>& drops) {
+        if (things_.kind(building).keys.find("drops") == nullptr) {
+            drops.append_range(design(things_.kind_id(building))->items);
         }
-    });
-    things_.on_products([this](ThingId thing) { return no_fresher_than(world_, freshness_of_materials(thing)); });
+    };
+    things_.adjust_drops(drop_materials, for_buildings);
+    things_.on_products([this](ThingId thing) { return no_fresher_than(world_, freshness_of_materials(thing)); },
+                        for_buildings);
+
     setup.order<Deconstruct>([this](const Deconstruct& order) {
         order.area.each([&](Cell cell) {
             if (const ThingId building = own_at(cell)) {

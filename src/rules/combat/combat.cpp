@@ -18,7 +18,8 @@ constexpr int longest_chase = 150;
 class Obituaries final : public Watcher {
 public:
     explicit Obituaries(Setup& setup) : things_(setup.world().things()) {
-        setup.world().things().watch(*this);
+        setup.world().things().watch(
+            *this, {.name = "combat", .kinds = [this](KindId kind) { return things_.content()[kind].works; }});
         setup.on_change([this, &world = setup.world()](const Change& change) {
             if (change.what == Change::What::ended && !names_.empty()) {
                 if (const auto name = names_.extract(change.thing)) {
@@ -30,11 +31,7 @@ public:
     }
 
 private:
-    void ending(ThingId thing) override {
-        if (things_.kind(thing).works) {
-            names_[thing] = things_.describe(thing);
-        }
-    }
+    void ending(ThingId worker) override { names_[worker] = things_.describe(worker); }
 
     const Things& things_;
     std::map<ThingId, std::string> names_; ///< empty once the world has settled

@@ -15,7 +15,9 @@ constexpr int cook_call_range = 200;
 Cooking::Cooking(Setup& setup)
     : world_(setup.world()), things_(world_.things()), hearths_(world_), alarm_(Alarm::shared(setup)),
       becomings_(read_becomings(world_.content(), "cook", "ticks")), cooked_(setup.component<int>("cooked")) {
-    things_.watch(*this);
+    things_.watch(*this, {.name = "cooking", .scope = Scope::local, .kinds = [this](KindId kind) {
+                              return becomes(kind).has_value();
+                          }});
     setup.on_change([this](const Change& change) { follow(change); });
     setup.system(Phase::late, [this] { cook(); });
     setup.details([this](ThingId thing, std::vector<Detail>& details) {

@@ -43,7 +43,9 @@ public:
             {"immunity", prone_.durations({keys.at("immunity").number(1, max_ticks)}), never, {}, [](ThingId) {}});
         illnesses_.allow_late_snapshots();
         tainted_.allow_late_snapshots();
-        things_.watch(*this);
+        things_.watch(*this, {.name = "disease", .scope = Scope::local, .kinds = [this](KindId kind) {
+                                  return food_.contains(kind);
+                              }});
         setup.on_change([this](const Change& change) { follow(change); });
         setup.system(Phase::late, [this] { foul_the_air(); });
         setup.order<Infect>([this](const Infect& order) {
@@ -200,11 +202,12 @@ void install_disease(Setup& setup) {
     setup.state<Disease>("disease", setup);
     const auto remains = things.content().read_each<std::vector<Amount>>(
         "remains", Form::creature, [&](const Value& value) { return things.content().amounts(value); });
-    things.adjust_drops([&things, remains](ThingId thing, std::vector<Amount>& drops) {
-        if (const auto& left = remains[things.kind_id(thing).index]) {
-            drops.append_range(*left);
-        }
-    });
+    const auto leave_remains = [&things, remains](ThingId creature, std::vector<Amount>& drops) {
+        drops.append_range(*remains[things.kind_id(creature).index]);
+    };
+    things.adjust_drops(leave_remains, {.name = "disease", .scope = Scope::local, .kinds = [&](KindId kind) {
+                                            return remains[kind.index].has_value();
+                                        }});
     add_disposal(setup, "bury", 5, "");
 }
 
