@@ -2,19 +2,43 @@
 
 namespace croft {
 
-bool Claims::take(ThingId pawn, std::span<const Step> steps) {
+void Claimants::insert(ThingId pawn) {
+    if (empty()) {
+        *this = {};
+        only_ = pawn;
+        return;
+    }
+    if (!several_) {
+        several_ = std::make_unique<std::vector<ThingId>>(1, std::exchange(only_, {}));
+    }
+    several_->insert(std::ranges::upper_bound(*several_, pawn), pawn);
+}
 
+void Claimants::erase(ThingId pawn) {
+    if (several_) {
+        several_->erase(std::ranges::lower_bound(*several_, pawn));
+    } else {
+        only_ = {};
+    }
+}
+
+std::size_t Claims::size() const {
+    std::size_t total = 0;
+    for (const Shard& shard : shards_) {
+        total += shard.claims;
+    }
+    return total;
+}
+
+bool Claims::take(ThingId pawn, std::span<const Step> steps) {
     for (std::size_t i = 0; i < steps.size(); ++i) {
-        const Claim& claim = steps[i].claim;
-        const Held* held = claim.space ? find(claim.space, claim.key) : nullptr;
-        if (claim.amount + (held != nullptr ? held->amount : 0) > claim.limit ||
-            (held != nullptr && held->tag != claim.tag)) {
+        if (!is_available(steps[i].claim)) {
             for (const Step& taken : steps.first(i)) {
                 release(pawn, taken.claim);
             }
             return false;
         }
-        add(pawn, claim);
+        add(pawn, steps[i].claim);
     }
     return true;
 }
@@ -23,64 +47,65 @@ void Claims::add(ThingId pawn, const Claim& claim) {
     if (!claim.space) {
         return;
     }
-    if (2 * (held_.size() - unused_.size() + 1) > table_.size()) {
-        grow();
+    Shard& shard = shards_[shard_of(claim.key)];
+    if (2 * (shard.keys + 1) > shard.table.size()) {
+        shard.grow();
     }
-    Entry& entry = table_[place_of(claim.space, claim.key)];
+    Entry& entry = shard.table[shard.place_of(claim.space, claim.key)];
     if (!entry.space) {
-        if (unused_.empty()) {
-            unused_.push_back(static_cast<std::uint32_t>(held_.size()));
-            held_.grow_to(held_.size() + 1);
-        }
-        entry = {claim.key, unused_.back(), claim.space};
-        unused_.pop_back();
+        entry.key = claim.key;
+        entry.space = claim.space;
+        ++shard.keys;
     }
-    Held& held = held_[entry.held];
-    held.amount += claim.amount;
-    held.tag = claim.tag;
-    held.pawns.insert(std::ranges::upper_bound(held.pawns, pawn), pawn);
-    ++count_;
+    entry.held.amount += claim.amount;
+    entry.held.tag = claim.tag;
+    entry.held.pawns.insert(pawn);
+    ++shard.claims;
 }
 
 void Claims::release(ThingId pawn, const Claim& claim) {
     if (!claim.space) {
         return;
     }
-    const std::size_t place = place_of(claim.space, claim.key);
-    Held& held = held_[table_[place].held];
+    Shard& shard = shards_[shard_of(claim.key)];
+    const std::size_t place = shard.place_of(claim.space, claim.key);
+    Held& held = shard.table[place].held;
     held.amount -= claim.amount;
-    held.pawns.erase(std::ranges::lower_bound(held.pawns, pawn));
+    held.pawns.erase(pawn);
     if (held.pawns.empty()) {
-        unused_.push_back(table_[place].held);
-        vacate(place);
+        shard.vacate(place);
     }
-    --count_;
+    --shard.claims;
 }
 
-void Claims::grow() {
-    --shift_;
-    for (const Entry& entry : std::exchange(table_, std::vector<Entry>(2 * table_.size()))) {
+void Claims::Shard::grow() {
+    --shift;
+    for (Entry& entry : std::exchange(table, std::vector<Entry>(2 * table.size()))) {
         if (entry.space) {
-            table_[place_of(entry.space, entry.key)] = entry;
+            table[place_of(entry.space, entry.key)] = std::move(entry);
         }
     }
 }
 
 /// Later entries move back, so that no gap lies between any and its home.
-void Claims::vacate(std::size_t place) {
-    const auto distance = [&](std::size_t from, std::size_t to) { return (to - from) & (table_.size() - 1); };
-    for (std::size_t next = after(place); table_[next].space; next = after(next)) {
-        if (distance(home_of(table_[next].key), next) >= distance(place, next)) {
-            table_[std::exchange(place, next)] = table_[next];
+void Claims::Shard::vacate(std::size_t place) {
+    const auto distance = [&](std::size_t from, std::size_t to) { return (to - from) & (table.size() - 1); };
+    for (std::size_t next = after(place); table[next].space; next = after(next)) {
+        if (distance(home_of(table[next].key), next) >= distance(place, next)) {
+            table[std::exchange(place, next)] = std::move(table[next]);
         }
     }
-    table_[place] = {};
+    table[place] = {};
+    --keys;
 }
 
 bool Claims::operator==(const Claims& other) const {
-    return count_ == other.count_ && std::ranges::all_of(table_, [&](const Entry& entry) {
-               const Held* theirs = entry.space ? other.find(entry.space, entry.key) : nullptr;
-               return !entry.space || (theirs != nullptr && *theirs == held_[entry.held]);
+    const auto is_theirs_too = [&](const Entry& entry) {
+        const Held* theirs = entry.space ? other.find(entry.space, entry.key) : nullptr;
+        return !entry.space || (theirs != nullptr && *theirs == entry.held);
+    };
+    return size() == other.size() && std::ranges::all_of(shards_, [&](const Shard& shard) {
+               return std::ranges::all_of(shard.table, is_theirs_too);
            });
 }
 

@@ -1,13 +1,15 @@
 #include "jobs.hpp"
 
 #include <croft/core/text.hpp>
-#include <croft/things/detail/upkeep.hpp>
 
 namespace croft::detail {
 
 Jobs::Jobs(const WorkRegistry& registry, Boards& boards, Workers& workers, const Navigator& navigator, Crowd& crowd,
            Things& things)
-    : registry_(registry), boards_(boards), workers_(workers), navigator_(navigator), crowd_(crowd), things_(things) {}
+    : registry_(registry), boards_(boards), workers_(workers), navigator_(navigator), crowd_(crowd), things_(things),
+      census_(navigator.map().size()), buffers_(navigator.map().size()) {
+    things.lanes().add(*this);
+}
 
 void Jobs::prepare(ThingId pawn, Job& job) const {
     require(!job.steps.empty() && job.done == 0, "a job needs steps");
@@ -16,28 +18,45 @@ void Jobs::prepare(ThingId pawn, Job& job) const {
                 "a step needs an action and a place on the map");
         require(step.wait.timeout == 0 || step.claim.space, "a step that waits needs a claim to wait for");
     }
+    job.site = job.site.value_or(job.steps.front().place.cell);
+    require(navigator_.map().size().contains(*job.site), "a job's site must be on the map");
     for (const auto& percent : registry_.paces) {
         job.pace = std::clamp(job.pace * percent(pawn, job) / 100, 1, 100'000);
     }
 }
 
-bool Jobs::start(Worker& worker, Job job) {
-    if (!claims_.take(worker.thing, job.steps)) {
-        return false;
+void Jobs::count(const Worker& worker, const Job& job, std::int8_t change) {
+    const Census::Entry entry{job.site.value(), job.work, worker.profile ? faction_of(worker.way) : FactionId{},
+                              change};
+    if (Lanes::is_in_lane()) {
+        buffers_.here().entries.push_back(entry);
+    } else {
+        census_.count(entry, registry_.works.size());
     }
+}
+
+void Jobs::start(Worker& worker, Job job) {
     for (const Step& step : job.steps) {
         touch_claimed(step);
     }
     if (job.uses_hands) {
         things_.spill(worker.thing);
     }
-    if (job.work) {
-        jobs_by_work_.resize(registry_.works.size());
-        ++jobs_by_work_.at(job.work.index);
-    }
+    count(worker, job, 1);
     worker.job = std::move(job);
     head_for(worker, worker.job.steps.front().place);
-    return true;
+}
+
+/// Its first step, or its first tick of work, is on the next tick.
+void Jobs::set_off(Worker& worker, Job job) {
+    const auto wait = static_cast<std::uint8_t>(std::min<Tick>(now() + 1 - worker.free_since, UINT8_MAX));
+    if (Lanes::is_in_lane()) {
+        buffers_.here().waits.push_back(wait);
+    } else {
+        ++waits_to_set_off[wait];
+        ++started_;
+    }
+    start(worker, std::move(job));
 }
 
 void Jobs::touch_claimed(const Step& step) {
@@ -46,21 +65,38 @@ void Jobs::touch_claimed(const Step& step) {
     }
     boards_.touch(step.place.cell);
     // A creature that is claimed may have walked off since.
-    if (step.claim.space != thing_space && step.thing && things_.alive(step.thing)) {
-        boards_.touch(things_.cell(step.thing));
+    if (step.claim.space != thing_space && step.thing) {
+        touch_where_it_is(step.thing);
     }
+}
+
+void Jobs::touch_where_it_is(ThingId thing) {
+    if (Lanes::is_in_lane()) {
+        buffers_.here().claimed.push_back(thing);
+    } else if (things_.alive(thing)) {
+        boards_.touch(things_.cell(thing));
+    }
+}
+
+/// Whether its current step can be done in a lane. One that waits has to do with other pawns, and one that looks about
+/// on the way may be far from its place.
+bool Jobs::is_local(const Job& job) const {
+    const Action& action = registry_.action_of(job);
+    const Step& step = job.steps[job.done];
+    return action.scope == Scope::local && action.looks_every == 0 && step.wait.timeout == 0;
 }
 
 void Jobs::head_for(Worker& worker, Goal goal) {
     worker.job.heading = goal;
+    worker.is_local = is_local(worker.job);
     if (crowd_.send(worker.walker, goal)) {
         workers_.set_state(worker, Worker::State::acting);
-        act_at(worker, now_);
+        act_at(worker, now());
         return;
     }
     workers_.set_state(worker, Worker::State::walking);
     if (const int looks_every = registry_.action_of(worker.job).looks_every; looks_every > 0) {
-        act_at(worker, now_ + looks_every);
+        act_at(worker, now() + looks_every);
     }
 }
 
@@ -69,114 +105,8 @@ void Jobs::act_at(Worker& worker, Tick tick) {
     agenda_.add(worker.walker.index, tick);
 }
 
-void Jobs::follow_crowd() {
-    boards_.follow_steps(crowd_.moved());
-    for (const Crowd::Move& move : crowd_.moved()) {
-        if (move.pushed && workers_[move.who.index].state == Worker::State::idle) {
-            boards_.touch(move.from);
-            boards_.touch(move.to);
-        }
-    }
-    for (const Crowd::Ending ending : crowd_.endings()) {
-        Worker& each = workers_.edit(ending.who.index);
-        if (each.state != Worker::State::walking) {
-            continue;
-        }
-        if (ending.arrived) {
-            each.state = Worker::State::acting;
-            act_at(each, now_);
-        } else {
-            abort(each, "there was no way there");
-        }
-    }
-}
-
-void Jobs::advance() {
-    follow_crowd();
-    // From here on, `now_` is the next tick on which anyone can act.
-    agenda_.take(now_++, due_);
-    for (std::size_t i = 0; i < due_.size(); ++i) {
-        prefetch_after(i);
-        const Worker& each = workers_[due_[i]];
-        const bool attends = each.state == Worker::State::acting ||
-                             (each.state == Worker::State::walking && registry_.action_of(each.job).looks_every > 0);
-        if (attends && each.next_act < now_) {
-            perform(workers_.edit(due_[i]));
-        } else if (attends) {
-            agenda_.add(due_[i], each.next_act);
-        }
-    }
-}
-
-/// In a great colony the time goes in waiting for memory. Each link of the chain from a pawn to what it works on is
-/// asked for a few pawns before the next.
-void Jobs::prefetch_after(std::size_t turn) const {
-    const auto job_after = [&](std::size_t turns) {
-        const bool has_one = turn + turns < due_.size() && workers_[due_[turn + turns]].has_job();
-        return has_one ? &workers_[due_[turn + turns]].job : nullptr;
-    };
-    if (turn + 12 < due_.size()) {
-        __builtin_prefetch(&workers_[due_[turn + 12]]);
-        __builtin_prefetch(&workers_[due_[turn + 12]].job.heading);
-        crowd_.prefetch(WalkerId::at(due_[turn + 12]));
-    }
-    if (const Job* job = job_after(8)) {
-        __builtin_prefetch(&job->steps[job->done]);
-        __builtin_prefetch(&job->steps[job->done].wait);
-        things_.index().prefetch(job->heading.cell);
-        navigator_.map().prefetch(job->heading.cell);
-    }
-    if (const Job* job = job_after(4)) {
-        ThingsUpkeep::prefetch_first_at(things_, job->heading.cell);
-        claims_.prefetch(job->steps[job->done].claim.key);
-    }
-    if (const Job* job = job_after(2)) {
-        ThingsUpkeep::prefetch_second_at(things_, job->heading.cell);
-    }
-}
-
-void Jobs::perform(Worker& worker) {
-    // Copies, as the action may end this job.
-    const Step step = worker.job.steps[worker.job.done];
-    const Goal heading = worker.job.heading;
-    const bool there = heading.met_at(workers_.cell_of(worker), navigator_.map(), worker.way);
-    if (!there && worker.state == Worker::State::acting) {
-        head_for(worker, heading);
-        return;
-    }
-    if (there && step.wait.timeout > 0 && !worker.job.let_in) {
-        wait(worker, step);
-        return;
-    }
-    int progress = worker.job.progress;
-    worker.performing = true;
-    const auto effort = static_cast<int>(now_ * worker.job.pace / 100 - (now_ - 1) * worker.job.pace / 100);
-    const int stride = static_cast<int>(std::min<std::size_t>(1 + crowd_.size() / 512, 16));
-    const Things::Acting acting(things_, worker.profile ? faction_of(worker.way) : FactionId{});
-    const Outcome outcome = registry_.actions[step.action.index].perform(
-        {worker.thing, step, progress, effort, worker.job.pace, heading, there, stride, now_});
-    if (!std::exchange(worker.performing, false)) {
-        return;
-    }
-    worker.job.progress = progress;
-    switch (outcome.status) {
-    case Outcome::Status::working:
-        act_at(worker, now_ - 1 + std::max(outcome.ticks, 1));
-        break;
-    case Outcome::Status::going:
-        head_for(worker, outcome.goal);
-        break;
-    case Outcome::Status::done:
-        finish_step(worker, step);
-        break;
-    case Outcome::Status::failed:
-        abort(worker, outcome.reason);
-        break;
-    }
-}
-
 void Jobs::finish_step(Worker& worker, const Step& step) {
-    for (const auto& [note, scope] : registry_.step_notes) {
+    for (const auto& note : registry_.step_notes) {
         note(worker.thing, step);
     }
     worker.job.progress = 0;
@@ -187,7 +117,14 @@ void Jobs::finish_step(Worker& worker, const Step& step) {
         head_for(worker, worker.job.steps[worker.job.done].place);
         return;
     }
-    ++counts.done;
+    const std::size_t of_work = worker.job.work ? 1 : 0;
+    if (Lanes::is_in_lane()) {
+        ++buffers_.here().done;
+        buffers_.here().work_done += of_work;
+    } else {
+        ++counts.done;
+        work_done_in_tick_ += of_work;
+    }
     worker.setback.clear();
     end(worker);
 }
@@ -196,9 +133,9 @@ void Jobs::wait(Worker& worker, const Step& step) {
     Job& job = worker.job;
     const bool new_here = job.waits_since < 0;
     if (new_here) {
-        job.waits_since = now_;
+        job.waits_since = now();
     }
-    if (now_ >= job.waits_since + step.wait.timeout) {
+    if (now() >= job.waits_since + step.wait.timeout) {
         abort(worker, step.wait.company > 1 ? "nobody came" : "it waited too long for its turn");
         return;
     }
@@ -233,13 +170,20 @@ void Jobs::let_in(const Step& step) {
                              [](const Worker* each) { return std::pair(!each->job.let_in, each->job.waits_since); });
     for (Worker* each : std::span(line).first(std::min<std::size_t>(line.size(), step.wait.seats))) {
         if (!std::exchange(each->job.let_in, true)) {
-            act_at(*each, now_);
+            act_at(*each, now());
         }
     }
 }
 
 void Jobs::release(const Worker& worker, const Step& step) {
-    claims_.release(worker.thing, step.claim);
+    if (!step.claim.space) {
+        return;
+    }
+    if (Lanes::is_in_lane()) {
+        buffers_.here().releases.push_back({worker.thing, step.claim});
+    } else {
+        claims_.release(worker.thing, step.claim);
+    }
     touch_claimed(step);
     if (step.wait.timeout > 0) {
         let_in(step);
@@ -248,9 +192,7 @@ void Jobs::release(const Worker& worker, const Step& step) {
 
 void Jobs::end(Worker& worker) {
     const Job job = std::exchange(worker.job, {});
-    if (job.work) {
-        --jobs_by_work_[job.work.index];
-    }
+    count(worker, job, -1);
     for (const Step& step : job.steps_left()) {
         release(worker, step);
     }
@@ -313,6 +255,10 @@ void Jobs::follow_zones() {
 
 void Jobs::audit(Violations& violations) const {
     Claims recounted;
+    std::vector<bool> will_think(workers_.capacity());
+    for (const std::uint32_t thinker : workers_.thinkers) {
+        will_think[thinker] = true;
+    }
     for (std::uint32_t index = 0; index < workers_.capacity(); ++index) {
         const Worker& each = workers_[index];
         const auto expect = [&](bool holds, std::string_view fault) {
@@ -320,8 +266,7 @@ void Jobs::audit(Violations& violations) const {
                 violations.push_back(concat(things_.describe(each.thing), " ", fault));
             }
         };
-        expect(each.state != Worker::State::thinking || std::ranges::contains(workers_.thinkers, index),
-               "will never think");
+        expect(each.state != Worker::State::thinking || will_think[index], "will never think");
         if (!each.has_job()) {
             continue;
         }

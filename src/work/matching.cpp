@@ -1,66 +1,27 @@
 #include "matching.hpp"
 
-#include <croft/work/by_walk.hpp>
-
-#include <unordered_set>
-
 namespace croft::detail {
 namespace {
 
 /// The size of a batch affects results, so it does not follow the number of threads.
-constexpr std::size_t batch = 256;
+constexpr std::size_t batch = 8192;
 /// Idlers are called in rounds that double from this size, in case a few use up what all the tasks depend on.
 constexpr std::size_t first_round = 8;
 constexpr std::size_t last_round = 64;
-constexpr Distance far_off = 32 * straight_length;
-/// Work that is close as the crow flies is far off too, if the walk to it is over this many cells.
-constexpr int long_way_round = 48;
-/// A long search for work counts as this many thoughts; and as more in calling idlers, so that a breach in a wall calls
-/// them gradually.
-constexpr std::size_t long_search = 8;
-constexpr std::size_t long_search_on_calling = 80;
+/// A pawn that has been forestalled this often plans with nobody else, and so cannot be again.
+constexpr int most_tries = 3;
 
-/// How far a pawn's priorities hold. In a large colony, what is farther off is sure to have others nearer to it.
-Distance horizon_among(std::int64_t workers) {
-    constexpr Distance horizon_of_one = Distance{16384} * straight_length;
-    return std::max(far_off, horizon_of_one / std::max<std::int64_t>(workers, 1));
+/// A burst, as when a whole city wakes, is spread over 16 ticks at most, however many there are.
+std::size_t burst_budget(std::size_t creatures) {
+    return 512 + creatures / 16;
 }
-
-std::size_t thinking_budget(std::size_t creatures) {
-    return 512 + creatures / 32;
-}
-
-/// The idlers that have not been picked yet.
-class Unpicked final : public Targets {
-public:
-    explicit Unpicked(const Shelves& idlers) : idlers_(idlers) {}
-
-    void pick(Cell cell) { picked_.insert(pack(cell)); }
-    std::optional<Cell> nearest(Cell from) const override {
-        return idlers_.nearest(from, any_distance, [this](Cell cell) { return !picked_.contains(pack(cell)); });
-    }
-    bool contains(Cell cell) const override { return idlers_.contains(cell) && !picked_.contains(pack(cell)); }
-    ChunkMask in_chunk_at(Cell corner) const override {
-        ChunkMask found;
-        idlers_.in_chunk_at(corner).each([&](int place) {
-            if (!picked_.contains(pack(corner + chunk_offset(place)))) {
-                found.add(place);
-            }
-        });
-        return found;
-    }
-
-private:
-    const Shelves& idlers_;
-    std::unordered_set<std::uint64_t> picked_;
-};
 
 } // namespace
 
 Matching::Matching(const WorkRegistry& registry, Boards& boards, Workers& workers, Jobs& jobs,
-                   const Navigator& navigator, const Crowd& crowd, const Things& things)
-    : registry_(registry), boards_(boards), workers_(workers), jobs_(jobs), navigator_(navigator), crowd_(crowd),
-      things_(things), router_to_idlers_(navigator) {}
+                   const Navigator& navigator, const Crowd& crowd, Things& things)
+    : registry_(registry), boards_(boards), workers_(workers), jobs_(jobs), navigator_(navigator), things_(things),
+      calling_(registry, boards, workers, jobs.census(), crowd, things) {}
 
 bool Matching::has_open_urge(const Worker& worker) const {
     if (!worker.profile || worker.profile->urges.empty()) {
@@ -73,255 +34,215 @@ bool Matching::has_open_urge(const Worker& worker) const {
     });
 }
 
-/// In an order that does not depend on how their profiles came to be numbered.
-std::vector<const Shelf*> Matching::idlers_in(ZoneId zone) const {
-    std::vector shelves(std::from_range, workers_.idlers().shelves(zone));
-    std::ranges::sort(shelves, std::less{}, [&](const Shelf* shelf) -> const Preferences& {
-        return workers_.profiles()[shelf->topic].preferences;
+void Matching::add_planners(std::size_t count) const {
+    while (planners_.size() < count) {
+        planners_.emplace_back(registry_, boards_, workers_, jobs_, navigator_, things_);
+    }
+}
+
+void Matching::make_plans(std::span<const Thought> thoughts, Threads& threads) {
+    std::ranges::for_each(planners_, &Planner::forget);
+    plans_.resize(std::max(plans_.size(), thoughts.size()));
+    bids_.resize(thoughts.size());
+    threads.for_each(thoughts.size(), 2, [&](std::size_t i, int thread) {
+        if (constexpr std::size_t ahead = 2; i + ahead < thoughts.size()) {
+            workers_.prefetch(thoughts[i + ahead].pawn);
+        }
+        const Thought& thought = thoughts[i];
+        Worker& worker = workers_.edit(thought.pawn);
+        Plan& plan = plans_[i];
+        plan.is_made = worker.is_free();
+        if (thought.cause == Thought::Cause::queued) {
+            worker.queued = false;
+            plan.is_made = worker.state == Worker::State::thinking;
+        } else if (thought.cause == Thought::Cause::called) {
+            worker.free_since = jobs_.now();
+        }
+        bids_[i] = {};
+        if (!plan.is_made) {
+            return;
+        }
+        plan.from = workers_.cell_of(worker);
+        plan.choice = planners_[thread].plan(worker, thought.call);
+        if (plan.choice.job && !plan.choice.trek) {
+            bids_[i] = {.pawn = worker.thing, .steps = plan.choice.job->steps};
+        }
     });
-    return shelves;
 }
 
-Shelves Matching::takers_of(WorkId work, std::span<const Shelf* const> idlers) const {
-    Shelves takers;
-    for (const Shelf* shelf : idlers) {
-        if (workers_.profiles()[shelf->topic].preferences.takes(work)) {
-            takers.add(*shelf);
-        }
-    }
-    return takers;
-}
-
-/// Those who are thinking are on no board. In a small colony it costs little to suppose that one is near.
-bool Matching::may_have_another_near(WorkId work, ZoneId zone, Cell cell) const {
-    return std::cmp_less_equal(workers_.working_count(), batch) ||
-           takers_of(work, workers_.idlers().shelves(zone)).nearest(cell, far_off, [](Cell) { return true; });
-}
-
-std::optional<Job> Matching::plan(const Worker& worker, int thread, FarWork far_work) {
-    std::optional<Job> job;
-    if (worker.profile && !worker.profile->urges.empty()) {
-        job = plan_work(worker, {&worker.profile->urges, 1}, thread, FarWork::take);
-    }
-    for (const std::size_t impulse : registry_.impulses_by_kind[things_.kind_id(worker.thing).index]) {
-        if (!job) {
-            job = registry_.impulses[impulse].plan(worker.thing, routers_[thread]);
-        }
-    }
-    if (!job && worker.profile) {
-        job = plan_work(worker, worker.profile->tiers, thread, far_work);
-    }
-    if (job) {
-        jobs_.prepare(worker.thing, *job);
-    }
-    return job;
-}
-
-/// It takes the first tier that has work within the horizon. If none has, it looks four times as far, and so on.
-std::optional<Job> Matching::plan_work(const Worker& worker, std::span<const std::vector<WorkId>> tiers, int thread,
-                                       FarWork far_work) {
-    const Cell from = workers_.cell_of(worker);
-    const ZoneId zone = navigator_.zones().zone(from, worker.way);
-    const auto gathered = std::span(tiers_[thread]).first(tiers.size());
-    const OpenWork* open = nullptr;
-    std::span<const std::vector<WorkId>> later;
-    std::optional<Cell> closest;
-    for (Distance reach = horizon_; !closest; reach = std::min(4 * reach, any_distance)) {
-        for (std::size_t tier = 0; tier < tiers.size() && !closest; ++tier) {
-            if (reach == horizon_) {
-                gathered[tier].gather(tiers[tier], zone);
-            }
-            open = &gathered[tier];
-            later = tiers.subspan(tier + 1);
-            closest = open->nearest(from, reach);
-        }
-        if (!closest && (reach == any_distance || std::ranges::all_of(gathered, &OpenWork::is_surely_empty))) {
-            return std::nullopt;
-        }
-    }
-    if (const Distance away = octile(from, *closest); far_work == FarWork::leave_to_nearer && away > far_off) {
-        const Shelves others = takers_of(open->shelf_at(*closest).first, workers_.idlers().shelves(zone));
-        if (others.nearest(*closest, away, [](Cell) { return true; })) {
-            return std::nullopt;
-        }
-    }
-    Router& router = routers_[thread];
-    const bool is_straight = walk_straight(navigator_.map(), worker.way, from, *closest, any_cost, nullptr);
-    const std::size_t searches = router.long_searches();
-    const auto cell = is_straight ? closest : router.nearest(from, worker.way, *open);
-    if (!cell) {
-        return std::nullopt;
-    }
-    // The horizon is a walk. That is measured only where it may be a long way round, and other work is in plain sight.
-    if (router.long_searches() > searches && octile(from, *closest) <= horizon_) {
-        const auto is_in_sight = [&](const std::vector<WorkId>& tier) {
-            OpenWork other(registry_, boards_);
-            other.gather(tier, zone);
-            const auto near = other.nearest(from, horizon_);
-            return near && walk_straight(navigator_.map(), worker.way, from, *near, any_cost, nullptr);
-        };
-        const int range = static_cast<int>(horizon_ / straight_length) + long_way_round;
-        if (std::ranges::any_of(later, is_in_sight) &&
-            !ByWalk(navigator_, router, from, worker.way).is_within(*cell, range)) {
-            return plan_work(worker, later, thread, far_work);
-        }
-    }
-    const auto [work, shelf] = open->shelf_at(*cell);
-    if (!is_straight && far_work == FarWork::leave_to_nearer && octile(from, *cell) <= far_off &&
-        may_have_another_near(work, zone, *cell) &&
-        !ByWalk(navigator_, router, from, worker.way).is_within(*cell, long_way_round)) {
-        return std::nullopt;
-    }
-    Job job = registry_.works[work.index].plan({worker.thing, *cell, *shelf, router, worker.way});
-    job.work = work;
-    return job;
-}
-
-/// For a pawn that has planned, whatever came of it.
+/// For a pawn that has planned, and has no job.
 void Matching::conclude(Worker& worker) {
-    any_started_ = any_started_ || worker.has_job();
     if (worker.state == Worker::State::thinking) {
         workers_.set_state(worker, worker.profile ? Worker::State::idle : Worker::State::unemployed);
     }
 }
 
-/// Gives those who found a claim gone.
-std::vector<std::uint32_t> Matching::plan_together(std::span<const std::uint32_t> pawns, Threads& threads,
-                                                   FarWork for_idlers) {
-    std::vector<std::optional<Job>> plans(pawns.size());
-    threads.for_each(plans.size(), 2, [&](std::size_t i, int thread) {
-        if (const Worker& each = workers_[pawns[i]]; each.is_free()) {
-            plans[i] = plan(each, thread, each.state == Worker::State::idle ? for_idlers : FarWork::leave_to_nearer);
-        }
-    });
-    std::vector<std::uint32_t> forestalled;
-    for (std::size_t i = 0; i < plans.size(); ++i) {
-        if (constexpr std::size_t ahead = 2; i + ahead < plans.size() && plans[i + ahead]) {
-            crowd_.prefetch(WalkerId::at(pawns[i + ahead]));
-            for (const Step& step : plans[i + ahead]->steps) {
-                jobs_.claims().prefetch(step.claim.key);
-            }
-        }
-        Worker& each = workers_.edit(pawns[i]);
-        if (!each.is_free()) {
-            continue;
-        }
-        if (plans[i] && !jobs_.start(each, std::move(*plans[i]))) {
-            forestalled.push_back(pawns[i]);
-        } else {
-            conclude(each);
-        }
-    }
-    return forestalled;
+void Matching::note_loser(const Thought& thought, const Job& job) {
+    const auto is_gone = [&](const Claim& claim) { return !jobs_.claims().is_available(claim); };
+    const auto lost = std::ranges::find_if(job.steps, is_gone, &Step::claim);
+    const Claim wanted = lost != job.steps.end() ? lost->claim : Claim::on({}, job.site.value());
+    losers_.push_back({wanted.space, wanted.key, {thought.pawn, Thought::Cause::forestalled, thought.tries + 1}});
 }
 
-void Matching::find_jobs(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle) {
-    horizon_ = horizon_among(workers_.working_count());
-    jobs_.counts.thoughts += std::ssize(pawns);
-    std::vector<std::uint32_t> forestalled = plan_together(pawns, threads, FarWork::take);
-    settle();
-    // Where few were forestalled, they are unlikely to forestall each other.
-    for (std::size_t tried = pawns.size(); forestalled.size() >= 4 && 4 * forestalled.size() <= tried;) {
-        tried = forestalled.size();
-        forestalled = plan_together(forestalled, threads, FarWork::leave_to_nearer);
-        settle();
-    }
-    for (const std::uint32_t pawn : forestalled) {
-        if (Worker& each = workers_.edit(pawn); each.is_free()) {
-            auto again = plan(each, 0, FarWork::leave_to_nearer);
-            require(!again || jobs_.start(each, std::move(*again)), "a work's plan claims what is not to be had");
-            conclude(each);
-            settle();
-        }
+void Matching::start_alone(const Thought& thought, Plan& plan) {
+    Worker& worker = workers_.edit(thought.pawn);
+    auto& [job, trek] = plan.choice;
+    if (!job) {
+        conclude(worker);
+    } else if ((trek && jobs_.census().room_for(*trek) == 0) || !jobs_.take_claims(worker.thing, *job)) {
+        note_loser(thought, *job);
+    } else {
+        jobs_.set_off(worker, std::move(*job));
     }
 }
 
-/// It picks for the first work that has both open tasks and idlers who would take them.
-void Matching::pick_idlers_in(ZoneId zone, std::size_t most, std::vector<std::uint32_t>& picked) const {
-    const std::vector<const Shelf*> idlers = idlers_in(zone);
-    Shelves tasks;
-    Shelves takers;
-    for (auto work = registry_.by_priority.begin(); work != registry_.by_priority.end() && tasks.empty(); ++work) {
-        const auto shelves = boards_[registry_.boards[work->index]].shelves(zone);
-        if (shelves.empty()) {
-            continue;
+/// Treks are few, and go last and one at a time, as each makes the next less worth while.
+void Matching::start_together(std::span<const Thought> thoughts, Threads& threads) {
+    jobs_.take_claims(bids_, threads);
+    const auto start = [&](std::uint32_t i) {
+        Plan& plan = plans_[i];
+        if (bids_[i].has_won()) {
+            jobs_.set_off(workers_.edit(thoughts[i].pawn), std::move(plan.choice.job.value()));
+        } else if (bids_[i].pawn) {
+            note_loser(thoughts[i], plan.choice.job.value());
+        } else if (plan.is_made) {
+            start_alone(thoughts[i], plan);
         }
-        takers = takers_of(*work, idlers);
-        // More tasks than takers make no difference.
-        std::size_t found = 0;
-        const std::size_t enough = takers.size();
-        for (auto shelf = shelves.begin(); shelf != shelves.end() && found < enough; ++shelf) {
-            if (registry_.is_open(*work, **shelf)) {
-                tasks.add(**shelf);
-                found += (*shelf)->cells.size();
+    };
+    const auto place_of = [&](std::uint32_t i) -> std::optional<Cell> {
+        const Plan& plan = plans_[i];
+        const bool is_settled = plan.is_made && (bids_[i].has_won() || !plan.choice.job);
+        return is_settled && things_.allows_lanes() ? std::optional(plan.from) : std::nullopt;
+    };
+    const auto start_each = [&](std::span<const std::uint32_t> some) { std::ranges::for_each(some, start); };
+    start_each(things_.lanes().run(threads, thoughts.size(), place_of, start_each));
+}
+
+/// Adds to `losers_`.
+void Matching::think(std::span<const Thought> thoughts, Means means) {
+    make_plans(thoughts, means.threads);
+    if (thoughts.size() >= Lanes::worth_sharing) {
+        start_together(thoughts, means.threads);
+    } else {
+        for (std::size_t i = 0; i < thoughts.size(); ++i) {
+            if (plans_[i].is_made) {
+                start_alone(thoughts[i], plans_[i]);
             }
         }
     }
-    if (tasks.size() >= takers.size()) {
-        for (const Cell cell : takers.cells(most)) {
-            picked.push_back(crowd_.at(cell).index);
-        }
+    means.settle();
+}
+
+void Matching::find_jobs(std::span<const Thought> thoughts, Means means) {
+    jobs_.counts.thoughts += std::ssize(thoughts);
+    losers_.clear();
+    think(thoughts, means);
+    if (losers_.empty()) {
         return;
     }
-    if (tasks.empty()) {
-        return;
-    }
-    const Way way = workers_[crowd_.at(takers.cells(1).front()).index].way;
-    Unpicked unpicked(takers);
-    for (const Cell task : tasks.cells(most)) {
-        if (const auto cell = router_to_idlers_.nearest(task, way, unpicked)) {
-            unpicked.pick(*cell);
-            picked.push_back(crowd_.at(*cell).index);
+    // Those who wanted one thing would again want one thing, so they go in one round after another.
+    std::deque<std::vector<Thought>> rounds;
+    std::vector<Thought> alone;
+    while (!losers_.empty() || !rounds.empty()) {
+        const auto wanted = [](const Loser& loser) { return std::pair(loser.space, loser.key); };
+        std::ranges::stable_sort(losers_, {}, wanted);
+        for (std::size_t i = 0, round = 0; i < losers_.size(); ++i) {
+            round = i > 0 && wanted(losers_[i]) == wanted(losers_[i - 1]) ? round + 1 : 0;
+            rounds.resize(std::max(rounds.size(), round + 1));
+            (losers_[i].again.tries < most_tries ? rounds[round] : alone).push_back(losers_[i].again);
         }
+        losers_.clear();
+        if (!rounds.front().empty()) {
+            think(rounds.front(), means);
+        }
+        rounds.pop_front();
+    }
+    for (const Thought& thought : alone) {
+        think({&thought, 1}, means);
+        require(losers_.empty(), "a work's plan claims what is not to be had");
     }
 }
 
-std::vector<std::uint32_t> Matching::pick_idlers(std::size_t most) const {
-    std::vector<std::uint32_t> picked;
-    for (const ZoneId zone : workers_.idlers().zones()) {
-        pick_idlers_in(zone, most, picked);
+/// Those who have just finished a piece of work add to the budget, so it never limits how much a pawn does.
+void Matching::serve_thinkers(Means means) {
+    std::deque<std::uint32_t>& thinkers = workers_.thinkers;
+    // Whoever is freed meanwhile waits for the next tick.
+    std::size_t left = std::min(thinkers.size(), burst_budget(workers_.capacity()) + jobs_.work_done_in_tick());
+    while (left > 0) {
+        thoughts_.clear();
+        for (; thoughts_.size() < batch && left > 0; --left, thinkers.pop_front()) {
+            thoughts_.push_back({thinkers.front(), Thought::Cause::queued});
+        }
+        find_jobs(thoughts_, means);
     }
-    // Zones came in an order that depends on history, which must leave no trace.
-    std::ranges::sort(picked);
-    picked.resize(std::min(most, picked.size()));
-    return picked;
+}
+
+/// Says whether it called anyone.
+bool Matching::call_to(WorkId work, Sweep sweep, std::size_t& budget, Means means) {
+    const std::size_t budget_before = budget;
+    const std::int64_t revision = navigator_.revision();
+    calling_.begin(work, sweep, means.threads);
+    for (std::size_t round = first_round; budget > 0 && navigator_.revision() == revision;
+         round = std::min(2 * round, last_round)) {
+        const auto called = calling_.pick(round, means.threads, planners_);
+        if (called.empty()) {
+            break;
+        }
+        thoughts_.clear();
+        for (const Calling::Called& each : called.first(std::min(called.size(), budget))) {
+            thoughts_.push_back({each.pawn, Thought::Cause::called, 0, &each.call});
+        }
+        budget -= thoughts_.size();
+        const std::int64_t started = jobs_.started();
+        find_jobs(thoughts_, means);
+        require(jobs_.started() > started, "open work was offered, but no job came of it");
+    }
+    return budget < budget_before;
+}
+
+void Matching::call_idlers(Means means) {
+    const Sweep sweep = Sweep::among(workers_.working_count(), jobs_.now());
+    std::size_t budget = burst_budget(workers_.capacity());
+    for (bool again = true; again;) {
+        if (boards_.changed || jobs_.census().changed) {
+            boards_.changed = false;
+            jobs_.census().changed = false;
+            sweeps_left_ = sweep.whole();
+        }
+        if (sweeps_left_ == 0) {
+            return;
+        }
+        --sweeps_left_;
+        bool called = false;
+        for (const WorkId work : registry_.by_priority) {
+            if (budget > 0 && !workers_.idlers().empty() && call_to(work, sweep, budget, means)) {
+                called = true;
+            }
+        }
+        // What some have started may have opened work for others. Where blocks take turns, that waits for the next.
+        again = called && budget > 0 && sweep.period == 1;
+    }
 }
 
 void Matching::give_out_work(Threads& threads, const std::function<void()>& settle) {
-    while (std::cmp_less(routers_.size(), threads.count())) {
-        routers_.emplace_back(navigator_);
-        tiers_.emplace_back(Workforce::last_priority, OpenWork(registry_, boards_));
+    add_planners(threads.count());
+    serve_thinkers({threads, settle});
+    call_idlers({threads, settle});
+}
+
+ThingId Matching::missed_idler() const {
+    if (sweeps_left_ > 0 || boards_.changed || jobs_.census().changed) {
+        return {};
     }
-    std::size_t budget = thinking_budget(workers_.capacity());
-    std::vector<std::uint32_t> pawns;
-    // Whoever is freed meanwhile waits for the next tick.
-    for (std::size_t waiting = workers_.thinkers.size(); waiting > 0 && budget > 0;) {
-        pawns.clear();
-        for (; pawns.size() < std::min(batch, budget) && waiting > 0; --waiting, workers_.thinkers.pop_front()) {
-            Worker& each = workers_.edit(workers_.thinkers.front());
-            each.queued = false;
-            if (each.state == Worker::State::thinking) {
-                pawns.push_back(workers_.thinkers.front());
-            }
+    Threads one;
+    add_planners(1);
+    for (const WorkId work : registry_.by_priority) {
+        calling_.begin(work, {}, one);
+        if (const auto called = calling_.pick(1, one, planners_); !called.empty()) {
+            return workers_[called.front().pawn].thing;
         }
-        const std::size_t before = long_searches(routers_);
-        find_jobs(pawns, threads, settle);
-        budget -= std::min(budget, pawns.size() + long_search * (long_searches(routers_) - before));
     }
-    for (std::size_t round = first_round; boards_.changed && budget > 0;) {
-        pawns = pick_idlers(std::min(round, budget));
-        if (pawns.empty()) {
-            boards_.changed = false;
-            return;
-        }
-        const std::size_t before = long_searches(routers_);
-        any_started_ = false;
-        find_jobs(pawns, threads, settle);
-        require(any_started_, "open work was offered, but no job came of it");
-        const std::size_t searched = long_searches(routers_) - before;
-        budget -= std::min(budget, pawns.size() + long_search_on_calling * searched);
-        round = searched > 0 ? first_round : std::min(2 * round, last_round);
-    }
+    return {};
 }
 
 } // namespace croft::detail

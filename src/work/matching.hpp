@@ -1,56 +1,83 @@
 // Matching pawns with work.
 //
-// Free pawns plan in batches. The threads plan for each from the same state of the boards, and one thread then starts
-// the jobs in order. Whoever finds a claim gone plans again. Nothing depends on which thread planned for whom.
+// Free pawns plan together. The threads plan for each from the same state of the boards, and their claims are then
+// taken in order. Those who find a claim gone plan again, in rounds that have one of those who wanted each thing.
+// Nothing depends on which thread planned for whom.
 //
-// Then, while some board has changed, the idlers nearest to each zone's open work are called to plan in the same way.
+// Then, while anything has changed, idlers are called to each work in turn, and plan in the same way.
 #pragma once
 
-#include "jobs.hpp"
-#include "open_work.hpp"
+#include "calling.hpp"
 
 namespace croft::detail {
 
 class Matching {
 public:
     Matching(const WorkRegistry& registry, Boards& boards, Workers& workers, Jobs& jobs, const Navigator& navigator,
-             const Crowd& crowd, const Things& things);
+             const Crowd& crowd, Things& things);
 
     /// `settle` must bring the boards up to date.
     void give_out_work(Threads& threads, const std::function<void()>& settle);
     bool has_open_urge(const Worker& worker) const;
-    /// Up to this many idlers that have work to do.
-    std::vector<std::uint32_t> pick_idlers(std::size_t most) const;
+    /// For the audit: an idler who has work to do, though nobody is still to be called; or none.
+    ThingId missed_idler() const;
 
 private:
-    /// Whether a pawn whose nearest work is far off leaves it to an idler who is nearer.
-    enum class FarWork : std::uint8_t { leave_to_nearer, take };
+    /// One pawn's turn at planning.
+    struct Thought {
+        enum class Cause : std::uint8_t { queued, called, forestalled };
 
-    std::vector<const Shelf*> idlers_in(ZoneId zone) const;
-    Shelves takers_of(WorkId work, std::span<const Shelf* const> idlers) const;
-    bool may_have_another_near(WorkId work, ZoneId zone, Cell cell) const;
-    void pick_idlers_in(ZoneId zone, std::size_t most, std::vector<std::uint32_t>& picked) const;
-    std::optional<Job> plan(const Worker& worker, int thread, FarWork far_work);
-    std::optional<Job> plan_work(const Worker& worker, std::span<const std::vector<WorkId>> tiers, int thread,
-                                 FarWork far_work);
-    std::vector<std::uint32_t> plan_together(std::span<const std::uint32_t> pawns, Threads& threads,
-                                             FarWork for_idlers);
+        std::uint32_t pawn = 0;
+        Cause cause{};
+        int tries = 0; ///< before this one
+        const Call* call = nullptr;
+    };
+    /// What came of it.
+    struct Plan {
+        bool is_made = false; ///< false if the pawn was not free after all
+        Cell from;
+        Planner::Choice choice;
+    };
+    /// One who found a claim gone.
+    struct Loser {
+        SpaceId space;
+        std::uint64_t key = 0;
+        Thought again;
+    };
+    /// What the world lends for a tick.
+    struct Means {
+        Threads& threads;
+        const std::function<void()>& settle;
+    };
+
+    void add_planners(std::size_t count) const;
+    void make_plans(std::span<const Thought> thoughts, Threads& threads);
+    void start_together(std::span<const Thought> thoughts, Threads& threads);
+    void start_alone(const Thought& thought, Plan& plan);
+    void note_loser(const Thought& thought, const Job& job);
     void conclude(Worker& worker);
-    void find_jobs(std::span<const std::uint32_t> pawns, Threads& threads, const std::function<void()>& settle);
+    void think(std::span<const Thought> thoughts, Means means);
+    void find_jobs(std::span<const Thought> thoughts, Means means);
+    void serve_thinkers(Means means);
+    bool call_to(WorkId work, Sweep sweep, std::size_t& budget, Means means);
+    void call_idlers(Means means);
 
     const WorkRegistry& registry_;
     Boards& boards_;
     Workers& workers_;
     Jobs& jobs_;
     const Navigator& navigator_;
-    const Crowd& crowd_;
-    const Things& things_;
-    Distance horizon_ = any_distance; ///< worked out for each batch of plans
-    bool any_started_ = false;
-    mutable Router router_to_idlers_;
-    // Working memory, by thread.
-    std::vector<Router> routers_;
-    std::vector<std::vector<OpenWork>> tiers_;
+    Things& things_;
+    /// The sweeps that must call nobody before it is sure that there is nobody to call. It never affects a result.
+    int sweeps_left_ = 0;
+
+    // Working memory.
+    mutable std::deque<Planner> planners_; ///< by thread
+    mutable Calling calling_;
+    std::vector<Thought> thoughts_;
+    std::vector<Plan> plans_;
+    std::vector<Jobs::Bid> bids_; ///< for each plan
+    std::vector<Loser> losers_;
 };
 
 } // namespace croft::detail

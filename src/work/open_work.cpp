@@ -2,12 +2,46 @@
 
 namespace croft::detail {
 
+namespace {
+
+/// Up to this many open shelves are sooner searched in turn than as one set with closed ones among them.
+constexpr std::size_t few_shelves = 12;
+
+} // namespace
+
+std::span<const Shelf* const> OpenShelves::of(WorkId work, ZoneId zone) {
+    Known& known = known_[work.index];
+    if (!knows(work, zone)) {
+        known.epoch = 0;
+        known.shelves.clear();
+        for (const Shelf* shelf : boards_[registry_.boards[work.index]].shelves(zone)) {
+            if (registry_.is_open(work, *shelf)) {
+                known.shelves.push_back(shelf);
+            }
+        }
+        known.zone = zone;
+        known.epoch = epoch_;
+    }
+    return known.shelves;
+}
+
+bool OpenShelves::is_open(WorkId work, const Shelf& shelf) const {
+    if (knows(work, shelf.zone)) {
+        return std::ranges::binary_search(known_[work.index].shelves, shelf.topic, {}, &Shelf::topic);
+    }
+    return registry_.is_open(work, shelf);
+}
+
 void OpenWork::gather(std::span<const WorkId> works, ZoneId zone) {
     works_ = works;
     zone_ = zone;
     open_.clear();
     joined_.clear();
     for (const WorkId work : works) {
+        if (shelves_.knows(work, zone) && shelves_.of(work, zone).size() <= few_shelves) {
+            add_open_shelves(work);
+            continue;
+        }
         const Board::Rack* rack = boards_[registry_.boards[work.index]].find(zone);
         if (rack != nullptr && rack->many && rack->many->cells) {
             joined_.push_back({work, &*rack->many->cells, rack->many->shelves.size()});
@@ -18,10 +52,8 @@ void OpenWork::gather(std::span<const WorkId> works, ZoneId zone) {
 }
 
 void OpenWork::add_open_shelves(WorkId work) const {
-    for (const Shelf* shelf : boards_[registry_.boards[work.index]].shelves(zone_)) {
-        if (registry_.is_open(work, *shelf)) {
-            open_.add(*shelf);
-        }
+    for (const Shelf* shelf : shelves_.of(work, zone_)) {
+        open_.add(*shelf);
     }
 }
 
@@ -30,7 +62,7 @@ std::pair<WorkId, const Shelf*> OpenWork::shelf_at(Cell cell) const {
         const Shelf* lowest = nullptr;
         boards_.each_posting(cell, [&](BoardId board, const Shelf& shelf) {
             if (board == registry_.boards[work.index] && shelf.zone == zone_ &&
-                (lowest == nullptr || shelf.topic < lowest->topic) && registry_.is_open(work, shelf)) {
+                (lowest == nullptr || shelf.topic < lowest->topic) && shelves_.is_open(work, shelf)) {
                 lowest = &shelf;
             }
         });

@@ -1,18 +1,52 @@
 // The cells of one zone where some works could be done now, for a pawn to choose the nearest from.
 //
-// Where a work has few shelves, each is asked about its obstacle, and the open ones are searched in turn. Where it has
-// many, as hauling does among a thousand kinds, the board's one set of all their cells is searched, and only the
-// shelves of the cells that come up are asked. If too many of those are closed, it goes back to the first way. Both
-// give the same answer.
+// Where a work has few open shelves, they are searched in turn. Where it has many, as hauling does among a thousand
+// kinds, the board's one set of all their cells is searched, and only the shelves of the cells that come up are asked
+// about their obstacles. If too many of those are closed, it goes back to the first way. Both give the same answer.
 #pragma once
 
 #include "registry.hpp"
 
 namespace croft::detail {
 
+/// Which shelves have no obstacle, remembered while the world stands still, for the last zone that each work was asked
+/// about. One thread uses it.
+class OpenShelves {
+public:
+    OpenShelves(const WorkRegistry& registry, const Boards& boards) : registry_(registry), boards_(boards) {}
+
+    const WorkRegistry& registry() const { return registry_; }
+    const Boards& boards() const { return boards_; }
+
+    /// Says that the world may have changed.
+    void forget() {
+        known_.resize(registry_.works.size());
+        ++epoch_;
+    }
+    bool knows(WorkId work, ZoneId zone) const {
+        return known_[work.index].epoch == epoch_ && known_[work.index].zone == zone;
+    }
+    /// By topic.
+    std::span<const Shelf* const> of(WorkId work, ZoneId zone);
+    bool is_open(WorkId work, const Shelf& shelf) const;
+
+private:
+    struct Known {
+        std::uint64_t epoch = 0;
+        ZoneId zone;
+        std::vector<const Shelf*> shelves;
+    };
+
+    const WorkRegistry& registry_;
+    const Boards& boards_;
+    std::uint64_t epoch_ = 0;
+    std::vector<Known> known_; ///< by work
+};
+
 class OpenWork final : public Targets {
 public:
-    OpenWork(const WorkRegistry& registry, const Boards& boards) : registry_(registry), boards_(boards) {}
+    explicit OpenWork(OpenShelves& shelves)
+        : shelves_(shelves), registry_(shelves.registry()), boards_(shelves.boards()) {}
 
     /// The works must outlive its use.
     void gather(std::span<const WorkId> works, ZoneId zone);
@@ -39,6 +73,7 @@ private:
 
     void add_open_shelves(WorkId work) const;
 
+    OpenShelves& shelves_;
     const WorkRegistry& registry_;
     const Boards& boards_;
     std::span<const WorkId> works_;

@@ -9,26 +9,24 @@ namespace croft::detail {
 struct WorkParts final : Watcher {
     WorkParts(Navigator& map_navigator, Crowd& all_walkers, Things& all_things)
         : navigator(map_navigator), crowd(all_walkers), things(all_things), boards(navigator, things),
-          workers(registry, boards, crowd, things), jobs(registry, boards, workers, navigator, crowd, things),
+          workers(navigator.map().size(), registry, boards, crowd, things),
+          jobs(registry, boards, workers, navigator, crowd, things),
           matching(registry, boards, workers, jobs, navigator, crowd, things),
           reasons(registry, boards, workers, jobs.claims(), navigator, crowd, things) {
         registry.impulses_by_kind.resize(things.content().kinds().size());
-        things.watch(*this);
+        const auto is_creature = [this](KindId kind) { return things.content()[kind].form == Form::creature; };
+        things.watch(*this, {.name = "work", .kinds = is_creature});
     }
 
-    void created(ThingId thing, ThingId /*source*/) override {
-        if (things.kind(thing).form == Form::creature) {
-            workers.add(thing);
-            reasons.forget_staff();
-        }
+    void created(ThingId creature, ThingId /*source*/) override {
+        workers.add(creature);
+        reasons.forget_staff();
     }
-    void ending(ThingId thing) override {
-        if (things.kind(thing).form == Form::creature) {
-            Worker& gone = workers.edit(thing);
-            jobs.abort(gone, "it is gone");
-            workers.remove(gone);
-            reasons.forget_staff();
-        }
+    void ending(ThingId creature) override {
+        Worker& gone = workers.edit(creature);
+        jobs.abort(gone, "it is gone");
+        workers.remove(gone);
+        reasons.forget_staff();
     }
 
     Navigator& navigator;

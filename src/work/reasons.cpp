@@ -47,7 +47,7 @@ std::string Reasons::why_busy(const Worker& worker) const {
     return concat("going to ", task, ", but held up by ", things_.describe(other), because);
 }
 
-void Reasons::add_why_not(WorkId work, ZoneId zone, Keys& reasons) const {
+void Reasons::add_why_not(WorkId work, Cell from, ZoneId zone, Keys& reasons) const {
     constexpr int most_named = 3;
     const Work& what = registry_.works[work.index];
     const Board& board = boards_[registry_.boards[work.index]];
@@ -62,17 +62,23 @@ void Reasons::add_why_not(WorkId work, ZoneId zone, Keys& reasons) const {
         return;
     }
     int named = 0;
+    bool has_far_work = false;
     for (const Shelf* shelf : board.shelves(zone)) {
         const std::string reason = what.obstacle(shelf->topic, zone);
-        if (reason.empty()) {
+        if (reason.empty() && (what.urge || shelf->cells.nearest<Walk>(from, commute))) {
             reasons.push_back(concat("it waits its turn to ", what.name));
             return;
         }
-        if (!what.topic_name) {
+        if (reason.empty()) {
+            has_far_work = true;
+        } else if (!what.topic_name) {
             reasons.push_back(concat("it cannot ", what.name, ", as ", reason));
         } else if (const std::string topic = what.topic_name(shelf->topic); !topic.empty() && ++named <= most_named) {
             reasons.push_back(concat("it cannot ", what.name, " ", topic, ", as ", reason));
         }
+    }
+    if (has_far_work) {
+        reasons.push_back(concat("what there is to ", what.name, " is far off, and is left to those who are nearer"));
     }
 }
 
@@ -93,7 +99,7 @@ std::string Reasons::why_idle(const Worker& worker) const {
             continue;
         }
         const std::size_t before = reasons.size();
-        add_why_not(work, zone, reasons);
+        add_why_not(work, workers_.cell_of(worker), zone, reasons);
         if (preferences.priorities[work.index] == 0 && reasons.size() > before) {
             reasons.resize(before);
             reasons.push_back(concat("it is not to ", registry_.works[work.index].name));
@@ -174,7 +180,12 @@ std::string Reasons::why_waiting(WorkId work, Goal place, Topic topic) const {
     for (const ZoneId zone : staffed_zones_at(place)) {
         const std::string obstacle = what.obstacle(topic, zone);
         if (obstacle.empty() && std::ranges::any_of(staff().profiles.at(zone), takes_it)) {
-            return "everyone who could do it is busy";
+            const auto is_taker = [&](const Shelf* idlers) { return takes_it(idlers->topic); };
+            const auto is_far = [&](const Shelf* idlers) { return !idlers->cells.nearest<Walk>(place.cell, commute); };
+            auto takers = workers_.idlers().shelves(zone) | std::views::filter(is_taker);
+            return !takers.empty() && std::ranges::all_of(takers, is_far)
+                       ? "everyone who could do it is busy, or too far off"
+                       : "everyone who could do it is busy";
         }
         if (reason.empty()) {
             reason = obstacle.empty() ? concat("nobody who can reach it is free to ", what.name) : obstacle;

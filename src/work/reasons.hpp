@@ -29,7 +29,7 @@ private:
     const Staff& staff() const;
     std::string why_busy(const Worker& worker) const;
     std::string why_idle(const Worker& worker) const;
-    void add_why_not(WorkId work, ZoneId zone, Keys& reasons) const;
+    void add_why_not(WorkId work, Cell from, ZoneId zone, Keys& reasons) const;
     std::vector<ZoneId> staffed_zones_at(Goal place) const;
 
     const WorkRegistry& registry_;

@@ -7,11 +7,6 @@
 
 namespace croft::detail {
 
-struct StepNote {
-    std::function<void(ThingId, const Step&)> note;
-    Scope scope = Scope::serial;
-};
-
 struct WorkRegistry {
     std::vector<Action> actions;
     std::vector<Work> works;
@@ -20,7 +15,8 @@ struct WorkRegistry {
     std::vector<Impulse> impulses;
     std::vector<std::vector<std::size_t>> impulses_by_kind;
     std::vector<std::function<int(ThingId, const Job&)>> paces;
-    std::vector<StepNote> step_notes;
+    std::vector<std::function<void(ThingId, const Step&)>> step_notes;
+    bool has_serial_notes = false;
     Keys spaces{"things"};
 
     const Action& action_of(const Job& job) const { return actions[job.steps[job.done].action.index]; }

@@ -18,7 +18,7 @@ void Jobs::fields(Visitor& visit) {
     std::ranges::transform(registry_.actions, std::back_inserter(actions), &Action::name);
     const Renumbering places{visit.renumbering("works", works), visit.renumbering("actions", actions),
                              visit.renumbering("spaces", registry_.spaces)};
-    visit("now", now_);
+    visit("now", workers_.now);
     boards_.visit_crews(visit);
     workers_.fields(visit, places.works);
     visit("counts", counts);
@@ -53,22 +53,27 @@ bool Jobs::adopt(Job& job, const Renumbering& places) const {
         renumber(step.action, places.actions);
         renumber(step.claim.space, places.spaces);
     }
+    if (!job.steps.empty()) {
+        job.site = job.site.value_or(job.steps.front().place.cell);
+        require(navigator_.map().size().contains(*job.site), "a job is off the map");
+    }
     return known;
 }
 
 void Jobs::rebuild() {
     claims_ = {};
     agenda_ = {};
-    jobs_by_work_.assign(registry_.works.size(), 0);
+    census_.reset(registry_.works.size());
     for (std::uint32_t index = 0; index < workers_.capacity(); ++index) {
-        const Worker& each = workers_[index];
-        if (each.job.work) {
-            ++jobs_by_work_.at(each.job.work.index);
+        Worker& each = workers_.edit(index);
+        if (each.has_job()) {
+            each.is_local = is_local(each.job);
+            count(each, each.job, 1);
         }
         for (const Step& step : each.job.steps_left()) {
             claims_.add(each.thing, step.claim);
         }
-        agenda_.add(index, now_);
+        agenda_.add(index, now());
     }
 }
 

@@ -2,8 +2,8 @@
 
 namespace croft::detail {
 
-Workers::Workers(const WorkRegistry& registry, Boards& boards, const Crowd& crowd, const Things& things)
-    : registry_(registry), boards_(boards), crowd_(crowd), things_(things), profiles_(registry) {
+Workers::Workers(Size size, const WorkRegistry& registry, Boards& boards, const Crowd& crowd, const Things& things)
+    : registry_(registry), boards_(boards), crowd_(crowd), things_(things), profiles_(registry), freed_(size) {
     const auto offer = [this](Cell cell, Way way, std::vector<Topic>& topics) {
         if (const WalkerId walker = crowd_.at(cell)) {
             if (const Worker& worker = (*this)[walker.index];
@@ -67,9 +67,22 @@ void Workers::free_up(Worker& worker) {
     const bool thinks = !worker.controlled &&
                         (worker.profile || !registry_.impulses_by_kind[things_.kind_id(worker.thing).index].empty());
     set_state(worker, thinks ? Worker::State::thinking : Worker::State::unemployed);
-    if (thinks && !std::exchange(worker.queued, true)) {
+    if (!thinks || std::exchange(worker.queued, true)) {
+        return;
+    }
+    worker.free_since = now;
+    if (Lanes::is_in_lane()) {
+        freed_.here().push_back(worker.walker.index);
+    } else {
         thinkers.push_back(worker.walker.index);
     }
+}
+
+void Workers::take_in_lanes() {
+    freed_.each([this](std::vector<std::uint32_t>& freed) {
+        thinkers.append_range(freed);
+        freed.clear();
+    });
 }
 
 void Workers::fields(Visitor& visit, std::span<const int> works) {
@@ -93,6 +106,7 @@ void Workers::fields(Visitor& visit, std::span<const int> works) {
                 "a worker makes no sense");
         if (each.thing) {
             each.walker = {index};
+            each.free_since = now;
             each.way = things_.way(each.thing);
         }
         if (has_work) {

@@ -21,8 +21,10 @@ struct Worker {
     bool controlled = false;
     bool queued = false;
     bool performing = false; ///< only while its action runs, so not state
+    bool is_local = false;   ///< whether its step can be done in a lane; derived
     Tick next_act = 0;
-    WalkerId walker; ///< derived, as is the next
+    Tick free_since = 0; ///< when it came free or was called, for reports, so not state
+    WalkerId walker;     ///< derived, as is the next
     Way way{};
     Job job;
     std::shared_ptr<const Profile> profile; ///< null if its kind does not work
@@ -52,7 +54,7 @@ struct Worker {
 
 class Workers {
 public:
-    Workers(const WorkRegistry& registry, Boards& boards, const Crowd& crowd, const Things& things);
+    Workers(Size size, const WorkRegistry& registry, Boards& boards, const Crowd& crowd, const Things& things);
 
     // They are numbered as their walkers are.
 
@@ -65,6 +67,11 @@ public:
         return walker ? &all_[walker.index] : nullptr;
     }
     Worker& edit(ThingId pawn);
+    void prefetch(std::uint32_t index) const {
+        __builtin_prefetch(&all_[index]);
+        __builtin_prefetch(&all_[index].profile);
+        crowd_.prefetch(WalkerId{index});
+    }
     Cell cell_of(const Worker& worker) const { return crowd_.cell(worker.walker); }
     /// How many are of kinds that work.
     std::int64_t working_count() const { return working_count_; }
@@ -81,6 +88,11 @@ public:
     void set_preferences(Worker& worker, const Preferences& preferences);
     /// Has one that has no job think, if it is the sort that does.
     void free_up(Worker& worker);
+    /// Queues those that were freed in lanes.
+    void take_in_lanes();
+
+    /// The next tick on which anyone can act.
+    Tick now = 0;
 
     /// Those who are to think, first come first served. Some may have been given a job since.
     std::deque<std::uint32_t> thinkers;
@@ -99,6 +111,7 @@ private:
     BoardId idlers_;
     Column<Worker> all_;
     std::int64_t working_count_ = 0;
+    ByLane<std::vector<std::uint32_t>> freed_;
 };
 
 } // namespace croft::detail

@@ -67,7 +67,10 @@ void Workforce::add_pace(std::function<int(ThingId, const Job&)> percent) {
 }
 
 void Workforce::on_step_done(std::function<void(ThingId, const Step&)> note, Scope scope) {
-    parts_->registry.step_notes.push_back({std::move(note), scope});
+    parts_->registry.step_notes.push_back(std::move(note));
+    if (scope == Scope::serial) {
+        parts_->registry.has_serial_notes = true;
+    }
 }
 
 const Board& Workforce::add_board(std::string name, Offers offers) {
@@ -189,7 +192,11 @@ bool Workforce::assign(ThingId pawn, Job job) {
     Worker& chosen = parts_->workers.edit(pawn);
     parts_->jobs.abort(chosen, "it was given another job");
     parts_->jobs.prepare(pawn, job);
-    return parts_->jobs.start(chosen, std::move(job));
+    if (!parts_->jobs.take_claims(pawn, job)) {
+        return false;
+    }
+    parts_->jobs.start(chosen, std::move(job));
+    return true;
 }
 
 void Workforce::abort(ThingId pawn, std::string_view reason) {

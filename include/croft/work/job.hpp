@@ -78,6 +78,8 @@ struct Job {
     Goal heading{};        ///< the current step's place, unless its action has sent the pawn on
     Tick waits_since = -1; ///< when it came to a step that has a wait
     bool let_in = false;
+    /// Where its pawn counts as being at work: the cell that offered it. If not given, its first step's.
+    std::optional<Cell> site{};
 
     std::span<const Step> steps_left() const { return std::span(steps).subspan(done); }
 
@@ -91,6 +93,7 @@ struct Job {
         visit("heading", heading);
         visit("waits_since", waits_since);
         visit("let_in", let_in);
+        visit("site", site);
     }
 };
 
