@@ -52,7 +52,7 @@ void Calling::begin(WorkId work, Sweep sweep, Threads& threads) {
     if (board.empty()) {
         return;
     }
-    workers_.idlers().each_zone([&](ZoneId zone) {
+    for (const ZoneId zone : workers_.idlers().zones()) {
         const auto shelves = board.shelves(zone);
         const Shelves takers = shelves.empty() ? Shelves() : idle_takers(workers_, work, zone);
         for (auto shelf = shelves.begin(); shelf != shelves.end() && !takers.empty(); ++shelf) {
@@ -60,7 +60,7 @@ void Calling::begin(WorkId work, Sweep sweep, Threads& threads) {
                 sources_.push_back({zone, (*shelf)->topic, *shelf, takers});
             }
         }
-    });
+    }
     // Only a large map has enough blocks to be worth another thread.
     threads.for_each(sources_.size(), sweep.period > 1 ? 1 : 64, [this](std::size_t i, int) {
         sources_[i].shelf->cells.first_in_each_block(sources_[i].blocks);

@@ -9,7 +9,7 @@ constexpr int party = 6;
 constexpr Distance walk_of_a_job = 16 * straight_length;
 constexpr int blocks_in_a_district = district_cells / (CellSet::block_side * CellSet::block_side);
 /// A pile counts as a job for each so many units.
-constexpr int units_in_a_load = 10;
+constexpr int units_in_a_load = 15;
 /// No more cells than this are counted, and no more stacks of a kind.
 constexpr std::size_t most_counted = 1024;
 
