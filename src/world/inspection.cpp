@@ -160,18 +160,4 @@ Violations World::audit(Violations of_zones, const Violations& of_rooms, detail:
     return violations;
 }
 
-Violations Auditor::audit() {
-    const Navigator& navigator = world_.navigator();
-    const std::pair map_now(navigator.revision(), navigator.ways_in_use().size());
-    const auto dormant = map_audited_ ? detail::DormantBoards::ask_in_parts : detail::DormantBoards::ask_in_full;
-    if (map_audited_ != map_now || !world_.map().edits().empty()) {
-        map_audited_ = map_now;
-        of_zones_.clear();
-        of_rooms_.clear();
-        navigator.zones().audit(world_.map(), of_zones_);
-        world_.rooms().audit(of_rooms_);
-    }
-    return world_.audit(of_zones_, of_rooms_, dormant);
-}
-
 } // namespace croft

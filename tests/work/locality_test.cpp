@@ -1,7 +1,8 @@
 // A pawn's life depends on who and what is near it, and not on the size of its colony.
-#include "support/colony.hpp"
 
 #include <croft/world/archive.hpp>
+
+#include <support/colony.hpp>
 
 #include <format>
 

@@ -14,6 +14,9 @@ public:
     explicit Auditor(const World& world) : world_(world) {}
 
     Violations audit();
+    /// Now and then, in a world that is large enough for lanes, it steps two clones with the threads' work in opposite
+    /// orders, and compares them. So the rules are installed again, and their callbacks are called for the clones.
+    Violations audit_order() const;
 
 private:
     const World& world_;
