@@ -66,10 +66,6 @@ public:
     bool has_touches() const { return !touches_.empty() || all_stale_; }
     /// Touches the cells of the creatures that a board's offers move with.
     void follow_steps(Threads& threads, std::span<const Crowd::Move> moves);
-    void follow_steps(std::span<const Crowd::Move> moves) {
-        Threads one;
-        follow_steps(one, moves);
-    }
     /// Follows the navigator's last update.
     void follow_zones(Threads& threads);
     /// `see`, if there is one, is told of each touched cell.

@@ -1,36 +1,6 @@
 #include "calling.hpp"
 
 namespace croft::detail {
-namespace {
-
-/// The idlers that have not been picked yet.
-class Unpicked final : public Targets {
-public:
-    explicit Unpicked(const Shelves& idlers) : idlers_(idlers) {}
-
-    void pick(Cell cell) { picked_.insert(std::ranges::lower_bound(picked_, cell), cell); }
-    std::optional<Cell> nearest(Cell from) const override {
-        return idlers_.nearest(from, any_distance, [this](Cell cell) { return is_left(cell); });
-    }
-    bool contains(Cell cell) const override { return idlers_.contains(cell) && is_left(cell); }
-    ChunkMask in_chunk_at(Cell corner) const override {
-        ChunkMask found;
-        idlers_.in_chunk_at(corner).each([&](int place) {
-            if (is_left(corner + chunk_offset(place))) {
-                found.add(place);
-            }
-        });
-        return found;
-    }
-
-private:
-    bool is_left(Cell cell) const { return !std::ranges::binary_search(picked_, cell); }
-
-    const Shelves& idlers_;
-    std::vector<Cell> picked_;
-};
-
-} // namespace
 
 Sweep Sweep::among(std::int64_t workers, Tick now) {
     constexpr std::int64_t longest_period = 8;
@@ -122,7 +92,8 @@ void Calling::pick_for(const Spot& spot, std::size_t most, Router& router, std::
     std::vector<Cell> tasks;
     source.shelf->cells.cells_in_block(spot.cell, most, tasks);
     const Way way = workers_[spot.taker.index].way;
-    Unpicked unpicked(source.takers);
+    std::vector<Cell> taken;
+    const ShelvesWhere unpicked(source.takers, [&](Cell cell) { return !std::ranges::binary_search(taken, cell); });
     picked.clear();
     for (const Cell task : tasks) {
         // The others have a later round, in which it is asked whether theirs is a trek.
@@ -131,7 +102,7 @@ void Calling::pick_for(const Spot& spot, std::size_t most, Router& router, std::
         }
         const bool has_choice = source.takers.size() > 1;
         const Cell cell = has_choice ? router.nearest(task, way, unpicked).value() : crowd_.cell(spot.taker);
-        unpicked.pick(cell);
+        taken.insert(std::ranges::lower_bound(taken, cell), cell);
         picked.push_back({crowd_.at(cell).index, octile(task, cell), {work_, source.shelf, task, spot.trek}});
     }
 }

@@ -60,21 +60,28 @@ void Jobs::set_off(Worker& worker, Job job) {
 }
 
 void Jobs::touch_claimed(const Step& step) {
-    if (!step.claim.space) {
+    const Claim& claim = step.claim;
+    if (!claim.space) {
         return;
     }
-    boards_.touch(step.place.cell);
-    // A creature that is claimed may have walked off since.
-    if (step.claim.space != thing_space && step.thing) {
-        touch_where_it_is(step.thing);
+    if (claim.space != thing_space) {
+        boards_.touch_for_claim(step.place.cell, claim.space, {});
+        // A creature that is claimed may have walked off since.
+        if (step.thing) {
+            touch_where_it_is({step.thing, claim.space});
+        }
+    } else if (step.thing.index != claim.key || !step.thing) {
+        boards_.touch_for_claim(step.place.cell, thing_space, {});
+    } else if (things_.alive(step.thing)) {
+        boards_.touch_for_claim(step.place.cell, thing_space, things_.kind_id(step.thing));
     }
 }
 
-void Jobs::touch_where_it_is(ThingId thing) {
+void Jobs::touch_where_it_is(Claimed claimed) {
     if (Lanes::is_in_lane()) {
-        buffers_.here().claimed.push_back(thing);
-    } else if (things_.alive(thing)) {
-        boards_.touch(things_.cell(thing));
+        buffers_.here().claimed.push_back(claimed);
+    } else if (things_.alive(claimed.thing)) {
+        boards_.touch_for_claim(things_.cell(claimed.thing), claimed.space, {});
     }
 }
 

@@ -70,11 +70,15 @@ private:
         ThingId pawn;
         Claim claim;
     };
+    struct Claimed {
+        ThingId thing;
+        SpaceId space;
+    };
     /// What one lane has done that the others share.
     struct Buffer {
         std::vector<Release> releases;
         std::vector<Census::Entry> entries;
-        std::vector<ThingId> claimed; ///< things whose cells are to be touched, wherever they are
+        std::vector<Claimed> claimed; ///< things whose cells are to be touched, wherever they are
         std::vector<std::uint8_t> waits;
         std::size_t done = 0;
         std::size_t work_done = 0;
@@ -110,7 +114,7 @@ private:
     void wait(Worker& worker, const Step& step);
     void let_in(const Step& step);
     void touch_claimed(const Step& step);
-    void touch_where_it_is(ThingId thing);
+    void touch_where_it_is(Claimed claimed);
     void release(const Worker& worker, const Step& step);
     void end(Worker& worker);
     bool adopt(Job& job, const Renumbering& places) const;

@@ -73,8 +73,8 @@ void Jobs::close_lanes(Threads& threads) {
         for (const Census::Entry& entry : buffer.entries) {
             census_.count(entry, registry_.works.size());
         }
-        for (const ThingId thing : buffer.claimed) {
-            touch_where_it_is(thing);
+        for (const Claimed claimed : buffer.claimed) {
+            touch_where_it_is(claimed);
         }
         for (const std::uint8_t wait : buffer.waits) {
             ++waits_to_set_off[wait];

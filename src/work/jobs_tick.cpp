@@ -6,11 +6,11 @@
 namespace croft::detail {
 
 void Jobs::follow_crowd(Threads& threads) {
-    boards_.follow_steps(crowd_.moved());
+    boards_.follow_steps(threads, crowd_.moved());
     for (const Crowd::Move& move : crowd_.moved()) {
         if (move.pushed && workers_[move.who.index].state == Worker::State::idle) {
-            boards_.touch(move.from);
-            boards_.touch(move.to);
+            boards_.touch(move.from, workers_.idlers());
+            boards_.touch(move.to, workers_.idlers());
         }
     }
     const auto endings = crowd_.endings();

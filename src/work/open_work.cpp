@@ -60,9 +60,9 @@ void OpenWork::add_open_shelves(WorkId work) const {
 std::pair<WorkId, const Shelf*> OpenWork::shelf_at(Cell cell) const {
     for (const WorkId work : works_) {
         const Shelf* lowest = nullptr;
-        boards_.each_posting(cell, [&](BoardId board, const Shelf& shelf) {
-            if (board == registry_.boards[work.index] && shelf.zone == zone_ &&
-                (lowest == nullptr || shelf.topic < lowest->topic) && shelves_.is_open(work, shelf)) {
+        boards_.each_posting(cell, registry_.boards[work.index], [&](const Shelf& shelf) {
+            if (shelf.zone == zone_ && (lowest == nullptr || shelf.topic < lowest->topic) &&
+                shelves_.is_open(work, shelf)) {
                 lowest = &shelf;
             }
         });

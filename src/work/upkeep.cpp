@@ -54,9 +54,9 @@ void WorkUpkeep::refresh_touched(Threads& threads, const std::function<void(Cell
     parts_.boards.refresh_touched(threads, see);
 }
 
-void WorkUpkeep::do_jobs() {
+void WorkUpkeep::do_jobs(Threads& threads) {
     parts_.reasons.forget_staff();
-    parts_.jobs.advance();
+    parts_.jobs.advance(threads);
 }
 
 void WorkUpkeep::give_out_work(Threads& threads, const std::function<void()>& settle) {
@@ -82,12 +82,8 @@ void WorkUpkeep::audit(Violations& violations, DormantBoards dormant) const {
     parts_.boards.audit(violations,
                         dormant == DormantBoards::ask_in_parts ? std::optional(parts_.jobs.now()) : std::nullopt);
     parts_.jobs.audit(violations);
-    if (parts_.boards.changed) {
-        return;
-    }
-    for (const std::uint32_t missed : parts_.matching.pick_idlers(1)) {
-        violations.push_back(
-            concat(parts_.things.describe(parts_.workers[missed].thing), " idles, but could be working"));
+    if (const ThingId missed = parts_.matching.missed_idler()) {
+        violations.push_back(concat(parts_.things.describe(missed), " idles, but could be working"));
     }
 }
 

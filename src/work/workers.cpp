@@ -12,7 +12,7 @@ Workers::Workers(Size size, const WorkRegistry& registry, Boards& boards, const 
             }
         }
     };
-    idlers_ = boards.add("idlers", {.at_for = offer}, BoardUse::looking_up);
+    idlers_ = boards.add("idlers", {.at_for = offer, .depends_on = Interest{}}, BoardUse::looking_up);
 }
 
 Worker& Workers::edit(ThingId pawn) {
@@ -51,7 +51,7 @@ void Workers::enlist(Worker& worker) {
 
 void Workers::set_state(Worker& worker, Worker::State state) {
     if (worker.state == Worker::State::idle || state == Worker::State::idle) {
-        boards_.touch(cell_of(worker));
+        boards_.touch(cell_of(worker), idlers_);
     }
     worker.state = state;
 }
@@ -59,7 +59,7 @@ void Workers::set_state(Worker& worker, Worker::State state) {
 void Workers::set_preferences(Worker& worker, const Preferences& preferences) {
     worker.profile = profiles_.of(preferences);
     if (worker.state == Worker::State::idle) {
-        boards_.touch(cell_of(worker));
+        boards_.touch(cell_of(worker), idlers_);
     }
 }
 
@@ -124,9 +124,9 @@ void Workers::adopt_preferences(Worker& worker, std::span<const int> works) {
     const Preferences& saved = worker.profile->preferences;
     Preferences adopted = profiles_.usual(things_.kind(worker.thing));
     for (std::size_t was = 0; was < works.size(); ++was) {
-        if (const int now = works[was]; now >= 0) {
-            adopted.priorities[now] = std::min<std::uint8_t>(saved.priorities.at(was), Workforce::last_priority);
-            adopted.set_needs(now, saved.needs(was));
+        if (const int place = works[was]; place >= 0) {
+            adopted.priorities[place] = std::min<std::uint8_t>(saved.priorities.at(was), Workforce::last_priority);
+            adopted.set_needs(place, saved.needs(was));
         }
     }
     worker.profile = profiles_.of(adopted);

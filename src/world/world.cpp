@@ -217,7 +217,7 @@ void World::step() {
             things_upkeep_.follow_crowd(threads_);
             clocks_.follow(crowd_);
         });
-        timed("jobs", [&] { work_upkeep_.do_jobs(); });
+        timed("jobs", [&] { work_upkeep_.do_jobs(threads_); });
         run(Phase::late);
         timed("clocks", [&] { clocks_.advance([this] { settle(); }); });
         timed("finding work", [&] { work_upkeep_.give_out_work(threads_, [this] { settle(); }); });

@@ -25,7 +25,7 @@ public:
     /// Runs the reactions to the touched cells, and asks the boards about them. `see`, if any, is told of each.
     void refresh_touched(Threads& threads, const std::function<void(Cell)>& see);
     /// Follows the crowd's step, and does a tick of every job.
-    void do_jobs();
+    void do_jobs(Threads& threads);
     /// `settle` must bring the boards up to date.
     void give_out_work(Threads& threads, const std::function<void()>& settle);
 
