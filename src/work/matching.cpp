@@ -89,6 +89,9 @@ void Matching::start_alone(const Thought& thought, Plan& plan) {
     auto& [job, trek] = plan.choice;
     if (!job) {
         conclude(worker);
+    } else if (trek && thought.cause != Thought::Cause::called && thought.tries < most_tries) {
+        // It asks again last of all, when the census has those who are nearer and are choosing their work now.
+        losers_.push_back({.again = {thought.pawn, Thought::Cause::forestalled, most_tries}});
     } else if ((trek && jobs_.census().room_for(*trek) == 0) || !jobs_.take_claims(worker.thing, *job)) {
         note_loser(thought, *job);
     } else {

@@ -40,9 +40,9 @@ private:
     };
     /// One who found a claim gone.
     struct Loser {
-        SpaceId space;
+        SpaceId space{};
         std::uint64_t key = 0;
-        Thought again;
+        Thought again{};
     };
     /// What the world lends for a tick.
     struct Means {

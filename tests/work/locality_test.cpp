@@ -48,11 +48,11 @@ TEST(Locality, ATownWithNoWorkLeavesAFarTownsWorkToIt) {
         order = [{ do = "chop", area = [900, 0, 950, 31] }]
         map.size = [1024, 32]
     )"));
-    colony.audit_every(50);
+    colony.audit_every(200);
     colony.run(100);
     EXPECT_TRUE(mentions(colony.world().why(colony.all("colonist").front()), "left to those who are nearer"));
     EXPECT_TRUE(colony.run_until([&] { return colony.count("tree") == 0; }, 3000));
-    EXPECT_GE(colonists_in(colony, {{0, 0}, {31, 31}}), 94);
+    EXPECT_EQ(colonists_in(colony, {{0, 0}, {31, 31}}), 100);
 }
 
 TEST(Locality, APartyGoesToFarWorkThatNobodyIsNear) {
