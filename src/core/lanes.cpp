@@ -58,7 +58,7 @@ std::span<const std::uint32_t> Lanes::run(Threads& threads, std::size_t count,
     for (Client* client : clients_) {
         client->open_lanes(std::span(loads_).first(lanes_.size()));
     }
-    for (const std::uint32_t first : {0, 1}) {
+    const auto run_every_other = [&](std::uint32_t first) {
         busy_.clear();
         for (std::uint32_t lane = first; lane < lanes_.size(); lane += 2) {
             if (loads_[lane] > 0) {
@@ -69,6 +69,14 @@ std::span<const std::uint32_t> Lanes::run(Threads& threads, std::size_t count,
             const InLane in_lane(current_, static_cast<int>(busy_[i]));
             work(items_of(busy_[i]));
         });
+    };
+    try {
+        run_every_other(0);
+        run_every_other(1);
+    } catch (...) {
+        // So that what was changed can still be looked at.
+        close(threads);
+        throw;
     }
     close(threads);
     return items_of(lanes_.size());

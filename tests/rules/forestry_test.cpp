@@ -95,17 +95,18 @@ TEST(Forestry, ALostTargetEndsTheJob) {
     }
 }
 
-TEST(Priorities, HoldEverywhereInASmallColonyAndNearbyInALargeOne) {
+TEST(Priorities, HoldEverywhereAmongFewAndNearbyAmongMany) {
     for (const auto& [others, first] : {std::pair{0, "chop"}, {600, "mine"}}) {
-        Colony colony(quiet(concat(R"(map.size = [120, 40]
+        Colony colony(quiet(concat(R"(map.size = [120, 60]
             order = [{ do = "prioritise", work = "chop", priority = 0 }, { do = "prioritise", work = "mine", priority = 0 },
                      { do = "prioritise", work = "chop", priority = 1, who = "Ann" }, { do = "prioritise", work = "mine", priority = 2, who = "Ann" },
-                     { do = "chop", at = [100, 0] }, { do = "mine", at = [5, 0] }]
+                     { do = "prioritise", work = "deconstruct", priority = 0, who = "Ann" }, { do = "deconstruct", area = [0, 20, 119, 59] },
+                     { do = "chop", at = [100, 0], tick = 2 }, { do = "mine", at = [5, 0], tick = 2 }]
             spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "tree", at = [100, 0] }, { kind = "boulder", at = [5, 0] },
-                     { kind = "colonist", area = [0, 20, 119, 39], count = )",
+                     { kind = "wall", area = [0, 20, 119, 59], count = 600 }, { kind = "colonist", area = [0, 20, 119, 59], count = )",
                                    others, " }]")));
         colony.audit_every(200);
-        colony.run(2);
+        colony.run(3);
         const Job* job = colony.world().work().job(colony.things().named("Ann"));
         ASSERT_NE(job, nullptr);
         EXPECT_EQ(colony.world().work().name_of(*job), first);
