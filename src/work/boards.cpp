@@ -19,13 +19,7 @@ BoardId Boards::add(std::string name, Offers offers, BoardUse use) {
     const auto id = BoardId::at(entries_.size());
     require(static_cast<bool>(offers.at) != static_cast<bool>(offers.at_for), "a board needs either `at` or `at_for`");
     require(static_cast<bool>(id), "there can be 65,535 boards");
-    const Listeners listener = subscriptions_.add(offers.depends_on);
-    if (offers.only_on) {
-        subscriptions_.extend(listener, {.kinds = *offers.only_on});
-        offers.only_on->each(things_.content(), [&](KindId kind) { on_kind_[kind.index] |= listener; });
-    } else {
-        on_any_cell_ |= listener;
-    }
+    const Listeners listener = subscriptions_.add(Interest{});
     if (offers.looks_beside) {
         looking_beside_ |= listener;
     }
@@ -35,6 +29,7 @@ BoardId Boards::add(std::string name, Offers offers, BoardUse use) {
         *entries_.emplace_back(std::make_unique<Entry>(id, std::move(name), std::move(offers), Board(map_.size())));
     entry.board.joins_shelves_ = use == BoardUse::work;
     entry.board.listener_ = listener;
+    widen(entry.board, entry.offers.depends_on, entry.offers.only_on);
     listener_of_.push_back(listener);
     by_bit_[std::countr_zero(listener)].push_back(&entry);
     if (entry.offers.moves_with) {
@@ -42,6 +37,17 @@ BoardId Boards::add(std::string name, Offers offers, BoardUse use) {
     }
     desks_.clear();
     return id;
+}
+
+void Boards::widen(const Board& board, const std::optional<Interest>& depends_on,
+                   const std::optional<KindTest>& only_on) {
+    subscriptions_.widen(board.listener_, depends_on);
+    if (only_on) {
+        subscriptions_.widen(board.listener_, Interest{.kinds = *only_on});
+        only_on->each(things_.content(), [&](KindId kind) { on_kind_[kind.index] |= board.listener_; });
+    } else {
+        on_any_cell_ |= board.listener_;
+    }
 }
 
 void Boards::add_reaction(const std::optional<Interest>& interest, CellTest when, CellUse react) {

@@ -27,6 +27,8 @@ public:
 
     BoardId add(std::string name, Offers offers, BoardUse use);
     const Board& operator[](BoardId board) const { return entries_[board.index]->board; }
+    /// As `Workforce::widen`.
+    void widen(const Board& board, const std::optional<Interest>& depends_on, const std::optional<KindTest>& only_on);
     /// `react` is called for a touched cell for which `when` holds, or for any if there is no `when`.
     void add_reaction(const std::optional<Interest>& interest, CellTest when, CellUse react);
     /// A reaction that hears what a board does, and comes after all that are not reviews.
@@ -55,7 +57,7 @@ public:
     // These may be called from lanes.
 
     void touch(Cell cell) { touches_.add(cell, all_listeners); }
-    void touch(Cell cell, const Board& board) { touches_.add(cell, board.listener_); }
+    void touch(Cell cell, const Board& board) { touches_.add(cell, board.listener_ | subscriptions_.of_everything()); }
     void touch(Cell cell, BoardId board) { touch(cell, (*this)[board]); }
     void touch_for_change(Cell cell, KindId kind) { touches_.add(cell, subscriptions_.of_change(kind)); }
     /// `kind` is that of a claimed thing, or none if that is not known.
@@ -73,6 +75,8 @@ public:
 
     /// Whether any board has changed since this was last set to false.
     bool changed = true;
+    /// How many times touches have been followed.
+    std::uint64_t refreshes() const { return refreshes_; }
 
     std::size_t size() const { return entries_.size(); }
     /// Of the boards from this one on.
@@ -153,12 +157,14 @@ private:
     bool is_blocked(Cell cell) const;
     bool has_blocked_side(Cell cell) const;
     Listeners boards_of_kinds_at(Cell cell) const;
+    Listeners boards_posted_at(Cell cell) const;
     Listeners worth_asking(Cell cell, Listeners listeners) const;
     void add_questions_beside(Cell cell, Listeners listeners, Batch& batch) const;
     void sift(Batch& batch, Desk& desk) const;
     void react(const CellUse& see);
     void ask(const Entry& entry, const Cell& cell, Desk& desk) const;
     void post(const Entry& entry, const Cell& cell, Desk& desk);
+    void answer(const Touch& question, Desk& desk);
     void answer_questions(Threads& threads);
     Listeners live_among(Listeners listeners) const;
     void shelve(Threads& threads);
@@ -186,6 +192,7 @@ private:
 
     Touches touches_;
     bool all_stale_ = false;
+    std::uint64_t refreshes_ = 0;
     Postings postings_;
 
     // Working memory.

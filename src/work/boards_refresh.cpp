@@ -124,10 +124,15 @@ Listeners Boards::boards_of_kinds_at(Cell cell) const {
     return boards;
 }
 
+Listeners Boards::boards_posted_at(Cell cell) const {
+    Listeners boards = 0;
+    postings_.each(cell, [&](const Posting& posting) { boards |= listener_of_[posting.board.index]; });
+    return boards;
+}
+
 /// Leaves out the boards on which a cell has no posting, and could have none.
 Listeners Boards::worth_asking(Cell cell, Listeners listeners) const {
-    Listeners worth = on_any_cell_ | boards_of_kinds_at(cell);
-    postings_.each(cell, [&](const Posting& posting) { worth |= listener_of_[posting.board.index]; });
+    Listeners worth = on_any_cell_ | boards_of_kinds_at(cell) | boards_posted_at(cell);
     if ((listeners & looking_beside_ & ~worth) != 0 && has_blocked_side(cell)) {
         for (const Cell side : sides) {
             if (map_.size().contains(cell + side) && is_blocked(cell + side)) {
@@ -246,6 +251,18 @@ void Boards::post(const Entry& entry, const Cell& cell, Desk& desk) {
     }
 }
 
+void Boards::answer(const Touch& question, Desk& desk) {
+    const Listeners posted = boards_posted_at(question.cell);
+    each_bit(question.listeners, [&](int bit) {
+        for (const Entry* entry : by_bit_[bit]) {
+            ask(*entry, question.cell, desk);
+            if (!desk.after.empty() || (posted & entry->board.listener_) != 0) {
+                post(*entry, question.cell, desk);
+            }
+        }
+    });
+}
+
 void Boards::answer_questions(Threads& threads) {
     Listeners asked = 0;
     std::size_t cells = 0;
@@ -260,14 +277,8 @@ void Boards::answer_questions(Threads& threads) {
     }
     const Listeners live = live_among(asked);
     share(threads, busy_, cells, [&](std::uint32_t band, Desk& desk) {
-        each_prefetched(batches_[band].questions, [&](const Touch& question) {
-            each_bit(question.listeners & live, [&](int bit) {
-                for (const Entry* entry : by_bit_[bit]) {
-                    ask(*entry, question.cell, desk);
-                    post(*entry, question.cell, desk);
-                }
-            });
-        });
+        each_prefetched(batches_[band].questions,
+                        [&](const Touch& question) { answer({question.cell, question.listeners & live}, desk); });
     });
     shelve(threads);
 }
@@ -314,6 +325,7 @@ void Boards::shelve(Threads& threads) {
 }
 
 void Boards::refresh_touched(Threads& threads, const CellUse& see) try {
+    ++refreshes_;
     set_out_desks(threads);
     if (things_.any_large()) {
         widen_to_large_things(threads);

@@ -33,7 +33,9 @@ Chore::Chore(Workforce& work, const Map& map, ChoreDef def)
         offers.depends_on->spaces.push_back(space_);
     }
     offers.only_on = def_.only_on;
-    offers.only_near = def_.only_near;
+    if (def_.only_near) {
+        offers.only_near = [this](Cell cell) { return may_be_ordered_near(cell); };
+    }
     id_ = work.add_work({
         .name = def_.name,
         .priority = def_.priority,
@@ -54,6 +56,21 @@ std::optional<Job> Chore::job_at(Cell cell) const {
         def_.extend(corner(cell), job);
     }
     return job;
+}
+
+/// Work on a large thing is ordered at its top left, which may be in a chunk above or to the left.
+bool Chore::may_be_ordered_near(Cell cell) const {
+    const int back = def_.corner && work_.things().any_large() ? max_thing_side - 1 : 0;
+    const Cell last = chunk_corner(cell);
+    const Cell first = chunk_corner({std::max(last.x - back, 0), std::max(last.y - back, 0)});
+    for (int y = first.y; y <= last.y; y += chunk_side) {
+        for (int x = first.x; x <= last.x; x += chunk_side) {
+            if (def_.only_near({x, y})) {
+                return true;
+            }
+        }
+    }
+    return false;
 }
 
 bool Chore::has_lost_its_point(Cell claimed) const {

@@ -6,17 +6,17 @@ namespace croft::detail {
 
 Listeners Subscriptions::add(const std::optional<Interest>& interest) {
     const Listeners listener = Listeners{1} << count_++ % std::numeric_limits<Listeners>::digits;
-    if (interest) {
-        extend(listener, *interest);
-    } else {
-        of_everything_ |= listener;
-    }
+    widen(listener, interest);
     return listener;
 }
 
-void Subscriptions::extend(Listeners listener, const Interest& interest) {
-    interest.kinds.each(content_, [&](KindId kind) { by_kind_[kind.index] |= listener; });
-    for (const SpaceId space : interest.spaces) {
+void Subscriptions::widen(Listeners listener, const std::optional<Interest>& interest) {
+    if (!interest) {
+        of_everything_ |= listener;
+        return;
+    }
+    interest->kinds.each(content_, [&](KindId kind) { by_kind_[kind.index] |= listener; });
+    for (const SpaceId space : interest->spaces) {
         require(static_cast<bool>(space), "a space must be added before an interest names it");
         by_space_.resize(std::max<std::size_t>(by_space_.size(), space.index + 1));
         by_space_[space.index] |= listener;

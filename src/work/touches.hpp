@@ -31,8 +31,9 @@ public:
 
     /// Gives a new listener's bit. Without an interest, it hears of every change and claim.
     Listeners add(const std::optional<Interest>& interest);
-    void extend(Listeners listener, const Interest& interest);
+    void widen(Listeners listener, const std::optional<Interest>& interest);
 
+    Listeners of_everything() const { return of_everything_; }
     Listeners of_change(KindId kind) const { return by_kind_[kind.index] | of_everything_; }
     /// `kind` is that of a claimed thing, or none if that is not known.
     Listeners of_claim(SpaceId space, KindId kind) const {

@@ -31,7 +31,8 @@ WorkId Workforce::add_work(Work work) {
     }
     if (work.review) {
         const auto is_due = [this, id, space = work.review_space, is_needed = work.needs_review](Cell cell) {
-            return parts_->jobs.any_at(id) && (space ? claims_.find(space, cell) != nullptr : claims_.any(pack(cell))) &&
+            return parts_->jobs.any_at(id) &&
+                   (space ? claims_.find(space, cell) != nullptr : claims_.any(pack(cell))) &&
                    (!is_needed || is_needed(cell));
         };
         parts_->boards.add_review(registry.boards.back(), is_due, work.review);
@@ -76,6 +77,15 @@ void Workforce::on_step_done(std::function<void(ThingId, const Step&)> note, Sco
 const Board& Workforce::add_board(std::string name, Offers offers) {
     parts_->navigator.use(offers.way);
     return parts_->boards[parts_->boards.add(std::move(name), std::move(offers), detail::BoardUse::looking_up)];
+}
+
+void Workforce::widen(const Board& board, const std::optional<Interest>& depends_on,
+                      const std::optional<KindTest>& only_on) {
+    parts_->boards.widen(board, depends_on, only_on);
+}
+
+std::uint64_t Workforce::refreshes() const {
+    return parts_->boards.refreshes();
 }
 
 Tick Workforce::now() const {
@@ -257,6 +267,10 @@ void Workforce::touch(Cell cell) {
 
 void Workforce::touch(Cell cell, const Board& board) {
     parts_->boards.touch(cell, board);
+}
+
+void Workforce::touch_for(ThingId thing) {
+    parts_->boards.touch_for_change(things_.cell(thing), things_.kind_id(thing));
 }
 
 void Workforce::reconsider() {

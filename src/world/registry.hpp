@@ -4,6 +4,8 @@
 
 #include <croft/world/setup.hpp>
 
+#include <unordered_map>
+
 namespace croft {
 
 /// What the rules of one world have registered. Each list runs in the order of registering.
@@ -41,6 +43,8 @@ struct Registry {
     std::vector<std::pair<std::string, Migration>> migrations;
     Keys dropped;
     std::vector<State> states;
+    /// The first state of each type. Rules look them up in their inner loops.
+    std::unordered_map<const void*, void*> state_by_type;
     std::map<std::string, Verb, std::less<>> verbs;
     std::array<std::vector<std::pair<std::string, std::function<void()>>>, 2> systems;
     ChangeReactions on_change;

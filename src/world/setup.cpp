@@ -83,12 +83,14 @@ void Setup::add_state(const std::string& name, std::shared_ptr<void> object, con
     const bool gives_way = std::ranges::contains(rule_being_installed(registry_).gives_way.states, name);
     const std::string saved_as = gives_way ? "croft:" + name : name;
     require(!std::ranges::contains(registry_.states, saved_as, &Registry::State::name), "two states have one name");
+    registry_.state_by_type.try_emplace(type, object.get());
     registry_.states.push_back({saved_as, std::move(object), type,
                                 [visit = std::move(visit), saved_as](Visitor& visitor) { visit(visitor, saved_as); },
                                 registry_.rules.back()});
 }
 
 void Setup::add_part(std::shared_ptr<void> object, const void* type) {
+    registry_.state_by_type.try_emplace(type, object.get());
     registry_.states.push_back({.object = std::move(object), .type = type, .rule = registry_.rules.back()});
 }
 
@@ -111,7 +113,7 @@ void* Setup::find_earlier(const void* type) const {
 
 void Setup::add_component(const std::string& name, Watcher& values,
                           std::function<void(ThingId, Visitor&)> visit_value) {
-    world_.things().watch(values);
+    world_.things().watch_endings(values, {.name = name, .scope = Scope::local});
     registry_.components.emplace_back(name, std::move(visit_value));
 }
 

@@ -101,8 +101,8 @@ void World::furnish(const Layout& layout) {
 }
 
 void* World::find_state(const void* type) const {
-    const auto found = std::ranges::find(registry_->states, type, &Registry::State::type);
-    return found != registry_->states.end() ? found->object.get() : nullptr;
+    const auto found = registry_->state_by_type.find(type);
+    return found != registry_->state_by_type.end() ? found->second : nullptr;
 }
 
 /// Holds back what a callback throws, so that the others still hear of what has happened.

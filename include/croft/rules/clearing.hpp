@@ -38,15 +38,19 @@ public:
     void fields(Visitor& visit);
 
 private:
+    /// Whether the items of a kind are to be taken off a cell.
+    using Wanted = std::function<bool(KindId, Cell)>;
+
     /// The upper bit of each user's two.
     static constexpr unsigned clearing_bits = 0xaaaa;
 
     bool is_to_clear(Cell cell) const { return (ground_[cell] & clearing_bits) != 0; }
     FactionId faction_at(Cell cell) const { return {factions_[cell]}; }
     bool has_spare(Cell cell) const;
+    Offers verge_offers() const;
     bool is_verge(Cell cell, Way way) const;
-    Work carrying_off(std::string name, int priority, Offers offers, std::function<bool(ThingId)> wanted) const;
-    Job plan(const Offer& offer, const std::function<bool(ThingId)>& wanted) const;
+    Work carrying_off(std::string name, int priority, Offers offers, Wanted wanted) const;
+    Job plan(const Offer& offer, const Wanted& wanted) const;
     void touch_with_sides(Cell cell);
     void mark_obstruction(Cell cell, FactionId faction);
 
@@ -55,7 +59,10 @@ private:
     void find_hot_cells();
     void review_heat(Area hearth);
     void mark_kindling(Cell cell);
-    bool is_too_hot(ThingId item) const;
+    bool is_hot_in(Area area) const;
+    bool is_too_hot(KindId kind, Cell cell) const;
+    bool is_too_hot(ThingId item) const { return is_too_hot(things_.kind_id(item), things_.cell(item)); }
+    bool is_at_risk(Cell cell, FactionId faction) const;
     Cell landing(KindId kind, Cell cell) const;
 
     World& world_;

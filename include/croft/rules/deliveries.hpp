@@ -20,9 +20,10 @@ class Deliveries {
 public:
     /// `demand_at` is asked about any cell of a large holder. The owner touches a cell when its need changes, and has
     /// `Carrying::track` the kinds. If `holders` are given, only those have demands, which depend on no claim and on no
-    /// other thing but items.
+    /// other thing but items. The scope is that of `demand_at`, when a load is handed over.
     Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
-               std::function<Demand(Cell)> demand_at, const std::optional<KindTest>& holders = {});
+               std::function<Demand(Cell)> demand_at, const std::optional<KindTest>& holders = {},
+               Scope scope = Scope::serial);
     Deliveries(const Deliveries&) = delete;
     Deliveries& operator=(const Deliveries&) = delete;
 

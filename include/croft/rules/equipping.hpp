@@ -47,6 +47,7 @@ private:
     const Carrying& carrying_;
     GearDef def_;
     KindSet gear_;
+    KindSet kept_;           ///< those that have another use
     std::vector<int> worth_; ///< by kind
     bool called_for_;
     ActionId take_up_;

@@ -38,6 +38,7 @@ private:
     std::vector<Duration> drying_;
     Timer* growth_ = nullptr;
     Timer* wetness_ = nullptr;
+    Timer* bearing_ = nullptr;
 };
 
 Rule growth_rule();

@@ -20,7 +20,8 @@ public:
 
     const TerrainKind& terrain_at(Cell cell) const { return world_.content()[world_.map().terrain(cell)]; }
     bool is_at(Cell cell) const { return terrain_at(cell).health > 0; }
-    /// One turn of digging. When it is done, the terrain has given way to what it `leaves`, and dropped its items.
+    /// One turn of digging. When it is done, the terrain has given way to what it `leaves`, and dropped its items; in
+    /// a lane, that waits until the lanes have finished.
     Outcome dig(const Turn& turn);
 
     void visit_as(std::string_view name, Visitor& visit) { visit(name, harm_); }

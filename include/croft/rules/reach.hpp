@@ -1,9 +1,11 @@
 // What a faction's workers can get to: places, and the units of some kinds.
 //
 // A board shelves each cell under the binary digits of the units that lie on it, so the sizes of a zone's shelves add
-// up to the units in it, and no count looks at an item. What is out of reach is taken from the faction's total. So what
-// is held counts, and a count is right at once when something within reach is made, moved or used. A worker's cargo
-// is where that worker is; but in a great colony it counts everywhere, as there are too many to ask.
+// up to the units in it, and no count looks at an item. A tall pile has a shelf to itself, and is counted
+// only if it is out of reach, so that taking from it costs no more than from a short one. What is out of reach is taken
+// from the faction's total. So what is held counts, and a count is right at once when something within reach is made,
+// moved or used. A worker's cargo is where that worker is; but in a great colony it counts everywhere, as there are too
+// many to ask.
 #pragma once
 
 #include <croft/things/kind_set.hpp>
@@ -55,12 +57,16 @@ public:
 
 private:
     bool any_counted_on_map() const;
+    /// None if there are more than `most_stacks`.
+    std::optional<std::int64_t> units_at(Cell cell, KindId kind, FactionId faction, std::size_t most_stacks) const;
+    std::int64_t units_on(const Shelf& shelf, FactionId faction) const;
     void offer(Cell cell, Way way, std::vector<Topic>& topics) const;
     std::int64_t held_out_of_reach(KindId kind, FactionId faction,
                                    const std::function<bool(Cell, Way)>& is_in_reach) const;
     std::int64_t units_where(KindId kind, FactionId faction, const std::function<bool(Cell, Way)>& is_in_reach) const;
 
     const World& world_;
+    Workforce& work_;
     const Things& things_;
     const Zones& zones_;
     KindSet workers_;

@@ -26,7 +26,8 @@ public:
     };
 
     Shortages(Setup& setup, const Carrying& carrying);
-    void add(const Deliveries& deliveries) { deliveries_.push_back(&deliveries); }
+    /// `offers` are those of its work.
+    void add(const Deliveries& deliveries, const Offers& offers);
 
     /// The units that could be brought to a holder, from the ground or from stalled holders, counting up to `most`.
     int obtainable(ThingId holder, Amount most, ZoneId zone) const;
@@ -85,7 +86,8 @@ private:
     const Board& waiting_;
     ActionId take_;
     std::map<ThingId, KindId> grants_; ///< at most one in a zone
-    bool touched_ = true;              ///< if not, a review would come out as the last one did
+    /// `Workforce::refreshes` at the last review. While that stands, another would come out the same.
+    std::optional<std::uint64_t> reviewed_at_;
 };
 
 } // namespace croft

@@ -3,6 +3,8 @@
 
 #include <croft/world/setup.hpp>
 
+#include <mutex>
+
 namespace croft {
 
 /// Each step that a colonist does trains the skill that its action names. Levels run from 0 to 20.
@@ -22,10 +24,30 @@ private:
         int pace = 0;
     };
 
-    const Skill* find(std::string_view name) const;
+    /// The steps that a pawn has done with each skill, in the order of their names. It is saved as a map is.
+    struct Practice {
+        struct Entry {
+            std::string skill;
+            int steps = 0;
+        };
 
+        std::vector<Entry> entries;
+
+        int steps_of(const Skill& skill) const;
+        int& edit_steps_of(const Skill& skill);
+        void fields(Visitor& visit);
+    };
+
+    const Skill* find(std::string_view name) const;
+    const Skill* skill_of(const Step& step) const;
+    int level(ThingId pawn, const Skill& skill) const;
+
+    const Workforce& work_;
     std::vector<Skill> skills_;
-    Pool<std::map<std::string, int, std::less<>>>& practice_; ///< steps done
+    Pool<Practice>& practice_;
+    /// By action. It is filled at the first job, as rules that come after this one add actions too.
+    mutable std::vector<const Skill*> by_action_;
+    mutable std::once_flag actions_listed_;
 };
 
 } // namespace croft

@@ -16,7 +16,8 @@ public:
 
 private:
     std::optional<Job> plan(ThingId pawn) const;
-    void follow(const Change& change);
+    /// The worker that has an item as cargo, if it has no job; or none.
+    ThingId idle_carrier_of(ThingId item) const;
 
     World& world_;
     const Things& things_;

@@ -48,6 +48,8 @@ public:
     Step step_at(Cell cell) const {
         return {.action = action_, .place = {cell, true}, .claim = Claim::on(space_, corner(cell))};
     }
+    /// Says that whether it is ordered on a cell may have changed, where that matters to no other work.
+    void touch(Cell cell) { work_.touch(cell, work_.board(id_)); }
     /// Who is doing it, or why nobody is; empty unless it is ordered and possible.
     std::string why(Cell cell) const;
     /// Aborts the job there, unless it is that of a faction other than the acting one.
@@ -58,6 +60,7 @@ private:
     bool is_wanted(Cell corner, FactionId faction) const {
         return def_.ordered(corner) && def_.possible(corner) && (!def_.is_for || def_.is_for(corner, faction));
     }
+    bool may_be_ordered_near(Cell cell) const;
     bool has_lost_its_point(Cell claimed) const;
 
     Workforce& work_;

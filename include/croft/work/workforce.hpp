@@ -93,6 +93,8 @@ public:
     void on_step_done(std::function<void(ThingId pawn, const Step&)> note, Scope scope = Scope::serial);
     /// A board that no pawn takes work from, but that plans can look at.
     const Board& add_board(std::string name, Offers offers);
+    /// Adds to what a board's `Offers` said under these names, for one that serves the rules that come after it.
+    void widen(const Board& board, const std::optional<Interest>& depends_on, const std::optional<KindTest>& only_on);
 
     // Looking.
 
@@ -109,6 +111,8 @@ public:
     WorkId work_named(std::string_view name) const;
     std::span<const Action> actions() const;
     const Board& board(WorkId work) const;
+    /// It rises whenever the world settles after a touch. It is not state, so its value must not affect a result.
+    std::uint64_t refreshes() const;
     /// The ways of moving, each with its faction, by whose zones the boards are shelved.
     std::span<const Way> crews() const;
     /// The name of its work, or else of its current action.
@@ -157,8 +161,10 @@ public:
     void set_needs(ThingId pawn, WorkId work, bool needs);
     /// Says that what this cell offers may have changed. Things, claims and the map touch their cells themselves.
     void touch(Cell cell);
-    /// The same, where that concerns only one board, and its work's `review`.
+    /// The same, where that concerns only one board and its work's `review`. Whatever has no `Interest` hears it too.
     void touch(Cell cell, const Board& board);
+    /// The same, for those that depend on a thing's kind, when it has changed in a way that no `Change` shows.
+    void touch_for(ThingId thing);
     /// Says that an `obstacle` may have gone, for a reason that no board shows.
     void reconsider();
 

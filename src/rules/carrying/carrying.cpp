@@ -20,7 +20,9 @@ Carrying::Carrying(Setup& setup)
     : world_(setup.world()), map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
       edible_(things_, "food"),
       supplies_(work_.add_board("supplies", {.dormant = [this] { return tracked_.empty(); },
-                                             .at_for = std::bind_front(&Carrying::offer_supplies, this)})) {
+                                             .at_for = std::bind_front(&Carrying::offer_supplies, this),
+                                             .depends_on = Interest{},
+                                             .only_on = Form::item})) {
     const auto pick_up = [this](const Turn& turn) {
         const Step& step = turn.step;
         if (!things_.alive(step.thing) || things_.holder(step.thing) || things_.count(step.thing) < step.amount.count) {
@@ -39,9 +41,15 @@ Carrying::Carrying(Setup& setup)
         return Outcome::done();
     };
     pick_up_ = work_.add_action(
-        {"pick up", pick_up, [this](const Step& step) { return "pick up " + describe_load(things_.content(), step); }});
-    put_down_ = work_.add_action(
-        {"put down", put_down, [](const Step& step) { return concat("put its load down at ", step.place.cell); }});
+        {.name = "pick up",
+         .perform = pick_up,
+         .describe = [this](const Step& step) { return "pick up " + describe_load(things_.content(), step); },
+         .scope = Scope::local});
+    put_down_ =
+        work_.add_action({.name = "put down",
+                          .perform = put_down,
+                          .describe = [](const Step& step) { return concat("put its load down at ", step.place.cell); },
+                          .scope = Scope::local});
 }
 
 Step Carrying::pick_up(ThingId item, int units) const {
@@ -73,7 +81,7 @@ int Carrying::plan_pick_ups(const Shelf& shelf, Cell first, Amount most,
 void Carrying::track(KindId kind) {
     if (!std::ranges::binary_search(tracked_, kind)) {
         tracked_.insert(std::ranges::upper_bound(tracked_, kind), kind);
-        things_.each_cell_of(kind, [this](Cell cell) { work_.touch(cell); });
+        things_.each_cell_of(kind, [this](Cell cell) { work_.touch(cell, supplies_); });
     }
 }
 

@@ -6,17 +6,19 @@ namespace croft {
 
 Clearing::Clearing(Setup& setup, const Carrying& carrying)
     : world_(setup.world()), things_(world_.things()), carrying_(carrying), ground_(world_.size()),
-      verges_(
-          world_.work().add_board("verges", Offers::where([this](Cell cell, Way way) { return is_verge(cell, way); },
-                                                          [this] { return reserved_cells_ == 0 && hot_.empty(); }))) {
+      verges_(world_.work().add_board("verges", verge_offers())) {
     const auto is_littered = [this](Cell cell, Way way) {
         return is_to_clear(cell) && faction_at(cell) == faction_of(way) && has_spare(cell);
     };
-    id_ = world_.work().add_work(carrying_off(
-        "clear", 3, Offers::where(is_littered, [this] { return reserved_cells_ == 0; }), [](ThingId) { return true; }));
+    Offers offers = Offers::where(is_littered, [this] { return reserved_cells_ == 0; });
+    offers.only_near = [this](Cell cell) { return ground_.used_near(cell); };
+    offers.depends_on = Interest{};
+    offers.only_on = Form::item;
+    id_ = world_.work().add_work(carrying_off("clear", 3, offers, [](KindId, Cell) { return true; }));
     mind_hearths(setup);
-    setup.on_touch([this](Cell cell) {
-        if (reserved_cells_ > 0 && is_to_clear(cell)) {
+    const auto is_obstructed = [this](Cell cell) { return (is_to_clear(cell) || is_hot(cell)) && obstruction(cell); };
+    setup.on_touch({.kinds = KindSet(things_, "gather")}, is_obstructed, [this](Cell cell) {
+        if (is_to_clear(cell)) {
             mark_obstruction(cell, faction_at(cell));
         }
         if (is_hot(cell)) {
@@ -32,7 +34,7 @@ Clearing::Clearing(Setup& setup, const Carrying& carrying)
 }
 
 /// Work that carries the `wanted` items of the cells on offer to the nearest verge.
-Work Clearing::carrying_off(std::string name, int priority, Offers offers, std::function<bool(ThingId)> wanted) const {
+Work Clearing::carrying_off(std::string name, int priority, Offers offers, Wanted wanted) const {
     return {
         .name = std::move(name),
         .priority = priority,
@@ -103,6 +105,22 @@ bool Clearing::has_spare(Cell cell) const {
     return found;
 }
 
+Offers Clearing::verge_offers() const {
+    Offers offers = Offers::where([this](Cell cell, Way way) { return is_verge(cell, way); },
+                                  [this] { return reserved_cells_ == 0 && hot_.empty(); });
+    offers.depends_on = Interest{};
+    offers.only_near = [this](Cell cell) {
+        const Cell corner = chunk_corner(cell);
+        const auto is_used_towards = [&](Cell side) {
+            const Cell next = corner + Cell{side.x * chunk_side, side.y * chunk_side};
+            return world_.size().contains(next) && ground_.used_near(next);
+        };
+        return ground_.used_near(corner) || std::ranges::any_of(sides, is_used_towards) ||
+               is_hot_in(chunk_area(corner).grown(1));
+    };
+    return offers;
+}
+
 bool Clearing::is_verge(Cell cell, Way way) const {
     const auto is_kept_clear = [&](Cell each) { return ground_[each] != 0 || is_hot(each); };
     return !is_kept_clear(cell) && world_.map().open(cell, any_walker) && std::ranges::any_of(sides, [&](Cell side) {
@@ -110,16 +128,22 @@ bool Clearing::is_verge(Cell cell, Way way) const {
     });
 }
 
-Job Clearing::plan(const Offer& offer, const std::function<bool(ThingId)>& wanted) const {
+Job Clearing::plan(const Offer& offer, const Wanted& wanted) const {
     Job job{.uses_hands = true};
     int room = things_.kind(offer.pawn).carries;
     const auto wants_more = [&] { return room > 0 && job.steps.size() < Carrying::most_stops; };
     for (std::optional<Cell> cell = offer.cell; cell;) {
-        things_.each_near(*cell, 0, [&](ThingId thing) {
-            if (wants_more() && carrying_.is_spare(thing) && wanted(thing)) {
+        const auto take = [&](ThingId thing) {
+            if (carrying_.is_spare(thing)) {
                 job.steps.push_back(
                     carrying_.pick_up(thing, std::min(room, world_.work().claims().unclaimed(things_, thing))));
                 room -= job.steps.back().amount.count;
+            }
+            return !wants_more();
+        };
+        things_.each_kind_at(*cell, [&](KindId kind) {
+            if (wants_more() && wanted(kind, *cell)) {
+                things_.find_at(*cell, kind, take);
             }
         });
         cell = wants_more() ? offer.shelf.cells.nearest<Walk>(*cell, Carrying::next_stop,

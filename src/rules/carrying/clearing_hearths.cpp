@@ -11,24 +11,16 @@ constexpr int farthest_landing = 3;
 } // namespace
 
 void Clearing::mind_hearths(Setup& setup) {
-    const auto is_at_risk = [this](Cell cell, Way way) {
-        bool found = false;
-        if (is_hot(cell)) {
-            things_.each_in(Area::of(cell), [&](ThingId thing) {
-                found = found || (carrying_.is_spare_for(thing, faction_of(way)) && is_too_hot(thing));
-            });
-        }
-        return found;
-    };
-    const WorkId work = world_.work().add_work(carrying_off("clear_hearth", 1,
-                                                            Offers::where(is_at_risk, [this] { return hot_.empty(); }),
-                                                            [this](ThingId item) { return is_too_hot(item); }));
-    things_.steer_drops([this](KindId kind, Cell cell) { return landing(kind, cell); });
-    setup.on_change([this](const Change& change) {
-        if (hearths_.kinds().contains(change.kind)) {
-            review_heat(change.area());
-        }
-    });
+    Offers offers = Offers::where([this](Cell cell, Way way) { return is_at_risk(cell, faction_of(way)); },
+                                  [this] { return hot_.empty(); });
+    offers.depends_on = Interest{.kinds = hearths_.kinds()};
+    offers.only_on = Form::item;
+    offers.only_near = [this](Cell cell) { return is_hot_in(chunk_area(chunk_corner(cell))); };
+    const WorkId work = world_.work().add_work(
+        carrying_off("clear_hearth", 1, offers, [this](KindId kind, Cell cell) { return is_too_hot(kind, cell); }));
+    things_.steer_drops([this](KindId kind, Cell cell) { return landing(kind, cell); },
+                        {.name = "clearing", .scope = Scope::local});
+    setup.on_change({.kinds = hearths_.kinds()}, [this](const Change& change) { review_heat(change.area()); });
     setup.explain_thing([this, work](ThingId thing) {
         const bool waits = !things_.holder(thing) && carrying_.is_spare(thing) && is_too_hot(thing) &&
                            things_.is_open_to_view(things_.owner(thing));
@@ -44,6 +36,12 @@ void Clearing::find_hot_cells() {
             heated.clipped(world_.size().area()).each([&](Cell cell) { hot_.insert(cell); });
         });
     }
+}
+
+bool Clearing::is_hot_in(Area area) const {
+    bool found = false;
+    hot_.each_in(area, [&](Cell) { found = true; });
+    return found;
 }
 
 void Clearing::review_heat(Area hearth) {
@@ -68,10 +66,14 @@ void Clearing::mark_kindling(Cell cell) {
         return;
     }
     FactionId owner;
-    things_.each_near(cell, Hearths::reach, [&](ThingId thing) {
-        if (hearths_.kinds().contains(thing) && things_.owner(thing)) {
-            owner = owner ? std::min(owner, things_.owner(thing)) : things_.owner(thing);
+    const auto note_owner = [&](ThingId hearth) {
+        if (things_.owner(hearth)) {
+            owner = owner ? std::min(owner, things_.owner(hearth)) : things_.owner(hearth);
         }
+        return false;
+    };
+    Area::of(cell).grown(Hearths::reach).clipped(world_.size().area()).each([&](Cell at) {
+        hearths_.kinds().at(at, note_owner);
     });
     if (owner) {
         mark_obstruction(cell, owner);
@@ -79,11 +81,22 @@ void Clearing::mark_kindling(Cell cell) {
 }
 
 /// What has been put right on the fire to cook is left until it is done.
-bool Clearing::is_too_hot(ThingId item) const {
-    const KindId kind = things_.kind_id(item);
-    const Cell cell = things_.cell(item);
+bool Clearing::is_too_hot(KindId kind, Cell cell) const {
     return would_harm(kind, cell) &&
            (hearths_.catches_fire(kind) || hearths_.overcooks(kind) || !hearths_.is_in_one(cell));
+}
+
+bool Clearing::is_at_risk(Cell cell, FactionId faction) const {
+    if (!is_hot(cell)) {
+        return false;
+    }
+    bool found = false;
+    things_.each_kind_at(cell, [&](KindId kind) {
+        found = found || (is_too_hot(kind, cell) && things_.find_at(cell, kind, [&](ThingId thing) {
+                    return carrying_.is_spare_for(thing, faction);
+                }));
+    });
+    return found;
 }
 
 /// The nearest cell where a kind is safe, and best of all one that nobody has reserved.

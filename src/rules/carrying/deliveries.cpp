@@ -28,24 +28,27 @@ void Deliveries::each_need_from(Cell cell, Way way, auto&& use) const {
 }
 
 Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std::function<bool()> dormant,
-                       std::function<Demand(Cell)> demand_at, const std::optional<KindTest>& holders)
+                       std::function<Demand(Cell)> demand_at, const std::optional<KindTest>& holders, Scope scope)
     : map_(setup.world().map()), things_(setup.world().things()), work_(setup.world().work()),
       carrying_(setup.needed<Carrying>()), shortages_(setup.needed<Shortages>()), dormant_(std::move(dormant)),
       demand_at_(std::move(demand_at)), space_(work_.add_space(name)) {
     carrying_.deliveries_.push_back(this);
-    shortages_.add(*this);
     const auto deliver = [this](const Turn& turn) {
         return hand_over(turn.pawn, turn.cell(), turn.step.amount) > 0
                    ? Outcome::done()
                    : Outcome::failed("its load was gone, or no longer needed");
     };
     deliver_ = work_.add_action(
-        {name, deliver, [this](const Step& step) { return "deliver " + describe_load(things_.content(), step); }});
+        {.name = name,
+         .perform = deliver,
+         .describe = [this](const Step& step) { return "deliver " + describe_load(things_.content(), step); },
+         .scope = scope});
     Offers offers{.looks_beside = true, .dormant = dormant_, .at_for = std::bind_front(&Deliveries::offer, this)};
     if (holders) {
         offers.depends_on = Interest{.kinds = Form::item, .spaces = {space_}};
         offers.only_on = holders;
     }
+    shortages_.add(*this, offers);
     id_ = work_.add_work({
         .name = name,
         .priority = priority,

@@ -13,23 +13,30 @@ constexpr int farthest_better = 100;
 Equipping::Equipping(Setup& setup, GearDef def)
     : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()), def_(std::move(def)),
       gear_(things_, [this](const Kind& kind) { return kind.form == Form::item && kind.key(def_.key) != nullptr; }),
+      kept_(things_, [this](const Kind& kind) { return def_.has_other_use && def_.has_other_use(kind); }),
       called_for_(def_.called_for) {
     std::ranges::transform(things_.content().kinds(), std::back_inserter(worth_), def_.worth);
     const auto perform = [this](const Turn& turn) {
         take_up(turn.pawn);
         return Outcome::done();
     };
-    take_up_ = world_.work().add_action({def_.work, perform, [this](const Step&) { return "take up a " + def_.key; }});
+    take_up_ = world_.work().add_action({.name = def_.work,
+                                         .perform = perform,
+                                         .describe = [this](const Step&) { return "take up a " + def_.key; },
+                                         .scope = Scope::local});
+    Offers offers = Offers::where([this](Cell cell, Way way) { return called_for_ && spare_at(cell, faction_of(way)); },
+                                  [this] { return !called_for_ || !gear_.any_on_map(); });
+    offers.depends_on = Interest{};
+    offers.only_on = gear_;
     id_ = world_.work().add_work({
         .name = def_.work,
         .priority = def_.priority,
-        .offers = Offers::where([this](Cell cell, Way way) { return called_for_ && spare_at(cell, faction_of(way)); },
-                                [this] { return !called_for_ || !gear_.any_on_map(); }),
+        .offers = offers,
         .able = [](const Kind& kind) { return kind.carries > 0; },
         .plan = [this](const Offer& offer) { return plan(offer); },
     });
-    setup.on_change([this](const Change& change) {
-        if (const ThingId pawn = gear_.contains(change.kind) ? things_.at(change.cell, Form::creature) : ThingId{}) {
+    setup.on_change({.kinds = gear_}, [this](const Change& change) {
+        if (const ThingId pawn = things_.at(change.cell, Form::creature)) {
             world_.work().set_needs(pawn, id_, !worn_by(pawn));
         }
     });
@@ -52,7 +59,7 @@ void Equipping::take_up(ThingId pawn) {
             things_.wear(item);
         }
     }
-    if (old && old != worn_by(pawn) && !(def_.has_other_use && def_.has_other_use(things_.kind(old)))) {
+    if (old && old != worn_by(pawn) && !kept_.contains(old)) {
         things_.put_down(old, things_.count(old), things_.cell(pawn));
     }
 }
@@ -123,7 +130,7 @@ Job Equipping::plan_before(ThingId pawn, Cell bound_for, int range, Router& rout
 void Equipping::call_for(bool called_for) {
     if (std::exchange(called_for_, called_for) != called_for) {
         for (const KindId kind : gear_.kinds()) {
-            things_.each_cell_of(kind, [this](Cell cell) { world_.work().touch(cell); });
+            things_.each_cell_of(kind, [this](Cell cell) { world_.work().touch(cell, world_.work().board(id_)); });
         }
     }
 }

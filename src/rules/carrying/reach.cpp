@@ -8,6 +8,9 @@ namespace {
 
 /// A topic is a kind and one of this many binary digits.
 constexpr Topic digits = 64;
+/// This stands in place of a digit for a pile of more than so many stacks.
+constexpr Topic tall_pile = digits - 1;
+constexpr std::size_t most_stacks_counted = 16;
 /// With more workers than this in the world, none is asked what it holds.
 constexpr std::int64_t most_asked = 64;
 /// A trip is measured for this many workers, who are at most this many cells farther off than the closest.
@@ -48,15 +51,19 @@ private:
 } // namespace
 
 Reach::Reach(Setup& setup)
-    : world_(setup.world()), things_(world_.things()), zones_(world_.navigator().zones()),
+    : world_(setup.world()), work_(setup.world().work()), things_(world_.things()), zones_(world_.navigator().zones()),
       workers_(KindSet::workers(things_)), is_counted_(things_.content().kinds().size()),
-      board_(setup.world().work().add_board("units", {.dormant = [this] { return !any_counted_on_map(); },
-                                                      .at_for = std::bind_front(&Reach::offer, this)})) {}
+      board_(work_.add_board("units", {.dormant = [this] { return !any_counted_on_map(); },
+                                       .at_for = std::bind_front(&Reach::offer, this),
+                                       .depends_on = Interest{},
+                                       .only_on = KindTest{}})) {}
 
 void Reach::count(KindId kind) {
     if (!is_counted_[kind.index]) {
         is_counted_[kind.index] = true;
         counted_.push_back(kind);
+        const Kind* counted = &things_.content()[kind];
+        work_.widen(board_, Interest{}, [counted](const Kind& each) { return &each == counted; });
     }
 }
 
@@ -64,19 +71,39 @@ bool Reach::any_counted_on_map() const {
     return std::ranges::any_of(counted_, [&](KindId kind) { return things_.any_on_map(kind); });
 }
 
+std::optional<std::int64_t> Reach::units_at(Cell cell, KindId kind, FactionId faction, std::size_t most_stacks) const {
+    std::int64_t units = 0;
+    std::size_t stacks = 0;
+    things_.find_at(cell, kind, [&](ThingId thing) {
+        if (may_use(faction, things_.owner(thing)) && things_.cell(thing) == cell) {
+            units += things_.count(thing);
+        }
+        return ++stacks > most_stacks;
+    });
+    return stacks <= most_stacks ? std::optional(units) : std::nullopt;
+}
+
+std::int64_t Reach::units_on(const Shelf& shelf, FactionId faction) const {
+    if (shelf.topic % digits != tall_pile) {
+        return static_cast<std::int64_t>(shelf.cells.size()) << shelf.topic % digits;
+    }
+    std::int64_t units = 0;
+    shelf.cells.each(
+        [&](Cell cell) { units += units_at(cell, KindId::at(shelf.topic / digits), faction, SIZE_MAX).value_or(0); });
+    return units;
+}
+
 void Reach::offer(Cell cell, Way way, std::vector<Topic>& topics) const {
     things_.each_kind_at(cell, [&](KindId kind) {
         if (!is_counted_[kind.index]) {
             return;
         }
-        std::uint64_t units = 0;
-        things_.find_at(cell, kind, [&](ThingId thing) {
-            if (may_use(faction_of(way), things_.owner(thing)) && things_.cell(thing) == cell) {
-                units += things_.count(thing);
-            }
-            return false;
-        });
-        for (; units != 0; units &= units - 1) {
+        const auto counted = units_at(cell, kind, faction_of(way), most_stacks_counted);
+        if (!counted) {
+            topics.push_back(kind.index * digits + tall_pile);
+            return;
+        }
+        for (auto units = static_cast<std::uint64_t>(*counted); units != 0; units &= units - 1) {
             topics.push_back(kind.index * digits + std::countr_zero(units));
         }
     });
@@ -98,7 +125,7 @@ std::int64_t Reach::units_where(KindId kind, FactionId faction,
         board_.each_shelf_of(kind.index * digits, kind.index * digits + digits - 1, [&](const Shelf& shelf) {
             const Cell cell = shelf.cells.cells(1).front();
             if (zones_.zone(cell, way) == shelf.zone && !is_in_reach(cell, way)) {
-                lost += static_cast<std::int64_t>(shelf.cells.size()) << shelf.topic % digits;
+                lost += units_on(shelf, faction);
             }
         });
         least_lost = std::min(lost, least_lost.value_or(lost));

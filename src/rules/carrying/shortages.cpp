@@ -31,23 +31,33 @@ Shortages::Shortages(Setup& setup, const Carrying& carrying)
       waiting_(world_.work().add_board(
           "waiting for items", {.looks_beside = true,
                                 .dormant = [this] { return std::ranges::all_of(deliveries_, &Deliveries::is_dormant); },
-                                .at_for = std::bind_front(&Shortages::offer_waiters, this)})) {
+                                .at_for = std::bind_front(&Shortages::offer_waiters, this),
+                                .depends_on = Interest{},
+                                .only_on = KindTest{}})) {
     const auto describe = [this](const Step& step) {
         return concat("take back ", describe_load(things_.content(), step), ", to finish something else");
     };
-    take_ = world_.work().add_action({"take back", std::bind_front(&Shortages::take, this), describe});
-    setup.on_touch([this](Cell) { touched_ = true; });
+    take_ = world_.work().add_action({.name = "take back",
+                                      .perform = std::bind_front(&Shortages::take, this),
+                                      .describe = describe,
+                                      .scope = Scope::local});
     setup.system(Phase::late, [this] {
-        if (world_.tick() % shortages_reviewed_every == 0 && std::exchange(touched_, false)) {
+        if (world_.tick() % shortages_reviewed_every == 0 && reviewed_at_ != world_.work().refreshes()) {
+            reviewed_at_ = world_.work().refreshes();
             review();
         }
     });
 }
 
+void Shortages::add(const Deliveries& deliveries, const Offers& offers) {
+    deliveries_.push_back(&deliveries);
+    world_.work().widen(waiting_, offers.depends_on, offers.only_on);
+}
+
 void Shortages::fields(Visitor& visit) {
     visit("grants", grants_);
     if (visit.loading()) {
-        touched_ = true;
+        reviewed_at_.reset();
     }
 }
 

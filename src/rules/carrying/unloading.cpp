@@ -7,7 +7,15 @@ Unloading::Unloading(Setup& setup, const Carrying& carrying, const Clearing& cle
     : world_(setup.world()), things_(world_.things()), carrying_(carrying), clearing_(clearing), hearths_(world_) {
     world_.work().add_impulse(
         {[](const Kind& kind) { return kind.works; }, [this](ThingId pawn, Router&) { return plan(pawn); }});
-    setup.on_change([this](const Change& change) { follow(change); });
+    // An idler that is handed something would not otherwise think again.
+    setup.on_change({.kinds = Form::item,
+                     .what = {Change::What::arrived},
+                     .when = [this](const Change& change) { return static_cast<bool>(idle_carrier_of(change.thing)); }},
+                    [this](const Change& change) {
+                        if (const ThingId pawn = idle_carrier_of(change.thing)) {
+                            world_.work().rouse(pawn);
+                        }
+                    });
 }
 
 Cell Unloading::spot_near(Cell place, Way way) const {
@@ -37,15 +45,10 @@ std::optional<Job> Unloading::plan(ThingId pawn) const {
     return Job{.steps = {carrying_.put_down(spot)}};
 }
 
-/// An idler that is handed something would not otherwise think again.
-void Unloading::follow(const Change& change) {
-    if (change.what != Change::What::arrived || !things_.alive(change.thing)) {
-        return;
-    }
-    const ThingId holder = things_.holder(change.thing);
-    if (holder && things_.kind(holder).works && !things_.is_worn(change.thing)) {
-        world_.work().rouse(holder);
-    }
+ThingId Unloading::idle_carrier_of(ThingId item) const {
+    const ThingId holder = things_.alive(item) ? things_.holder(item) : ThingId{};
+    const bool is_idle = holder && things_.kind(holder).works && world_.work().job(holder) == nullptr;
+    return is_idle && !things_.is_worn(item) ? holder : ThingId{};
 }
 
 } // namespace croft

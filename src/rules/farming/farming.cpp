@@ -38,10 +38,8 @@ public:
           clearing_(setup.needed<Clearing>()), user_(clearing_.add_user()), plants_(things_, "grow"),
           plots_(world_.size()),
           watering_(setup, [this](Cell cell) { return plots_[cell].crop ? plots_[cell].faction : FactionId{}; }),
-          till_(world_.work(), world_.map(), chore("till", tilling_ticks, &Farming::can_till, &Farming::till)),
-          sow_(world_.work(), world_.map(), chore("sow", sowing_ticks, &Farming::can_sow, &Farming::sow)),
-          harvest_(world_.work(), world_.map(),
-                   chore("harvest", harvesting_ticks, &Farming::can_harvest, &Farming::harvest)) {
+          till_(world_.work(), world_.map(), tilling()), sow_(world_.work(), world_.map(), sowing()),
+          harvest_(world_.work(), world_.map(), harvesting()) {
         for (const TerrainKind& terrain : world_.content().terrains()) {
             fertile_.push_back(terrain.keys.flag("fertile"));
         }
@@ -60,11 +58,12 @@ public:
             });
             return Result<>{};
         });
-        setup.on_touch([this](Cell cell) {
-            if (plot_count_ > 0 && plots_[cell] != Plot{}) {
-                set(cell, is_arable(cell) ? plots_[cell] : Plot{});
-                watering_.review(cell);
-            }
+        const auto needs_review = [this](Cell cell) {
+            return plots_[cell] != Plot{} && (!is_arable(cell) || watering_.needs_review(cell));
+        };
+        setup.on_touch({.kinds = {Form::fixture, Form::floor, Form::site}}, needs_review, [this](Cell cell) {
+            set(cell, is_arable(cell) ? plots_[cell] : Plot{});
+            watering_.review(cell);
         });
         setup.explain_cell([this](Cell cell) { return explain(cell); });
         setup.explain_thing(
@@ -97,7 +96,21 @@ private:
                 .perform = perform,
                 .describe = [name](Cell cell) { return concat(name, " the plot at ", cell); },
                 .skill = "farming",
-                .is_for = [this](Cell cell, FactionId faction) { return plots_[cell].faction == faction; }};
+                .is_for = [this](Cell cell, FactionId faction) { return plots_[cell].faction == faction; },
+                .scope = Scope::local,
+                .depends_on = Interest{.kinds = Form::fixture},
+                .only_near = [this](Cell cell) { return plots_.used_near(cell); }};
+    }
+    ChoreDef tilling() {
+        ChoreDef def = chore("till", tilling_ticks, &Farming::can_till, &Farming::till);
+        def.depends_on = Interest{.kinds = {Form::fixture, Form::floor, Form::site, Form::item}};
+        return def;
+    }
+    ChoreDef sowing() { return chore("sow", sowing_ticks, &Farming::can_sow, &Farming::sow); }
+    ChoreDef harvesting() {
+        ChoreDef def = chore("harvest", harvesting_ticks, &Farming::can_harvest, &Farming::harvest);
+        def.only_on = plants_;
+        return def;
     }
 
     /// Fertile, with nothing on it but plants and what can be cleared away.
@@ -172,12 +185,13 @@ private:
                 things_.destroy(weed, "tilled");
             }
         }
-        set(cell, {plots_[cell].crop, true, world_.faction()});
+        world_.serially([this, cell] { set(cell, {plots_[cell].crop, true, world_.faction()}); });
     }
 
     void sow(const Step& step) {
         if (const KindId kind = step.amount.kind ? step.amount.kind : plots_[step.place.cell].crop) {
             growth_.sow(kind, step.place.cell, world_.faction());
+            watering_.review(step.place.cell);
         }
     }
 

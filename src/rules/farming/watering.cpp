@@ -25,10 +25,13 @@ Watering::Watering(Setup& setup, std::function<FactionId(Cell)> tended)
         return thirsty_.contains(cell) && tended_(cell) == faction_of(way) &&
                work_.claims().find(space_, cell) == nullptr;
     };
+    Offers offers = Offers::where(wants_water, [this] { return thirsty_.empty(); });
+    offers.depends_on = Interest{.spaces = {space_}};
+    offers.only_on = KindSet(things_, "wet");
     id_ = work_.add_work({
         .name = "water",
         .priority = 2,
-        .offers = Offers::where(wants_water, [this] { return thirsty_.empty(); }),
+        .offers = offers,
         .obstacle =
             [this](Topic, ZoneId zone) {
                 return sources_.shelf(zone, 0) != nullptr ? "" : "no river or well can be reached";
@@ -53,7 +56,19 @@ Offers Watering::source_offers() const {
     Offers offers = Offers::where([this](Cell cell, Way way) { return sources_known_ && source_from(cell, way); },
                                   [this] { return !sources_known_; });
     offers.looks_beside = true;
+    offers.depends_on = Interest{.kinds = wells_};
+    offers.only_near = [this](Cell cell) { return may_have_source_near(cell); };
     return offers;
+}
+
+bool Watering::may_have_source_near(Cell cell) const {
+    const Area chunk = chunk_area(chunk_corner(cell));
+    bool found = false;
+    chunk.clipped(world_.size().area()).each([&](Cell at) { found = found || world_.map().open(at, Way::swimmer); });
+    for (const KindId well : wells_.kinds()) {
+        things_.index().each_in(well.index, chunk.grown(max_thing_side), [&](Cell, Index::Key) { found = true; });
+    }
+    return found;
 }
 
 TimerDef Watering::thirst_timer() {
@@ -65,7 +80,7 @@ TimerDef Watering::thirst_timer() {
     }
     def.expire = [this](ThingId crop) {
         thirsty_.insert(things_.cell(crop));
-        work_.touch(things_.cell(crop));
+        work_.touch(things_.cell(crop), work_.board(id_));
     };
     return def;
 }
@@ -93,10 +108,15 @@ void Watering::add_actions() {
         }
         return Outcome::done();
     };
-    fill_ = work_.add_action(
-        {"fetch water", fill, [](const Step& step) { return concat("fetch water at ", step.place.cell); }});
-    pour_ = work_.add_action(
-        {"water", pour, [](const Step& step) { return concat("water the crop at ", step.place.cell); }});
+    fill_ = work_.add_action({.name = "fetch water",
+                              .perform = fill,
+                              .describe = [](const Step& step) { return concat("fetch water at ", step.place.cell); },
+                              .scope = Scope::local});
+    pour_ =
+        work_.add_action({.name = "water",
+                          .perform = pour,
+                          .describe = [](const Step& step) { return concat("water the crop at ", step.place.cell); },
+                          .scope = Scope::local});
 }
 
 ThingId Watering::crop_at(Cell cell) const {
@@ -107,23 +127,47 @@ ThingId Watering::crop_at(Cell cell) const {
 void Watering::quench(ThingId crop) {
     const Cell cell = things_.cell(crop);
     growth_.wetness().start(crop);
-    thirst_.stop(crop);
-    thirsty_.erase(cell);
-    review(cell);
-    work_.touch(cell);
+    forget_thirst(cell);
+    if (tended_(cell)) {
+        start_thirst(crop);
+    } else {
+        thirst_.stop(crop);
+    }
+}
+
+void Watering::start_thirst(ThingId crop) {
+    const Units dried = growth_.wetness().span(crop) - growth_.wetness().left(crop);
+    thirst_.start(crop, std::max<Units>(thirst_.span(crop) - dried, 0));
+    if (!sources_known_) {
+        world_.serially([this] { find_sources(); });
+    }
+}
+
+void Watering::forget_thirst(Cell cell) {
+    if (thirsty_.contains(cell)) {
+        world_.serially([this, cell] { thirsty_.erase(cell); });
+        work_.touch(cell, work_.board(id_));
+    }
+}
+
+bool Watering::needs_review(Cell cell) const {
+    const ThingId crop = crop_at(cell);
+    const bool is_watched = thirsty_.contains(cell) || (crop && thirst_.running(crop));
+    return is_watched != (crop && tended_(cell));
 }
 
 void Watering::review(Cell cell) {
+    if (!needs_review(cell)) {
+        return;
+    }
     const ThingId crop = crop_at(cell);
-    if (!crop || !tended_(cell)) {
-        thirsty_.erase(cell);
-        if (crop) {
-            thirst_.stop(crop);
-        }
-    } else if (!thirst_.running(crop) && !thirsty_.contains(cell)) {
-        const Units dried = growth_.wetness().span(crop) - growth_.wetness().left(crop);
-        thirst_.start(crop, std::max<Units>(thirst_.span(crop) - dried, 0));
-        find_sources();
+    if (crop && tended_(cell)) {
+        start_thirst(crop);
+        return;
+    }
+    forget_thirst(cell);
+    if (crop) {
+        thirst_.stop(crop);
     }
 }
 
@@ -135,11 +179,12 @@ void Watering::find_sources() {
     // Open water is touched too, as some workers may cross it.
     for (int chunk = 0; chunk < world_.size().chunk_count(); ++chunk) {
         for (const Region& region : world_.navigator().zones().regions(chunk, Way::swimmer)) {
-            region.cells.each([&](int place) { work_.touch(world_.size().corner_of(chunk) + chunk_offset(place)); });
+            region.cells.each(
+                [&](int place) { work_.touch(world_.size().corner_of(chunk) + chunk_offset(place), sources_); });
         }
     }
     for (const KindId well : wells_.kinds()) {
-        things_.each_cell_of(well, [this](Cell cell) { work_.touch(cell); });
+        things_.each_cell_of(well, [this](Cell cell) { work_.touch(cell, sources_); });
     }
 }
 

@@ -12,8 +12,10 @@ public:
     /// `tended` gives the faction whose pawns water a cell's crop by themselves, if any.
     Watering(Setup& setup, std::function<FactionId(Cell)> tended);
 
-    /// To be called when a cell's crop, or whether it is tended, may have changed.
+    /// To be called when a cell's crop, or whether it is tended, may have changed. It may be called in a lane.
     void review(Cell cell);
+    /// Whether that would do anything.
+    bool needs_review(Cell cell) const;
     std::string why(Cell cell) const;
     void fields(Visitor& visit);
 
@@ -22,6 +24,7 @@ private:
     TimerDef thirst_timer();
     void add_actions();
     Offers source_offers() const;
+    bool may_have_source_near(Cell cell) const;
     void find_sources();
     /// The water or the well that can be reached from an open cell.
     std::optional<Cell> source_from(Cell cell, Way way) const;
@@ -32,6 +35,8 @@ private:
     Job plan(const Offer& offer) const;
     std::optional<Job> plan_by_hand(ThingId pawn, Cell aim);
     void quench(ThingId crop);
+    void start_thirst(ThingId crop);
+    void forget_thirst(Cell cell);
 
     World& world_;
     Things& things_;

@@ -2,6 +2,8 @@
 #include <croft/rules/forestry.hpp>
 #include <croft/rules/hands.hpp>
 
+#include <atomic>
+
 namespace croft {
 namespace {
 
@@ -38,11 +40,15 @@ Forestry::Forestry(Setup& setup)
         order.area.each([&](Cell cell) { cancel(corner_at(cell)); });
         return Result<>{};
     });
-    setup.on_change([this](const Change& change) {
-        if (change.what != Change::What::arrived && change.what != Change::What::wounded && can_gather(change.kind)) {
-            set_mark(change.cell, Task::none, {});
-        }
-    });
+    using enum Change::What;
+    setup.on_change({.kinds = KindSet(things_, "gather"),
+                     .what = {recounted, left, ended, reowned},
+                     .when = [this](const Change& change) { return marks_[change.cell] != Task::none; }},
+                    [this](const Change& change) {
+                        if (can_gather(change.kind)) {
+                            set_mark(change.cell, Task::none, {});
+                        }
+                    });
     setup.on_edit([this](Map::Edit edit) {
         if (marks_[edit.cell] != Task::none && marks_[edit.cell] != task_at(edit.cell)) {
             set_mark(edit.cell, Task::none, {});
@@ -64,6 +70,10 @@ ChoreDef Forestry::chore_for(Task task) {
                       standing ? things_.describe(standing)
                                : concat("the ", rock_.terrain_at(cell).name, " at ", cell));
     };
+    std::optional<KindTest> only_on;
+    if (task == Task::chop) {
+        only_on = KindSet(things_, "gather");
+    }
     return {.name = name,
             .priority = 4,
             .dormant = [this, task] { return marked_[std::to_underlying(task)] == 0; },
@@ -73,7 +83,11 @@ ChoreDef Forestry::chore_for(Task task) {
             .describe = describe,
             .skill = "gathering",
             .is_for = [this](Cell cell, FactionId faction) { return markers(cell).contains(faction); },
-            .corner = [this](Cell cell) { return corner_at(cell); }};
+            .corner = [this](Cell cell) { return corner_at(cell); },
+            .scope = Scope::local,
+            .depends_on = Interest{.kinds = Form::fixture},
+            .only_on = only_on,
+            .only_near = [this](Cell cell) { return marks_.used_near(cell); }};
 }
 
 Forestry::Task Forestry::task_at(Cell cell) const {
@@ -114,26 +128,34 @@ void Forestry::cancel(Cell corner) {
         (marks_[corner] == Task::chop ? chop_ : mine_).abort(corner, "the order was cancelled");
         factions.erase(world_.faction());
         set_mark(corner, factions.empty() ? Task::none : marks_[corner], factions);
+        // Whoever wants the ground cleared marks it again.
+        world_.work().touch(corner);
     }
 }
 
+/// It may be called in a lane, where nothing reads the counts.
 void Forestry::set_mark(Cell corner, Task task, FactionSet factions) {
     if (marks_[corner] == task && markers(corner) == factions) {
         return;
     }
-    --marked_[std::to_underlying(std::exchange(marks_.edit(corner), task))];
-    ++marked_[std::to_underlying(task)];
+    const Task before = std::exchange(marks_.edit(corner), task);
+    std::atomic_ref(marked_[std::to_underlying(before)]).fetch_sub(1, std::memory_order_relaxed);
+    std::atomic_ref(marked_[std::to_underlying(task)]).fetch_add(1, std::memory_order_relaxed);
     if (const std::uint32_t stored = task != Task::none ? factions.bits ^ 1 : 0; stored != markers_[corner]) {
         markers_.edit(corner) = stored;
     }
-    world_.work().touch(corner);
+    chop_.touch(corner);
+    mine_.touch(corner);
 }
 
 Outcome Forestry::strike(const Turn& turn) {
     if (const ThingId standing = things_.at(turn.cell(), Form::fixture)) {
         int harm = 0;
         Outcome outcome = turn.labour_on(harm, things_.health(standing));
-        things_.damage(standing, harm, "gathered");
+        const Cell corner = things_.cell(standing);
+        if (things_.damage(standing, harm, "gathered")) {
+            set_mark(corner, Task::none, {});
+        }
         return outcome;
     }
     Outcome outcome = rock_.dig(turn);

@@ -17,10 +17,12 @@ Outcome Rock::dig(const Turn& turn) {
         return going_on;
     }
     harm_.edit(cell) = 0;
-    world_.map().set_terrain(cell, rock.leaves);
-    for (const Amount drop : rock.drops) {
-        world_.things().create_stacks(drop, cell, "dropped");
-    }
+    world_.serially([this, cell, &rock] {
+        world_.map().set_terrain(cell, rock.leaves);
+        for (const Amount drop : rock.drops) {
+            world_.things().create_stacks(drop, cell, "dropped");
+        }
+    });
     return Outcome::done();
 }
 

@@ -49,32 +49,35 @@ Growth::Growth(Setup& setup)
     const Content& content = world.content();
     const auto grown =
         content.read_each<bool>("comes_grown", [](const Value& value, const Kind&) { return value.boolean(); });
-    growth_ =
-        &world.clocks().add({.name = "growth",
-                             .by_kind = read_durations(content, "grow", "ticks", "yields", yields_),
-                             .starts = [grown](KindId kind) { return !grown[kind.index]; },
-                             .rate = rate_by(growth_rate),
-                             .expire = [&world](ThingId plant) { world.work().touch(world.things().cell(plant)); }});
+    growth_ = &world.clocks().add({.name = "growth",
+                                   .by_kind = read_durations(content, "grow", "ticks", "yields", yields_),
+                                   .starts = [grown](KindId kind) { return !grown[kind.index]; },
+                                   .rate = rate_by(growth_rate),
+                                   .expire = [&world](ThingId plant) { world.work().touch_for(plant); },
+                                   .scope = Scope::local});
     std::vector<std::vector<Amount>> nothing;
     drying_ = read_durations(content, "wet", "dries_in", "", nothing);
-    wetness_ = &add_drying_timer(setup, {.name = "wetness", .by_kind = drying_, .expire = [this](ThingId plant) {
-                                             things_.destroy(plant, "withered");
-                                         }});
+    wetness_ = &add_drying_timer(setup, {.name = "wetness",
+                                         .by_kind = drying_,
+                                         .expire = [this](ThingId plant) { things_.destroy(plant, "withered"); },
+                                         .scope = Scope::local});
     add_fruit(setup);
     setup.overlay("wetness", [this](Cell cell, Sketch& sketch) {
-        things_.each_near(cell, 0, [&](ThingId thing) {
-            if (wetness_->running(thing)) {
-                const auto dry = static_cast<int>(wetness_->percent_passed(thing));
+        for (const Form form : {Form::floor, Form::fixture}) {
+            if (const ThingId plant = things_.at(cell, form); plant && wetness_->running(plant)) {
+                const auto dry = static_cast<int>(wetness_->percent_passed(plant));
                 sketch.tint(cell, dry < 50 ? 1 : 2, 30 + std::abs(dry - 50));
             }
-        });
+        }
     });
 
-    things_.adjust_drops([this](ThingId thing, std::vector<Amount>& drops) {
+    const auto add_yield = [this](ThingId thing, std::vector<Amount>& drops) {
         if (is_ripe(thing)) {
             drops.append_range(yields(things_.kind_id(thing)));
         }
-    });
+    };
+    const auto has_yield = [this](KindId kind) { return !yields(kind).empty(); };
+    things_.adjust_drops(add_yield, {.name = "growth", .scope = Scope::local, .kinds = has_yield});
     setup.details([this](ThingId thing, std::vector<Detail>& details) {
         if (growth_->applies(things_.kind_id(thing))) {
             details.push_back(Detail::of("growth", *growth_, thing));
@@ -106,21 +109,22 @@ Timer& Growth::add_drying_timer(Setup& setup, TimerDef def) const {
 }
 
 void Growth::add_fruit(Setup& setup) {
-    Clocks& clocks = setup.world().clocks();
     // Fruit that nobody takes does not pile up.
-    const auto bear = [this, &clocks](ThingId plant) {
+    const auto bear = [this](ThingId plant) {
         const Cell cell = things_.cell(plant);
         for (const Amount fruit : fruit_[things_.kind_id(plant).index]) {
             if (!growth_->running(plant) && things_.fits(fruit.kind, cell) && !things_.find_at(cell, fruit.kind)) {
                 things_.create_stacks(fruit, cell, "borne", {}, {.owner = things_.owner(plant)});
             }
         }
-        clocks.find("fruit")->start(plant);
+        bearing_->start(plant);
     };
-    clocks.add({.name = "fruit",
-                .by_kind = read_durations(things_.content(), "bears", "every", "items", fruit_),
-                .rate = rate_by(growth_rate),
-                .expire = bear});
+    bearing_ =
+        &setup.world().clocks().add({.name = "fruit",
+                                     .by_kind = read_durations(things_.content(), "bears", "every", "items", fruit_),
+                                     .rate = rate_by(growth_rate),
+                                     .expire = bear,
+                                     .scope = Scope::local});
 }
 
 ThingId Growth::sow(KindId kind, Cell cell, FactionId owner) {
@@ -131,7 +135,7 @@ ThingId Growth::sow(KindId kind, Cell cell, FactionId owner) {
 
 void Growth::crop(ThingId plant) {
     growth_->start(plant);
-    work_.touch(things_.cell(plant));
+    work_.touch_for(plant);
 }
 
 Rule growth_rule() {

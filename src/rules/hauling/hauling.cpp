@@ -22,11 +22,14 @@ public:
             .name = "store",
             .perform = [this](const Turn& turn) { return store(turn.pawn, turn.step); },
             .describe = [this](const Step& step) { return "store " + describe_load(things_.content(), step); },
+            .scope = Scope::local,
         });
         haul_ = work_.add_work({
             .name = "haul",
             .priority = 6,
-            .offers = {.at_for = std::bind_front(&Hauling::offer, this)},
+            .offers = {.at_for = std::bind_front(&Hauling::offer, this),
+                       .depends_on = stockpiles.interest(),
+                       .only_on = Form::item},
             .obstacle =
                 [this](Topic topic, ZoneId zone) {
                     return is_part(topic) ? merging_obstacle(topic, zone) : obstacle(topic, zone);

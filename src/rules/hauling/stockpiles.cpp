@@ -18,7 +18,9 @@ Stockpiles::Stockpiles(Setup& setup)
     : world_(setup.world()), things_(setup.world().things()), work_(setup.world().work()),
       clearing_(setup.needed<Clearing>()), space_(work_.add_space("room")), slots_(setup.world().size()),
       board_(work_.add_board("room", {.dormant = [this] { return policies_[0].cells == 0; },
-                                      .at_for = std::bind_front(&Stockpiles::offer_room, this)})) {
+                                      .at_for = std::bind_front(&Stockpiles::offer_room, this),
+                                      .depends_on = interest(),
+                                      .only_near = [this](Cell cell) { return slots_.used_near(cell); }})) {
     list_policies();
     setup.order<Stockpile>([this](const Stockpile& order) { return lay_out(order.area, policy_for(order)); });
     setup.order<RemoveStockpile>([this](const RemoveStockpile& order) { return lay_out(order.area, 0); });
@@ -29,7 +31,7 @@ Stockpiles::Stockpiles(Setup& setup)
     setup.preview<RemoveStockpile>([this](const RemoveStockpile&, Cell cell, std::vector<Amount>&) {
         return is_open_to_view(cell) ? "" : "there is no stockpile";
     });
-    setup.on_touch([this](Cell cell) { tidy(cell); });
+    setup.on_touch(interest(), [this](Cell cell) { return is_untidy(cell); }, [this](Cell cell) { tidy(cell); });
     setup.explain_cell([this](Cell cell) { return explain(cell); });
     setup.tally("stocked", [this] {
         std::vector<std::int64_t> units(things_.content().kinds().size());
@@ -201,15 +203,25 @@ ThingId Stockpiles::adopt(Cell cell) {
     return stack;
 }
 
-void Stockpiles::tidy(Cell cell) {
-    if (slots_[cell].policy == 0) {
-        return;
+bool Stockpiles::awaits_harm(Cell cell) const {
+    const Claims::Held* awaited = clearing_.is_hot(cell) ? work_.claims().find(space_, cell) : nullptr;
+    return awaited != nullptr && clearing_.would_harm(things_.kind_of(static_cast<Ware>(awaited->tag)), cell);
+}
+
+bool Stockpiles::is_untidy(Cell cell) const {
+    const Slot slot = slots_[cell];
+    if (slot.policy == 0) {
+        return false;
     }
+    return slot.stack != rightful_stack(cell) || (slot.stack && things_.owner(slot.stack) != faction_at(cell)) ||
+           !honours_claims(cell, slot.stack) || awaits_harm(cell);
+}
+
+void Stockpiles::tidy(Cell cell) {
     if (!honours_claims(cell, adopt(cell))) {
         work_.abort_claimants(space_, pack(cell), "the stockpile no longer has that room");
     }
-    const Claims::Held* awaited = clearing_.is_hot(cell) ? work_.claims().find(space_, cell) : nullptr;
-    if (awaited != nullptr && clearing_.would_harm(things_.kind_of(static_cast<Ware>(awaited->tag)), cell)) {
+    if (awaits_harm(cell)) {
         work_.abort_claimants(space_, pack(cell), "the place for its load is too near a hearth");
     }
 }

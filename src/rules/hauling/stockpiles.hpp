@@ -18,6 +18,8 @@ public:
 
     explicit Stockpiles(Setup& setup);
 
+    /// What a cell's stack, and the room on it, depend on.
+    Interest interest() const { return {.kinds = Form::item, .spaces = {space_}}; }
     ThingId stack_at(Cell cell) const { return slots_[cell].stack; }
     /// The priority at which an item on the ground is stored, or `loose`.
     int priority_of(ThingId item, Cell cell) const {
@@ -123,6 +125,8 @@ private:
     ThingId rightful_stack(Cell cell) const;
     bool honours_claims(Cell cell, ThingId stack) const;
     ThingId adopt(Cell cell);
+    bool awaits_harm(Cell cell) const;
+    bool is_untidy(Cell cell) const;
     void tidy(Cell cell);
     std::string explain(Cell cell) const;
 

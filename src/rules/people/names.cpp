@@ -28,10 +28,10 @@ std::string make_name(Random& dice) {
 } // namespace
 
 void install_names(Setup& setup) {
-    setup.on_change([&world = setup.world()](const Change& change) {
+    const ChangeInterest arrivals{.kinds = KindSet::workers(setup.world().things()), .what = {Change::What::arrived}};
+    setup.on_change(arrivals, [&world = setup.world()](const Change& change) {
         Things& things = world.things();
-        if (change.what != Change::What::arrived || !things.content()[change.kind].works ||
-            !things.alive(change.thing) || !things.name(change.thing).empty()) {
+        if (!things.alive(change.thing) || !things.name(change.thing).empty()) {
             return;
         }
         Random dice = world.dice(change.thing, 4);

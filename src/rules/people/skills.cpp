@@ -2,35 +2,33 @@
 
 namespace croft {
 
-Skills::Skills(Setup& setup) : practice_(setup.component<std::map<std::string, int, std::less<>>>("practice")) {
+Skills::Skills(Setup& setup) : work_(setup.world().work()), practice_(setup.component<Practice>("practice")) {
     World& world = setup.world();
     practice_.allow_late_snapshots();
     for (const Value& skill : world.content().section("skill").members()) {
         skills_.push_back({skill.allow({"practice", "pace"}).key(), skill.at("practice").number(1, 1'000'000),
                            skill.at("pace").number(0, 100)});
     }
-    const auto skill_of = [this, &world](const Step& step) {
-        return find(world.work().actions()[step.action.index].skill);
-    };
-    world.work().add_pace([this, skill_of](ThingId pawn, const Job& job) {
+    world.work().add_pace([this](ThingId pawn, const Job& job) {
         for (const Step& step : job.steps) {
             if (const Skill* skill = skill_of(step)) {
-                return 100 + skill->pace * level(pawn, skill->name);
+                return 100 + skill->pace * level(pawn, *skill);
             }
         }
         return 100;
     });
-    world.work().on_step_done([this, skill_of, &world](ThingId pawn, const Step& step) {
+    const auto train = [this, &world](ThingId pawn, const Step& step) {
         if (const Skill* skill = skill_of(step); skill != nullptr && world.things().kind(pawn).works) {
-            int& steps = practice_[pawn][skill->name];
+            int& steps = practice_[pawn].edit_steps_of(*skill);
             steps = std::min(steps + 1, skill->practice * top_level * top_level);
         }
-    });
+    };
+    world.work().on_step_done(train, Scope::local);
     setup.details([this, &world](ThingId thing, std::vector<Detail>& details) {
         if (world.things().kind(thing).works && !skills_.empty()) {
             Detail& detail = details.emplace_back("skills");
             for (const Skill& skill : skills_) {
-                detail.text += concat(detail.text.empty() ? "" : ", ", skill.name, " ", level(thing, skill.name));
+                detail.text += concat(detail.text.empty() ? "" : ", ", skill.name, " ", level(thing, skill));
             }
         }
     });
@@ -41,12 +39,49 @@ const Skills::Skill* Skills::find(std::string_view name) const {
     return found != skills_.end() ? &*found : nullptr;
 }
 
+const Skills::Skill* Skills::skill_of(const Step& step) const {
+    std::call_once(actions_listed_, [this] {
+        for (const Action& action : work_.actions()) {
+            by_action_.push_back(find(action.skill));
+        }
+    });
+    const std::size_t action = step.action.index;
+    return action < by_action_.size() ? by_action_[action] : find(work_.actions()[action].skill);
+}
+
 int Skills::level(ThingId pawn, std::string_view skill) const {
-    const auto* steps = practice_.find(pawn);
     const Skill* known = find(skill);
-    return steps != nullptr && known != nullptr && steps->contains(skill)
-               ? square_root(steps->find(skill)->second / known->practice)
-               : 0;
+    return known != nullptr ? level(pawn, *known) : 0;
+}
+
+int Skills::level(ThingId pawn, const Skill& skill) const {
+    const Practice* practice = std::as_const(practice_).find(pawn);
+    return practice != nullptr ? square_root(practice->steps_of(skill) / skill.practice) : 0;
+}
+
+int Skills::Practice::steps_of(const Skill& skill) const {
+    const auto found = std::ranges::find(entries, skill.name, &Entry::skill);
+    return found != entries.end() ? found->steps : 0;
+}
+
+int& Skills::Practice::edit_steps_of(const Skill& skill) {
+    auto found = std::ranges::find(entries, skill.name, &Entry::skill);
+    if (found == entries.end()) {
+        const auto comes_after = [&](const Entry& entry) { return entry.skill > skill.name; };
+        found = entries.insert(std::ranges::find_if(entries, comes_after), {skill.name});
+    }
+    return found->steps;
+}
+
+void Skills::Practice::fields(Visitor& visit) {
+    const std::size_t count = visit.count(entries.size());
+    if (visit.loading()) {
+        entries.resize(count);
+    }
+    for (Entry& entry : entries) {
+        visit("key", entry.skill);
+        visit("value", entry.steps);
+    }
 }
 
 } // namespace croft

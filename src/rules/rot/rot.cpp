@@ -4,10 +4,20 @@
 namespace croft {
 namespace {
 
+struct RotTimer {
+    Timer& timer;
+};
+
+/// Null unless the thing is rotting.
+Timer* rot_timer_of(const World& world, ThingId thing) {
+    const auto* rot = world.state<RotTimer>();
+    return rot != nullptr && rot->timer.running(thing) ? &rot->timer : nullptr;
+}
+
 void install(Setup& setup) {
     World& world = setup.world();
     auto becomings = read_becomings(world.content(), "rot", "after");
-    TimerDef def{.name = "rot"};
+    TimerDef def{.name = "rot", .scope = Scope::local};
     for (const auto& becoming : becomings) {
         def.by_kind.push_back({becoming ? becoming->ticks : 0});
     }
@@ -17,11 +27,10 @@ void install(Setup& setup) {
     def.expire = [&things = world.things(), becomings = std::move(becomings)](ThingId thing) {
         things.turn_into(thing, becomings[things.kind_id(thing).index]->into, rotted);
     };
-    const Timer& timer = world.clocks().add(std::move(def));
-    world.things().on_products([&world, &timer](ThingId thing) {
-        const bool rots = timer.applies(world.things().kind_id(thing)) && timer.running(thing);
-        return rots ? no_fresher_than(world, freshness(world, thing)) : Things::Made{};
-    });
+    const Timer& timer = setup.part<RotTimer>(world.clocks().add(std::move(def))).timer;
+    world.things().on_products(
+        [&world](ThingId thing) { return no_fresher_than(world, freshness(world, thing)); },
+        {.name = "rot", .scope = Scope::local, .kinds = [&timer](KindId kind) { return timer.applies(kind); }});
     setup.details([&](ThingId thing, std::vector<Detail>& details) {
         if (timer.running(thing)) {
             details.push_back(Detail::of("rot", timer, thing));
@@ -37,14 +46,12 @@ int rot_rate(const Weather& weather, Climate climate) {
 }
 
 int freshness(const World& world, ThingId thing) {
-    const Timer* timer = world.clocks().find("rot");
-    return timer != nullptr && timer->running(thing)
-               ? static_cast<int>(timer->left(thing) * wholly_fresh / timer->span(thing))
-               : wholly_fresh;
+    const Timer* timer = rot_timer_of(world, thing);
+    return timer != nullptr ? static_cast<int>(timer->left(thing) * wholly_fresh / timer->span(thing)) : wholly_fresh;
 }
 
 void limit_freshness(World& world, ThingId thing, int most) {
-    if (Timer* timer = world.clocks().find("rot"); timer != nullptr && timer->running(thing)) {
+    if (Timer* timer = rot_timer_of(world, thing)) {
         timer->start(thing, std::min(timer->left(thing), timer->span(thing) * most / wholly_fresh));
     }
 }
