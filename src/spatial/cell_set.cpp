@@ -389,38 +389,45 @@ std::uint64_t CellSet::square(const Cell& corner) const {
     return square_in(read_block(corner), digit_at(corner, 3));
 }
 
+bool CellSet::insert_within_block(const Cell& cell, int& change) {
+    Word* block = find_block(cell);
+    if (block == nullptr) {
+        return false;
+    }
+    if (is_node(*block) ? insert_in_block(*block, cell) : insert_in_list(*block, block_bits, key_in_block(cell))) {
+        ++change;
+    }
+    return true;
+}
+
+bool CellSet::erase_within_block(const Cell& cell, int& change) {
+    Word* block = find_block(cell);
+    if (block == nullptr || !can_spare_a_cell(*block)) {
+        return false;
+    }
+    if (is_node(*block) ? erase_from_block(*block, cell) : erase_from_list(*block, block_bits, key_in_block(cell))) {
+        --change;
+    }
+    return true;
+}
+
 bool CellSet::insert(const Cell& cell) {
     require(size_.contains(cell), "the cell is off the map");
-    bool added = false;
-    if (Word* block = find_block(cell); block == nullptr) {
-        added = insert_key(root_, root_bits_, key(cell));
-    } else if (is_node(*block)) {
-        added = insert_in_block(*block, cell);
-    } else {
-        added = insert_in_list(*block, block_bits, key_in_block(cell));
+    int change = 0;
+    if (!insert_within_block(cell, change) && insert_key(root_, root_bits_, key(cell))) {
+        change = 1;
     }
-    if (added) {
-        ++count_;
-    }
-    return added;
+    recount(change);
+    return change != 0;
 }
 
 bool CellSet::erase(const Cell& cell) {
-    if (!size_.contains(cell)) {
-        return false;
+    int change = 0;
+    if (size_.contains(cell) && !erase_within_block(cell, change) && erase_key(root_, root_bits_, key(cell))) {
+        change = -1;
     }
-    bool erased = false;
-    if (Word* block = find_block(cell); block == nullptr || !can_spare_a_cell(*block)) {
-        erased = erase_key(root_, root_bits_, key(cell));
-    } else if (is_node(*block)) {
-        erased = erase_from_block(*block, cell);
-    } else {
-        erased = erase_from_list(*block, block_bits, key_in_block(cell));
-    }
-    if (erased) {
-        --count_;
-    }
-    return erased;
+    recount(change);
+    return change != 0;
 }
 
 void CellSet::move(const Cell& from, const Cell& to) {

@@ -33,84 +33,160 @@ CellSet& Index::cells_of(Sort sort) {
 void Index::insert(Key key, Sort sort, Cell cell) {
     require(key < Head::mixed_bit - 1 && !contains(key) && size_.contains(cell),
             "a new key below 2^31 - 1 and a cell on the map are needed");
-    entries_.grow_to(key + 1);
-    entries_[key].sort = sort;
+    entries_.make_room_for(key);
+    entries_.edit(key).sort = sort;
+    const bool is_only = link(key, cell, first_.edit(cell));
+    if (Lanes::is_in_lane()) {
+        ++backlogs_.here().added;
+        if (is_only) {
+            put_off(sort, cell);
+        }
+        return;
+    }
     ++count_;
-    if (link(key, cell, first_.edit(cell))) {
+    if (is_only) {
         cells_of(sort).insert(cell);
     }
 }
 
 void Index::erase(Key key) {
     require(contains(key), "no such key");
-    if (const Cell cell = cell_of(key); unlink(key, first_.edit(cell))) {
-        cells_[sort_of(key)].erase(cell);
+    const Cell cell = cell_of(key);
+    const Sort sort = sort_of(key);
+    const bool was_only = unlink(key, first_.edit(cell));
+    entries_.edit(key) = {};
+    if (Lanes::is_in_lane()) {
+        --backlogs_.here().added;
+        if (was_only) {
+            put_off(sort, cell);
+        }
+        return;
     }
-    entries_[key] = {};
     --count_;
+    if (was_only) {
+        cells_[sort].erase(cell);
+    }
 }
 
 void Index::move(Key key, Cell to) {
     require(contains(key) && size_.contains(to), "a known key and a cell on the map are needed");
     const Cell from = cell_of(key);
+    const Sort sort = sort_of(key);
     const bool emptied = unlink(key, first_.edit(from));
     link(key, to, first_.edit(to));
-    CellSet& cells = cells_[sort_of(key)];
-    if (emptied) {
-        cells.move(from, to);
+    if (Lanes::is_in_lane()) {
+        put_off(sort, from);
+        put_off(sort, to);
+    } else if (emptied) {
+        cells_[sort].move(from, to);
     } else {
-        cells.insert(to);
+        cells_[sort].insert(to);
     }
 }
 
-/// Moves within different blocks of a CellSet write to nothing in common, so bands of blocks go to different threads.
+void Index::put_off(Sort sort, const Cell& cell) {
+    Backlog& backlog = backlogs_.here();
+    backlog.stale.push_back({cell, sort});
+    backlog.sorts = std::max<std::size_t>(backlog.sorts, sort + 1);
+}
+
+void Index::close_lanes(Threads& threads) {
+    std::size_t sorts = 0;
+    backlogs_.each([&](Backlog& backlog) {
+        count_ += std::exchange(backlog.added, 0);
+        sorts = std::max(sorts, std::exchange(backlog.sorts, 0));
+    });
+    if (sorts == 0) {
+        return;
+    }
+    cells_of(static_cast<Sort>(sorts - 1));
+    open_bands();
+    threads.for_each(bands_.size(), 1, [&](std::size_t band, int) {
+        constexpr std::size_t lanes_in_a_band = CellSet::block_side / Lanes::rows;
+        // The lanes on either side reach into it too.
+        const std::size_t first = std::max<std::size_t>(band * lanes_in_a_band, 1) - 1;
+        const std::size_t end = std::min((band + 1) * lanes_in_a_band + 1, backlogs_.size());
+        for (std::size_t lane = first; lane < end; ++lane) {
+            for (const Stale& stale : backlogs_[lane].stale) {
+                if (std::cmp_equal(stale.cell.y / CellSet::block_side, band)) {
+                    refresh_within_block(stale, bands_[band]);
+                }
+            }
+        }
+    });
+    backlogs_.each([](Backlog& backlog) { backlog.stale.clear(); });
+    close_bands(threads);
+}
+
+/// Changes within different blocks of a CellSet write to nothing in common, so bands of them go to different threads.
+void Index::open_bands() {
+    bands_.resize((size_.height + CellSet::block_side - 1) / CellSet::block_side);
+}
+
+/// The set is told what the links say now, so the order of stale cells does not matter.
+void Index::refresh_within_block(const Stale& stale, Band& band) {
+    CellSet& cells = cells_[stale.sort];
+    int& change = band.recount(stale.sort);
+    const bool is_there = first_at(stale.cell, stale.sort) != none;
+    if (!(is_there ? cells.insert_within_block(stale.cell, change) : cells.erase_within_block(stale.cell, change))) {
+        band.stale.push_back(stale);
+    }
+}
+
+/// What changes a set above its blocks is shared out by sort.
+void Index::close_bands(Threads& threads) {
+    left_over_.resize(cells_.size());
+    sorts_left_over_.clear();
+    for (Band& band : bands_) {
+        for (const auto& [sort, by] : band.recounts) {
+            cells_[sort].recount(by);
+        }
+        for (const auto& [cell, sort] : band.stale) {
+            if (left_over_[sort].empty()) {
+                sorts_left_over_.push_back(sort);
+            }
+            left_over_[sort].push_back(cell);
+        }
+        band.moves.clear();
+        band.recounts.clear();
+        band.stale.clear();
+    }
+    threads.for_each(sorts_left_over_.size(), 1, [&](std::size_t i, int) {
+        const Sort sort = sorts_left_over_[i];
+        for (const Cell& cell : left_over_[sort]) {
+            if (first_at(cell, sort) != none) {
+                cells_[sort].insert(cell);
+            } else {
+                cells_[sort].erase(cell);
+            }
+        }
+        left_over_[sort].clear();
+    });
+}
+
 void Index::move_all(std::span<const Move> moves, Threads& threads) {
     constexpr std::size_t worth_sharing = 512;
     if (moves.size() < worth_sharing) {
         std::ranges::for_each(moves, [&](const Move& each) { move(each.key, each.to); });
         return;
     }
-    // The last is for those that must wait until the threads are done.
-    const std::size_t last = (size_.height + CellSet::block_side - 1) / CellSet::block_side;
-    bands_.resize(last + 1);
-    for (Band& band : bands_) {
-        band.moves.clear();
-        band.recounts.clear();
-        band.unmade.clear();
-    }
+    open_bands();
+    std::vector<Move> between_blocks;
     for (const Move& each : moves) {
-        const bool local = CellSet::in_one_block(each.from, each.to) && first_.used_near(each.to);
-        bands_[local ? each.to.y / CellSet::block_side : last].moves.push_back(each);
+        if (CellSet::in_one_block(each.from, each.to)) {
+            bands_[each.to.y / CellSet::block_side].moves.push_back(each);
+        } else {
+            between_blocks.push_back(each);
+        }
     }
-    threads.for_each(last, 1, [&](std::size_t band, int) { move_within_blocks(bands_[band]); });
-    for (const Band& band : bands_) {
-        finish_moves(band);
-    }
-    for (const Move& each : bands_[last].moves) {
+    threads.for_each(bands_.size(), 1, [&](std::size_t band, int) { move_within_blocks(bands_[band]); });
+    close_bands(threads);
+    for (const Move& each : between_blocks) {
         prefetch(each.key);
         prefetch(each.from);
         prefetch(each.to);
     }
-    std::ranges::for_each(bands_[last].moves, [&](const Move& each) { move(each.key, each.to); });
-}
-
-/// Later moves may have passed through the cells of an unmade one, so the sets are told what the links say now.
-void Index::finish_moves(const Band& band) {
-    for (const auto& [sort, by] : band.recounts) {
-        cells_[sort].recount(by);
-    }
-    for (const auto& [sort, unmade] : band.unmade) {
-        CellSet& cells = cells_[sort];
-        const bool emptied = first_at(unmade.from, sort) == none;
-        const bool filled = first_at(unmade.to, sort) != none;
-        if (emptied && filled) {
-            cells.move(unmade.from, unmade.to);
-        } else if (emptied) {
-            cells.erase(unmade.from);
-        } else if (filled) {
-            cells.insert(unmade.to);
-        }
-    }
+    std::ranges::for_each(between_blocks, [&](const Move& each) { move(each.key, each.to); });
 }
 
 /// Each move goes through three stages, a few moves apart, so that what one stage needs has been fetched by the last.
@@ -143,10 +219,9 @@ void Index::move_within_blocks(Band& band) {
         const auto source = unlink(key, *heads_of(i).from) ? CellSet::Source::emptied : CellSet::Source::stays;
         link(key, to, *heads_of(i).to);
         const Sort sort = sort_of(key);
-        if (int change = 0; !cells_[sort].move_within_block(from, to, source, change)) {
-            band.unmade.emplace_back(sort, moves[i]);
-        } else if (change != 0) {
-            band.recounts.emplace_back(sort, change);
+        if (!cells_[sort].move_within_block(from, to, source, band.recount(sort))) {
+            band.stale.push_back({from, sort});
+            band.stale.push_back({to, sort});
         }
     }
 }
@@ -164,7 +239,7 @@ inline Index::Key Index::before_sort(Key first, Sort sort) const {
 inline void Index::set_after(Key before, Head& head, Key key) {
     Key first = key;
     if (before != none) {
-        entries_[before].other = key;
+        entries_.edit(before).other = key;
         first = head.key();
     }
     head.bits = first + 1;
@@ -174,13 +249,13 @@ inline void Index::set_after(Key before, Head& head, Key key) {
 }
 
 inline bool Index::link(Key key, const Cell& cell, Head& head) {
-    Entry& entry = entries_[key];
+    Entry& entry = entries_.edit(key);
     const Key before = before_sort(head.key(), entry.sort);
     const Key after = before == none ? head.key() : next_sort(before);
     entry = {
         .in_level = pack_in_level(cell), .other = after, .sort = entry.sort, .level = static_cast<std::int8_t>(cell.z)};
     if (after != none && sort_of(after) == entry.sort) {
-        Entry& older = entries_[after];
+        Entry& older = entries_.edit(after);
         entry.next = after;
         entry.other = std::exchange(older.other, key);
         older.first = false;
@@ -190,14 +265,14 @@ inline bool Index::link(Key key, const Cell& cell, Head& head) {
 }
 
 inline bool Index::unlink(Key key, Head& head) {
-    const Entry& entry = std::as_const(entries_)[key];
+    const Entry& entry = entries_[key];
     if (entry.next != none) {
-        Entry& older = entries_[entry.next];
+        Entry& older = entries_.edit(entry.next);
         older.other = entry.other;
         older.first = entry.first;
     }
     if (!entry.first) {
-        entries_[entry.other].next = entry.next;
+        entries_.edit(entry.other).next = entry.next;
         return false;
     }
     set_after(before_sort(head.key(), entry.sort), head, entry.next != none ? entry.next : entry.other);
@@ -285,15 +360,17 @@ void Index::audit(Violations& violations) const {
             }
         }
     });
-    for (Key key = 0; key < entries_.size(); ++key) {
-        if (contains(key)) {
+    bool is_counted_right = listed == count_;
+    detail::read_through(entries_, [&](std::size_t, const Entry& entry) {
+        if (entry.present()) {
             --listed;
         }
-    }
+    });
     for (const CellSet& cells : cells_) {
-        piles -= cells.cells().size();
+        piles -= cells.size();
+        is_counted_right = is_counted_right && cells.cells().size() == cells.size();
     }
-    if (listed != 0 || piles != 0) {
+    if (listed != 0 || piles != 0 || !is_counted_right) {
         violations.emplace_back("the index lists too many things or too few");
     }
 }
@@ -326,7 +403,7 @@ void Index::fields(Visitor& visit, std::size_t keys) {
             entries.each_in(page, write_pile);
         }
     };
-    detail::write_pages(visit, write, entries_.pages());
+    detail::write_pages(visit, write, entries_);
 }
 
 } // namespace croft

@@ -9,6 +9,8 @@ namespace {
 
 static_assert(std::to_underlying(Climate::outdoors) == 0 && std::to_underlying(Climate::indoors) == 1);
 
+constexpr std::size_t prefetched_together = 32;
+
 int checked_rate(const TimerDef& def, Climate climate) {
     const int rate = def.rate(climate);
     require(rate >= 0 && rate <= 4 * units_per_tick, "a clock runs at from none to four times the usual rate");
@@ -44,7 +46,9 @@ Units Timer::left(ThingId thing) const {
     if (clock == nullptr) {
         return 0;
     }
-    return Stamp{.deadline = clock->deadlines[thing.index], .span = span(thing)}.left(*clock);
+    const Units deadline = clock->deadlines[thing.index];
+    const bool needs_span = (deadline & refill_mask) != clock->refills;
+    return Stamp{.deadline = deadline, .span = needs_span ? span(thing) : 0}.left(*clock);
 }
 
 std::optional<Timer::Stamp> Timer::stamp(ThingId thing) const {
@@ -154,7 +158,7 @@ void Clocks::follow(std::span<const Cell> cells) {
     }
 }
 
-void Clocks::advance(const std::function<void()>& settle) {
+void Clocks::advance(Threads& threads, const std::function<void()>& settle) {
     // All move first, so that what one timer's expiry makes does not lose a tick on the next.
     for (Timer* timer : in_order_) {
         auto& [outdoors, indoors] = timer->clocks_;
@@ -168,34 +172,78 @@ void Clocks::advance(const std::function<void()>& settle) {
     }
     for (Timer* timer : in_order_) {
         if (const auto& [outdoors, indoors] = timer->clocks_; outdoors.may_have_due() || indoors.may_have_due()) {
-            expire_due(*timer, settle);
+            expire_due(*timer, threads, settle);
         }
     }
 }
 
-void Clocks::expire_due(Timer& timer, const std::function<void()>& settle) {
-    constexpr std::size_t batch = 32;
+void Clocks::expire_due(Timer& timer, Threads& threads, const std::function<void()>& settle) {
     due_.clear();
     for (Timer::Clock& clock : timer.clocks_) {
         const auto before = std::ssize(due_);
         clock.deadlines.find_due(clock.latest_due(), due_);
         std::inplace_merge(due_.begin(), due_.begin() + before, due_.end());
     }
-    for (std::size_t i = 0; i < due_.size(); ++i) {
-        if (i % batch == 0) {
-            detail::ThingsUpkeep::prefetch(things_, std::span(due_).subspan(i, std::min(batch, due_.size() - i)));
+    // Settling now and then keeps the logs small.
+    constexpr std::size_t between_settling = 4096;
+    const bool is_local = timer.def_.scope == Scope::local && things_.allows_lanes();
+    for (std::size_t first = 0; first < due_.size(); first += between_settling) {
+        const auto keys = std::span(due_).subspan(first, std::min(between_settling, due_.size() - first));
+        if (is_local && keys.size() >= Lanes::worth_sharing) {
+            expire_in_lanes(timer, threads, keys);
+        } else {
+            expire_each(timer, keys);
         }
-        // An earlier expiry may have ended this one, or given its place to another.
-        const ThingId thing = things_.from_key(due_[i]);
-        if (const Units left = timer.left(thing); left > 0) {
-            timer.start(thing, left);
-        } else if (timer.running(thing)) {
-            timer.stop(thing);
-            timer.def_.expire(thing);
+        settle();
+    }
+}
+
+void Clocks::expire_in_lanes(Timer& timer, Threads& threads, std::span<const std::uint32_t> keys) {
+    const auto place_of = [&](std::uint32_t item) -> std::optional<Cell> {
+        constexpr std::size_t ahead = 16;
+        detail::ThingsUpkeep::prefetch(things_, keys[std::min(item + ahead, keys.size() - 1)]);
+        const ThingId thing = things_.from_key(keys[item]);
+        if (!things_.alive(thing) || things_.kind(thing).form == Form::creature) {
+            return std::nullopt;
         }
-        if (i % 4096 == 4095 || i + 1 == due_.size()) {
-            settle();
+        const Cell cell = things_.cell(thing);
+        return things_.allows_lanes_at(cell) ? std::optional(cell) : std::nullopt;
+    };
+    const auto expire_items = [&](std::span<const std::uint32_t> items) {
+        std::array<std::uint32_t, prefetched_together> some{};
+        for (std::size_t first = 0; first < items.size(); first += some.size()) {
+            const std::size_t count = std::min(some.size(), items.size() - first);
+            std::ranges::transform(items.subspan(first, count), some.begin(), [&](auto item) { return keys[item]; });
+            expire_each(timer, std::span(some).first(count));
         }
+    };
+    // A copy, as an expiry may run lanes of its own.
+    const std::vector rest(std::from_range, things_.lanes().run(threads, keys.size(), place_of, expire_items));
+    expire_items(rest);
+}
+
+void Clocks::expire_each(Timer& timer, std::span<const std::uint32_t> keys) {
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+        if (i % prefetched_together == 0) {
+            detail::ThingsUpkeep::prefetch(things_, keys.subspan(i, std::min(prefetched_together, keys.size() - i)));
+        }
+        expire(timer, keys[i]);
+    }
+}
+
+void Clocks::expire(Timer& timer, std::uint32_t key) {
+    // An earlier expiry may have ended this one, given its place to another, or moved it.
+    const ThingId thing = things_.from_key(key);
+    if (!timer.running(thing)) {
+        return;
+    }
+    if (Lanes::is_in_lane() && Lanes::of(things_.cell(thing)) != Lanes::current()) {
+        things_.lanes().serially([this, &timer, key] { expire(timer, key); });
+    } else if (const Units left = timer.left(thing); left > 0) {
+        timer.start(thing, left);
+    } else {
+        timer.stop(thing);
+        timer.def_.expire(thing);
     }
 }
 

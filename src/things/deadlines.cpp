@@ -1,42 +1,62 @@
+#include <croft/core/lanes.hpp>
 #include <croft/things/detail/deadlines.hpp>
 
 #include <algorithm>
+#include <atomic>
 #include <span>
 
 namespace croft {
+namespace {
+
+/// Says whether the bound was higher. If not, those above it are low enough too, or another lane is seeing to them.
+bool lower_bound_to(Deadlines::Value& bound, Deadlines::Value value) {
+    const std::atomic_ref shared(bound);
+    for (Deadlines::Value seen = shared.load(std::memory_order_relaxed); value < seen;) {
+        if (!Lanes::is_in_lane()) {
+            bound = value;
+            return true;
+        }
+        if (shared.compare_exchange_weak(seen, value, std::memory_order_relaxed)) {
+            return true;
+        }
+    }
+    return false;
+}
+
+} // namespace
+
+/// The values come last, as they tell other lanes that the rest is there.
+void Deadlines::add_page_for(std::uint32_t key) {
+    page_bounds_.make_room_for(key / page_size, never);
+    bounds_.add(key / page_size, [](Bounds& bounds) { bounds.places.fill(never); });
+    values_.make_room_for(key, never);
+}
 
 void Deadlines::set(std::uint32_t key, Value value) {
-    const Value before = (*this)[key];
-    if (value == before) {
+    const Value* before = values_.find(key);
+    if (value == (before != nullptr ? *before : never)) {
         return;
     }
-    if (before == never) {
-        ++count_;
-    } else if (value == never) {
-        --count_;
-    }
-    const std::uint32_t page = key / page_size;
-    if (page >= bounds_.size()) {
-        bounds_.resize(page + 1);
-        page_bounds_.resize(page + 1, never);
-    }
-    if (!values_.has_page(page)) {
-        bounds_[page] = std::make_unique<Bounds>();
-        bounds_[page]->places.fill(never);
-        std::ranges::fill(values_.add_page(page), never);
+    if (before == nullptr) {
+        add_page_for(key);
     }
     values_.edit(key) = value;
-    auto& bounds = bounds_[page]->places;
-    for (std::uint32_t place = leaves + key % page_size; place >= 8 && value < bounds[place / 8 - 1];
-         place = place / 8 - 1) {
-        bounds[place / 8 - 1] = value;
+    if (value == never) {
+        return;
     }
-    page_bounds_[page] = std::min(page_bounds_[page], value);
-    bound_ = std::min(bound_, value);
+    auto& bounds = bounds_[key / page_size].places;
+    for (std::uint32_t place = leaves + key % page_size; place >= 8; place = place / 8 - 1) {
+        if (!lower_bound_to(bounds[place / 8 - 1], value)) {
+            return;
+        }
+    }
+    if (lower_bound_to(page_bounds_.edit(key / page_size), value)) {
+        lower_bound_to(bound_, value);
+    }
 }
 
 inline std::span<const Deadlines::Value, 8> Deadlines::values_in(Line line) const {
-    const Value* first = line.first < leaves ? &bounds_[line.page]->places[line.first]
+    const Value* first = line.first < leaves ? &bounds_[line.page].places[line.first]
                                              : &values_[line.page * page_size + line.first - leaves];
     return std::span<const Value, 8>(first, 8);
 }
@@ -46,12 +66,15 @@ void Deadlines::find_due(Value now, std::vector<std::uint32_t>& due) {
         return;
     }
     lines_.clear();
-    for (std::uint32_t page = 0; page < bounds_.size(); ++page) {
-        if (page_bounds_[page] <= now) {
-            lines_.push_back({page, 0});
-            __builtin_prefetch(bounds_[page].get());
+    bound_ = never;
+    detail::read_through(page_bounds_, [&](std::size_t page, Value bound) {
+        if (bound <= now) {
+            lines_.push_back({static_cast<std::uint32_t>(page), 0});
+            __builtin_prefetch(&bounds_[page]);
+        } else {
+            bound_ = std::min(bound_, bound);
         }
-    }
+    });
     // A level at a time, so that the waits for memory overlap.
     for (std::size_t next = 0; next < lines_.size(); ++next) {
         const Line line = lines_[next];
@@ -75,18 +98,22 @@ void Deadlines::find_due(Value now, std::vector<std::uint32_t>& due) {
             least = std::min(least, value > now ? value : never);
         }
         if (line->first > 0) {
-            bounds_[line->page]->places[line->first / 8 - 1] = least;
+            bounds_[line->page].places[line->first / 8 - 1] = least;
         } else {
-            page_bounds_[line->page] = least;
+            page_bounds_.edit(line->page) = least;
+            bound_ = std::min(bound_, least);
         }
     }
-    bound_ = std::ranges::min(page_bounds_);
 }
 
 void Deadlines::fields(Visitor& visit, const std::function<bool(std::uint32_t)>& may_have) {
-    const std::size_t count = visit.count(count_);
     if (!visit.loading()) {
         const auto write = [](Visitor& out, auto& values) {
+            std::size_t count = 0;
+            for (std::size_t page = 0; page < values.page_count(); ++page) {
+                values.each_in(page, [&](std::size_t, Value value) { count += value != never ? 1 : 0; });
+            }
+            out.count(count);
             each_of(values, [&](std::uint32_t key, Value value) {
                 out("key", key);
                 out("value", value);
@@ -95,6 +122,7 @@ void Deadlines::fields(Visitor& visit, const std::function<bool(std::uint32_t)>&
         detail::write_pages(visit, write, values_);
         return;
     }
+    const std::size_t count = visit.count(0);
     *this = {};
     for (std::size_t i = 0; i < count; ++i) {
         std::uint32_t key = 0;

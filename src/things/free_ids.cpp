@@ -15,14 +15,22 @@ void FreeIds::add(KindId kind, std::uint32_t place) {
 
 std::optional<std::uint32_t> FreeIds::take(KindId kind, std::size_t ids) {
     Stack* stack = &by_kind_[kind.index];
-    if (stack->size == 0 && 3 * count_ > ids) {
-        stack = &*std::ranges::max_element(by_kind_, {}, &Stack::size);
+    if (stack->size == 0 && has_too_many(ids)) {
+        stack = &fullest_stack();
     }
     if (stack->size == 0) {
         return std::nullopt;
     }
+    return pop(*stack);
+}
+
+FreeIds::Stack& FreeIds::fullest_stack() {
+    return *std::ranges::max_element(by_kind_, {}, &Stack::size);
+}
+
+std::uint32_t FreeIds::pop(Stack& stack) {
     --count_;
-    return places_[stack->index_of(--stack->size)];
+    return places_[stack.index_of(--stack.size)];
 }
 
 void FreeIds::each_place(const std::vector<Stack>& stacks, auto& places, auto&& use) {

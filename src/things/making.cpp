@@ -4,10 +4,15 @@
 
 namespace croft {
 
-void Things::log(Change::What what, ThingId thing, Cause cause) {
+/// Gives the cells of the thing.
+Area Things::log(Change::What what, ThingId thing, Cause cause) {
     const Record& found = record(thing);
     const detail::Footprint footprint = any_large() ? footprints_.of(thing) : detail::Footprint{};
-    changes_.push_back({what, found.kind, thing, cell(thing), cause, found.owner, footprint.width, footprint.height});
+    const Cell corner = cell_of(thing.index);
+    require_in_reach(footprint.at(corner));
+    std::vector<Change>& changes = Lanes::is_in_lane() ? buffers_.here().changes : changes_;
+    changes.emplace_back(what, found.kind, thing, corner, cause, found.owner, footprint.width, footprint.height);
+    return footprint.at(corner);
 }
 
 FactionId Things::owner_for(const Kind& kind, const Making& making) const {
@@ -15,8 +20,8 @@ FactionId Things::owner_for(const Kind& kind, const Making& making) const {
         return *making.owner;
     }
     // An item that comes of nobody's work is for whoever finds it.
-    if (kind.faction == first_faction && (acting_ || kind.form == Form::item)) {
-        return acting_;
+    if (kind.faction == first_faction && (acting() || kind.form == Form::item)) {
+        return acting();
     }
     return kind.faction;
 }
@@ -31,13 +36,40 @@ Gait Things::gait_of(ThingId creature) const {
 
 ThingId Things::add_record(Record record) {
     require(!record.owner || record.owner.index < content_.factions().size(), "no such faction");
-    const std::uint32_t place =
-        unused_.take(record.kind, records_.size()).value_or(static_cast<std::uint32_t>(records_.size()));
+    const std::uint32_t place = take_id(record.kind);
+    Record& added = records_[place];
+    added.kind = record.kind;
+    added.count = record.count;
+    added.variant = record.variant;
+    added.owner = record.owner;
+    count_units(record.kind, record.owner, record.count);
+    return {place, added.generation};
+}
+
+std::uint32_t Things::take_id(KindId kind) {
+    if (Lanes::is_in_lane()) {
+        const std::uint32_t place = unused_.take_in_lane(kind);
+        records_.pages().make_room_for(place);
+        return place;
+    }
+    const std::uint32_t place = unused_.take(kind, records_.size()).value_or(static_cast<std::uint32_t>(records_.size()));
     records_.grow_to(place + std::size_t{1});
-    record.generation = std::max(records_[place].generation + 1, 1U);
-    records_[place] = record;
-    units_[place_of(record.kind, record.owner)] += record.count;
-    return from_key(place);
+    return place;
+}
+
+void Things::remove_record(ThingId thing) {
+    Record& gone = records_[thing.index];
+    count_units(gone.kind, gone.owner, -gone.count);
+    if (Lanes::is_in_lane()) {
+        unused_.add_in_lane(gone.kind, thing.index);
+    } else {
+        unused_.add(gone.kind, thing.index);
+    }
+    std::atomic_ref(gone.generation).store(next_generation(thing.generation), std::memory_order_relaxed);
+    gone.kind = {};
+    gone.count = 0;
+    gone.variant = 0;
+    gone.owner = unsaved_owner;
 }
 
 ThingId Things::create(KindId kind, Cell cell, int count, Cause cause, const Making& making) {
@@ -52,6 +84,8 @@ ThingId Things::create(KindId kind, Cell cell, int count, Cause cause, const Mak
                 (what.form == Form::site && !area.empty() && std::max(area.width(), area.height()) <= max_thing_side),
             "only a site takes a size, of 1 to 32 cells a side");
     require(owner || !what.works, "a worker needs a faction");
+    require_serial_for(what);
+    require_in_reach(area);
     require(what.form == Form::item ? map_.size().contains(cell) : fits(kind, cell, making),
             "the thing does not fit there");
     const ThingId thing = add_record({.kind = kind,
@@ -78,17 +112,18 @@ ThingId Things::create_held(KindId kind, ThingId holder, int count, Cause cause,
     require(kind.index < content_.kinds().size() && content_[kind].form == Form::item, "only items can be held");
     require(count >= 1 && count <= content_[kind].stack, "a thing is from one unit to a full stack");
     require(this->kind(holder).form != Form::item, "an item cannot hold things");
+    require_in_reach(holder);
     const ThingId thing = add_record({.kind = kind,
                                       .count = static_cast<std::uint16_t>(count),
                                       .variant = variants_.number(kind, making.variant),
-                                      .owner = making.owner.value_or(owner(holder) ? owner(holder) : acting_)});
+                                      .owner = making.owner.value_or(owner(holder) ? owner(holder) : acting())});
     attach(thing, {}, holder);
     book(thing, cause);
     return thing;
 }
 
 void Things::book(ThingId thing, Cause cause) {
-    log(Change::What::arrived, thing, ledger_.book_made(kind_id(thing), cause, count(thing)));
+    log(Change::What::arrived, thing, book_units(kind_id(thing), cause, {.made = count(thing)}));
     for (Watcher* watcher : hooks_.watchers.of(kind_id(thing))) {
         watcher->created(thing, {});
     }
@@ -105,7 +140,9 @@ void Things::create_stacks(Amount amount, Cell cell, Cause cause, const Made& ma
 }
 
 void Things::destroy(ThingId thing, Cause cause) {
-    remove(thing, ledger_.book_ended(kind_id(thing), cause, count(thing)));
+    require_serial_for(kind(thing));
+    require_in_reach(thing);
+    remove(thing, book_units(kind_id(thing), cause, {.ended = count(thing)}));
 }
 
 void Things::remove(ThingId thing, Cause cause) {
@@ -115,10 +152,8 @@ void Things::remove(ThingId thing, Cause cause) {
     for (Watcher* watcher : hooks_.ending_watchers.of(kind_id(thing))) {
         watcher->ending(thing);
     }
-    log(Change::What::ended, thing, cause);
-    const Area covered = changes_.back().area();
-    const Record gone = record(thing);
-    const Kind& what = content_[gone.kind];
+    const Area covered = log(Change::What::ended, thing, cause);
+    const Kind& what = kind(thing);
     if (what.form == Form::creature) {
         const WalkerId legs = walker(thing);
         crowd_.remove(legs);
@@ -132,9 +167,8 @@ void Things::remove(ThingId thing, Cause cause) {
         update_cover(covered);
     }
     wounds_.erase(thing);
-    units_[place_of(gone.kind, gone.owner)] -= gone.count;
-    unused_.add(gone.kind, thing.index);
-    records_[thing.index] = {.generation = thing.generation};
+    holdings_.contents.erase(thing);
+    remove_record(thing);
 }
 
 Cover Things::cover_for(Cell cell) const {
@@ -148,14 +182,14 @@ Cover Things::cover_for(Cell cell) const {
     if (const ThingId floor = at(cell, Form::floor)) {
         cover.extra_cost += kind(floor).cover.extra_cost;
     }
-    if (cover.barrier == Barrier::door && map_.cover(cell).barrier == Barrier::locked_door) {
+    if (cover.barrier == Barrier::door && barrier_at(cell) == Barrier::locked_door) {
         cover.barrier = Barrier::locked_door;
     }
     return cover;
 }
 
 void Things::update_cover(Area area) {
-    area.each([&](Cell cell) { map_.set_cover(cell, cover_for(cell)); });
+    area.each([&](Cell cell) { set_cover(cell, cover_for(cell)); });
 }
 
 /// Empty if no hook has anything to do.
@@ -176,13 +210,14 @@ Things::Made Things::products_hook(ThingId thing) const {
 }
 
 void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause) {
+    require_serial_for(kind(thing));
     const Made hook = products_hook(thing);
     const ThingId held_in = holder(thing);
     const Cell where = cell(thing);
     const int units = count(thing);
     // An item changes where it lies, as food does on a fire. What anything else yields is dropped.
     const bool drops = kind(thing).form != Form::item;
-    const Making making{.owner = owner(thing) ? owner(thing) : acting_};
+    const Making making{.owner = owner(thing) ? owner(thing) : acting()};
     std::string label(name(thing));
     destroy(thing, cause);
     for (const Amount item : items) {
@@ -192,7 +227,7 @@ void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause
             const ThingId part = held_in ? create_held(item.kind, held_in, std::min(left, stack), cause, making)
                                          : create(item.kind, to, std::min(left, stack), cause, making);
             if (!label.empty()) {
-                give_name(part, std::exchange(label, {}));
+                names_.give(part, std::exchange(label, {}));
             }
             if (hook) {
                 hook(part);
@@ -202,10 +237,10 @@ void Things::turn_into(ThingId thing, std::span<const Amount> items, Cause cause
 }
 
 void Things::recount(ThingId thing, int by) {
+    log(Change::What::recounted, thing);
     Record& changed = records_[thing.index];
     changed.count = static_cast<std::uint16_t>(changed.count + by);
-    units_[place_of(changed.kind, changed.owner)] += by;
-    log(Change::What::recounted, thing);
+    count_units(changed.kind, changed.owner, by);
 }
 
 void Things::use_up(ThingId thing, int count, Cause cause) {
@@ -214,8 +249,8 @@ void Things::use_up(ThingId thing, int count, Cause cause) {
         destroy(thing, cause);
         return;
     }
-    ledger_.book_ended(kind_id(thing), cause, count);
     recount(thing, -count);
+    book_units(kind_id(thing), cause, {.ended = count});
 }
 
 bool Things::damage(ThingId thing, int amount, Cause cause) {
@@ -223,6 +258,7 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
     if (whole == 0) {
         return false;
     }
+    require_in_reach(thing);
     int& wounds = wounds_[thing];
     const bool was_whole = wounds == 0;
     wounds = static_cast<int>(std::clamp<std::int64_t>(std::int64_t{wounds} + amount, 0, whole));
@@ -249,13 +285,14 @@ void Things::kill(ThingId thing, Cause cause) {
 }
 
 void Things::leave_drops(ThingId thing, Cause cause) {
+    require_serial_for(kind(thing));
     std::vector<Amount> drops = kind(thing).drops;
     for (const auto* adjust : hooks_.drop_rules.of(kind_id(thing))) {
         (*adjust)(thing, drops);
     }
-    Making making{.owner = owner(thing) ? owner(thing) : acting_};
+    Making making{.owner = owner(thing) ? owner(thing) : acting()};
     // A faction's dead are for anyone to bury, as it may have nobody left to do it.
-    if (kind(thing).form == Form::creature && making.owner != acting_) {
+    if (kind(thing).form == Form::creature && making.owner != acting()) {
         making.owner = FactionId{};
     }
     const Made hook = products_hook(thing);
@@ -270,6 +307,7 @@ void Things::leave_drops(ThingId thing, Cause cause) {
 }
 
 void Things::give_name(ThingId thing, std::string_view name) {
+    require(!Lanes::is_in_lane(), "local code gives no names");
     require(alive(thing) && !trimmed(name).empty() && !named(name), "a name must be new, and not blank");
     names_.give(thing, name);
 }
@@ -281,8 +319,10 @@ void Things::set_owner(ThingId thing, FactionId owner) {
     if (before.owner == owner) {
         return;
     }
-    units_[place_of(before.kind, before.owner)] -= before.count;
-    units_[place_of(before.kind, owner)] += before.count;
+    require_serial_for(what);
+    require_in_reach(thing);
+    count_units(before.kind, before.owner, -before.count);
+    count_units(before.kind, owner, before.count);
     records_[thing.index].owner = owner;
     if (what.form == Form::creature) {
         crowd_.set_gait(walker(thing), gait_of(thing));

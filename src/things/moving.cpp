@@ -24,7 +24,7 @@ void Things::detach(ThingId thing) {
     if (index_.contains(thing.index)) {
         index_.erase(thing.index);
     } else {
-        holdings_.remove(thing);
+        holdings_.remove(thing, holder(thing));
     }
 }
 
@@ -59,6 +59,7 @@ ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
 void Things::hand_to(ThingId item, int count, ThingId holder) {
     const Kind& holders_kind = kind(holder);
     require(holders_kind.form != Form::item, "an item cannot hold things");
+    require_in_reach(holder);
     if (this->holder(item) == holder) {
         return;
     }
@@ -81,6 +82,7 @@ void Things::hand_to(ThingId item, int count, ThingId holder) {
 
 ThingId Things::put_down(ThingId item, int count, Cell cell) {
     require(map_.size().contains(cell), "the cell is off the map");
+    require_in_reach(Area::of(cell));
     return take(item, count, cell, {});
 }
 
@@ -93,6 +95,8 @@ void Things::merge(ThingId item, int count, ThingId into) {
 void Things::pour(ThingId item, int count, ThingId into) {
     require(count >= 1 && count <= this->count(item) && this->count(into) + count <= kind(into).stack,
             "the units do not fit");
+    require_in_reach(item);
+    require_in_reach(into);
     for (Watcher* watcher : hooks_.watchers.of(kind_id(item))) {
         watcher->merging(item, count, into);
     }
@@ -109,14 +113,14 @@ void Things::pour(ThingId item, int count, ThingId into) {
     const std::string label(name(item));
     remove(item, "merged");
     if (!label.empty() && name(into).empty()) {
-        give_name(into, label);
+        names_.give(into, label);
     }
 }
 
 void Things::wear(ThingId item) {
     require(static_cast<bool>(holder(item)), "only what is held can be worn");
-    holdings_.worn[item] = true;
     log(Change::What::recounted, item);
+    holdings_.worn[item] = true;
 }
 
 void Things::spill(ThingId holder) {
@@ -138,10 +142,12 @@ Result<> Things::move_to(ThingId thing, Cell cell) {
     if (what.form == Form::site) {
         return refuse(concat(describe(thing), " is a plan for its own cells, and cannot be moved"));
     }
+    require_serial_for(what);
+    require_in_reach(to);
     bool room = true;
     to.each([&](Cell each) {
         const bool is_own = what.form != Form::item && from.contains(each);
-        room = room && (is_own || (map_.open(each, way(thing)) && (what.form == Form::item || !at(each, what.form))));
+        room = room && (is_own || (is_open(each, way(thing)) && (what.form == Form::item || !at(each, what.form))));
     });
     if (!room) {
         return refuse(concat("there is no room for ", describe(thing), " at ", cell));
@@ -199,7 +205,7 @@ Result<> Things::check_room_to_block(Area area, const std::function<bool(Cell, W
         }
         items = items || (at(cell, Form::item) && !is_open_after(cell, any_walker));
     });
-    const auto is_open = [&](Cell cell, Way way) {
+    const auto stays_open = [&](Cell cell, Way way) {
         return area.contains(cell) ? is_open_after(cell, way) : map_.open(cell, way);
     };
     const auto has_cells = [&](std::int64_t wanted, const auto& suits) {
@@ -207,9 +213,9 @@ Result<> Things::check_room_to_block(Area area, const std::function<bool(Cell, W
         return wanted == 0;
     };
     const auto has_room = [&](Way way) {
-        return has_cells(creatures, [&](Cell cell) { return is_open(cell, way) && !crowd_.at(cell); });
+        return has_cells(creatures, [&](Cell cell) { return stays_open(cell, way) && !crowd_.at(cell); });
     };
-    if ((items && !has_cells(1, [&](Cell cell) { return is_open(cell, any_walker); })) ||
+    if ((items && !has_cells(1, [&](Cell cell) { return stays_open(cell, any_walker); })) ||
         !std::ranges::all_of(ways, has_room)) {
         return refuse(concat("no room elsewhere for what is in ", area));
     }

@@ -11,6 +11,7 @@ Things::Things(const Content& content, Map& map, Crowd& crowd)
     for (const Kind& kind : content.kinds()) {
         forms_.push_back(kind.form);
     }
+    lanes_.add(*this);
     wounds_.allow_late_snapshots();
     walkers_.allow_late_snapshots();
     holdings_.contents.allow_late_snapshots();
@@ -44,11 +45,6 @@ void Things::steer_drops(std::function<Cell(KindId, Cell)> choose, const HookUse
 int Things::health(ThingId thing) const {
     const int* wounds = wounds_.find(thing);
     return kind(thing).health - (wounds != nullptr ? *wounds : 0);
-}
-
-Cell Things::cell(ThingId thing) const {
-    require(alive(thing), "no such thing");
-    return index_.cell_of(index_.contains(thing.index) ? thing.index : holdings_.holder(thing).index);
 }
 
 std::vector<ThingId> Things::cargo(ThingId holder) const {
@@ -128,7 +124,7 @@ bool Things::fits(KindId kind, Cell cell, const Making& making) const {
     const Way way = way_of(what, owner_for(what, making));
     bool room = true;
     area.each(
-        [&](Cell each) { room = room && map_.open(each, way) && (what.form == Form::item || !at(each, what.form)); });
+        [&](Cell each) { room = room && is_open(each, way) && (what.form == Form::item || !at(each, what.form)); });
     return room;
 }
 

@@ -25,14 +25,11 @@ void Things::fields(Visitor& visit) {
 
 void Things::rebuild() {
     changes_.clear();
-    holdings_.holders = {};
-    holdings_.contents.each([&](ThingId holder, const std::vector<ThingId>& held) {
-        for (const ThingId item : held) {
-            require(kind(holder).form != Form::item && kind(item).form == Form::item && !holdings_.holder(item),
-                    "a thing is held that cannot be");
-            holdings_.holders[item] = holder;
-        }
-    });
+    // A fault in a lane may have left these.
+    buffers_ = ByLane<detail::LaneBuffer>(map_.size());
+    coming_barriers_ = CellGrid<std::optional<Barrier>>(map_.size());
+    holdings_.rebuild([this](ThingId thing) { return kind(thing).form != Form::item; },
+                      [this](ThingId thing) { return kind(thing).form == Form::item; });
     count_loaded();
     names_.rebuild([this](ThingId thing) { return alive(thing); });
     footprints_.rebuild([this](ThingId thing) { return std::pair(kind(thing).form, cell(thing)); });
@@ -66,7 +63,7 @@ void Things::count_loaded() {
             continue;
         }
         const Kind& what = content_[each.kind];
-        const bool held = static_cast<bool>(holdings_.holder(from_key(key)));
+        const bool held = holdings_.holder(key) != Index::none;
         require(each.generation != 0 && each.count >= 1 && each.count <= what.stack && held != index_.contains(key) &&
                     (held || index_.sort_of(key) == each.kind.index),
                 "a thing is not a legal stack in one place");
@@ -90,7 +87,7 @@ void Things::count_loaded() {
 /// Empty if all is well.
 std::string_view Things::fault_of(ThingId thing) const {
     const Kind& what = kind(thing);
-    const ThingId held_in = holdings_.holder(thing);
+    const ThingId held_in = holder(thing);
     if (count(thing) < 1 || count(thing) > what.stack) {
         return "is not a legal stack";
     }
@@ -122,7 +119,9 @@ void Things::audit(Violations& violations) const {
     index_.audit(violations);
     std::vector<std::int64_t> totals(content_.kinds().size());
     std::vector<std::int64_t> owned(units_.size());
+    std::int64_t living = 0;
     each([&](ThingId thing) {
+        ++living;
         totals[kind_id(thing).index] += count(thing);
         owned[place_of(kind_id(thing), owner(thing))] += count(thing);
         if (const std::string_view fault = fault_of(thing); !fault.empty() && violations.size() < max_violations) {
@@ -134,6 +133,15 @@ void Things::audit(Violations& violations) const {
             violations.push_back(
                 concat("the ledger has ", booked, " ", content_.kinds()[kind].name, ", but there are ", totals[kind]));
         }
+    }
+    for (const std::uint32_t place : unused_.all()) {
+        if (place >= records_.size() || records_[place].kind) {
+            violations.push_back(concat("the id ", place, " is free, and is in use or out of range"));
+            break;
+        }
+    }
+    if (living != size()) {
+        violations.emplace_back("an id is lost, or is free twice");
     }
     if (owned != units_) {
         violations.emplace_back("the factions' totals are not those of their things");

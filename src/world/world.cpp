@@ -219,7 +219,7 @@ void World::step() {
         });
         timed("jobs", [&] { work_upkeep_.do_jobs(threads_); });
         run(Phase::late);
-        timed("clocks", [&] { clocks_.advance([this] { settle(); }); });
+        timed("clocks", [&] { clocks_.advance(threads_, [this] { settle(); }); });
         timed("finding work", [&] { work_upkeep_.give_out_work(threads_, [this] { settle(); }); });
         ++tick_;
         half_stepped_ = false;

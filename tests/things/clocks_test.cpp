@@ -160,11 +160,14 @@ TEST(Deadlines, FindWhatAScanDoes) {
         std::vector<std::uint32_t> due;
         deadlines.find_due(now, due);
         ASSERT_EQ(due, expected);
-        ASSERT_EQ(deadlines.size(), plain.size());
         for (const std::uint32_t key : due) {
             deadlines.set(key, plain[key] = random.chance(50) ? Deadlines::never : now + 1 + random.below(50));
         }
     }
+    std::erase_if(plain, [](const auto& entry) { return entry.second == Deadlines::never; });
+    std::map<std::uint32_t, Deadlines::Value> listed;
+    deadlines.each([&](std::uint32_t key, Deadlines::Value value) { listed[key] = value; });
+    EXPECT_EQ(listed, plain);
 }
 
 TEST(Rooms, IgnoreLinks) {

@@ -1,4 +1,4 @@
-// A value for every cell. Only the chunks that have been edited take memory, and an untouched district costs 4 bytes.
+// A value for every cell. Only the chunks that have been edited take memory, and an untouched district costs 8 bytes.
 //
 // A snapshot reads it in the background, so do not keep what `edit` gives from one tick to the next.
 #pragma once
@@ -15,7 +15,11 @@ class CellGrid {
 public:
     explicit CellGrid(Size size)
         : size_(size), across_(districts_along(size.width)), per_level_(across_ * districts_along(size.height)),
-          ground_(-size.lowest * per_level_), districts_(static_cast<std::size_t>(per_level_) * size.levels()) {}
+          ground_(-size.lowest * per_level_), districts_(static_cast<std::size_t>(per_level_) * size.levels()) {
+        for (auto& district : districts_) {
+            district.store(&untouched, std::memory_order_relaxed);
+        }
+    }
 
     /// The cell must be on the map.
     const T& operator[](Cell cell) const {
@@ -23,7 +27,7 @@ public:
         return values != nullptr ? values[in_chunk(cell)] : blank;
     }
 
-    /// Threads may edit different cells at once, where `used_near` holds.
+    /// Threads may edit different cells at once.
     [[gnu::always_inline]] T& edit(Cell cell) {
         T* values = chunk_at(cell);
         if (values == nullptr || pages_.frozen()) [[unlikely]] {
@@ -64,6 +68,13 @@ private:
     static constexpr int chunks_along = district_side / chunk_side;
     static constexpr int district_chunks = chunks_along * chunks_along;
 
+    /// By chunk.
+    struct District {
+        std::array<std::atomic<T*>, district_chunks> values{};
+        std::array<std::uint32_t, district_chunks> pages{};
+    };
+    static const District untouched;
+
     static int districts_along(int cells) { return (cells + district_side - 1) >> district_shift; }
     static unsigned in_district(Cell cell) {
         return (cell.y >> chunk_shift & (chunks_along - 1)) * chunks_along +
@@ -72,8 +83,8 @@ private:
     int district_of(Cell cell) const {
         return ground_ + cell.z * per_level_ + (cell.y >> district_shift) * across_ + (cell.x >> district_shift);
     }
-    std::size_t slot_of(Cell cell) const { return districts_[district_of(cell)] + in_district(cell); }
-    T* chunk_at(Cell cell) const { return values_[slot_of(cell)]; }
+    const District& district_at(Cell cell) const { return *districts_[district_of(cell)].load(std::memory_order_acquire); }
+    T* chunk_at(Cell cell) const { return district_at(cell).values[in_district(cell)].load(std::memory_order_acquire); }
 
     /// It takes the cell in parts so that `edit`, which is inlined in hot loops, need not have one in memory.
     [[gnu::noinline]] T& edit_new_or_frozen(int x, int y, int z) {
@@ -81,22 +92,25 @@ private:
         if (!used_near(cell)) {
             add_chunk(cell);
         }
-        const std::size_t page = page_numbers_[slot_of(cell)];
+        const std::size_t page = district_at(cell).pages[in_district(cell)];
         return pages_.edit(page * chunk_cells + in_chunk(cell));
     }
 
     void add_chunk(Cell cell) {
-        if (std::uint32_t& first_slot = districts_[district_of(cell)]; first_slot == 0) {
-            const std::size_t slots = values_.size();
-            page_numbers_.resize(slots + district_chunks);
-            values_.resize(slots + district_chunks);
-            first_slot = static_cast<std::uint32_t>(slots);
+        const std::scoped_lock lock(adding_);
+        if (used_near(cell)) {
+            return;
         }
+        if (&district_at(cell) == &untouched) {
+            const District* added = touched_.emplace_back(std::make_unique<District>()).get();
+            districts_[district_of(cell)].store(added, std::memory_order_release);
+        }
+        auto& district = const_cast<District&>(district_at(cell));
         const std::size_t page = corners_.size();
         T* values = pages_.add_page(page).data();
         corners_.push_back(chunk_corner(cell));
-        page_numbers_[slot_of(cell)] = static_cast<std::uint32_t>(page);
-        values_[slot_of(cell)] = values;
+        district.pages[in_district(cell)] = static_cast<std::uint32_t>(page);
+        district.values[in_district(cell)].store(values, std::memory_order_release);
     }
 
     static std::vector<std::uint32_t> in_reading_order(const std::vector<Cell>& corners) {
@@ -134,12 +148,14 @@ private:
     int across_;
     int per_level_;
     int ground_; ///< the first district of level 0
-    /// Each district in use has a run of slots, one for each chunk. The others share the first run, which stays empty.
-    std::vector<std::uint32_t> districts_;
-    std::vector<T*> values_ = std::vector<T*>(district_chunks); ///< by slot
-    std::vector<std::uint32_t> page_numbers_;                   ///< by slot
+    std::vector<std::atomic<const District*>> districts_;
+    std::vector<std::unique_ptr<District>> touched_;
+    detail::MemberMutex adding_;
     detail::Pages<T, chunk_cells> pages_; ///< one for each chunk, in the order in which they were first edited
     std::vector<Cell> corners_;           ///< by page
 };
+
+template <class T>
+constinit const CellGrid<T>::District CellGrid<T>::untouched{};
 
 } // namespace croft

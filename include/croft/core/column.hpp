@@ -19,8 +19,8 @@ public:
     const T& operator[](std::size_t i) const { return pages_[i]; }
 
     void grow_to(std::size_t size) {
-        while (pages_.page_count() * page_size < size) {
-            pages_.add_page(pages_.page_count());
+        for (std::size_t page = (size_ + page_size - 1) / page_size; page * page_size < size; ++page) {
+            pages_.add_page(page);
         }
         size_ = std::max(size_, size);
     }
@@ -45,8 +45,9 @@ public:
         detail::write_pages(visit, write, pages_);
     }
 
-    /// For an owner that saves it in a form of its own.
+    /// For an owner that saves it in a form of its own, or makes room beyond its size from several threads.
     detail::Pages<T, page_size>& pages() { return pages_; }
+    const detail::Pages<T, page_size>& pages() const { return pages_; }
 
 private:
     detail::Pages<T, page_size> pages_;

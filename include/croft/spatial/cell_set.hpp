@@ -48,6 +48,9 @@ public:
     /// adds the change in size to `change`, for `recount`. If the block has too few cells to be changed on its own, it
     /// does nothing and says false.
     bool move_within_block(const Cell& from, const Cell& to, Source source, int& change);
+    /// The same, for one cell of the map.
+    bool insert_within_block(const Cell& cell, int& change);
+    bool erase_within_block(const Cell& cell, int& change);
     void recount(int by) { count_ += by; }
     void prefetch(const Cell& cell) const;
 

@@ -3,19 +3,20 @@
 //
 // Any number may share a cell. They are listed there by kind and then newest first, and that order is state. No
 // operation takes longer for a larger pile. A search by distance stays on its own level.
+//
+// Lanes may insert, erase and move things within their reach. What is found by sort, and `size`, stay as they were until
+// `close_lanes`.
 #pragma once
 
 #include <croft/core/cell_grid.hpp>
-#include <croft/core/column.hpp>
 #include <croft/core/error.hpp>
+#include <croft/core/lanes.hpp>
 #include <croft/spatial/cell_set.hpp>
 
 #include <functional>
 #include <span>
 
 namespace croft {
-
-class Threads;
 
 class Index {
 public:
@@ -24,9 +25,12 @@ public:
     using Filter = std::function<bool(Key)>;
     static constexpr Key none = 0xffffffff;
 
-    explicit Index(Size size) : size_(size), first_(size) {}
+    explicit Index(Size size) : size_(size), first_(size), backlogs_(size) {}
 
-    bool contains(Key key) const { return key < entries_.size() && entries_[key].present(); }
+    bool contains(Key key) const {
+        const Entry* entry = entries_.find(key);
+        return entry != nullptr && entry->present();
+    }
     void insert(Key key, Sort sort, Cell cell);
     void erase(Key key);
     void move(Key key, Cell to);
@@ -37,6 +41,7 @@ public:
     };
     /// Each key is at its `from`, and moves once. No cell may end with two of one sort that have moved.
     void move_all(std::span<const Move> moves, Threads& threads);
+    void close_lanes(Threads& threads);
 
     // These take a key that is in the index, or a cell that is on the map, unchecked.
     Cell cell_of(Key key) const { return entries_[key].cell(); }
@@ -82,9 +87,7 @@ public:
 
     /// Hints that a key is about to be erased: first the one, and a while later the other.
     void prefetch(Key key) const {
-        if (key < entries_.size()) {
-            __builtin_prefetch(&entries_[key]);
-        }
+        __builtin_prefetch(entries_.find(key));
     }
     void prefetch(Cell cell) const { __builtin_prefetch(&first_[cell]); }
     void prefetch_cell(Key key) const {
@@ -166,11 +169,32 @@ private:
         return head.mixed() ? first_at(cell, sort) : head.key();
     }
 
-    /// Moves that one thread makes, and what it leaves to be done to the sets of cells once all threads have finished.
-    struct Band {
+    /// A cell that a sort may have entered or left, which its set of cells has yet to hear of.
+    struct Stale {
+        Cell cell;
+        Sort sort = 0;
+    };
+    struct Backlog {
+        std::vector<Stale> stale;
+        std::size_t sorts = 0; ///< above all of those
+        std::ptrdiff_t added = 0;
+    };
+
+    /// A row of the blocks of a CellSet, which one thread works on, and what it leaves until all have finished.
+    struct alignas(64) Band {
         std::vector<Move> moves;
         std::vector<std::pair<Sort, int>> recounts;
-        std::vector<std::pair<Sort, Move>> unmade;
+        std::vector<Stale> stale;
+
+        /// Where to add a change in the size of a sort's set. The last few are tried, and then a sort gets another.
+        int& recount(Sort sort) {
+            for (auto& [listed, by] : std::span(recounts).last(std::min<std::size_t>(recounts.size(), 16))) {
+                if (listed == sort) {
+                    return by;
+                }
+            }
+            return recounts.emplace_back(sort, 0).second;
+        }
     };
 
     /// Each says whether the thing is, or was, the only one of its sort on its cell.
@@ -180,15 +204,21 @@ private:
     void set_after(Key before, Head& head, Key key);
     Key before_sort(Key first, Sort sort) const;
     void move_within_blocks(Band& band);
-    void finish_moves(const Band& band);
+    void put_off(Sort sort, const Cell& cell);
+    void open_bands();
+    void refresh_within_block(const Stale& stale, Band& band);
+    void close_bands(Threads& threads);
     void prefetch_rows_around(const Cell& cell) const;
     CellSet& cells_of(Sort sort);
 
     Size size_;
     std::size_t count_ = 0;
-    Column<Entry> entries_;
+    detail::Pages<Entry, 1024> entries_;
     CellGrid<Head> first_;
+    ByLane<Backlog> backlogs_;
     std::vector<Band> bands_;
+    std::vector<std::vector<Cell>> left_over_; ///< by sort: what the bands could not do
+    std::vector<Sort> sorts_left_over_;
     std::vector<CellSet> cells_; ///< by sort
 };
 

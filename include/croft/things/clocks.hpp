@@ -35,13 +35,14 @@ std::vector<Duration> durations(const std::vector<std::optional<T>>& by_kind, au
 struct TimerDef {
     std::string name{};
     std::vector<Duration> by_kind{};
-    /// Whether a new thing's timer starts by itself. If not given, it does.
+    /// Whether a new thing's timer starts by itself. If not given, it does. Lanes may ask it.
     std::function<bool(KindId)> starts{};
     /// Units a tick, up to four times the usual. If not given, the usual, and every thing counts as outdoors.
     std::function<int(Climate)> rate{};
     /// The timer has stopped by then. It may change the world.
     std::function<void(ThingId)> expire{};
-    /// Of `expire`. A local one runs in the lane of its thing's cell, unless that is a creature.
+    /// Of `expire`. A local one runs in the lane of its thing's cell, unless that is a creature, or a
+    /// large thing that the lane does not reach all of.
     Scope scope = Scope::serial;
 };
 
@@ -155,8 +156,9 @@ public:
 
     // The world calls these.
 
-    /// Moves every clock on by a tick, and deals with what is due: by timer, and then in the order of ids.
-    void advance(const std::function<void()>& settle);
+    /// Moves every clock on by a tick, and deals with what is due: by timer, and then in the order of ids, or
+    /// of lanes and then ids if it is local.
+    void advance(Threads& threads, const std::function<void()>& settle);
     void follow(const Crowd& crowd);
     /// The climate of these cells has changed.
     void follow(std::span<const Cell> cells);
@@ -170,9 +172,12 @@ private:
     void merging(ThingId from, int count, ThingId into) override;
     void placed(ThingId thing) override;
     void ending(ThingId thing) override;
-    void expire_due(Timer& timer, const std::function<void()>& settle);
+    void expire_due(Timer& timer, Threads& threads, const std::function<void()>& settle);
+    void expire_in_lanes(Timer& timer, Threads& threads, std::span<const std::uint32_t> keys);
+    void expire_each(Timer& timer, std::span<const std::uint32_t> keys);
+    void expire(Timer& timer, std::uint32_t key);
 
-    const Things& things_;
+    Things& things_;
     const Rooms& rooms_;
     std::uint64_t seed_;
     std::deque<Timer> timers_;

@@ -17,6 +17,10 @@ public:
         std::int64_t made = 0;
         std::int64_t ended = 0;
 
+        void operator+=(Line more) {
+            made += more.made;
+            ended += more.ended;
+        }
         void fields(auto& visit) {
             visit("made", made);
             visit("ended", ended);
@@ -26,16 +30,10 @@ public:
 
     explicit Ledger(std::size_t kinds) : pages_(kinds) {}
 
-    // These give the ledger's own copy of the cause, which lasts until it is loaded again.
-
-    Cause book_made(KindId kind, Cause cause, int units) {
+    /// Gives the ledger's own copy of the cause, which lasts until it is loaded again.
+    Cause book(KindId kind, Cause cause, Line units) {
         auto& [kept, line] = entry(kind, cause);
-        line.made += units;
-        return kept;
-    }
-    Cause book_ended(KindId kind, Cause cause, int units) {
-        auto& [kept, line] = entry(kind, cause);
-        line.ended += units;
+        line += units;
         return kept;
     }
 
@@ -59,6 +57,14 @@ public:
 private:
     Page::value_type& entry(KindId kind, Cause cause) {
         Page& page = pages_[kind.index];
+        // A kind has few causes, most of which differ in length, so this compares fewer letters than `find`.
+        if (page.size() <= 8) {
+            for (Page::value_type& each : page) {
+                if (each.first == cause) {
+                    return each;
+                }
+            }
+        }
         const auto found = page.find(cause);
         return found != page.end() ? *found : *page.emplace(cause, Line{}).first;
     }

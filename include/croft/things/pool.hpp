@@ -1,11 +1,14 @@
 // One component: a value for some things. It is visited in the order of their ids, however it was filled, and a
 // reference to a value stays valid until that value is erased. A snapshot therefore copies all of it while the world
 // waits, unless its owner has called `allow_late_snapshots`.
+//
+// Lanes may find, add and erase the values of different things at once. They do not ask for `size` or `each`.
 #pragma once
 
 #include <croft/core/column.hpp>
 #include <croft/core/error.hpp>
 #include <croft/core/id.hpp>
+#include <croft/core/lanes.hpp>
 
 namespace croft {
 
@@ -44,15 +47,8 @@ public:
     T& operator[](ThingId thing) {
         std::uint32_t slot = slot_of(thing.index);
         if (slot == 0) {
-            if (!slots_.has_page(thing.index / page_size)) {
-                slots_.add_page(thing.index / page_size);
-            }
-            if (unused_.empty()) {
-                values_.grow_to(values_.size() + 1);
-                unused_.push_back(static_cast<std::uint32_t>(values_.size()));
-            }
-            slot = unused_.back();
-            unused_.pop_back();
+            slots_.make_room_for(thing.index);
+            slot = take_slot();
             slots_.edit(thing.index) = slot;
             values_[slot - 1].first = thing;
         }
@@ -63,6 +59,7 @@ public:
         if (find(thing) != nullptr) {
             const std::uint32_t slot = std::exchange(slots_.edit(thing.index), 0);
             values_[slot - 1] = {};
+            const auto lock = lock_in_lane();
             unused_.push_back(slot);
         }
     }
@@ -119,12 +116,31 @@ private:
     }
 
     /// From 1; 0 if there is none.
-    std::uint32_t slot_of(std::uint32_t index) const { return slots_.has_page(index / page_size) ? slots_[index] : 0; }
+    std::uint32_t slot_of(std::uint32_t index) const {
+        const std::uint32_t* slot = slots_.find(index);
+        return slot != nullptr ? *slot : 0;
+    }
+
+    /// Which slot a value gets depends on the threads, and never shows.
+    std::uint32_t take_slot() {
+        const auto lock = lock_in_lane();
+        if (unused_.empty()) {
+            values_.grow_to(values_.size() + 1);
+            return static_cast<std::uint32_t>(values_.size());
+        }
+        const std::uint32_t slot = unused_.back();
+        unused_.pop_back();
+        return slot;
+    }
+    std::unique_lock<std::mutex> lock_in_lane() {
+        return Lanes::is_in_lane() ? std::unique_lock<std::mutex>(slots_mutex_) : std::unique_lock<std::mutex>();
+    }
 
     detail::Pages<std::uint32_t, page_size> slots_; ///< by the thing's index
     Column<std::pair<ThingId, T>> values_;
     std::vector<std::uint32_t> unused_;
     bool late_snapshots_ = false;
+    detail::MemberMutex slots_mutex_;
 };
 
 } // namespace croft

@@ -5,6 +5,9 @@
 // only when asked to, and only if their kind, owner and variant agree.
 //
 // While an order is carried out, or a worker's action runs, that faction is *acting*, and what is made is its own.
+//
+// Lanes may change things as docs/callbacks.md says. A lane sees its own changes at once, except in the totals, the
+// searches by kind and the map's covers, which catch up when the lanes close.
 #pragma once
 
 #include <croft/core/lanes.hpp>
@@ -15,6 +18,7 @@
 #include <croft/things/detail/free_ids.hpp>
 #include <croft/things/detail/holdings.hpp>
 #include <croft/things/detail/hooks.hpp>
+#include <croft/things/detail/lane_buffer.hpp>
 #include <croft/things/detail/names.hpp>
 #include <croft/things/detail/variants.hpp>
 #include <croft/things/ledger.hpp>
@@ -47,7 +51,7 @@ constexpr Area area_of(Size size, Cell corner, int turn) {
 /// How soon whoever shows the world should hear of a change.
 enum class Urgency : std::uint8_t { now, whenever };
 
-class Things {
+class Things final : private Lanes::Client {
 public:
     /// Told of each new stack.
     using Made = std::function<void(ThingId)>;
@@ -56,13 +60,13 @@ public:
     class [[nodiscard]] Acting {
     public:
         Acting(const Things& things, FactionId faction)
-            : things_(things), before_(std::exchange(things.acting_, faction)) {}
+            : acting_(things.acting_here()), before_(std::exchange(acting_, faction)) {}
         Acting(const Acting&) = delete;
         Acting& operator=(const Acting&) = delete;
-        ~Acting() { things_.acting_ = before_; }
+        ~Acting() { acting_ = before_; }
 
     private:
-        const Things& things_;
+        FactionId& acting_;
         FactionId before_;
     };
 
@@ -74,9 +78,9 @@ public:
     const Index& index() const { return index_; }
     const Ledger& ledger() const { return ledger_; }
     /// None outside orders and workers' actions, unless a front end is asking on a faction's behalf.
-    FactionId acting() const { return acting_; }
+    FactionId acting() const { return acting_here(); }
     /// Whether whoever is acting or asking may know the affairs of this faction.
-    bool is_open_to_view(FactionId owner) const { return !acting_ || may_use(acting_, owner); }
+    bool is_open_to_view(FactionId owner) const { return !acting() || may_use(acting(), owner); }
 
     // Hooks, which are added before there are any things.
 
@@ -95,6 +99,8 @@ public:
     /// Whether things may be changed in lanes; and the names of the hooks that forbid it.
     bool allows_lanes() const { return serial_hooks().empty(); }
     std::span<const std::string> serial_hooks() const { return hooks_.serial(); }
+    /// Whether they may, and every large thing on this cell or beside it is wholly within the reach of its lane.
+    bool allows_lanes_at(Cell cell) const;
 
     /// Creatures go round these cells where they can: see `Crowd::avoid`.
     void keep_creatures_off(const CellFlags& hazards) { crowd_.avoid(hazards); }
@@ -102,8 +108,7 @@ public:
     // A thing. All but `alive` need one that is alive.
 
     bool alive(ThingId thing) const {
-        return thing.index < records_.size() && records_[thing.index].generation == thing.generation &&
-               records_[thing.index].kind;
+        return find_record(thing) != nullptr;
     }
     KindId kind_id(ThingId thing) const { return record(thing).kind; }
     const Kind& kind(ThingId thing) const { return content_[kind_id(thing)]; }
@@ -121,12 +126,15 @@ public:
     int health(ThingId thing) const;
     bool is_wounded(ThingId thing) const { return wounds_.find(thing) != nullptr; }
     /// Its own cell, or its holder's. That of a large thing is its top left.
-    Cell cell(ThingId thing) const;
+    Cell cell(ThingId thing) const {
+        require(alive(thing), "no such thing");
+        return cell_of(thing.index);
+    }
     Area area(ThingId thing) const { return footprints_.of(thing).at(cell(thing)); }
     int turn(ThingId thing) const { return footprints_.of(thing).turn; }
     /// How a creature moves, with its faction's doors open to it. For anything else, who must be able to stand there.
     Way way(ThingId thing) const { return way_of(kind(thing), owner(thing)); }
-    ThingId holder(ThingId thing) const { return index_.contains(thing.index) ? ThingId{} : holdings_.holder(thing); }
+    ThingId holder(ThingId thing) const { return alive(thing) ? from_key(holdings_.holder(thing.index)) : ThingId{}; }
     std::span<const ThingId> held_by(ThingId holder) const { return holdings_.held_by(holder); }
     /// What it holds and does not wear.
     std::vector<ThingId> cargo(ThingId holder) const;
@@ -145,6 +153,8 @@ public:
     ThingId named(std::string_view name) const;
     /// The creature, fixture, floor or site on a cell, or one of its items.
     ThingId at(Cell cell, Form form) const;
+    /// The same, if it is large.
+    ThingId large_at(Cell cell, Form form) const { return footprints_.at(cell, form); }
     /// The top left cell of that thing, or else the cell itself.
     Cell corner_at(Cell cell, Form form) const {
         const ThingId large = footprints_.at(cell, form);
@@ -252,8 +262,8 @@ public:
     void set_owner(ThingId thing, FactionId owner);
     /// Says that a thing's details have changed, in a way that no `Change` shows.
     void notice(ThingId thing, Urgency urgency = Urgency::now) const {
-        if (observer_ && kind(thing).form != Form::creature) {
-            area(thing).each([&](Cell cell) { observer_(cell, urgency == Urgency::whenever); });
+        if (observer_) {
+            tell_observer(thing, urgency);
         }
     }
 
@@ -299,30 +309,46 @@ private:
     static constexpr FactionId unsaved_owner{254};
 
     struct Record {
-        std::uint32_t generation = 0;
+        /// While the place is unused, that of the next thing to have it. So asking whether an old id is alive reads
+        /// nothing else, and any lane may, whichever is using the place.
+        mutable std::uint32_t generation = 1;
         KindId kind; ///< none while the place is unused
         std::uint16_t count = 0;
         detail::Variants::Number variant = 0;
         FactionId owner = unsaved_owner;
 
         void fields(auto& visit) {
-            visit("generation", generation);
+            std::uint32_t last_given = kind ? generation : generation - 1;
+            visit("generation", last_given);
             visit("kind", kind);
+            if (visit.loading()) {
+                generation = kind ? last_given : next_generation(last_given);
+            }
             visit("count", count);
             visit("variant", variant);
             visit("owner", owner.index);
         }
     };
 
-    const Record& record(ThingId thing) const {
-        require(alive(thing), "no such thing");
-        return records_[thing.index];
+    static constexpr std::uint32_t next_generation(std::uint32_t last) { return std::max(last + 1, 1U); }
+    /// Null if it is not alive. What is made in a lane may be beyond the size of the column.
+    const Record* find_record(ThingId thing) const {
+        const Record* found = records_.pages().find(thing.index);
+        const bool is_alive = found != nullptr &&
+                              std::atomic_ref(found->generation).load(std::memory_order_relaxed) == thing.generation &&
+                              found->kind;
+        return is_alive ? found : nullptr;
     }
+    const Record& record(ThingId thing) const {
+        const Record* found = find_record(thing);
+        require(found != nullptr, "no such thing");
+        return *found;
+    }
+    Cell cell_of(Index::Key key) const { return index_.cell_of(index_.contains(key) ? key : holdings_.holder(key)); }
+    FactionId& acting_here() const { return Lanes::is_in_lane() ? buffers_.here().acting : acting_; }
     void prefetch(Index::Key key) const {
-        if (key < records_.size()) {
-            __builtin_prefetch(&records_[key]);
-            index_.prefetch(key);
-        }
+        __builtin_prefetch(records_.pages().find(key));
+        index_.prefetch(key);
     }
     std::size_t place_of(KindId kind, FactionId owner) const {
         return (owner ? owner.index + 1 : 0) * content_.kinds().size() + kind.index;
@@ -351,6 +377,8 @@ private:
     FactionId owner_for(const Kind& kind, const Making& making) const;
     Gait gait_of(ThingId creature) const;
     ThingId add_record(Record record);
+    std::uint32_t take_id(KindId kind);
+    void remove_record(ThingId thing);
     void book(ThingId thing, Cause cause);
     void remove(ThingId thing, Cause cause);
     void recount(ThingId thing, int by);
@@ -358,7 +386,7 @@ private:
     Made products_hook(ThingId thing) const;
     Cover cover_for(Cell cell) const;
     void update_cover(Area area);
-    void log(Change::What what, ThingId thing, Cause cause = {});
+    Area log(Change::What what, ThingId thing, Cause cause = {});
 
     // In moving.cpp.
     Cell landing(KindId kind, Cell cell) const;
@@ -367,6 +395,23 @@ private:
     void attach(ThingId thing, Cell cell, ThingId holder);
     void detach(ThingId thing);
     void relocate(ThingId thing, Cell to);
+
+    // In things_lanes.cpp.
+    static void require_in_reach(Area area);
+    void require_in_reach(ThingId thing) const;
+    static void require_serial_for(const Kind& kind);
+    void count_units(KindId kind, FactionId owner, int by);
+    /// Gives a lasting copy of the cause.
+    Cause book_units(KindId kind, Cause cause, Ledger::Line units);
+    void tell_observer(ThingId thing, Urgency urgency) const;
+    /// These two are the map's, as they will be once it has the covers that lanes have set.
+    Barrier barrier_at(Cell cell) const;
+    bool is_open(Cell cell, Way way) const;
+    void set_cover(Cell cell, Cover cover);
+    void open_lanes(std::span<const std::uint32_t> loads) override;
+    void close_lanes(Threads& threads) override;
+    void take_in(detail::LaneBuffer& buffer);
+    void renumber_new_variants();
 
     // In things_state.cpp.
     void rebuild();
@@ -396,6 +441,10 @@ private:
     detail::Hooks hooks_{content_};
     std::function<void(Cell, bool)> observer_;
     std::vector<Change> changes_;
+
+    mutable ByLane<detail::LaneBuffer> buffers_{map_.size()};
+    std::vector<std::uint32_t> busy_lanes_;
+    CellGrid<std::optional<Barrier>> coming_barriers_{map_.size()};
 };
 
 } // namespace croft

@@ -22,7 +22,8 @@ struct Variant {
     }
 };
 
-/// Numbers a kind together with a variant. A plain kind's is the kind's own number.
+/// Numbers a kind together with a variant. A plain kind's is the kind's own number. Local code may compare them,
+/// but keeps none, as that of a variant that is first made in a lane changes when the lanes close.
 using Ware = std::uint32_t;
 
 /// Of the kinds and variants, other than plain ones, that a world can ever have had.

@@ -10,6 +10,7 @@
 // it.
 #pragma once
 
+#include <croft/core/detail/page_table.hpp>
 #include <croft/core/visitor.hpp>
 
 #include <atomic>
@@ -24,9 +25,6 @@ template <class T, std::size_t PageSize>
 struct alignas(sizeof(T) * PageSize >= 4096 ? std::max<std::size_t>(64, alignof(T)) : alignof(T)) Page {
     std::array<T, PageSize> elements;
 };
-
-template <class T, std::size_t PageSize>
-using PageTable = std::vector<std::unique_ptr<Page<T, PageSize>>>;
 
 /// What the owner of frozen pages sees of them. It is apart so that elements need be copyable only if they are saved.
 class Keeper {
@@ -50,8 +48,10 @@ protected:
 template <class T, std::size_t PageSize>
 class FrozenPages final : public Keeper {
 public:
-    explicit FrozenPages(const PageTable<T, PageSize>& table) : pages_(table.size()), kept_(table.size()) {
-        std::ranges::transform(table, pages_.begin(), [](const auto& page) { return page.get(); });
+    explicit FrozenPages(const PageTable<Page<T, PageSize>>& table) : pages_(table.size()), kept_(table.size()) {
+        for (std::size_t page = 0; page < pages_.size(); ++page) {
+            pages_[page] = table.find(page);
+        }
         std::ranges::fill(all_kept_.marks, ~std::uint64_t{0});
     }
 
@@ -188,36 +188,53 @@ public:
     }
     ~Pages() {
         if (frozen()) {
-            keeper_->adopt(std::make_shared<PageTable<T, PageSize>>(std::move(table_)));
+            keeper_->adopt(std::make_shared<PageTable<Page<T, PageSize>>>(std::move(table_)));
         }
     }
 
     std::size_t page_count() const { return table_.size(); }
-    bool has_page(std::size_t page) const { return page < table_.size() && table_[page]; }
-    /// Makes a page of default values, which must not be there yet, and gives it to be filled.
+    bool has_page(std::size_t page) const { return table_.find(page) != nullptr; }
+    /// Null if its page is not there.
+    const T* find(std::size_t index) const {
+        const auto* page = table_.find(index / PageSize);
+        return page != nullptr ? &page->elements[index % PageSize] : nullptr;
+    }
+
+    // These make a page if it is not there. Threads may do so while others read and edit.
+
     std::span<T, PageSize> add_page(std::size_t page) {
-        table_.resize(std::max(table_.size(), page + 1));
-        table_[page] = std::make_unique<Page<T, PageSize>>();
-        return table_[page]->elements;
+        return table_.add(page, [](auto&) {}).elements;
+    }
+    void make_room_for(std::size_t index) {
+        if (!has_page(index / PageSize)) [[unlikely]] {
+            add_page(index / PageSize);
+        }
+    }
+    /// A new page is filled with `blank`.
+    void make_room_for(std::size_t index, const T& blank) {
+        if (!has_page(index / PageSize)) [[unlikely]] {
+            table_.add(index / PageSize, [&](auto& page) { page.elements.fill(blank); });
+        }
     }
 
     // An element's page must be there. Threads may edit different elements at once.
 
-    const T& operator[](std::size_t index) const { return table_[index / PageSize]->elements[index % PageSize]; }
+    const T& operator[](std::size_t index) const { return table_[index / PageSize].elements[index % PageSize]; }
     T& edit(std::size_t index) {
         if (frozen()) [[unlikely]] {
             keeper_->keep(index);
         }
-        return table_[index / PageSize]->elements[index % PageSize];
+        return table_[index / PageSize].elements[index % PageSize];
     }
 
     /// Calls `use(index, element)` for all of a page, if it is there.
     void each_in(std::size_t page, auto&& use) const {
-        if (!table_[page]) {
+        const auto* found = table_.find(page);
+        if (found == nullptr) {
             return;
         }
         for (std::size_t place = 0; place < PageSize; ++place) {
-            use(page * PageSize + place, std::as_const(table_[page]->elements[place]));
+            use(page * PageSize + place, found->elements[place]);
         }
     }
     void release(std::size_t /*page*/) const {}
@@ -231,7 +248,7 @@ public:
     }
 
 private:
-    PageTable<T, PageSize> table_;
+    PageTable<Page<T, PageSize>> table_;
     std::shared_ptr<Keeper> keeper_;
 };
 

@@ -15,9 +15,11 @@ public:
     using Value = std::int64_t;
     static constexpr Value never = std::numeric_limits<Value>::max();
 
-    std::size_t size() const { return count_; }
-    Value operator[](std::uint32_t key) const { return values_.has_page(key / page_size) ? values_[key] : never; }
-    /// `never` takes the deadline away.
+    Value operator[](std::uint32_t key) const {
+        const Value* value = values_.find(key);
+        return value != nullptr ? *value : never;
+    }
+    /// `never` takes the deadline away. Lanes may set different keys at once.
     void set(std::uint32_t key, Value value);
     /// False only if none is due.
     bool may_be_due(Value now) const { return bound_ <= now; }
@@ -54,12 +56,12 @@ private:
     };
 
     std::span<const Value, 8> values_in(Line line) const;
+    void add_page_for(std::uint32_t key);
 
     detail::Pages<Value, page_size> values_;
-    std::vector<std::unique_ptr<Bounds>> bounds_;
-    std::vector<Value> page_bounds_;
+    detail::PageTable<Bounds> bounds_;
+    detail::Pages<Value, 64> page_bounds_;
     Value bound_ = never;
-    std::size_t count_ = 0;
     std::vector<Line> lines_;
 };
 

@@ -31,7 +31,7 @@ public:
 
     explicit Footprints(Size size) : size_(size), covering_(size) {}
 
-    bool any_large() const { return large_ > 0; }
+    bool any_large() const { return large_.load(std::memory_order_relaxed) > 0; }
     Footprint of(ThingId thing) const {
         const Footprint* found = footprints_.find(thing);
         return found != nullptr ? *found : Footprint{};
@@ -87,7 +87,8 @@ private:
     Size size_;
     Pool<Footprint> footprints_;
     CellGrid<Layers> covering_;
-    std::size_t large_ = 0;
+    /// What other lanes do to it cannot take it to zero while there is one within reach, so it changes no answer.
+    std::atomic<std::size_t> large_ = 0;
 };
 
 } // namespace croft::detail

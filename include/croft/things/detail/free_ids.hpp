@@ -6,6 +6,7 @@
 
 #include <croft/content/content.hpp>
 #include <croft/core/detail/pages.hpp>
+#include <croft/core/lanes.hpp>
 
 namespace croft {
 
@@ -18,6 +19,15 @@ public:
     /// None if a new id is better. One of another kind is given only once a third of all `ids` are free.
     std::optional<std::uint32_t> take(KindId kind, std::size_t ids);
     std::vector<std::uint32_t> all() const;
+
+    // In lanes, which take none of the ids that they free. See free_ids_lanes.cpp.
+
+    void open_lanes(std::span<const std::uint32_t> loads, std::size_t ids);
+    /// It may be a new id.
+    std::uint32_t take_in_lane(KindId kind);
+    void add_in_lane(KindId kind, std::uint32_t place) { lanes_[Lanes::current()].freed.emplace_back(kind, place); }
+    /// Gives how many ids there are.
+    std::size_t close_lanes();
 
     void visit_in_place(Visitor& visit);
 
@@ -34,11 +44,42 @@ private:
         }
     };
 
+    /// What a lane has taken for one kind.
+    struct Use {
+        KindId kind{};
+        std::size_t count = 0;
+        std::size_t deepest = 0;
+        std::uint32_t next_new = 0;
+        std::uint32_t end_of_run = 0;
+    };
+    struct alignas(64) Lane {
+        /// Its places in each round.
+        std::size_t first = 0;
+        std::size_t width = 0;
+        std::vector<Use> uses;
+        std::vector<std::pair<KindId, std::uint32_t>> taken; ///< by height in the stack
+        std::vector<KindId> runs;
+        std::vector<std::pair<KindId, std::uint32_t>> freed;
+    };
+
     static void each_place(const std::vector<Stack>& stacks, auto& places, auto&& use);
+    bool has_too_many(std::size_t ids) const { return 3 * count_ > ids; }
+    Stack& fullest_stack();
+    std::uint32_t pop(Stack& stack);
+
+    std::size_t place_in_deal(const Lane& lane, std::size_t turn) const;
+    void close_gap(Stack& stack, std::uint32_t height);
+    void free_skipped_runs();
+    void add_range(KindId kind, std::size_t first, std::size_t end);
+    void top_up(KindId kind, std::size_t wanted);
 
     std::vector<Stack> by_kind_;
     detail::Pages<std::uint32_t, page_size> places_;
     std::size_t count_ = 0;
+
+    std::vector<Lane> lanes_;
+    std::size_t round_ = 0; ///< the places of all lanes
+    std::size_t ids_ = 0;
 };
 
 } // namespace croft

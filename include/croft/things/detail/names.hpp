@@ -16,6 +16,7 @@ public:
         return found != nullptr ? *found : std::string_view{};
     }
     ThingId find(std::string_view name) const {
+        const std::scoped_lock lock(mutex_);
         const auto found = by_name_.find(folded(name));
         return found != by_name_.end() ? found->second : ThingId{};
     }
@@ -23,11 +24,13 @@ public:
     void give(ThingId thing, std::string_view name) {
         const std::string copy(trimmed(name));
         erase(thing);
-        by_name_[folded(copy)] = thing;
         names_[thing] = copy;
+        const std::scoped_lock lock(mutex_);
+        by_name_[folded(copy)] = thing;
     }
     void erase(ThingId thing) {
         if (const std::string_view name = of(thing); !name.empty()) {
+            const std::scoped_lock lock(mutex_);
             by_name_.erase(folded(name));
             names_.erase(thing);
         }
@@ -46,6 +49,7 @@ public:
 private:
     Pool<std::string> names_;
     std::unordered_map<std::string, ThingId> by_name_;
+    mutable std::mutex mutex_; ///< for lanes, in which a name ends with its thing or passes to another
 };
 
 } // namespace croft::detail

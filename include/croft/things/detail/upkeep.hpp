@@ -22,6 +22,8 @@ public:
 
     /// Has the processor fetch what ending these things will need, so that the waits for memory overlap.
     static void prefetch(const Things& things, std::span<const Index::Key> keys);
+    /// The same, for asking what and where one is.
+    static void prefetch(const Things& things, Index::Key key) { things.prefetch(key); }
     /// The same, for looking at what is on a cell.
     static void prefetch_first_at(const Things& things, Cell cell) { things.prefetch(things.index().first_at(cell)); }
     /// A while after that: the first of the next kind there.
