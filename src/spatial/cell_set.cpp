@@ -432,45 +432,49 @@ bool CellSet::erase(const Cell& cell) {
 
 void CellSet::move(const Cell& from, const Cell& to) {
     require(size_.contains(to), "the cell is off the map");
-    if (int change = 0; in_one_block(from, to) && move_within_block(from, to, Source::emptied, change)) {
-        recount(change);
+    if (in_one_block(from, to) && !contains(to) && toggle_pair_within_block(from, to)) {
         return;
     }
     erase(from);
     insert(to);
 }
 
-bool CellSet::move_within_block(const Cell& from, const Cell& to, Source source, int& change) {
-    Word* block = find_block(to);
+void CellSet::toggle(const Cell& cell) {
+    if (!insert(cell)) {
+        erase(cell);
+    }
+}
+
+bool CellSet::toggle_within_block(const Cell& cell, int& change) {
+    const int before = change;
+    return insert_within_block(cell, change) && (change != before || erase_within_block(cell, change));
+}
+
+bool CellSet::toggle_pair_within_block(const Cell& a, const Cell& b) {
+    Word* block = find_block(a);
     if (block == nullptr) {
         return false;
     }
-    const bool leaves = source == Source::emptied && from != to;
-    if (leaves && is_node(*block) && digit_at(from, 3) == digit_at(to, 3) && has_room(*block, digit_at(to, 3))) {
-        // Most steps go to a free cell of the same square.
-        Word& square = child_of(*block, digit_at(to, 3));
-        const Bits both = bit_at(digit_at(from, 0)) | bit_at(digit_at(to, 0));
-        if ((square & both) == bit_at(digit_at(from, 0))) {
-            square ^= both;
-            return true;
-        }
+    const bool has_a = (square_in(*block, digit_at(a, 3)) & bit_at(digit_at(a, 0))) != 0;
+    const bool has_b = (square_in(*block, digit_at(b, 3)) & bit_at(digit_at(b, 0))) != 0;
+    if (has_a == has_b) {
+        return false;
     }
-    bool added = false;
-    bool erased = false;
+    if (is_node(*block) && digit_at(a, 3) == digit_at(b, 3)) {
+        // Most steps stay in their square.
+        child_of(*block, digit_at(a, 3)) ^= bit_at(digit_at(a, 0)) | bit_at(digit_at(b, 0));
+        return true;
+    }
+    const Cell& from = has_a ? a : b;
+    const Cell& to = has_a ? b : a;
     // The order of the two keeps a node from turning into a list on the way, and a list into a node.
     if (is_node(*block)) {
-        added = insert_in_block(*block, to);
-        erased = leaves && erase_from_block(*block, from);
+        insert_in_block(*block, to);
+        erase_from_block(*block, from);
     } else {
-        Word list = *block;
-        erased = leaves && erase_from_list(list, block_bits, key_in_block(from));
-        added = insert_in_list(list, block_bits, key_in_block(to));
-        if (erased && !added && !can_spare_a_cell(*block)) {
-            return false;
-        }
-        *block = list;
+        erase_from_list(*block, block_bits, key_in_block(from));
+        insert_in_list(*block, block_bits, key_in_block(to));
     }
-    change += static_cast<int>(added) - static_cast<int>(erased);
     return true;
 }
 

@@ -5,12 +5,9 @@
 namespace croft {
 
 Things::Things(const Content& content, Map& map, Crowd& crowd)
-    : content_(content), map_(map), crowd_(crowd), unused_(content.kinds().size()), index_(map.size()),
+    : content_(content), map_(map), crowd_(crowd), unused_(content.kinds().size()), index_(make_index()),
       ledger_(content.kinds().size()), units_((content.factions().size() + 1) * content.kinds().size()),
       footprints_(map.size()) {
-    for (const Kind& kind : content.kinds()) {
-        forms_.push_back(kind.form);
-    }
     lanes_.add(*this);
     wounds_.allow_late_snapshots();
     walkers_.allow_late_snapshots();
@@ -18,6 +15,17 @@ Things::Things(const Content& content, Map& map, Crowd& crowd)
     holdings_.worn.allow_late_snapshots();
     names_.saved().allow_late_snapshots();
     footprints_.saved().allow_late_snapshots();
+}
+
+Index Things::make_index() const {
+    std::vector<Index::Group> groups;
+    for (const Kind& kind : content_.kinds()) {
+        groups.push_back(group_of(kind.form));
+    }
+    return Index(map_.size(), std::move(groups), [this](Cell cell) {
+        const ThingId creature = at(cell, Form::creature);
+        return creature ? creature.index : Index::none;
+    });
 }
 
 void Things::watch(Watcher& watcher, const HookUse& use) {
@@ -78,15 +86,6 @@ std::string Things::describe(ThingId thing) const {
     const KindId material = variant(thing).material;
     return concat(count(thing) == 1 ? "the" : to_text(count(thing)), " ", material ? content_[material].name + " " : "",
                   kind(thing).name, " at ", cell(thing));
-}
-
-ThingId Things::at(Cell cell, Form form) const {
-    for (Index::Key key = index_.first_at(cell); key != Index::none; key = index_.next_sort(key)) {
-        if (forms_[index_.sort_of(key)] == form) {
-            return from_key(key);
-        }
-    }
-    return footprints_.at(cell, form);
 }
 
 bool Things::is_bare(Cell cell) const {

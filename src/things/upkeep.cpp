@@ -91,11 +91,18 @@ void ThingsUpkeep::clear_blocked(std::span<const Cell> cells) {
 }
 
 void ThingsUpkeep::follow_crowd(Threads& threads) {
-    moves_.clear();
-    for (const Crowd::Move& move : things_.crowd_.moved()) {
-        moves_.push_back({things_.from_walker(move.who).index, move.from, move.to});
+    constexpr std::size_t slice = 2048;
+    const auto steps = things_.crowd_.moved();
+    moves_.resize(std::max(moves_.size(), steps.size()));
+    const auto fill = [&](std::size_t part, int) {
+        for (std::size_t i = part * slice; i < std::min((part + 1) * slice, steps.size()); ++i) {
+            moves_[i] = {things_.from_walker(steps[i].who).index, steps[i].to};
+        }
+    };
+    if (!steps.empty()) {
+        threads.for_each((steps.size() + slice - 1) / slice, 1, std::ref(fill));
+        things_.index_.move_all(std::span(moves_).first(steps.size()), threads);
     }
-    things_.index_.move_all(moves_, threads);
 }
 
 void ThingsUpkeep::prefetch(const Things& things, std::span<const Index::Key> keys) {

@@ -57,55 +57,95 @@ void expect_nearest_as_first_of_several(const Index& index, Index::Sort sort, Ce
     ASSERT_EQ(index.nearest_where({&sort, 1}, from, 2 * max_map_side, [](Index::Key) { return true; }), first);
 }
 
-void expect_moves_at_once_as_one_by_one(Size size, int sorts) {
+void expect_walkers_to_be_followed(Size size, int sorts, int count) {
     Random random(3);
     Threads threads(3);
-    std::array indexes{Index(size), Index(size)};
-    std::map<Cell, Index::Key> movers;
-    for (Index::Key key = 0; key < 6000; ++key) {
+    std::map<Cell, Index::Key> walkers;
+    std::vector<Index::Group> groups(sorts + 1, Index::walkers);
+    groups[0] = 0;
+    Index index(size, groups, [&](Cell cell) { return walkers.contains(cell) ? walkers.at(cell) : Index::none; });
+    std::map<Index::Key, Placed> things;
+    for (Index::Key key = 0; std::cmp_less(key, count); ++key) {
         const Cell cell = anywhere(random, size);
-        const auto sort =
-            static_cast<Index::Sort>(movers.try_emplace(cell, key).second ? 1 + key % sorts : (1 + sorts) * (key % 2));
-        std::ranges::for_each(indexes, [&](Index& index) { index.insert(key, sort, cell); });
+        things[key] = {static_cast<Index::Sort>(walkers.try_emplace(cell, key).second ? 1 + key % sorts : 0), cell};
+        index.insert(key, things[key].sort, cell);
     }
     for (int round = 0; round < 10; ++round) {
         // Each step is a swap with whoever is there, so that cells are shared on the way.
         std::vector<Index::Move> moves;
         std::set<Cell> used;
-        for (const auto& [from, key] : std::map(movers)) {
+        for (const auto& [from, key] : std::map(walkers)) {
             const Cell to = from + offsets[random.below(8)];
             if (size.contains(to) && !used.contains(from) && used.insert(to).second) {
                 used.insert(from);
-                moves.push_back({key, from, to});
-                movers.erase(from);
-                if (const auto other = movers.extract(to)) {
-                    moves.push_back({other.mapped(), to, from});
-                    movers[from] = other.mapped();
+                moves.push_back({key, to});
+                walkers.erase(from);
+                if (const auto other = walkers.extract(to)) {
+                    moves.push_back({other.mapped(), from});
+                    walkers[from] = other.mapped();
                 }
-                movers[to] = key;
+                walkers[to] = key;
             }
         }
-        indexes[0].move_all(moves, threads);
-        std::ranges::for_each(moves, [&](const Index::Move& move) { indexes[1].move(move.key, move.to); });
+        index.move_all(moves, threads);
+        std::ranges::for_each(moves, [&](const Index::Move& move) { things[move.key].cell = move.to; });
         Violations violations;
-        indexes[0].audit(violations);
+        index.audit(violations);
         ASSERT_EQ(violations, Violations{});
-        const auto hash = [](Index& index) {
-            return hash_state([&](Visitor& visit) { index.fields(visit, SIZE_MAX); });
-        };
-        ASSERT_EQ(hash(indexes[0]), hash(indexes[1]));
+        expect_query_as_by_brute_force(index, things, size, random);
     }
 }
 
-TEST(Index, MovesAllAtOnceOnThreadsAsItDoesOneByOne) {
-    expect_moves_at_once_as_one_by_one({70, 200}, 2);
+TEST(Index, FollowsWalkersThatMoveAllAtOnce) {
+    expect_walkers_to_be_followed({70, 200}, 2, 6000);
     // Sorts with so few cells that blocks turn from lists into nodes and back.
-    expect_moves_at_once_as_one_by_one({70, 200, -1, 0}, 90);
-    expect_moves_at_once_as_one_by_one({70, 200}, 1500);
+    expect_walkers_to_be_followed({70, 200, -1, 0}, 90, 6000);
+    expect_walkers_to_be_followed({70, 200}, 1500, 6000);
+    // Too few to share among threads.
+    expect_walkers_to_be_followed({70, 9}, 3, 300);
+}
+
+TEST(Index, FindsTheFirstOfAGroupOnACell) {
+    const std::vector<Index::Group> groups{2, 0, 1, 0, 3, 1};
+    Index index({1, 1}, groups);
+    Random random(5);
+    std::set<Index::Sort> there;
+    for (int change = 0; change < 500; ++change) {
+        const auto sort = static_cast<Index::Sort>(random.below(6));
+        if (there.insert(sort).second) {
+            index.insert(sort, sort, {});
+        } else {
+            there.erase(sort);
+            index.erase(sort);
+        }
+        for (Index::Group group = 0; group < Index::walkers; ++group) {
+            const auto first = std::ranges::find(there, group, [&](Index::Sort each) { return groups[each]; });
+            ASSERT_EQ(index.first_in_group({}, group), first != there.end() ? *first : Index::none);
+        }
+        ASSERT_EQ(index.first_at({}, sort), there.contains(sort) ? sort : Index::none);
+    }
+}
+
+TEST(Index, AsksAboutACellBeforeItsPile) {
+    Index index({9, 9});
+    for (Index::Key key = 0; key < 50; ++key) {
+        index.insert(key, 0, {1, 1});
+    }
+    index.insert(50, 0, {8, 8});
+    const std::array<Index::Sort, 1> sorts{};
+    std::set<Index::Key> asked;
+    const auto wanted = [&](Index::Key key) {
+        asked.insert(key);
+        return true;
+    };
+    const auto at_cell = [](Cell cell) { return cell.x > 1; };
+    EXPECT_EQ(index.nearest_where(sorts, {}, 99, wanted, at_cell), 50U);
+    EXPECT_EQ(index.nearest(sorts, {}, 3, 99, wanted, at_cell), std::vector<Index::Key>{50});
+    EXPECT_EQ(asked, std::set<Index::Key>{50});
 }
 
 TEST(Index, RefusesAKeyThatIsTooLarge) {
-    EXPECT_THROW(Index({4, 4}).insert(0x7fffffff, 0, {}), std::logic_error);
+    EXPECT_THROW(Index({4, 4}).insert(0x0fffffff, 0, {}), std::logic_error);
 }
 
 TEST(Index, ListsAnAreaOnEachOfItsLevels) {

@@ -42,15 +42,18 @@ public:
     static constexpr bool in_one_block(Cell a, Cell b) {
         return a.z == b.z && static_cast<unsigned>((a.x ^ b.x) | (a.y ^ b.y)) < block_side;
     }
-    /// What becomes of the cell that something has moved from.
-    enum class Source : std::uint8_t { stays, emptied };
-    /// Inserts `to`, which is on the map and in one block with `from`. Threads may work on different blocks at once. It
-    /// adds the change in size to `change`, for `recount`. If the block has too few cells to be changed on its own, it
-    /// does nothing and says false.
-    bool move_within_block(const Cell& from, const Cell& to, Source source, int& change);
-    /// The same, for one cell of the map.
+    /// Inserts it if it is not there, and erases it if it is.
+    void toggle(const Cell& cell);
+
+    // Threads may call these for different blocks at once. The cells are on the map. They add the change in size to
+    // `change`, for `recount`. If the block has too few cells to be changed on its own, they do nothing and say false.
+
     bool insert_within_block(const Cell& cell, int& change);
     bool erase_within_block(const Cell& cell, int& change);
+    bool toggle_within_block(const Cell& cell, int& change);
+    /// For two cells of one block. It also says false unless exactly one of them is in the set.
+    bool toggle_pair_within_block(const Cell& a, const Cell& b);
+
     void recount(int by) { count_ += by; }
     void prefetch(const Cell& cell) const;
 

@@ -1,11 +1,14 @@
-// Where things are: by cell, and by kind and distance. Things are small numbers, below 2^31 - 1, that the caller gives
+// Where things are: by cell, and by kind and distance. Things are small numbers, below 2^28 - 1, that the caller gives
 // out.
 //
 // Any number may share a cell. They are listed there by kind and then newest first, and that order is state. No
 // operation takes longer for a larger pile. A search by distance stays on its own level.
 //
-// Lanes may insert, erase and move things within their reach. What is found by sort, and `size`, stay as they were until
-// `close_lanes`.
+// Things that walk are the exception. Their owner already knows who is on a cell, so they are in no list, and a step
+// changes only their own entry and their sort's set of cells.
+//
+// Lanes may insert, erase and move other things within their reach. What is found by sort, and `size`, stay as they
+// were until `close_lanes`.
 #pragma once
 
 #include <croft/core/cell_grid.hpp>
@@ -13,6 +16,7 @@
 #include <croft/core/lanes.hpp>
 #include <croft/spatial/cell_set.hpp>
 
+#include <bit>
 #include <functional>
 #include <span>
 
@@ -25,7 +29,14 @@ public:
     using Filter = std::function<bool(Key)>;
     static constexpr Key none = 0xffffffff;
 
-    explicit Index(Size size) : size_(size), first_(size), backlogs_(size) {}
+    using CellFilter = std::function<bool(Cell)>;
+    /// Sorts that are looked for together. A cell knows which of the first four groups it has.
+    using Group = std::uint8_t;
+    static constexpr Group walkers = 4;
+
+    /// A sort that `groups` does not cover is in group 0. There is at most one of the `walkers` on a cell, which
+    /// `walker_at` gives.
+    explicit Index(Size size, std::vector<Group> groups = {}, std::function<Key(Cell)> walker_at = {});
 
     bool contains(Key key) const {
         const Entry* entry = entries_.find(key);
@@ -36,20 +47,33 @@ public:
     void move(Key key, Cell to);
     struct Move {
         Key key{};
-        Cell from{};
         Cell to{};
     };
-    /// Each key is at its `from`, and moves once. No cell may end with two of one sort that have moved.
+    /// Each is one of the `walkers`, and moves once.
     void move_all(std::span<const Move> moves, Threads& threads);
     void close_lanes(Threads& threads);
 
     // These take a key that is in the index, or a cell that is on the map, unchecked.
     Cell cell_of(Key key) const { return entries_[key].cell(); }
-    /// The first of the lowest sort on a cell.
+    /// The first of the lowest sort that is listed on a cell.
     Key first_at(Cell cell) const { return first_[cell].key(); }
     Key first_at(Cell cell, Sort sort) const {
-        Key key = first_at(cell);
+        if (group_of(sort) == walkers) {
+            const Key walker = walker_at_(cell);
+            return walker != none && sort_of(walker) == sort ? walker : none;
+        }
+        const Head head = first_[cell];
+        Key key = head.may_have(group_of(sort)) ? head.key() : none;
         while (key != none && entries_[key].sort != sort) {
+            key = next_sort(key);
+        }
+        return key;
+    }
+    /// The first of the lowest sort of a group other than the `walkers`.
+    Key first_in_group(Cell cell, Group group) const {
+        const Head head = first_[cell];
+        Key key = head.may_have(group) ? head.key() : none;
+        while (key != none && head.mixed() && group_of(sort_of(key)) != group) {
             key = next_sort(key);
         }
         return key;
@@ -60,6 +84,7 @@ public:
     Key next_sort(Key key) const { return entries_[key].other; }
 
     Sort sort_of(Key key) const { return entries_[key].sort; }
+    Group group_of(Sort sort) const { return sort < groups_.size() ? groups_[sort] : 0; }
     std::size_t size() const { return count_; }
     bool has_any(Sort sort) const { return sort < cells_.size() && !cells_[sort].empty(); }
     void each_cell(Sort sort, const std::function<void(Cell)>& use) const {
@@ -86,9 +111,7 @@ public:
     }
 
     /// Hints that a key is about to be erased: first the one, and a while later the other.
-    void prefetch(Key key) const {
-        __builtin_prefetch(entries_.find(key));
-    }
+    void prefetch(Key key) const { __builtin_prefetch(entries_.find(key)); }
     void prefetch(Cell cell) const { __builtin_prefetch(&first_[cell]); }
     void prefetch_cell(Key key) const {
         __builtin_prefetch(&first_[cell_of(key)]);
@@ -96,9 +119,10 @@ public:
     }
 
     /// Up to `k` things of these sorts that pass the filter, if there is one, and are no farther than `radius`.
-    /// They come nearest first, in a straight line; then by cell in reading order; then by sort.
+    /// They come nearest first, in a straight line; then by cell in reading order; then by sort. A cell that fails
+    /// `at_cell` is passed over without a look at its things.
     std::vector<Key> nearest(std::span<const Sort> sorts, Cell from, std::size_t k, int radius = 2 * CellSet::max_side,
-                             const Filter& filter = {}) const;
+                             const Filter& filter = {}, const CellFilter& at_cell = {}) const;
     std::vector<Key> within(std::span<const Sort> sorts, Cell from, int radius, const Filter& filter = {}) const {
         return nearest(sorts, from, SIZE_MAX, radius, filter);
     }
@@ -106,6 +130,9 @@ public:
     Key nearest(Sort sort, Cell from) const;
     /// The same, among several sorts, within a radius and with a filter.
     Key nearest_where(std::span<const Sort> sorts, Cell from, int radius, auto&& wanted) const {
+        return nearest_where(sorts, from, radius, wanted, [](Cell) { return true; });
+    }
+    Key nearest_where(std::span<const Sort> sorts, Cell from, int radius, auto&& wanted, auto&& at_cell) const {
         require(size_.contains(from) && radius >= 0, "a cell on the map and a radius from 0 are needed");
         Distance bound = std::min(Distance{radius} * radius, any_distance);
         Key best = none;
@@ -120,9 +147,8 @@ public:
                 }
                 return key;
             };
-            const auto cell = has_any(sort)
-                                  ? cells_[sort].nearest(from, bound, [&](Cell at) { return first_wanted(at) != none; })
-                                  : std::nullopt;
+            const auto suits = [&](Cell cell) { return at_cell(cell) && first_wanted(cell) != none; };
+            const auto cell = has_any(sort) ? cells_[sort].nearest(from, bound, suits) : std::nullopt;
             if (const Key found = cell ? first_wanted(*cell) : none;
                 found != none && (best == none || rank(found) < rank(best))) {
                 best = found;
@@ -149,22 +175,34 @@ private:
 
         bool present() const { return level != nowhere; }
         Cell cell() const { return unpack_in_level(in_level, level); }
+        void put_on(const Cell& cell) {
+            in_level = pack_in_level(cell);
+            level = static_cast<std::int8_t>(cell.z);
+        }
         Key previous() const { return first ? none : other; }
     };
 
-    /// The first key on a cell, and whether the cell has several sorts. All zeros is an empty cell.
+    /// The first key on a cell, and a summary that answers most questions without a look at any entry. All zeros is an
+    /// empty cell.
     struct Head {
-        static constexpr Key mixed_bit = Key{1} << 31;
+        static constexpr int key_bits = 28;
 
-        Key bits = 0; ///< the key plus one, and `mixed_bit`
+        Key bits = 0; ///< the key plus one, under `groups`
 
         friend bool operator==(Head, Head) = default;
-        Key key() const { return (bits & ~mixed_bit) - 1; }
-        bool mixed() const { return (bits & mixed_bit) != 0; }
+        Key key() const { return (bits & ((Key{1} << key_bits) - 1)) - 1; }
+        /// A bit for each that is there; but none if there are several sorts, all of one group.
+        unsigned groups() const { return bits >> key_bits; }
+        bool may_have(Group group) const { return groups() == 0 || (groups() >> group & 1) != 0; }
+        /// Whether a cell that has anything has several sorts.
+        bool mixed() const { return !std::has_single_bit(groups()); }
     };
 
     /// The cell must have the sort. If it has no other, this reads no entry, which in a large index is a cache miss.
     Key first_present_at(Cell cell, Sort sort) const {
+        if (group_of(sort) == walkers) {
+            return walker_at_(cell);
+        }
         const Head head = first_[cell];
         return head.mixed() ? first_at(cell, sort) : head.key();
     }
@@ -172,6 +210,12 @@ private:
     /// A cell that a sort may have entered or left, which its set of cells has yet to hear of.
     struct Stale {
         Cell cell;
+        Sort sort = 0;
+    };
+    /// A walker's, within a block. One that leaves its block is two of these, each with one cell twice.
+    struct Step {
+        Cell from;
+        Cell to;
         Sort sort = 0;
     };
     struct Backlog {
@@ -182,7 +226,6 @@ private:
 
     /// A row of the blocks of a CellSet, which one thread works on, and what it leaves until all have finished.
     struct alignas(64) Band {
-        std::vector<Move> moves;
         std::vector<std::pair<Sort, int>> recounts;
         std::vector<Stale> stale;
 
@@ -198,12 +241,15 @@ private:
     };
 
     /// Each says whether the thing is, or was, the only one of its sort on its cell.
-    /// `head` is the cell's value in `first_`.
-    bool link(Key key, const Cell& cell, Head& head);
-    bool unlink(Key key, Head& head);
+    bool link(Key key, const Cell& cell);
+    bool unlink(Key key);
     void set_after(Key before, Head& head, Key key);
     Key before_sort(Key first, Sort sort) const;
-    void move_within_blocks(Band& band);
+    Cell move_walker(Key key, const Cell& to);
+    void move_walkers(std::span<const Move> moves, std::span<std::vector<Step>> by_band);
+    void take_steps(std::span<const Step> steps, Band& band);
+    void toggle_within_block(const Stale& stale, Band& band);
+    Head head_for(Key first) const;
     void put_off(Sort sort, const Cell& cell);
     void open_bands();
     void refresh_within_block(const Stale& stale, Band& band);
@@ -212,11 +258,14 @@ private:
     CellSet& cells_of(Sort sort);
 
     Size size_;
+    std::vector<Group> groups_;
+    std::function<Key(Cell)> walker_at_;
     std::size_t count_ = 0;
     detail::Pages<Entry, 1024> entries_;
     CellGrid<Head> first_;
     ByLane<Backlog> backlogs_;
     std::vector<Band> bands_;
+    std::vector<std::vector<Step>> steps_;     ///< by slice of the moves, and then by band
     std::vector<std::vector<Cell>> left_over_; ///< by sort: what the bands could not do
     std::vector<Sort> sorts_left_over_;
     std::vector<CellSet> cells_; ///< by sort

@@ -13,6 +13,7 @@ public:
             if (test(kind)) {
                 kinds_.push_back(KindId::at(has_.size()));
                 sorts_.push_back(kinds_.back().index);
+                may_have_creatures_ = may_have_creatures_ || kind.form == Form::creature;
             }
             has_.push_back(test(kind));
         }
@@ -94,15 +95,20 @@ public:
 
     /// The nearest on the map, as the crow flies, that is `wanted`; or none.
     ThingId nearest(Cell from, int radius, auto&& wanted) const {
+        return nearest(from, radius, wanted, [](Cell) { return true; });
+    }
+    /// `at_cell` is asked about a cell before any of its things, so a pile that fails costs no more than one.
+    ThingId nearest(Cell from, int radius, auto&& wanted, auto&& at_cell) const {
         return things_.from_key(things_.index().nearest_where(
-            sorts_, from, radius, [&](Index::Key key) { return wanted(things_.from_key(key)); }));
+            sorts_, from, radius, [&](Index::Key key) { return wanted(things_.from_key(key)); }, at_cell));
     }
     /// Up to `k`, nearest first.
     std::vector<ThingId> nearest_few(Cell from, int radius, std::size_t k,
-                                     const std::function<bool(ThingId)>& wanted = {}) const {
+                                     const std::function<bool(ThingId)>& wanted = {},
+                                     const std::function<bool(Cell)>& at_cell = {}) const {
         std::vector<ThingId> found;
         const auto filter = [&](Index::Key key) { return !wanted || wanted(things_.from_key(key)); };
-        for (const Index::Key key : things_.index().nearest(sorts_, from, k, radius, filter)) {
+        for (const Index::Key key : things_.index().nearest(sorts_, from, k, radius, filter, at_cell)) {
             found.push_back(things_.from_key(key));
         }
         return found;
@@ -110,11 +116,16 @@ public:
     /// The first on a cell that is `wanted`; or none.
     ThingId at(Cell cell, auto&& wanted) const {
         ThingId found;
-        things_.each_kind_at(cell, [&](KindId kind) {
+        const auto look = [&](KindId kind) {
             if (!found && contains(kind)) {
                 found = things_.find_at(cell, kind, wanted);
             }
-        });
+        };
+        if (may_have_creatures_) {
+            things_.each_kind_at(cell, look);
+        } else {
+            things_.each_kind_but_creatures_at(cell, look);
+        }
         return found;
     }
     ThingId at(Cell cell) const {
@@ -126,6 +137,7 @@ private:
     std::vector<Index::Sort> sorts_;
     std::vector<KindId> kinds_;
     std::vector<bool> has_;
+    bool may_have_creatures_ = false;
 };
 
 } // namespace croft

@@ -107,9 +107,7 @@ public:
 
     // A thing. All but `alive` need one that is alive.
 
-    bool alive(ThingId thing) const {
-        return find_record(thing) != nullptr;
-    }
+    bool alive(ThingId thing) const { return find_record(thing) != nullptr; }
     KindId kind_id(ThingId thing) const { return record(thing).kind; }
     const Kind& kind(ThingId thing) const { return content_[kind_id(thing)]; }
     int count(ThingId thing) const { return record(thing).count; }
@@ -152,7 +150,13 @@ public:
     /// Case and outer spaces do not matter. Any thing also answers to "#" and the number of its id.
     ThingId named(std::string_view name) const;
     /// The creature, fixture, floor or site on a cell, or one of its items.
-    ThingId at(Cell cell, Form form) const;
+    ThingId at(Cell cell, Form form) const {
+        if (form == Form::creature) {
+            return from_walker(crowd_.at(cell));
+        }
+        const Index::Key key = index_.first_in_group(cell, group_of(form));
+        return key != Index::none ? from_key(key) : large_at(cell, form);
+    }
     /// The same, if it is large.
     ThingId large_at(Cell cell, Form form) const { return footprints_.at(cell, form); }
     /// The top left cell of that thing, or else the cell itself.
@@ -175,6 +179,22 @@ public:
     }
     /// Calls `use(kind)` once for each kind on a cell. A tall pile costs no more than a short one.
     void each_kind_at(Cell cell, auto&& use) const {
+        if (const ThingId creature = at(cell, Form::creature)) {
+            use(KindId::at(index_.sort_of(creature.index)));
+        }
+        each_kind_but_creatures_at(cell, use);
+    }
+    /// These two are quicker.
+    void each_item_kind_at(Cell cell, auto&& use) const {
+        const Index::Group items = group_of(Form::item);
+        for (Index::Key first = index_.first_in_group(cell, items); first != Index::none;
+             first = index_.next_sort(first)) {
+            if (const Index::Sort sort = index_.sort_of(first); index_.group_of(sort) == items) {
+                use(KindId::at(sort));
+            }
+        }
+    }
+    void each_kind_but_creatures_at(Cell cell, auto&& use) const {
         for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
             use(KindId::at(index_.sort_of(first)));
         }
@@ -185,6 +205,9 @@ public:
     /// Calls `use(thing)` once for each that is on a cell of an area. It must change no thing.
     void each_in(Area area, auto&& use) const {
         area.each([&](Cell cell) {
+            if (const ThingId creature = at(cell, Form::creature)) {
+                use(creature);
+            }
             for (Index::Key first = index_.first_at(cell); first != Index::none; first = index_.next_sort(first)) {
                 for (Index::Key key = first; key != Index::none; key = index_.next(key)) {
                     use(from_key(key));
@@ -330,6 +353,11 @@ private:
         }
     };
 
+    static constexpr Index::Group group_of(Form form) {
+        constexpr std::array<Index::Group, 5> by_form{0, Index::walkers, 1, 2, 3};
+        return by_form[std::to_underlying(form)];
+    }
+    Index make_index() const;
     static constexpr std::uint32_t next_generation(std::uint32_t last) { return std::max(last + 1, 1U); }
     /// Null if it is not alive. What is made in a lane may be beyond the size of the column.
     const Record* find_record(ThingId thing) const {
@@ -423,7 +451,6 @@ private:
     Crowd& crowd_;
     Lanes lanes_{map_.size()};
     mutable FactionId acting_;
-    std::vector<Form> forms_; ///< by kind, close together
 
     Column<Record> records_;
     FreeIds unused_;
