@@ -206,8 +206,11 @@ void Clocks::expire_in_lanes(Timer& timer, Threads& threads, std::span<const std
         if (!things_.alive(thing) || things_.kind(thing).form == Form::creature) {
             return std::nullopt;
         }
-        const Cell cell = things_.cell(thing);
-        return things_.allows_lanes_at(cell) ? std::optional(cell) : std::nullopt;
+        // A site can be larger than any kind.
+        if (things_.any_large() && things_.area(thing).height() > max_side_in_lanes) {
+            return std::nullopt;
+        }
+        return things_.cell(thing);
     };
     const auto expire_items = [&](std::span<const std::uint32_t> items) {
         std::array<std::uint32_t, prefetched_together> some{};

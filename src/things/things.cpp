@@ -9,6 +9,11 @@ Things::Things(const Content& content, Map& map, Crowd& crowd)
       ledger_(content.kinds().size()), units_((content.factions().size() + 1) * content.kinds().size()),
       footprints_(map.size()) {
     lanes_.add(*this);
+    for (const Kind& kind : content.kinds()) {
+        if (std::max(kind.size.width, kind.size.height) > max_side_in_lanes) {
+            hooks_.forbid_lanes(concat("the size of ", kind.name));
+        }
+    }
     wounds_.allow_late_snapshots();
     walkers_.allow_late_snapshots();
     holdings_.contents.allow_late_snapshots();

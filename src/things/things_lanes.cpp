@@ -3,25 +3,6 @@
 
 namespace croft {
 
-bool Things::allows_lanes_at(Cell cell) const {
-    if (!allows_lanes()) {
-        return false;
-    }
-    bool in_reach = true;
-    if (any_large()) {
-        const int top = Lanes::of(cell) * Lanes::rows - Lanes::reach;
-        const int bottom = top + Lanes::rows + 2 * Lanes::reach - 1;
-        Area::of(cell).grown(1).clipped(map_.size().area()).each([&](Cell near) {
-            for (const Form form : detail::Footprints::forms) {
-                if (const ThingId large = large_at(near, form)) {
-                    in_reach = in_reach && area(large).min.y >= top && area(large).max.y <= bottom;
-                }
-            }
-        });
-    }
-    return in_reach;
-}
-
 void Things::require_in_reach(Area area) {
     require(Lanes::reaches(area.min) && Lanes::reaches(area.max), "local code changes only what is near its cell");
 }

@@ -116,8 +116,9 @@ private:
         constexpr std::array standing{"shrub", "fence", "gate", "shed"};
         if (random.chance(60)) {
             const Making making{.variant = {.quality = random.chance(20) ? random.below(60) : 0}};
-            things().create_stacks({kind("fig"), random.between(1, 14)}, cell, random.chance(50) ? "found" : "bought",
-                                   [&](ThingId fig) { (*marks_)[fig] = random.below(100); }, making);
+            things().create_stacks(
+                {kind("fig"), random.between(1, 14)}, cell, random.chance(50) ? "found" : "bought",
+                [&](ThingId fig) { (*marks_)[fig] = random.below(100); }, making);
         } else if (const KindId what = kind(standing[random.below(4)]); things().is_free(what, cell)) {
             things().create(what, cell, 1, "built");
         }
@@ -327,7 +328,9 @@ TEST(ThingsInLanes, AreForbiddenBySerialHooksExceptThoseForCreatures) {
     Things& things = yard.things();
     int asked = 0;
     const auto count = [&](ThingId, std::vector<Amount>&) { ++asked; };
-    const auto only = [&](const char* name) { return [wanted = yard.kind(name)](KindId kind) { return kind == wanted; }; };
+    const auto only = [&](const char* name) {
+        return [wanted = yard.kind(name)](KindId kind) { return kind == wanted; };
+    };
     things.adjust_drops(count, {.name = "hides", .kinds = only("mule")});
     things.adjust_drops(count, {.name = "seeds", .scope = Scope::local, .kinds = only("shrub")});
     EXPECT_TRUE(things.allows_lanes());
@@ -338,6 +341,13 @@ TEST(ThingsInLanes, AreForbiddenBySerialHooksExceptThoseForCreatures) {
         things.kill(things.create(yard.kind(name), {0, 0}, 1, "placed"), "killed");
     }
     EXPECT_EQ(asked, 2);
+}
+
+TEST(ThingsInLanes, AreForbiddenByAKindThatALaneCannotReachAcross) {
+    const auto content = or_throw(content_from({}, concat(yard_content, "hall = { size = [2, 13] }")));
+    const auto world = or_throw(World::create({.content = content, .layout = {lanes_map}}));
+    EXPECT_EQ(std::vector(std::from_range, world->things().serial_hooks()),
+              std::vector<std::string>{"the size of hall"});
 }
 
 } // namespace

@@ -41,8 +41,7 @@ struct TimerDef {
     std::function<int(Climate)> rate{};
     /// The timer has stopped by then. It may change the world.
     std::function<void(ThingId)> expire{};
-    /// Of `expire`. A local one runs in the lane of its thing's cell, unless that is a creature, or a
-    /// large thing that the lane does not reach all of.
+    /// Of `expire`. A local one runs in the lane of its thing's cell, unless that is a creature.
     Scope scope = Scope::serial;
 };
 

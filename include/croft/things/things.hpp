@@ -32,6 +32,9 @@ class ThingsUpkeep;
 /// The most that can be asked for. What those then drop or turn into may go beyond it.
 inline constexpr std::int64_t max_things = 50'000'000;
 
+/// A lane reaches all of a thing with sides up to this, from any cell on it or close by.
+inline constexpr int max_side_in_lanes = Lanes::reach - 3;
+
 /// How a thing is made, where that is not as usual.
 struct Making {
     /// If not given, the acting faction has it, unless its kind is wild or another faction's.
@@ -96,11 +99,10 @@ public:
     /// `choose` gives the cell on which an item lands that would be spilt or dropped on another. Of several for one
     /// kind, the last counts.
     void steer_drops(std::function<Cell(KindId, Cell)> choose, const HookUse& use = {});
-    /// Whether things may be changed in lanes; and the names of the hooks that forbid it.
+    /// Whether things may be changed in lanes; and the names of the hooks that forbid it, and of the kinds that
+    /// are too large for it.
     bool allows_lanes() const { return serial_hooks().empty(); }
     std::span<const std::string> serial_hooks() const { return hooks_.serial(); }
-    /// Whether they may, and every large thing on this cell or beside it is wholly within the reach of its lane.
-    bool allows_lanes_at(Cell cell) const;
 
     /// Creatures go round these cells where they can: see `Crowd::avoid`.
     void keep_creatures_off(const CellFlags& hazards) { crowd_.avoid(hazards); }

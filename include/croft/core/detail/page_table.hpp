@@ -4,6 +4,8 @@
 // twice the size of the last, which bounds the waste.
 #pragma once
 
+#include <croft/core/detail/page_memory.hpp>
+
 #include <algorithm>
 #include <atomic>
 #include <memory>
@@ -31,7 +33,9 @@ public:
     }
     ~PageTable() {
         for (std::size_t number = 0; number < size(); ++number) {
-            delete find(number);
+            if (Page* page = find(number)) {
+                std::destroy_at(page);
+            }
         }
     }
 
@@ -51,11 +55,11 @@ public:
         if (tables_.empty() || number >= tables_.back().size()) {
             outgrow(std::max<std::size_t>(2 * number, 4));
         }
-        auto page = std::make_unique<Page>();
+        Page* page = new (memory_.take(sizeof(Page), std::align_val_t{alignof(Page)})) Page();
         fill(*page);
-        tables_.back()[number].store(page.get(), std::memory_order_release);
+        tables_.back()[number].store(page, std::memory_order_release);
         size_.store(std::max(size(), number + 1), std::memory_order_release);
-        return *page.release();
+        return *page;
     }
 
 private:
@@ -77,11 +81,13 @@ private:
         newest_ = other.newest_.exchange(newest_);
         size_ = other.size_.exchange(size_);
         tables_.swap(other.tables_);
+        std::swap(memory_, other.memory_);
     }
 
     std::atomic<Entry*> newest_ = nullptr;
     std::atomic<std::size_t> size_ = 0;
     std::vector<std::vector<Entry>> tables_;
+    PageMemory memory_;
     std::mutex mutex_;
 };
 

@@ -52,10 +52,11 @@ public:
             }
         }
         if (lanes_may_call && use.scope == Scope::serial) {
-            serial_.push_back(use.name.empty() ? "a hook without a name" : use.name);
+            forbid_lanes(use.name.empty() ? "a hook without a name" : use.name);
         }
         return kinds;
     }
+    void forbid_lanes(std::string culprit) { serial_.push_back(std::move(culprit)); }
     std::span<const std::string> serial() const { return serial_; }
 
 private:
