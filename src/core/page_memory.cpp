@@ -1,4 +1,5 @@
 #include <croft/core/detail/page_memory.hpp>
+#include <croft/core/system.hpp>
 
 #include <utility>
 
@@ -15,6 +16,9 @@ void* PageMemory::take(std::size_t size, std::align_val_t alignment) {
                                                Free{block_alignment});
         next_ = blocks_.emplace_back(std::move(block)).get();
         left_ = block_size;
+        if (is_large) {
+            prefer_huge_pages(next_, slab);
+        }
     }
     taken_ += size;
     left_ -= size;

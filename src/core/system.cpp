@@ -13,11 +13,19 @@
 #include <windows.h>
 #else
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <unistd.h>
 #endif
 
 namespace croft {
+
+void prefer_huge_pages([[maybe_unused]] void* memory, [[maybe_unused]] std::size_t size) {
+#ifdef __linux__
+    // It is only a hint, so a refusal does not matter.
+    madvise(memory, size, MADV_HUGEPAGE);
+#endif
+}
 
 #ifdef _WIN32
 

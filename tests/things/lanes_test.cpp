@@ -93,7 +93,8 @@ public:
 private:
     void install(croft::Setup& setup, Scope scope) {
         World& world = setup.world();
-        marks_ = &setup.component<int>("marks");
+        marks_ = &setup.state<Pool<int>>("marks");
+        world.things().watch_endings(*marks_, {.scope = Scope::local});
         visits_ = &setup.state<CellGrid<int>>("visits", world.size());
         const auto ripen = [this](ThingId fig) {
             ripened_in_lanes += Lanes::is_in_lane() ? 1 : 0;
