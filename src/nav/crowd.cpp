@@ -17,13 +17,10 @@ void check_loaded(const Walker& walker, Size size) {
     require(walker.status <= Walker::Status::walking && walking != walker.ahead.empty() &&
                 (walking || walker.held_since < 0) && walker.detours < 8 && size.contains(walker.cell),
             "a walker makes no sense");
-    require(
-        std::ranges::all_of(walker.ahead, [](Direction step) { return step < first_link_step + max_links_at_a_cell; }),
-        "a route has a step that is no direction and no link");
     // What follows a link may be out of date, and is checked before the link is taken.
     Cell cell = walker.cell;
-    for (auto step = walker.ahead.rbegin(); step != walker.ahead.rend() && !is_link(*step); ++step) {
-        cell = cell + offsets[*step];
+    for (std::size_t i = 0; i < walker.ahead.size() && !is_link(walker.ahead[i]); ++i) {
+        cell = cell + offsets[walker.ahead[i]];
         require(size.contains(cell), "a route leaves the map");
     }
 }
@@ -118,11 +115,17 @@ void Crowd::ask_for_route(Walker& walker) {
     requests_.add(walker.id.index);
 }
 
-void Crowd::step(Threads& threads) {
-    require(map_.edits().empty(), "update the navigator after editing its map");
-    moved_.clear();
+void Crowd::forget_last_step() {
+    move_count_ = 0;
+    pushed_moves_.clear();
+    barrier_moves_.clear();
     endings_.clear();
     standoffs_.clear();
+}
+
+void Crowd::step(Threads& threads) {
+    require(map_.edits().empty(), "update the navigator after editing its map");
+    forget_last_step();
     traffic_->step(threads);
     ++now_;
 }
@@ -138,12 +141,12 @@ WalkerId Crowd::in_the_way_of(WalkerId who) const {
 
 /// Whether its route takes links that may have gone, or been renumbered, since it was checked.
 bool Crowd::may_have_stale_links(const Walker& walker) const {
-    return (walker.checked != navigator_.barrier_revision() || !map_.edits().empty()) && takes_links(walker.ahead);
+    return (walker.checked != navigator_.barrier_revision() || !map_.edits().empty()) && walker.ahead.takes_links();
 }
 
 Route Crowd::route_of(WalkerId who) const {
     const Walker& walker = (*this)[who];
-    Route route(walker.ahead.rbegin(), walker.ahead.rend());
+    Route route = walker.ahead.route();
     if (may_have_stale_links(walker) && walker.end_of_route(map_) != walker.goal.cell) {
         route.erase(std::ranges::find_if(route, is_link), route.end());
     } else if (walker.goal.touch && !route.empty() && !is_link(route.back())) {
@@ -212,7 +215,7 @@ void Crowd::fields(Visitor& visit) {
 
 /// A route that is marked as checked is followed blindly, so a loaded mark is kept only if the links bear it out.
 void Crowd::doubt_loaded_route(Walker& walker) const {
-    const bool misses_goal = takes_links(walker.ahead) && walker.end_of_route(map_) != walker.goal.cell;
+    const bool misses_goal = walker.ahead.takes_links() && walker.end_of_route(map_) != walker.goal.cell;
     const std::int64_t revision = navigator_.barrier_revision();
     if (walker.checked > revision || (walker.checked == revision && misses_goal)) {
         walker.checked = revision - 1;
@@ -222,9 +225,7 @@ void Crowd::doubt_loaded_route(Walker& walker) const {
 /// Checks what was loaded, and derives the rest from it.
 void Crowd::rebuild() {
     occupant_ = CellGrid<WalkerId>(map_.size());
-    moved_.clear();
-    endings_.clear();
-    standoffs_.clear();
+    forget_last_step();
     requests_ = {};
     requests_.reserve(walkers_.size());
     std::size_t present = 0;

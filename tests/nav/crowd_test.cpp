@@ -287,5 +287,140 @@ TEST(Crowd, ThousandsWalkAlikeOnAnyThreads) {
     EXPECT_EQ(hash_on(1), hash_on(4));
 }
 
+/// Walls with few gaps across many lanes, a few links and hazards, and a dense crowd with strangers and pinned walkers.
+class Town {
+public:
+    explicit Town(int thread_count) : threads(thread_count) {
+        Map& map = navigator.map();
+        map.size().area().each([&](Cell cell) {
+            if (cell.y % 31 == 30 && cell.x % 10 != 4) {
+                map.set_cover(cell, {Barrier::wall});
+            } else if (cell.y % 31 == 30) {
+                map.set_cover(cell, {Barrier::door});
+            } else if (cell.x == 7 && cell.y % 9 == 0) {
+                hazards.insert(cell);
+            }
+        });
+        map.add_link({.from = {1, 10}, .to = {18, 75}, .cost = 20});
+        map.add_link({.from = {1, 140}, .to = {18, 70}, .cost = 20});
+        navigator.update();
+        crowd.avoid(hazards);
+    }
+
+    void fill() {
+        for (Random random(9); crowd.size() < 1200;) {
+            if (const Cell cell = any_open_cell(random, navigator.map(), Way::colonist); !crowd.at(cell)) {
+                const Gait gait{.team = static_cast<std::uint8_t>(random.chance(5)),
+                                .ticks_per_cell =
+                                    static_cast<std::uint16_t>(random.chance(5) ? 20 : random.between(1, 3))};
+                crowd.pin(crowd.add(cell, gait), random.chance(1));
+            }
+        }
+    }
+
+    /// Gives a hash of all that the step reported.
+    std::uint64_t step() {
+        Random random(static_cast<std::uint64_t>(crowd.now()));
+        for (int trips = crowd.now() == 0 ? 1500 : 10; trips > 0; --trips) {
+            const auto who = WalkerId::at(random.below(static_cast<int>(crowd.size())));
+            crowd.send(who, {any_open_cell(random, navigator.map(), Way::colonist)});
+        }
+        crowd.step(threads);
+        return hash_state([&](Visitor& visit) {
+            for (Crowd::Move move : crowd.moved()) {
+                visit("who", move.who);
+                visit("to", move.to);
+            }
+            for (Crowd::Ending ending : crowd.endings()) {
+                visit("who", ending.who);
+            }
+        });
+    }
+
+    Bytes state() {
+        return write_state([&](Visitor& visit) { crowd.fields(visit); });
+    }
+
+    Navigator navigator{bare_map({20, 170})};
+    CellFlags hazards{navigator.map().size()};
+    Crowd crowd{navigator};
+    Threads threads;
+};
+
+TEST(Crowd, JostlesAlikeInAnyOrderOfLanesAndAfterALoad) {
+    Town one(1);
+    Town backwards(1);
+    Town many(4);
+    backwards.threads.set_backwards(true);
+    for (Town* town : {&one, &backwards, &many}) {
+        town->fill();
+    }
+    std::size_t pushed = 0;
+    std::size_t at_doors = 0;
+    for (int tick = 0; tick < 60; ++tick) {
+        if (tick % 20 == 19) {
+            read_state(one.state(), [&](Visitor& visit) { many.crowd.fields(visit); });
+        }
+        const std::uint64_t reported = one.step();
+        ASSERT_EQ(backwards.step(), reported) << tick;
+        ASSERT_EQ(many.step(), reported) << tick;
+        const auto moves = one.crowd.moved();
+        ASSERT_EQ(std::ranges::count_if(moves, &Crowd::Move::pushed), std::ssize(one.crowd.pushed_moves()));
+        ASSERT_EQ(std::ranges::count_if(moves, &Crowd::Move::at_barrier), std::ssize(one.crowd.barrier_moves()));
+        pushed += one.crowd.pushed_moves().size();
+        at_doors += one.crowd.barrier_moves().size();
+    }
+    EXPECT_TRUE(backwards.state() == one.state());
+    EXPECT_TRUE(many.state() == one.state());
+    EXPECT_GT(pushed, 100U);
+    EXPECT_GT(at_doors, 100U);
+    Violations violations;
+    many.crowd.audit(violations);
+    EXPECT_EQ(violations, Violations{});
+}
+
+TEST(Crowd, NeverJamsInAFullCorridorThatCrossesLanes) {
+    constexpr int length = 100;
+    Walk walk(bare_map({1, length}));
+    for (int y = 0; y < length; ++y) {
+        walk.send({0, y}, {0, length - 1 - y}, 1 + y % 3);
+    }
+    EXPECT_TRUE(walk.finish(20'000));
+    EXPECT_EQ(walk.failed, 0);
+}
+
+TEST(Crowd, AQueueKeepsItsPaceAcrossLanes) {
+    const auto ticks_along = [](Cell step) {
+        const auto at = [step](int place) { return Cell{step.x * place, step.y * place}; };
+        Walk walk(bare_map({at(199).x + 1, at(199).y + 1}));
+        for (int place = 0; place < 80; ++place) {
+            walk.send(at(place), at(place + 120), 4);
+        }
+        EXPECT_TRUE(walk.finish(1000));
+        return walk.now;
+    };
+    EXPECT_LE(ticks_along({0, 1}), ticks_along({1, 0}) + 8);
+}
+
+TEST(StepsAhead, IsAStackOfAnyHeight) {
+    Random random(3);
+    detail::StepsAhead steps;
+    Route plain;
+    for (int round = 0; round < 300; ++round) {
+        for (int more = random.below(40); more > 0; --more) {
+            plain.insert(plain.begin(), static_cast<Direction>(random.below(random.chance(2) ? 16 : 8)));
+            steps.push(plain.front());
+        }
+        const int fewer = std::min(random.below(44), static_cast<int>(plain.size()));
+        steps.pop(fewer);
+        plain.erase(plain.begin(), plain.begin() + fewer);
+        if (random.chance(20)) {
+            steps = detail::StepsAhead(steps);
+        }
+        ASSERT_EQ(steps.route(), plain);
+        ASSERT_EQ(steps.takes_links(), takes_links(plain));
+    }
+}
+
 } // namespace
 } // namespace croft

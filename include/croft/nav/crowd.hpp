@@ -9,12 +9,14 @@
 #include <croft/core/cell_grid.hpp>
 #include <croft/core/column.hpp>
 #include <croft/core/detail/agenda.hpp>
-#include <croft/nav/batch_router.hpp>
+#include <croft/core/threads.hpp>
 #include <croft/nav/detail/walker.hpp>
 #include <croft/nav/gait.hpp>
+#include <croft/nav/router.hpp>
 
 namespace croft {
 
+class Stepper;
 class Traffic;
 
 class Crowd {
@@ -77,8 +79,11 @@ public:
     /// One tick. The navigator must be up to date.
     void step(Threads& threads);
     /// Who changed cell, and whose trip ended, in the last step.
-    std::span<const Move> moved() const { return moved_; }
+    std::span<const Move> moved() const { return {moves_.data(), move_count_}; }
     std::span<const Ending> endings() const { return endings_; }
+    /// Those of the moves that are `pushed`, and those that are `at_barrier`.
+    std::span<const Move> pushed_moves() const { return pushed_moves_; }
+    std::span<const Move> barrier_moves() const { return barrier_moves_; }
     /// Who was held up by a stranger in the last step. Each is listed twice in every `strangers_wait`.
     std::span<const WalkerId> standoffs() const { return standoffs_; }
 
@@ -139,6 +144,7 @@ public:
     void fields(Visitor& visit);
 
 private:
+    friend class Stepper;
     friend class Traffic;
     using Status = detail::Walker::Status;
 
@@ -152,6 +158,7 @@ private:
     void ask_for_route(detail::Walker& walker);
     bool may_have_stale_links(const detail::Walker& walker) const;
     void doubt_loaded_route(detail::Walker& walker) const;
+    void forget_last_step();
     void rebuild();
 
     const Navigator& navigator_;
@@ -165,7 +172,10 @@ private:
     const CellFlags* hazards_ = nullptr;
     CellGrid<WalkerId> occupant_;
     std::vector<Cell> link_starts_; ///< by walker: where it last took a link. It may be short
-    std::vector<Move> moved_;
+    std::vector<Move> moves_;       ///< it never shrinks, as growing it again would be work for one thread
+    std::size_t move_count_ = 0;
+    std::vector<Move> pushed_moves_;
+    std::vector<Move> barrier_moves_;
     std::vector<Ending> endings_;
     std::vector<WalkerId> standoffs_;
     std::unique_ptr<Traffic> traffic_;

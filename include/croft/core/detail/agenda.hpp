@@ -10,6 +10,7 @@
 #include <atomic>
 #include <bit>
 #include <cstdint>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -33,6 +34,15 @@ public:
         }
         set(words_, index);
         set(used_, index / word_bits);
+    }
+
+    /// Quicker than `add`, for a set that no other thread is using.
+    void add_all(std::span<const std::uint32_t> indexes) {
+        for (const std::uint32_t index : indexes) {
+            reserve(std::size_t{index} + 1);
+            words_[index / word_bits] |= std::uint64_t{1} << index % word_bits;
+            used_[index / indexes_in_a_group] |= std::uint64_t{1} << index / word_bits % word_bits;
+        }
     }
 
     /// Replaces `all` with the indexes, in order, and forgets them.

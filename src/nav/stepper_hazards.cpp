@@ -1,6 +1,6 @@
 // Keeping walkers off hazards. Routes know nothing of them, so a hazard that spreads spoils no route and no cache: a
 // walker looks for a way round only when its next step would be onto one.
-#include "traffic.hpp"
+#include "stepper.hpp"
 
 namespace croft {
 namespace {
@@ -16,7 +16,7 @@ constexpr Tick hazard_search_every = 16;
 
 /// Whether it stays where it is for this tick, as its trip ends on a hazard or has no way round one. If it does not, it
 /// may have a new route. Only one that is pinned, or is on a hazard already, steps onto one.
-bool Traffic::waits_for_hazard(Walker& walker) {
+bool Stepper::waits_for_hazard(Walker& walker) {
     const Cell next = walker.next_cell(map_);
     if (!crowd_.is_hazard(next)) [[likely]] {
         return false;
@@ -32,11 +32,11 @@ bool Traffic::waits_for_hazard(Walker& walker) {
         walker.held_since = now_;
     }
     walker.barred = true;
-    schedule(walker, now_ + 1);
+    schedule(walker.id, walker);
     return true;
 }
 
-void Traffic::go_round_hazards(Walker& walker) {
+void Stepper::go_round_hazards(Walker& walker) {
     const std::size_t walked = steps_on_foot(walker);
     std::size_t steps = std::min(rejoin_after, walked);
     while (steps < walked && crowd_.is_hazard(cell_ahead(walker, steps))) {
