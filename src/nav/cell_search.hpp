@@ -3,6 +3,7 @@
 
 #include "chunk_numbers.hpp"
 #include "frontier.hpp"
+#include "open_steps.hpp"
 
 #include <croft/nav/route.hpp>
 
@@ -66,7 +67,7 @@ private:
             // Away from the edges of its chunk, its neighbours are on its page.
             const bool inner = ((cell.x + 1) & (chunk_side - 1)) > 1 && ((cell.y + 1) & (chunk_side - 1)) > 1;
             std::array<Cost, 8> costs{};
-            unsigned steps = steps_from(ground, cell, entry >> step_bits, costs);
+            unsigned steps = open_steps(ground, cell, entry >> step_bits, costs);
             if (inner) {
                 steps &= bettered(own, costs, known);
             }
@@ -91,26 +92,7 @@ private:
     static Cost unsettled(Cost node) { return std::max(node, ~node); }
     static constexpr int stride(int d) { return offsets[d].y * chunk_side + offsets[d].x; }
 
-    // These two give a bit for each direction. Which are set cannot be foreseen, so they are found with no branch.
-
-    /// The steps that are allowed, and the cost so far at the end of each.
-    [[gnu::always_inline]] static unsigned steps_from(const CostView& ground, Cell cell, Cost so_far,
-                                                      std::array<Cost, 8>& costs) {
-        const unsigned open = ground.with_neighbours(cell, [&](auto cost_at) {
-            const int here = cost_at(0, 0);
-            unsigned bits = 0;
-#pragma GCC unroll 8
-            for (int d = 7; d >= 0; --d) {
-                const int there = cost_at(offsets[d].x, offsets[d].y);
-                costs[d] = so_far + Cost{d % 2 == 0 ? straight_length : diagonal_length} * (here + there);
-                bits += bits + (there != 0 ? 1 : 0);
-            }
-            return bits;
-        });
-        // A diagonal needs the sides before and after it.
-        return open & (0x55 | (open << 1 & (open >> 1 | open << 7)));
-    }
-
+    /// A bit for each direction, found with no branch.
     static unsigned bettered(const Cost* own, const std::array<Cost, 8>& costs, auto known) {
         unsigned better = 0;
         for (int d = 7; d >= 0; --d) {

@@ -28,8 +28,8 @@ Hierarchy::Page& Hierarchy::add_page(Cell cell, Way way) {
     return *page.load();
 }
 
-Hierarchy::Tiles::iterator Hierarchy::find(const Pattern& pattern) {
-    for (auto [entry, end] = tiles_.equal_range(pattern.hash()); entry != end; ++entry) {
+Hierarchy::Tiles::iterator Hierarchy::find(const Pattern& pattern, std::size_t hash) {
+    for (auto [entry, end] = tiles_.equal_range(hash); entry != end; ++entry) {
         if (entry->second.value.pattern() == pattern) {
             return entry;
         }
@@ -40,15 +40,17 @@ Hierarchy::Tiles::iterator Hierarchy::find(const Pattern& pattern) {
 const Tile& Hierarchy::build_tile(Cell cell, Way way, Relief relief) {
     Slot& own = slot(cell, way, 0, relief);
     const Pattern pattern(map_, chunk_corner(cell), way, relief);
+    const std::size_t hash = pattern.hash();
+    // The lock is held only to look in the table. Two threads may build the same tile, but neither waits for the other.
     std::unique_lock lock(mutex_);
-    auto entry = find(pattern);
+    auto entry = find(pattern, hash);
     if (entry == tiles_.end()) {
         lock.unlock();
         Tile fresh(pattern);
         lock.lock();
-        entry = find(pattern);
+        entry = find(pattern, hash);
         if (entry == tiles_.end()) {
-            entry = tiles_.emplace(pattern.hash(), Shared<Tile>{std::move(fresh)});
+            entry = tiles_.emplace(hash, Shared<Tile>{std::move(fresh)});
         }
     }
     if (own.block.exchange(&entry->second.value, std::memory_order_release) == nullptr) {
@@ -167,7 +169,8 @@ void Hierarchy::release(Slot& slot) {
         }
     };
     if (block->tier() == 0) {
-        leave(tiles_, find(static_cast<const Tile*>(block)->pattern()));
+        const Pattern& pattern = static_cast<const Tile*>(block)->pattern();
+        leave(tiles_, find(pattern, pattern.hash()));
     } else {
         leave(blocks_, blocks_.find(block->parts()));
     }

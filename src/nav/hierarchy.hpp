@@ -89,7 +89,7 @@ private:
     }
 
     [[gnu::noinline]] Page& add_page(Cell cell, Way way);
-    Tiles::iterator find(const Pattern& pattern);
+    Tiles::iterator find(const Pattern& pattern, std::size_t hash);
     [[gnu::noinline]] const Tile& build_tile(Cell cell, Way way, Relief relief);
     [[gnu::noinline]] const Block* build_if_it_pays(Cell cell, Way way, int tier);
     int time_to_build(Cell corner, Way way, int tier);

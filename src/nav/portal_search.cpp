@@ -9,6 +9,8 @@ namespace {
 /// A patch is left by all the portals that rank within this many cells of its best, by tier. The rest
 /// wait, as the search may end before it needs them.
 constexpr std::array<int, top_tier + 1> rank_window{24, 48, 96, 96, 96};
+/// A search of flat tiles is short, and pays more for each patch that it comes to.
+constexpr int flat_rank_window = 8;
 
 /// An `Estimate` of what is left to one cell, in coarse costs.
 class CoarseEstimate {
@@ -39,9 +41,18 @@ PortalSearch::PortalSearch(const Navigator& navigator)
     : navigator_(navigator), links_(navigator.map().links()), cover_(navigator.map().size()) {}
 
 Coarse PortalSearch::find(Cell from, Cell to, Way way, Coarse limit) {
-    const CoarseEstimate estimate(
-        navigator_.savings().estimate(from, to, limit < coarse_far ? fine_cost(limit + 1) : any_cost), from);
     reset(to, from, way, Relief::real);
+    return find_with(navigator_.savings().estimate(from, to, limit < coarse_far ? fine_cost(limit + 1) : any_cost),
+                     limit);
+}
+
+Coarse PortalSearch::find_flat(Cell from, Cell to, Way way, Coarse limit) {
+    reset(to, from, way, Relief::flat);
+    return find_with({}, limit);
+}
+
+Coarse PortalSearch::find_with(const Estimate& least, Coarse limit) {
+    const auto estimate = [to_end = CoarseEstimate(least, end_.cell)](Cell) { return to_end; };
     total_ = coarse_far;
     run_vectorised([&] {
         Coarse bound = std::min(limit, coarse_far - 1);
@@ -63,6 +74,7 @@ void PortalSearch::reset(Cell origin, Cell end, Way way, Relief relief) {
     origin_.cell = origin;
     end_.cell = end;
     way_ = way;
+    relief_ = relief;
     cover_.reset(navigator_.hierarchy(), way, relief, origin, end);
     visits_.clear();
     queue_.clear();
@@ -92,7 +104,8 @@ std::uint32_t PortalSearch::take_from_queue(Coarse bound) {
 /// The portals of a visit that are due to be left by. It is queued again for the rest.
 std::span<const std::uint16_t> PortalSearch::take_exits(std::uint32_t number, Coarse bound) {
     Visit& here = visits_[number];
-    const Coarse due = std::min(bound, here.rank + rank_window[here.block->tier()] * 2 * coarse_straight * normal_cost);
+    const int window = relief_ == Relief::flat ? flat_rank_window : rank_window[here.block->tier()];
+    const Coarse due = std::min(bound, here.rank + window * 2 * coarse_straight * normal_cost);
     const Lists own = lists_of(here);
     const int width = here.patch.width;
     std::uint16_t* exits = room_in(exits_, width);

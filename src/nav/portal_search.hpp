@@ -11,6 +11,7 @@
 
 #include "block_cover.hpp"
 #include "heap.hpp"
+#include "savings.hpp"
 
 #include <croft/nav/navigator.hpp>
 
@@ -36,12 +37,15 @@ public:
     /// The cost of the cheapest route by portals between two cells of one zone that are in different regions, or
     /// `coarse_far` if that is more than `limit`.
     Coarse find(Cell from, Cell to, Way way, Coarse limit);
+    /// The same on flat tiles, as if all open ground were bare. The map has no links.
+    Coarse find_flat(Cell from, Cell to, Way way, Coarse limit);
     /// The route that `find` has just found. It is valid until the next search.
     std::span<const PackedRun> trace();
     /// Of the chunks that that route goes through.
     CostRange traced_costs() const { return traced_range_; }
 
-    /// Starts a search with no one goal, on flat tiles. `estimate(cell)` gives what is left from there.
+    /// Starts a search with no one goal, on flat tiles. `estimate(corner)(cell)` gives what is left from a cell in or
+    /// beside the block with that corner.
     void begin_flat(Cell origin, Way way, auto& estimate) {
         reset(origin, origin, way, Relief::flat);
         leave_origin(estimate);
@@ -155,6 +159,7 @@ private:
         const Lists own = lists_of(added);
         const Portal* portals = added.block->portals(added.patch);
         const Cell corner = added.corner;
+        const auto left_from = estimate(corner);
         for (int first = 0; first < width; first += cost_lanes) {
             std::array<std::int32_t, cost_lanes> words{};
             std::memcpy(words.data(), portals + first, sizeof words);
@@ -162,12 +167,15 @@ private:
             for (int lane = 0; lane < cost_lanes; ++lane) {
                 own.costs[first + lane] = coarse_far;
                 own.passed_on[first + lane] = coarse_far;
-                own.estimates[first + lane] = estimate(corner + Portal::offset_beyond(words[lane]));
+                own.estimates[first + lane] = left_from(corner + Portal::offset_beyond(words[lane]));
             }
         }
         if (added.block->has_links()) [[unlikely]] {
             for (int i = 0; i < added.patch.count; ++i) {
-                own.estimates[i] = estimate(cell_beyond(corner, portals[i]));
+                if (is_link(portals[i].step)) {
+                    const Cell beyond = cell_beyond(corner, portals[i]);
+                    own.estimates[i] = estimate(chunk_corner(beyond))(beyond);
+                }
             }
         }
         return number;
@@ -213,6 +221,7 @@ private:
 
     // In portal_search.cpp.
     void reset(Cell origin, Cell end, Way way, Relief relief);
+    Coarse find_with(const Estimate& least, Coarse limit);
     void find_costs(End& end) const;
     std::uint32_t take_from_queue(Coarse bound);
     std::span<const std::uint16_t> take_exits(std::uint32_t number, Coarse bound);
@@ -232,6 +241,7 @@ private:
     /// A route's search runs from its goal, so that tracing it back gives the steps in order.
     End origin_;
     End end_;
+    Relief relief_ = Relief::real;
     Coarse total_ = 0;
 
     BlockCover cover_;

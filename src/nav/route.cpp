@@ -83,10 +83,4 @@ std::optional<Cost> cost_of(const Map& map, Way way, Cell from, std::span<const 
     return total;
 }
 
-void reverse_route(std::span<Direction> route) {
-    require(!takes_links(route), "a route that takes a link cannot be reversed");
-    std::ranges::reverse(route);
-    std::ranges::transform(route, route.begin(), opposite);
-}
-
 } // namespace croft

@@ -1,3 +1,4 @@
+#include "hop.hpp"
 #include "savings.hpp"
 #include "searches.hpp"
 #include "straight.hpp"
@@ -18,6 +19,11 @@ constexpr int steps_for_contrast = 10;
 constexpr int tiny_route_share = 987;
 constexpr int short_route_share = 932;
 constexpr int uneven_route_share = 915;
+/// The same for a route by flat tiles, held against its cost on flat ground.
+constexpr int flat_route_share = 955;
+/// A straight walk may cost one part in so many over the least: if it is tiny, and otherwise.
+constexpr int tiny_straight_parts = 64;
+constexpr int straight_parts = 25;
 
 /// Trips of up to this many steps, as the crow flies, go straight to a search of cells.
 constexpr int nearby = 3;
@@ -27,6 +33,8 @@ constexpr int wide_strip_trip = 10;
 /// If that is not proved good, one of fewer steps than this goes on to a search of cells. Its route by portals would
 /// have to be held against one too.
 constexpr int direct_trip = 40;
+/// Flat tiles are searched for a walk of up to this many cells.
+constexpr int flat_walk = 128;
 /// A distance is taken from a smoothed route if it is under this many steps, and not from the portals alone.
 constexpr int short_distance = 96;
 /// So is any distance, where one cell costs this many times another.
@@ -42,11 +50,6 @@ int share_to_hold(std::ptrdiff_t steps, CostRange ground) {
     }
     const int contrast = std::max(ground.dearest / ground.cheapest - 3, 0);
     return steps < short_route + steps_for_contrast * contrast ? uneven_route_share : 0;
-}
-
-/// The estimate for a search of cells.
-auto least_to(Cell to, const Estimate& estimate) {
-    return [to, least = estimate.step_by_step()](Cell cell) { return std::max<Cost>(least.over(octile(cell, to)), 0); };
 }
 
 Found found_if(bool success) {
@@ -71,6 +74,16 @@ public:
             }
         }
         return best;
+    }
+
+    ChunkMask in_chunk_at(Cell corner) const override {
+        ChunkMask found;
+        for (const Cell side : sides) {
+            if (chunk_corner(centre_ + side) == corner && contains(centre_ + side)) {
+                found.add(in_chunk(centre_ + side));
+            }
+        }
+        return found;
     }
 
 private:
@@ -123,7 +136,7 @@ Found Router::find(Cell from, Goal goal, Way way, Route& route) {
         return Found::unreachable;
     }
     const std::optional<Cell> to = last_cell(from, goal, way);
-    if (!to || !(try_without_portals({from, *to, way}, &route) || find_by_portals({from, *to, way}, route))) {
+    if (!to || !(try_short({from, *to, way}, &route) || find_by_portals({from, *to, way}, route))) {
         return Found::lost;
     }
     if (*to != goal.cell) {
@@ -134,6 +147,10 @@ Found Router::find(Cell from, Goal goal, Way way, Route& route) {
 
 std::optional<Cost> Router::distance(Cell from, Goal goal, Way way, Cost limit) {
     limit = std::min(limit, any_cost);
+    if (!map_.edits().empty()) {
+        const Cost flight = Cost{2} * normal_cost * octile(from, goal.cell);
+        return flight <= limit && navigator_.reachable(from, goal, way) ? std::optional(flight) : std::nullopt;
+    }
     if (!is_reachable(from, goal, way)) {
         return std::nullopt;
     }
@@ -147,7 +164,7 @@ std::optional<Cost> Router::distance(Cell from, Goal goal, Way way, Cost limit) 
 
 /// The cost of a walk, unless it is known to be over `limit`.
 std::optional<Cost> Router::measure(const Trip& trip, Cost limit) {
-    if (const auto cost = try_without_portals(trip, nullptr)) {
+    if (const auto cost = try_short(trip, nullptr)) {
         return cost;
     }
     if (limit < short_route * cell_cost) {
@@ -188,8 +205,8 @@ std::optional<Cost> Router::search_cells(const Trip& trip, Cost limit, Route* ro
         return std::nullopt;
     }
     const auto end = searches_->cells.run(
-        trip.from, trip.way, limit, [to = trip.to](Cell cell) { return cell == to; }, least_to(trip.to, estimate),
-        [](Cell) { return 0; });
+        trip.from, trip.way, limit, [to = trip.to](Cell cell) { return cell == to; },
+        LeastLeft(map_, trip.way, trip.to, estimate.step_by_step()), [](Cell) { return 0; });
     if (!end) {
         return std::nullopt;
     }
@@ -200,8 +217,8 @@ std::optional<Cost> Router::search_cells(const Trip& trip, Cost limit, Route* ro
     return searches_->cells.cost_to(trip.to);
 }
 
-/// These ways need nothing of the hierarchy, which each felled tree outdates.
-std::optional<Cost> Router::try_without_portals(const Trip& trip, Route* route) {
+/// These ways need nothing that a felled tree outdates, as it does the tiles and blocks of the hierarchy.
+std::optional<Cost> Router::try_short(const Trip& trip, Route* route) {
     if (trip.from.z != trip.to.z) {
         return std::nullopt;
     }
@@ -209,8 +226,7 @@ std::optional<Cost> Router::try_without_portals(const Trip& trip, Route* route) 
         return cost;
     }
     if (steps_between(trip.from, trip.to) <= nearby) {
-        const int rate = std::max(map_.cost(trip.from, trip.way), map_.cost(trip.to, trip.way));
-        if (const auto cost = search_cells(trip, 5 * nearby * cell_cost * rate / normal_cost, route)) {
+        if (const auto cost = try_nearby(trip, route)) {
             return cost;
         }
     } else if (steps_between(trip.from, trip.to) <= strip_trip) {
@@ -222,10 +238,57 @@ std::optional<Cost> Router::try_without_portals(const Trip& trip, Route* route) 
             return cost;
         }
     }
-    if (chunk_corner(trip.from) == chunk_corner(trip.to) &&
-        navigator_.zones().region(trip.from, trip.way)->cells.has(in_chunk(trip.to))) {
-        return search_cells(trip, any_cost, route);
+    return is_within_region(trip) ? search_cells(trip, any_cost, route) : std::nullopt;
+}
+
+bool Router::is_within_region(const Trip& trip) const {
+    return chunk_corner(trip.from) == chunk_corner(trip.to) &&
+           navigator_.zones().region(trip.from, trip.way)->cells.has(in_chunk(trip.to));
+}
+
+std::optional<Cost> Router::try_nearby(const Trip& trip, Route* route) {
+    const CostView ground = map_.costs(trip.way, trip.from.z);
+    const int rate = std::max(ground.cost(trip.from), ground.cost(trip.to));
+    const Cost limit = 5 * nearby * cell_cost * rate / normal_cost;
+    if (map_.links().empty()) {
+        const LeastLeft least(map_, trip.way, trip.to,
+                              navigator_.savings().estimate(trip.from, trip.to, limit).step_by_step());
+        if (const auto cost = hop(ground, trip.from, least, limit, tiny_route_share, route)) {
+            return cost;
+        }
     }
+    const auto cost = search_cells(trip, limit, route);
+    return cost ? cost : try_flat(trip, route);
+}
+
+/// For a trip that has something in its way. It goes by the flat tiles, which only a wall outdates, and then dodges
+/// what is slow. No walk costs much less than one would on flat ground, so if this one costs little more, it is good.
+std::optional<Cost> Router::try_flat(const Trip& trip, Route* route) {
+    const int level = trip.from.z;
+    if (map_.dearest(trip.way, level) == map_.cheapest(level) || !map_.links().empty() || is_within_region(trip) ||
+        navigator_.savings().estimate(trip.from, trip.to, flat_walk * cell_cost).bare.saving > 0) {
+        return std::nullopt;
+    }
+    ++long_searches_;
+    if (searches_->portals.find_flat(trip.from, trip.to, trip.way, coarse_cost(flat_walk * cell_cost)) == coarse_far) {
+        return std::nullopt;
+    }
+    Route& steps = route != nullptr ? *route : searches_->route_to_measure;
+    steps.clear();
+    const int taut = searches_->smoother.pull_taut_and_polish(map_.costs(trip.way, level), trip.from,
+                                                              searches_->portals.trace(), steps);
+    const Cost cost = cost_of(map_, trip.way, trip.from, steps).value();
+    if (std::ssize(steps) < tiny_route) {
+        return search_cells(trip, cost * tiny_route_share / 1000, route).value_or(cost);
+    }
+    const Cost at_ends = LeastLeft(map_, trip.way, trip.to, {}).at_ends(trip.from);
+    if (cost * flat_route_share / 1000 <= Cost{2} * normal_cost * taut + at_ends) {
+        return cost;
+    }
+    if (cost < direct_trip * cell_cost) {
+        return search_cells(trip, cost * short_route_share / 1000, route).value_or(cost);
+    }
+    steps.clear();
     return std::nullopt;
 }
 
@@ -233,7 +296,9 @@ std::optional<Cost> Router::try_straight(const Trip& trip, Route* route) const {
     const int length = octile(trip.from, trip.to);
     const Cost on_bare_ground = Cost{2} * length * std::max(map_.cheapest(trip.from.z), normal_cost);
     const Estimate::Bound least = navigator_.savings().estimate(trip.from, trip.to, on_bare_ground).best_over(length);
-    const Cost slack = least.over(length) / 64 - least.saving;
+    const int parts = steps_between(trip.from, trip.to) < tiny_route ? tiny_straight_parts : straight_parts;
+    const Cost at_ends = LeastLeft(map_, trip.way, trip.to, least).at_ends(trip.from);
+    const Cost slack = least.over(length) / parts - least.saving + at_ends;
     if (slack < 0) {
         return std::nullopt;
     }
@@ -243,13 +308,16 @@ std::optional<Cost> Router::try_straight(const Trip& trip, Route* route) const {
 std::optional<Cost> Router::try_strip(auto& strip, const Trip& trip, Route* route) {
     const int steps = steps_between(trip.from, trip.to);
     if (!strip.cross(map_.costs(trip.way, trip.from.z), trip.from, trip.to)) {
-        return std::nullopt;
+        return try_flat(trip, route);
     }
     const int share = steps < tiny_route ? tiny_route_share : short_route_share;
     const Estimate estimate = navigator_.savings().estimate(trip.from, trip.to, strip.cost());
     const Estimate::Bound least = estimate.step_by_step();
+    const int length = octile(trip.from, trip.to);
+    const Estimate::Bound best = estimate.best_over(length);
     const bool proved =
-        strip.cost() * share / 1000 <= estimate.between(trip.from, trip.to) ||
+        strip.cost() * share / 1000 <=
+            best.over(length) + LeastLeft(map_, trip.way, trip.to, best).at_ends(trip.from) ||
         (least.saving == 0 && !has_links_near(map_, trip.from, trip.to) && strip.prove(share, least.rate));
     if (!proved) {
         if (steps >= direct_trip) {
@@ -291,7 +359,8 @@ void Router::trace_portals(const Trip& trip, Route& route) {
         const std::span on_foot(runs.begin(), link);
         const std::size_t before = route.size();
         if (searches_->portals.traced_costs().is_even()) {
-            searches_->smoother.pull_taut(map_.costs(trip.way, from.z), from, on_foot, route);
+            searches_->smoother.pull_taut(map_.costs(trip.way, from.z), map_.cost(from, trip.way), from, on_foot,
+                                          route);
         } else {
             searches_->smoother.polish(map_.costs(trip.way, from.z), from, on_foot, route);
         }
@@ -315,7 +384,7 @@ Found Router::find_around(Cell from, Cell to, Way way, const std::function<bool(
     }
     const auto end = searches_->cells.run(
         from, way, any_cost, [&](Cell cell) { return cell == to; },
-        least_to(to, navigator_.savings().estimate(from, to, any_cost)),
+        LeastLeft(map_, way, to, navigator_.savings().estimate(from, to, any_cost).step_by_step()),
         [&](Cell cell) { return avoid(cell) ? toll : 0; });
     if (end) {
         searches_->cells.trace(from, to, route);

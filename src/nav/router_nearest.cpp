@@ -1,6 +1,7 @@
 // Choosing among many goals by the walk to each.
 #include "savings.hpp"
 #include "searches.hpp"
+#include "straight.hpp"
 
 namespace croft {
 namespace {
@@ -11,6 +12,9 @@ constexpr int out_of_sight = 256;
 constexpr Cost flood_limit = 16 * cell_cost;
 /// And the hierarchy takes this many patches from its queue of flat tiles, before it turns to the blocks.
 constexpr int most_patches = 64;
+
+/// From far off, the way to another target than that of a chunk's centre is taken to be up to 12 cells over the least.
+constexpr Coarse far_doubt = normal_cost * coarse_length({12, 0});
 
 Coarse on_bare_ground(Cell a, Cell b) {
     return normal_cost * coarse_length(gap(a, b));
@@ -23,9 +27,28 @@ bool is_nearly_straight(NarrowStrip& strip, const CostView& ground, Cell from, C
     }
     route.clear();
     strip.trace(route);
-    const std::int64_t diagonals = std::ranges::count_if(route, is_diagonal);
-    const std::int64_t length = diagonals * diagonal_length + (std::ssize(route) - diagonals) * straight_length;
-    return length <= octile(from, to) + octile(from, to) / 12;
+    return length_of(route) <= octile(from, to) + octile(from, to) / 12;
+}
+
+/// An area with every target that a flood could get to.
+Area round_close_targets(const Map& map, const Targets& targets, Cell from, Cell closest) {
+    const auto reach = static_cast<int>(flood_limit / map.least_cost(from, from + sides[0]));
+    if (!map.links().empty() || reach > 2 * chunk_side) {
+        return map.size().area();
+    }
+    const Area around = Area::of(from).grown(reach).clipped(map.size().area());
+    Area round = Area::of(closest);
+    for (int y = chunk_corner(around.min).y; y <= around.max.y; y += chunk_side) {
+        for (int x = chunk_corner(around.min).x; x <= around.max.x; x += chunk_side) {
+            const Cell corner{x, y, from.z};
+            targets.in_chunk_at(corner).each([&](int place) {
+                if (const Cell cell = corner + chunk_offset(place); map.least_cost(from, cell) < flood_limit) {
+                    round = {Area::between(round.min, cell).min, Area::between(round.max, cell).max};
+                }
+            });
+        }
+    }
+    return round;
 }
 
 /// About what is left from a cell to the nearest target.
@@ -37,13 +60,14 @@ public:
     TargetEstimate(const Targets& targets, Size size, Cell from, Cell closest)
         : targets_(targets), size_(size), last_asked_(from), last_(closest) {}
 
-    Coarse operator()(Cell cell) {
-        const Answer& answer =
-            answer_for({std::clamp(cell.x, 0, size_.width - 1), std::clamp(cell.y, 0, size_.height - 1), cell.z});
-        if (is_far(answer)) {
-            return on_bare_ground(cell, answer.target) * 17 / 16;
-        }
-        return std::max(on_bare_ground(answer.asked, answer.target) - on_bare_ground(answer.asked, cell), 0);
+    /// For the cells in and just round a chunk.
+    auto operator()(Cell corner) {
+        const Answer& answer = answer_for(corner);
+        const Coarse at_centre = on_bare_ground(answer.asked, answer.target);
+        return [answer, at_centre, far = is_far(answer)](Cell cell) {
+            const Coarse surely = std::max(at_centre - on_bare_ground(answer.asked, cell), 0);
+            return far ? std::min(on_bare_ground(cell, answer.target), surely + far_doubt) * 17 / 16 : surely;
+        };
     }
 
     bool may_have_target(Cell corner) {
@@ -157,30 +181,42 @@ ChunkMask Targets::in_chunk_at(Cell corner) const {
 }
 
 std::optional<Cell> Router::nearest(Cell from, Way way, const Targets& targets) {
-    require(map_.edits().empty(), "update the navigator after editing its map");
-    const Region* region = navigator_.zones().region(from, way);
-    const auto closest = region != nullptr ? targets.nearest(from) : std::nullopt;
+    const auto closest = map_.size().contains(from) && map_.open(from, way) ? targets.nearest(from) : std::nullopt;
     if (!closest || steps_between(from, *closest) >= out_of_sight ||
         walk_straight(map_, way, from, *closest, any_cost, nullptr)) {
         return closest;
     }
-    const auto flood = [&](Cost limit) {
-        const auto nothing = [](Cell) { return Cost{0}; };
-        return searches_->cells.run(
-            from, way, limit, [&](Cell cell) { return targets.contains(cell); }, nothing, nothing);
+    return nearest_round(from, way, targets, *closest);
+}
+
+std::optional<Cell> Router::nearest_round(Cell from, Way way, const Targets& targets, Cell closest) {
+    if (!map_.edits().empty() || steps_between(from, closest) >= out_of_sight) {
+        return closest;
+    }
+    const Region* region = navigator_.zones().region(from, way);
+    if (region == nullptr) {
+        return std::nullopt;
+    }
+    const auto flood = [&](Area area, Cost limit) {
+        const auto is_target = [&](Cell cell) { return area.contains(cell) && targets.contains(cell); };
+        const auto least_left = [&](Cell cell) {
+            return map_.least_cost(
+                cell, {std::clamp(cell.x, area.min.x, area.max.x), std::clamp(cell.y, area.min.y, area.max.y)});
+        };
+        return searches_->cells.run(from, way, limit, is_target, least_left, [](Cell) { return Cost{0}; });
     };
-    if (map_.least_cost(from, *closest) < flood_limit) {
-        if (const auto found = flood(flood_limit)) {
+    if (map_.least_cost(from, closest) < flood_limit) {
+        if (const auto found = flood(round_close_targets(map_, targets, from, closest), flood_limit)) {
             return found;
         }
     }
-    if (is_nearly_straight(searches_->narrow, map_.costs(way, from.z), from, *closest, searches_->route_to_measure)) {
+    if (is_nearly_straight(searches_->narrow, map_.costs(way, from.z), from, closest, searches_->route_to_measure)) {
         return closest;
     }
     // The hierarchy sees only what lies beyond a crossing.
-    const bool in_own_region = octile(from, *closest) < chunk_side * diagonal_length &&
+    const bool in_own_region = octile(from, closest) < chunk_side * diagonal_length &&
                                (region->cells & targets.in_chunk_at(chunk_corner(from))).any();
-    return in_own_region ? flood(any_cost) : nearest_by_portals(from, way, targets, *closest);
+    return in_own_region ? flood(map_.size().area(), any_cost) : nearest_by_portals(from, way, targets, closest);
 }
 
 std::optional<Cell> Router::nearest_by_portals(Cell from, Way way, const Targets& targets, Cell closest) {
@@ -215,7 +251,7 @@ std::optional<Cell> Router::nearest_by_blocks(Cell from, Way way, const Targets&
             finish.consider(here, portal, cost);
         }
     };
-    const auto no_estimate = [](Cell) { return 0; };
+    const auto no_estimate = [](Cell) { return [](Cell) { return 0; }; };
     searches_->portals.begin_among(from, way, no_estimate, may_have_target);
     while (searches_->portals.next(finish.bound(), no_estimate, entered)) {
     }

@@ -31,6 +31,35 @@ struct Estimate {
     Bound step_by_step() const { return bare.saving == 0 ? bare : paved; }
 };
 
+/// The least that is left of a trip from any cell, in a form that holds for each single step.
+///
+/// Every walk pays for half a step on the cell that it starts from, and half a step on its goal. Goals are mostly dear
+/// cells, such as trees and beds, so counting that spares a search all the cells that it would otherwise try first.
+class LeastLeft {
+public:
+    LeastLeft(const Map& map, Way way, Cell goal, Estimate::Bound bound)
+        : ground_(map.costs(way, goal.z)), goal_(goal), bound_(bound), counts_ends_(map.links().empty()),
+          at_goal_(surcharge(goal)) {}
+
+    Cell goal() const { return goal_; }
+    /// What the two ends of a walk from another cell add to the bound.
+    Cost at_ends(Cell cell) const { return surcharge(cell) + at_goal_; }
+    [[gnu::always_inline]] Cost operator()(Cell cell) const {
+        return cell == goal_ ? 0 : std::max<Cost>(bound_.over(octile(cell, goal_)) + at_ends(cell), 0);
+    }
+
+private:
+    [[gnu::always_inline]] Cost surcharge(Cell cell) const {
+        return counts_ends_ ? Cost{straight_length} * std::max(ground_.cost(cell) - bound_.rate, 0) : 0;
+    }
+
+    CostView ground_;
+    Cell goal_;
+    Estimate::Bound bound_;
+    bool counts_ends_; ///< a link costs the same whatever its ends do
+    Cost at_goal_;
+};
+
 class Savings {
 public:
     explicit Savings(const Map& map);

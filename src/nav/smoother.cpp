@@ -1,6 +1,7 @@
 #include "smoother.hpp"
 
 #include "room.hpp"
+#include "straight.hpp"
 
 #include <cstdlib>
 
@@ -23,9 +24,9 @@ Cell offset_of(int direction, int steps) {
 /// A walk within a tile is taut already, so only the bends that take in a wide crossing or a cut are looked at.
 class Taut {
 public:
-    /// `done` and `ahead` are scratch.
-    Taut(const CostView& ground, Cell from, std::vector<Run>& done, std::vector<Run>& ahead)
-        : ground_(ground), cost_(ground.cost(from)), x_(from.x), y_(from.y), done_(done), ahead_(ahead) {
+    /// A cut crosses no cell that costs more than `dearest`. `done` and `ahead` are scratch.
+    Taut(const CostView& ground, int dearest, Cell from, std::vector<Run>& done, std::vector<Run>& ahead)
+        : ground_(ground), dearest_(dearest), x_(from.x), y_(from.y), done_(done), ahead_(ahead) {
         room_in(done_, 1);
     }
 
@@ -88,7 +89,7 @@ private:
         const Cell start = Cell{x_, y_} - along - offsets[in];
         const Cell across = offsets[in] + along + offsets[out.direction];
         const Run cut{direction_of(across), steps_between({}, across)};
-        if (!ground_.is_clear(start, cut.step(), cut.steps, cost_)) {
+        if (!ground_.is_clear(start, cut.step(), cut.steps, dearest_)) {
             return false;
         }
         if (gentle) {
@@ -110,7 +111,7 @@ private:
     }
 
     CostView ground_;
-    int cost_;
+    int dearest_;
     int x_; ///< where the last run ends
     int y_;
     int turns_to_check_ = 0;
@@ -146,9 +147,9 @@ struct Stretch {
 
 } // namespace
 
-[[gnu::flatten]] void Smoother::pull_taut(const CostView& ground, Cell from, std::span<const PackedRun> runs,
-                                          Route& route) {
-    Taut taut(ground, from, runs_, runs_ahead_);
+[[gnu::flatten]] void Smoother::pull_taut(const CostView& ground, int dearest, Cell from,
+                                          std::span<const PackedRun> runs, Route& route) {
+    Taut taut(ground, dearest, from, runs_, runs_ahead_);
     for (const PackedRun run : runs) {
         taut.add(run);
     }
@@ -158,6 +159,18 @@ struct Stretch {
 void Smoother::polish(const CostView& ground, Cell from, std::span<const PackedRun> runs, Route& route) {
     ahead_.clear();
     append_steps(runs, ahead_);
+    polish_ahead(ground, from, route);
+}
+
+int Smoother::pull_taut_and_polish(const CostView& ground, Cell from, std::span<const PackedRun> runs, Route& route) {
+    ahead_.clear();
+    pull_taut(ground, breach_cost, from, runs, ahead_);
+    const int length = length_of(ahead_);
+    polish_ahead(ground, from, route);
+    return length;
+}
+
+void Smoother::polish_ahead(const CostView& ground, Cell from, Route& route) {
     std::ranges::reverse(ahead_);
     Stretch old; // NOLINT(cppcoreguidelines-pro-type-member-init): each part is written before it is read
     while (!ahead_.empty()) {

@@ -2,7 +2,7 @@
 
 namespace croft {
 
-std::optional<Cost> walk_straight_at(int rate, const CostView& ground, Cell from, Cell to, Cost slack, Route* route) {
+std::optional<Cost> walk_straight_at(int rate, const CostView ground, Cell from, Cell to, Cost slack, Route* route) {
     const Cell offset = to - from;
     const Cell span = gap(from, to);
     const Direction straight = direction_of(span.x >= span.y ? Cell{offset.x, 0} : Cell{0, offset.y});
@@ -12,6 +12,11 @@ std::optional<Cost> walk_straight_at(int rate, const CostView& ground, Cell from
     const int steps = steps_between(from, to);
     const int diagonals = std::min(span.x, span.y);
     const std::size_t before = route != nullptr ? route->size() : 0;
+    Direction* next_step = nullptr;
+    if (route != nullptr) {
+        route->resize(before + steps);
+        next_step = route->data() + before;
+    }
     Cost spent = 0;
     int diagonals_left = diagonals;
     int here = ground.cost(from);
@@ -48,11 +53,16 @@ std::optional<Cost> walk_straight_at(int rate, const CostView& ground, Cell from
         diagonals_left -= turn;
         from.x += ahead.x + turn * aside.x;
         from.y += ahead.y + turn * aside.y;
-        if (route != nullptr) {
-            route->push_back(turns ? diagonal : straight);
+        if (next_step != nullptr) {
+            *next_step++ = turns ? diagonal : straight;
         }
     }
     return Cost{2} * rate * octile(span) + spent;
+}
+
+int length_of(std::span<const Direction> steps) {
+    const auto diagonals = static_cast<int>(std::ranges::count_if(steps, is_diagonal));
+    return diagonals * diagonal_length + (static_cast<int>(steps.size()) - diagonals) * straight_length;
 }
 
 bool walk_straight(const Map& map, Way way, Cell from, Cell to, Cost slack, Route* route) {

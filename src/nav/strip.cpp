@@ -109,7 +109,9 @@ bool Strip<Lanes>::prove(int per_mille, int rate) {
 template <int Lanes>
 bool Strip<Lanes>::prove_rows(int per_mille) {
     constexpr int most_passes = 12;
-    const auto limit = [&] { return static_cast<Value>(value_at(last_) * per_mille / 1000); };
+    // Every walk pays for half a step on the last cell, which the estimates take to cost the least.
+    const int at_last = coarse_straight * std::max(costs(last_.row)[last_.lane] - rate_, 0);
+    const auto limit = [&] { return static_cast<Value>(std::max(value_at(last_) * per_mille / 1000 - at_last, 0)); };
     // Each row of turning back costs two steps, or two diagonals in the place of a step sideways.
     const int spare = limit() - rate_ * coarse_length({steps_, std::abs(shifts_[last_.row])});
     const int margin = std::clamp(spare / (rate_ * 4 * coarse_straight) + 2, 2, most_margin);

@@ -58,14 +58,15 @@ private:
     Value* values(int row) { return rows_[row].values.data() + padding; }
     Value value_at(Spot spot) const { return values(spot.row)[spot.lane]; }
 
-    void lay_row(int row);
-    void step_from(int other, int row);
-    void step_sideways(int row);
-    std::array<Value, lanes> least_totals(int row) const;
-    bool improve(int row, Value limit);
-    bool may_leave_below(Value limit) const;
-    bool cross_rows();
-    bool prove_rows(int per_mille);
+    // These are inlined so that every compiler gives them the widest vectors.
+    [[gnu::always_inline]] inline void lay_row(int row);
+    [[gnu::always_inline]] inline void step_from(int other, int row);
+    [[gnu::always_inline]] inline void step_sideways(int row);
+    [[gnu::always_inline]] inline std::array<Value, lanes> least_totals(int row) const;
+    [[gnu::always_inline]] inline bool improve(int row, Value limit);
+    [[gnu::always_inline]] inline bool may_leave_below(Value limit) const;
+    [[gnu::always_inline]] inline bool cross_rows();
+    [[gnu::always_inline]] inline bool prove_rows(int per_mille);
     Direction direction_of_step(int rows, int sideways) const;
 
     std::optional<CostView> ground_;

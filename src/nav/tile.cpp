@@ -22,7 +22,7 @@ public:
     static constexpr int lanes = 8;
 
     // NOLINTNEXTLINE(cppcoreguidelines-pro-type-member-init): clearing the tables would take as long as filling them.
-    explicit Sweep(const Pattern& pattern) {
+    [[gnu::always_inline]] explicit Sweep(const Pattern& pattern) {
         std::array<std::int32_t, padded_cells> costs{};
         for (int y = 0; y < chunk_side; ++y) {
             std::ranges::copy(std::span(pattern.costs).subspan(y * chunk_side, chunk_side),
@@ -64,7 +64,7 @@ public:
     }
     void add_source(int place, int lane) { values_[padded(place)][lane] = 0; }
 
-    void settle() {
+    [[gnu::always_inline]] void settle() {
         pass<true>();
         while (pass<false>() && pass<true>()) {
         }
@@ -72,7 +72,7 @@ public:
 
     Coarse cost(int place, int lane) const { return values_[padded(place)][lane] >> 3; }
     /// For each lane, the directions of half a row from this place, four bits each.
-    std::array<std::uint32_t, lanes> directions(int first) const {
+    [[gnu::always_inline]] std::array<std::uint32_t, lanes> directions(int first) const {
         std::array<std::uint32_t, lanes> packed{};
         for (int x = 0; x < chunk_side / 2; ++x) {
 #pragma GCC unroll 1
@@ -91,7 +91,7 @@ private:
 
     /// Says whether anything improved.
     template <bool Down>
-    bool pass() {
+    [[gnu::always_inline]] bool pass() {
         constexpr int first = Down ? 4 : 0;
         Lanes changed{};
         for (int i = 0; i < open_count_; ++i) {
@@ -128,6 +128,7 @@ Tile::Tile(Pattern pattern) : pattern_(std::move(pattern)) {
         dearest = std::max(dearest, cost);
     }
     cost_range_ = {below_cheapest + 1, dearest};
+    is_plain_ = cost_range_.is_even() && !std::ranges::contains(pattern_.costs, 0);
     find_portals();
     if (patches_.empty()) {
         return;
@@ -178,7 +179,7 @@ void Tile::find_portals() {
 }
 
 /// Patches do not touch, so each lane serves a portal of every patch.
-void Tile::sweep_to_portals() {
+[[gnu::always_inline]] inline void Tile::sweep_to_portals() {
     Sweep sweep(pattern_);
     const auto fields = static_cast<int>(fields_.size());
     for (int first = 0; first < fields; first += Sweep::lanes) {

@@ -36,6 +36,10 @@ public:
     /// From a cell of the patch to the middle of a portal's crossing.
     Coarse cost_to(const BlockPatch& patch, int portal, int place) const {
         Coarse cost = half_crossing(portals(patch)[portal]);
+        if (is_plain_) {
+            return cost +
+                   cost_range_.cheapest * coarse_length(gap(portals(patch)[portal].offset(), chunk_offset(place)));
+        }
         follow(patch, portal, place, [&](Direction step, int from, int to) {
             cost +=
                 (is_diagonal(step) ? coarse_diagonal : coarse_straight) * (pattern_.costs[from] + pattern_.costs[to]);
@@ -91,6 +95,7 @@ private:
     }
 
     CostRange cost_range_;
+    bool is_plain_ = false; ///< all open, and even
     /// The way to the first portal of each patch, to the second, and so on.
     std::vector<Field> fields_;
     /// On even ground, where a walk has few turns: its runs, or 0 if they are more than eight.

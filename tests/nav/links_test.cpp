@@ -42,7 +42,6 @@ TEST(Links, AreFollowedWhenARouteIsListedOrCosted) {
     EXPECT_EQ(cost_of(map, Way::colonist, {0, 0}, route), 5 * cell_cost);
     EXPECT_FALSE(cost_of(map, Way::animal, {0, 0}, route));
     EXPECT_THROW(list_cells({0, 0}, route, cells), std::logic_error);
-    EXPECT_THROW(reverse_route(route), std::logic_error);
 
     map.remove_link({1, 0}, {8, 8});
     EXPECT_FALSE(cost_of(map, Way::colonist, {0, 0}, route));

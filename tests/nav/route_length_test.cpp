@@ -40,6 +40,11 @@ TEST_P(RouteLength, IsAllButTheLeastUnder20Steps) {
         .expect_worst_within(0.016);
 }
 
+TEST_P(RouteLength, IsAllButTheLeastOverAFewSteps) {
+    excess_of_routes(GetParam(), 5, {.size = {70, 53}, .goals = 20, .reach = 3, .steps_under = 20})
+        .expect_worst_within(0.016);
+}
+
 TEST_P(EvenRouteLength, IsCloseToTheLeastUnder64Steps) {
     excess_of_routes(GetParam(), 2, {.goals = 12, .reach = 45, .steps_under = 64}).expect_worst_within(0.076);
 }

@@ -44,6 +44,42 @@ TEST(Router, KeepsItsBoundsOnMixedGroundUnderEdits) {
     hold_routes_to_their_bounds({150, 110}, 2, true, Way::colonist);
 }
 
+TEST(Router, KeepsItsBoundsRoundHousesAmongTrees) {
+    Random random(8);
+    Map map = bare_map({120, 100});
+    map.size().area().each([&](Cell cell) {
+        const bool in_house = cell.x % 40 >= 8 && cell.x % 40 < 36 && cell.y % 25 >= 6 && cell.y % 25 < 17;
+        if (in_house || random.chance(8)) {
+            map.set_cover(cell, {in_house ? Barrier::wall : Barrier::none, normal_cost});
+        }
+    });
+    const Navigator navigator(std::move(map));
+    Router router(navigator);
+    Route route;
+    Excess excess;
+    for (const SolvedTrip& trip : solved_trips(random, navigator.map(), 8, 40)) {
+        ASSERT_EQ(router.find(trip.from, {trip.to}, Way::colonist, route), Found::yes);
+        excess.add(checked_cost(navigator.map(), Way::colonist, trip.from, trip.to, route), trip.cheapest, trip.text());
+    }
+    excess.expect_within_bounds();
+}
+
+TEST(Router, GoesByTheCrowsFlightWhileEditsArePending) {
+    Navigator navigator(bare_map({9, 30}));
+    Area{{4, 0}, {4, 28}}.each([&](Cell cell) { navigator.map().set_cover(cell, {Barrier::wall}); });
+    navigator.update();
+    Router router(navigator);
+    SomeCells targets;
+    targets.cells = {{5, 0}, {0, 9}};
+    EXPECT_GT(router.distance({3, 0}, {{5, 0}}, Way::colonist), 50 * cell_cost);
+    EXPECT_EQ(router.nearest({3, 0}, Way::colonist, targets), (Cell{0, 9}));
+    navigator.map().set_cover({8, 8}, {Barrier::wall});
+    EXPECT_EQ(router.distance({3, 0}, {{5, 0}}, Way::colonist), 2 * cell_cost);
+    EXPECT_EQ(router.distance({3, 0}, {{5, 0}}, Way::colonist, cell_cost), std::nullopt);
+    EXPECT_EQ(router.distance({3, 0}, {{4, 0}}, Way::colonist), std::nullopt);
+    EXPECT_EQ(router.nearest({3, 0}, Way::colonist, targets), (Cell{5, 0}));
+}
+
 TEST(Router, KeepsItsBoundsForThoseWhoBreakWalls) {
     hold_routes_to_their_bounds({150, 110}, 3, true, Way::breacher);
 }

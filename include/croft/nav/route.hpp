@@ -46,9 +46,6 @@ void list_cells(const Map& map, Cell from, std::span<const Direction> route, std
 void list_cells(Cell from, std::span<const Direction> route, std::vector<Cell>& cells);
 /// None if a step is not allowed.
 std::optional<Cost> cost_of(const Map& map, Way way, Cell from, std::span<const Direction> route);
-/// Turns a route into the one from its end back to its start. It must take no link, as the step back along one
-/// depends on the map.
-void reverse_route(std::span<Direction> route);
 
 /// Looks for a walk as short as on open ground, to which rough ground adds at most `slack`, dodging what it can without
 /// looking ahead. It appends to `route`, if one is given, and leaves it as it was on failure.

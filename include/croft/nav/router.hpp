@@ -46,11 +46,15 @@ public:
 
     /// The cost of a walk to the goal, or to beside it if it is blocked, with no route built. None if there is no walk,
     /// or if it costs more than `limit`, which keeps the search small. See docs/navigation.md for how close it is.
+    /// While the map has edits that the navigator has not taken in, it is the crow's flight over bare ground.
     std::optional<Cost> distance(Cell from, Goal goal, Way way, Cost limit = any_cost);
 
     /// The target that is nearest to walk to. Between 16 cells and a long way round, it counts what blocks the way and
-    /// not what slows it. If none is within 256 steps as the crow flies, it takes the closest, with no search.
+    /// not what slows it. If none is within 256 steps as the crow flies, it takes the closest, with no search; and
+    /// so it does while the map has edits that the navigator has not taken in.
     std::optional<Cell> nearest(Cell from, Way way, const Targets& targets);
+    /// The same, for one who has found the closest as the crow flies, and that `walk_straight` does not get there.
+    std::optional<Cell> nearest_round(Cell from, Way way, const Targets& targets, Cell closest);
     /// How many times it has needed the hierarchy. Whether it does depends on the map and the query alone.
     std::size_t long_searches() const { return long_searches_; }
 
@@ -67,7 +71,10 @@ private:
     std::optional<Cell> last_cell(Cell from, Goal goal, Way way);
     std::optional<Cost> measure(const Trip& trip, Cost limit);
     std::optional<Cost> search_cells(const Trip& trip, Cost limit, Route* route);
-    std::optional<Cost> try_without_portals(const Trip& trip, Route* route);
+    bool is_within_region(const Trip& trip) const;
+    std::optional<Cost> try_short(const Trip& trip, Route* route);
+    std::optional<Cost> try_nearby(const Trip& trip, Route* route);
+    std::optional<Cost> try_flat(const Trip& trip, Route* route);
     std::optional<Cost> try_straight(const Trip& trip, Route* route) const;
     std::optional<Cost> try_strip(auto& strip, const Trip& trip, Route* route);
     bool find_by_portals(const Trip& trip, Route& route);
