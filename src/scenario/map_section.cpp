@@ -74,15 +74,22 @@ Landscape read_landscape(const Value& table) {
 
 } // namespace
 
-Layout read_map_section(const Value& map, const Content& content, std::uint64_t seed,
-                        const std::function<std::string(const Value&)>& locate) {
-    const auto given = map.allow({"rows", "size", "file", "generate"}).members();
+Layout read_map_section(const Value& map, std::string_view what, const Keys& others, const Content& content,
+                        std::uint64_t seed, const Locate& locate) {
+    Keys keys{"rows", "size", "file", "generate"};
+    keys.append_range(others);
+    std::vector<const Value*> given;
+    for (const Value& member : map.allow(keys).members()) {
+        if (!std::ranges::contains(others, member.key())) {
+            given.push_back(&member);
+        }
+    }
     if (given.size() != 1) {
         const std::string has =
-            given.empty() ? "none" : concat("both ", in_quotes(given[0].key()), " and ", in_quotes(given[1].key()));
-        map.fail(R"([map] needs exactly one of "rows", "size", "file" and "generate", but has )" + has);
+            given.empty() ? "none" : concat("both ", in_quotes(given[0]->key()), " and ", in_quotes(given[1]->key()));
+        map.fail(concat(what, R"( needs exactly one of "rows", "size", "file" and "generate", but has )", has));
     }
-    const Value& source = given[0];
+    const Value& source = *given[0];
     if (source.key() == "rows") {
         return read_rows(source, content);
     }

@@ -1,11 +1,6 @@
 #include "repeat.hpp"
 
 namespace croft {
-namespace {
-
-constexpr std::size_t most_repeated_entries = 1'000'000;
-
-} // namespace
 
 Repeat::Repeat(const Value* value, Size single, std::size_t entries) : one_(single) {
     if (value == nullptr) {

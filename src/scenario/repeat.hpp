@@ -5,6 +5,14 @@
 
 namespace croft {
 
+inline constexpr std::size_t most_repeated_entries = 1'000'000;
+
+/// The items of a list that a table may have, such as its spawns.
+inline std::span<const Value> each_of(const Value& table, std::string_view key) {
+    const Value* found = table.find(key);
+    return found != nullptr ? found->one_or_more() : std::span<const Value>{};
+}
+
 class Repeat {
 public:
     /// `entries` counts the spawns and orders. With no value there is one copy. It throws BadInput.

@@ -1,5 +1,6 @@
 #include "map_section.hpp"
 #include "repeat.hpp"
+#include "towns.hpp"
 #include "user_content.hpp"
 
 #include <croft/scenario/scenario.hpp>
@@ -14,11 +15,6 @@ namespace {
 constexpr int default_ticks = 1000;
 /// In messages, a setting stands in place of a file's name.
 constexpr std::string_view setting_prefix = "--set ";
-
-std::span<const Value> each_of(const Value& file, std::string_view key) {
-    const Value* found = file.find(key);
-    return found != nullptr ? found->one_or_more() : std::span<const Value>{};
-}
 
 Rules enabled_rules(const Value& file, Rules rules) {
     Keys names;
@@ -55,14 +51,17 @@ struct Entry {
     const Value* table = nullptr;
     bool is_spawn = false;
     Tick tick = 0;
+    std::span<const Cell> origins;
 };
 
 /// In the order in which they happen.
-std::vector<Entry> spawns_and_orders(const Value& file) {
+std::vector<Entry> spawns_and_orders(std::span<const EntryGroup> groups) {
     std::vector<Entry> entries;
     for (const bool is_spawn : {true, false}) {
-        for (const Value& table : each_of(file, is_spawn ? "spawn" : "order")) {
-            entries.push_back({&table, is_spawn, table.number_or("tick", 0, 0, max_ticks)});
+        for (const EntryGroup& group : groups) {
+            for (const Value& table : each_of(group.entries, is_spawn ? "spawn" : "order")) {
+                entries.push_back({&table, is_spawn, table.number_or("tick", 0, 0, max_ticks), group.origins});
+            }
         }
     }
     std::ranges::stable_sort(entries, {}, &Entry::tick);
@@ -180,16 +179,21 @@ Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& option
     auto content = content_for(rules, with_settings(rules, layers, content_settings));
     def.content = std::make_shared<const Content>(or_fail_at(file, std::move(content).transform_error(trace)));
     const Value& map = file.at("map");
-    def.layout = read_map_section(map, *def.content, def.seed, [this](const Value& name) { return locate(name); });
+    const Locate beside_the_file = [this](const Value& name) { return locate(name); };
+    def.layout = read_map_section(map, "[map]", {"towns"}, *def.content, def.seed, beside_the_file);
     const Repeat repeat(file.find("repeat"), def.layout.size,
                         each_of(file, "spawn").size() + each_of(file, "order").size());
     def.layout = repeat.whole(def.layout);
+    const Towns towns(map.find("towns"), def.layout.size, *def.content, def.seed, beside_the_file);
+    towns.lay_ground(def.layout);
     world_ = or_fail_at(map, World::create(def).transform_error(trace));
 
     layers.append_range(content_settings);
     hints_ = likely_misspellings(*def.content, rules, layers, def.layout.letters);
     read_expectations(file, why_skipped(options, own_seed));
-    queue_orders(file, rules, repeat.origins());
+    std::vector<EntryGroup> groups = towns.groups(*world_);
+    groups.push_back({std::move(file), repeat.origins()});
+    queue_orders(groups, rules);
     check_expectations();
 }
 
@@ -229,18 +233,22 @@ void Scenario::read_expectations(const Value& file, std::string_view why_skipped
     }
 }
 
-void Scenario::queue_orders(const Value& file, const Rules& rules, std::span<const Cell> origins) {
+void Scenario::queue_orders(std::span<const EntryGroup> groups, const Rules& rules) {
     std::set<std::string> names;
     std::vector<std::pair<Entry, Command>> commands;
-    for (const Entry& entry : spawns_and_orders(file)) {
+    for (const Entry& entry : spawns_and_orders(groups)) {
         const Value& table = *entry.table;
         const std::string verb = entry.is_spawn ? "spawn" : table.at("do").name();
         check_verb(entry.is_spawn ? table : table.at("do"), verb, *world_, rules);
         const Keys others = entry.is_spawn ? Keys{"tick", "spread"} : Keys{"tick", "spread", "do"};
         const int spread = table.number_or("spread", 0, 0, max_ticks);
-        for (const Cell origin : origins) {
+        if (entry.origins.empty()) {
+            // A town that has no copy is still checked.
+            world_->read_order(verb, table, others);
+        }
+        for (const Cell origin : entry.origins) {
             const Tick tick = entry.tick + Random(world_->seed(), pack(origin)).below(spread + 1);
-            commands.emplace_back(Entry{entry.table, entry.is_spawn, tick},
+            commands.emplace_back(Entry{entry.table, entry.is_spawn, tick, {}},
                                   world_->read_order(verb, table, others, origin));
         }
         check_names(table, names);

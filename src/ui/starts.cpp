@@ -40,9 +40,11 @@ std::optional<NewGame> plain_new_game(const Rules& rules) {
 /// looks up what its spawns and orders name.
 bool can_run(const BuiltInScenario& scenario, const Rules& rules) {
     Value file = or_throw(Value::parse(scenario.text, std::string(scenario.name)));
-    const Value spawns = file.take("spawn");
-    const Value orders = file.take("order");
-    for (const char* key : {"map", "repeat", "expect"}) {
+    std::vector<Value> plans{file};
+    if (const Value* towns = file.at("map").find("towns")) {
+        plans.append_range(towns->members());
+    }
+    for (const char* key : {"map", "repeat", "expect", "spawn", "order"}) {
         file.take(key);
     }
     file.overlay(or_throw(Value::parse("map.size = [1, 1]", "")), 1);
@@ -56,10 +58,15 @@ bool can_run(const BuiltInScenario& scenario, const Rules& rules) {
         const Value* kind = table.find("kind");
         // A table with neither is what `take` gives for a list that is not there.
         return (verb == nullptr && kind == nullptr) ||
-               (std::ranges::contains(world.verbs(), verb != nullptr ? verb->name() : spawns.key()) &&
+               (std::ranges::contains(world.verbs(), verb != nullptr ? verb->name() : table.key()) &&
                 (kind == nullptr || world.kind(kind->name())));
     };
-    return std::ranges::all_of(spawns.one_or_more(), is_known) && std::ranges::all_of(orders.one_or_more(), is_known);
+    return std::ranges::all_of(plans, [&](Value& plan) {
+        const Value spawns = plan.take("spawn");
+        const Value orders = plan.take("order");
+        return std::ranges::all_of(spawns.one_or_more(), is_known) &&
+               std::ranges::all_of(orders.one_or_more(), is_known);
+    });
 }
 
 std::optional<NewGame> new_game_for(const Rules& rules) {

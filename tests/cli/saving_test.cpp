@@ -23,6 +23,7 @@ protected:
         text = std::regex_replace(std::regex_replace(text, std::regex("3199"), "299"), std::regex("3200"), "300");
         text = std::regex_replace(text, std::regex(R"(\[32, 32\])"), "[3, 2]");
         text = std::regex_replace(text, std::regex(R"(\[1, 10\])"), "[1, 1]");
+        text = std::regex_replace(text, std::regex(R"(\[8192, 8192\])"), "[300, 300]");
         return scratch.write("scaled.toml",
                              std::regex_replace(text, std::regex(R"(count = (\d[\d_]+)_000)"), "count = $1"));
     }

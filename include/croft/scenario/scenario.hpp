@@ -26,6 +26,8 @@ struct ScenarioOptions {
     Keys settings{};
 };
 
+struct EntryGroup;
+
 class Scenario {
 public:
     /// A built-in scenario's name, or else the path of a file.
@@ -65,7 +67,7 @@ private:
     std::string locate(const Value& name);
     std::vector<Value> read_layers(const Value& file, const Rules& rules);
     void read_expectations(const Value& file, std::string_view why_skipped);
-    void queue_orders(const Value& file, const Rules& rules, std::span<const Cell> origins);
+    void queue_orders(std::span<const EntryGroup> groups, const Rules& rules);
     void check_expectations();
 
     std::unique_ptr<World> world_;
