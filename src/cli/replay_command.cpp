@@ -22,14 +22,14 @@ int replay_command(const RunOptions& options, const Rules& rules, Console consol
         throw BadInput({concat("its history runs from tick ", start, " to tick ", replay.end(), ", and not to ", end),
                         options.world});
     }
-    Timings timings;
     replay.run_to(start);
+    RunMeter meter(replay.world());
     for (Progress progress(console.err, "tick", end, options.json);
          replay.world().tick() < end && !replay.departed_at(); progress.show(replay.world().tick())) {
-        timings.time([&] { replay.run_to(replay.world().tick() + 1); });
+        meter.time([&] { replay.run_to(replay.world().tick() + 1); });
     }
     const Scenario scenario(replay.take_world(), options.world);
-    print_report({scenario, timings, {}}, format_of(options), console.out);
+    print_report({scenario, meter, {}}, format_of(options), console.out);
     if (!options.dump.empty()) {
         write_dump(scenario.world(), options.dump);
     }

@@ -151,9 +151,65 @@ Json describe(const World& world, ThingId thing, ZoneNumbers& zones) {
     return line;
 }
 
+/// The largest first, leaving out those under 1%.
+std::string shares_listed(const std::map<std::string, double>& shares) {
+    std::vector<std::pair<std::string, double>> sorted(shares.begin(), shares.end());
+    std::ranges::stable_sort(sorted, std::greater{}, [](const auto& entry) { return entry.second; });
+    std::string text;
+    for (const auto& [name, share] : sorted) {
+        if (share >= 0.01) {
+            text += std::format("{}{:.0f}% {}", text.empty() ? "" : ", ", 100 * share, name);
+        }
+    }
+    return text;
+}
+
+void print_measures(const Report& report, const auto& row) {
+    const Timings& timings = report.meter.timings();
+    const RunFigures figures = report.meter.figures();
+    if (figures.workers > 0) {
+        row("a worker",
+            std::format("{:.1f} jobs, {} steps; ticks from free to setting off: median {}, p99 {}, worst {}",
+                        figures.jobs_each, with_commas(std::llround(figures.steps_each)), figures.set_off.median,
+                        figures.set_off.p99, figures.set_off.worst));
+    }
+    row("a tick", std::format("mean {:.3f} ms, p99 {:.3f} ms, worst {:.3f} ms; worst after the first {:.3f} ms",
+                              timings.mean(), timings.p99(), timings.max(), timings.max_after_first()));
+    if (!figures.systems.empty()) {
+        row("time in", shares_listed(figures.systems));
+        row("threads",
+            std::format("{}; one works alone for {:.1f}% of the time, and {:.1f}% cannot be shared",
+                        report.scenario.world().thread_count(), 100 * figures.one_thread, 100 * figures.not_shareable));
+    }
+    row("memory", with_commas(peak_mb()) + " MB at most");
+}
+
+void add_measures(Json& json, const Report& report) {
+    const Timings& timings = report.meter.timings();
+    const RunFigures figures = report.meter.figures();
+    json["workers"] = {{"mean", rounded(figures.workers)},
+                       {"jobs_each", rounded(figures.jobs_each)},
+                       {"steps_each", rounded(figures.steps_each)}};
+    json["ticks_to_set_off"] = {
+        {"median", figures.set_off.median}, {"p99", figures.set_off.p99}, {"max", figures.set_off.worst}};
+    json["tick_ms"] = {{"mean", rounded(timings.mean())},
+                       {"p99", rounded(timings.p99())},
+                       {"max", rounded(timings.max())},
+                       {"first", rounded(timings.first())},
+                       {"max_after_first", rounded(timings.max_after_first())}};
+    json["time_shares"] = Json::object();
+    for (const auto& [name, share] : figures.systems) {
+        json["time_shares"][name] = rounded(share);
+    }
+    json["threads"] = {{"count", report.scenario.world().thread_count()},
+                       {"one_at_work", rounded(figures.one_thread)},
+                       {"not_shareable", rounded(figures.not_shareable)}};
+    json["peak_mb"] = peak_mb();
+}
+
 void print_summary(const Report& report, std::ostream& out) {
     const World& world = report.scenario.world();
-    const Timings& timings = report.timings;
+    const Timings& timings = report.meter.timings();
     const auto row = [&](std::string_view name, const std::string& text) {
         out << std::format("  {:10}{}\n", name, printable(text));
     };
@@ -189,9 +245,7 @@ void print_summary(const Report& report, std::ostream& out) {
                             with_commas(jobs.at("aborted")), with_commas(figures.claims)));
     row("paths",
         std::format("{} searches, {} failed", with_commas(paths.at("searches")), with_commas(paths.at("failed"))));
-    row("a tick",
-        std::format("mean {:.3f} ms, p99 {:.3f} ms, worst {:.3f} ms", timings.mean(), timings.p99(), timings.max()));
-    row("memory", with_commas(peak_mb()) + " MB at most");
+    print_measures(report, row);
     row("hash", std::format("{:016x}", world.hash()));
     if (report.audited) {
         row("audit", counted(std::ssize(report.violations), "violation"));
@@ -241,10 +295,7 @@ void print_json(const Report& report, std::ostream& out) {
     json["unmet"] = texts_of(report.scenario.unmet());
     json["skipped"] = texts_of(report.scenario.skipped());
     json["refused"] = texts_of(report.scenario.refused());
-    json["tick_ms"] = {{"mean", rounded(report.timings.mean())},
-                       {"p99", rounded(report.timings.p99())},
-                       {"max", rounded(report.timings.max())}};
-    json["peak_mb"] = peak_mb();
+    add_measures(json, report);
     out << text_of(json) << '\n';
 }
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "commands.hpp"
-#include "timings.hpp"
+#include "run_meter.hpp"
 
 #include <croft/scenario/scenario.hpp>
 #include <croft/view/scene.hpp>
@@ -14,7 +14,7 @@ namespace croft {
 
 struct Report {
     const Scenario& scenario;
-    const Timings& timings;
+    const RunMeter& meter;
     const Violations& violations;
     bool audited = false;
     const Sense* sense = nullptr; ///< null if none watched

@@ -142,7 +142,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
 
     const Tick start = scenario.world().tick();
     const Tick ticks = options.ticks.value_or(scenario.ticks());
-    Timings timings;
+    RunMeter meter(scenario.world());
     Checks checks(scenario.world(), options);
     Series series(scenario.world(), options.csv);
     for (Progress progress(console.err, "tick", ticks, options.json);; progress.show(scenario.world().tick() - start)) {
@@ -155,7 +155,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
             break;
         }
         checks.after_tick();
-        timings.time([&] {
+        meter.time([&] {
             or_throw(scenario.step());
             if (saves) {
                 notes->after(opened.file->autosave(scenario.world()));
@@ -169,7 +169,7 @@ int run_command(const RunOptions& options, const Rules& rules, Console console) 
     }
     opened.file.reset();
     print_complaints(scenario, checks.violations(), console.err);
-    print_report({scenario, timings, checks.violations(), options.audit, checks.sense()}, format_of(options),
+    print_report({scenario, meter, checks.violations(), options.audit, checks.sense()}, format_of(options),
                  console.out);
     console.out.flush();
     if (!options.dump.empty()) {

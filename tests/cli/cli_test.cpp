@@ -57,6 +57,34 @@ protected:
     std::string err;
 };
 
+TEST_F(Cli, RunReportsTheWorkDoneAndWhereTheTimeWent) {
+    const std::string path = scratch.write("walk.toml", quiet(R"(ticks = 3000
+        map.rows = ["......T", "~~~~~~~", "......."]
+        spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "colonist", at = [0, 2] }]
+        order = [{ do = "chop", at = [6, 0] }])"));
+    ASSERT_EQ(croft({"run", path, "--json", "--threads", "1"}), 0) << err;
+    const json result = json::parse(out);
+    EXPECT_EQ(result["workers"], (json{{"mean", 2}, {"jobs_each", 0.5}, {"steps_each", 2.5}}));
+    EXPECT_EQ(result["threads"]["count"], 1);
+    EXPECT_EQ(result["threads"]["one_at_work"], 1);
+    EXPECT_LE(result["ticks_to_set_off"]["median"], result["ticks_to_set_off"]["p99"]);
+    EXPECT_EQ(result["ticks_to_set_off"]["p99"], result["ticks_to_set_off"]["max"]);
+    EXPECT_EQ(result["tick_ms"]["max"], std::max(result["tick_ms"]["first"], result["tick_ms"]["max_after_first"]));
+    double whole = 0;
+    for (const json& share : result["time_shares"]) {
+        whole += share.get<double>();
+    }
+    EXPECT_NEAR(whole, 1, 0.001);
+    EXPECT_TRUE(result["time_shares"].contains("walking"));
+
+    ASSERT_EQ(croft({"run", path}), 0);
+    EXPECT_TRUE(mentions(out, "a worker  0.5 jobs, 3 steps; ticks from free to setting off: median "));
+    EXPECT_TRUE(mentions(out, "cannot be shared"));
+    ASSERT_EQ(croft({"run", path, "--json", "--ticks", "0"}), 0);
+    EXPECT_EQ(json::parse(out)["workers"]["jobs_each"], 0);
+    EXPECT_TRUE(json::parse(out)["time_shares"].empty());
+}
+
 TEST_F(Cli, SetOverridesAnyValueAndCsvFollowsTheRun) {
     ASSERT_EQ(croft({"run", wood(), "--json", "--set", "thing.tree.drops.log=3", "--set", "spawn.1.kind=iron", "--set",
                      "ticks = 250", "--csv", scratch.path("a.csv"), "--csv-every", "100"}),
