@@ -4,12 +4,31 @@
 #include <croft/core/error.hpp>
 
 #include <algorithm>
+#include <cstdint>
 #include <ctime>
 #include <functional>
 #include <string>
+#include <vector>
 
 namespace croft::bench {
 
+/// What the command line asks of the benchmarks that run `croft`.
+struct Options {
+    std::string old_program; ///< release 0.1.0's
+    int size_percent = 100;  ///< of a world's usual people
+    std::int64_t ticks = 0;  ///< 0 for each benchmark's own number
+    std::vector<std::string> worlds;
+};
+const Options& options();
+/// Whether a benchmark of several worlds is to run this one.
+bool is_chosen(const std::string& world);
+
+void same_work();
+void village_year();
+void start_and_load();
+void realm();
+void rationing();
+void colony_size();
 void metropolis();
 void cores();
 void forest();
