@@ -1,5 +1,6 @@
 // A field is its name, its column, and its own fields, each after its length. A column of numbers holds the change from
 // each to the next, which packs well.
+#include "same_name.hpp"
 #include "varint.hpp"
 
 #include <croft/core/named_state.hpp>
@@ -28,7 +29,8 @@ protected:
         std::string name;
         Node* parent = nullptr;
         std::vector<Node*> children;
-        std::size_t next = 0; ///< the child that is likely to be named next
+        Node* latest = nullptr;   ///< the child that was named last
+        Node* follower = nullptr; ///< the sibling that was named after this one, last time
         std::int64_t last = 0;
         Pieces packed; ///< the start of its column, which had `packed_length` bytes
         std::int64_t packed_length = 0;
@@ -39,20 +41,36 @@ protected:
 
     TreeVisitor(bool loading, const Field* top) : Visitor(loading), at_(&nodes_.emplace_back(Node{.stored = top})) {}
 
-    Node& child(std::string_view name) {
+    /// The items of a list name the same fields in the same order, so the order of last time is nearly always right.
+    [[gnu::always_inline]] Node& child(std::string_view name) {
         Node& parent = *at_;
-        for (std::size_t tries = parent.children.size(); tries > 0; --tries) {
-            Node& guess = *parent.children[parent.next];
-            parent.next = parent.next + 1 == parent.children.size() ? 0 : parent.next + 1;
-            if (guess.name == name) [[likely]] {
+        if (parent.latest != nullptr) [[likely]] {
+            Node& guess = *parent.latest->follower;
+            if (is_same_name(guess.name, name)) [[likely]] {
+                parent.latest = &guess;
                 return guess;
             }
         }
+        return unexpected_child(name);
+    }
+    [[gnu::noinline]] Node& unexpected_child(std::string_view name) {
+        Node& parent = *at_;
+        const auto known =
+            std::ranges::find_if(parent.children, [&](const Node* each) { return is_same_name(each->name, name); });
+        Node& found = known != parent.children.end() ? **known : add_child(parent, name);
+        if (parent.latest != nullptr) {
+            parent.latest->follower = &found;
+        }
+        parent.latest = &found;
+        return found;
+    }
+    Node& add_child(Node& parent, std::string_view name) {
         const Field* stored = parent.stored != nullptr ? parent.stored->find(name) : nullptr;
         Node& added = nodes_.emplace_back(Node{.name = std::string(name), .parent = &parent, .stored = stored});
         if (stored != nullptr) {
             added.unread = stored->column;
         }
+        added.follower = &added;
         parent.children.push_back(&added);
         return added;
     }

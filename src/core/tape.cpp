@@ -1,5 +1,6 @@
 // Each call is a number that holds its kind and its name's place in a table, and then its value or its bytes.
 #include "relay.hpp"
+#include "same_name.hpp"
 #include "varint.hpp"
 
 #include <croft/core/detail/tape.hpp>
@@ -47,7 +48,7 @@ private:
     /// Nearly every name is a literal, so its address is a good guess at which it is.
     std::size_t place_of(std::string_view name) {
         std::size_t& guess = by_address_[std::bit_cast<std::uintptr_t>(name.data()) % by_address_.size()];
-        if (tape_.names_[guess] != name) [[unlikely]] {
+        if (!is_same_name(tape_.names_[guess], name)) [[unlikely]] {
             const auto [entry, added] = places_.try_emplace(std::string(name), tape_.names_.size());
             if (added) {
                 tape_.names_.emplace_back(name);

@@ -5,12 +5,19 @@
 
 namespace croft {
 
-inline void put_number(Bytes& bytes, std::int64_t value) {
+inline constexpr std::size_t longest_number = 10;
+
+/// Calls `put(byte)` for each.
+[[gnu::always_inline]] inline void each_byte_of(std::int64_t value, auto&& put) {
     auto bits = static_cast<std::uint64_t>(value) << 1 ^ static_cast<std::uint64_t>(value >> 63);
     for (; bits >= 0x80; bits >>= 7) {
-        bytes.push_back(static_cast<std::byte>(bits | 0x80));
+        put(static_cast<std::byte>(bits | 0x80));
     }
-    bytes.push_back(static_cast<std::byte>(bits));
+    put(static_cast<std::byte>(bits));
+}
+
+inline void put_number(Bytes& bytes, std::int64_t value) {
+    each_byte_of(value, [&](std::byte byte) { bytes.push_back(byte); });
 }
 
 inline std::span<const std::byte> take_bytes(std::span<const std::byte>& rest, std::size_t length) {
@@ -21,10 +28,13 @@ inline std::span<const std::byte> take_bytes(std::span<const std::byte>& rest, s
 inline std::int64_t take_number(std::span<const std::byte>& rest) {
     std::uint64_t bits = 0;
     std::uint64_t byte = 0x80;
-    for (int shift = 0; byte >= 0x80 && shift < 64; shift += 7) {
-        byte = std::to_integer<std::uint64_t>(take_bytes(rest, 1)[0]);
-        bits |= (byte & 0x7f) << shift;
+    std::size_t length = 0;
+    for (; byte >= 0x80 && length < longest_number; ++length) {
+        require(length < rest.size(), "saved state is cut short");
+        byte = std::to_integer<std::uint64_t>(rest[length]);
+        bits |= (byte & 0x7f) << 7 * length;
     }
+    rest = rest.subspan(length);
     return static_cast<std::int64_t>(bits >> 1 ^ (0 - (bits & 1)));
 }
 

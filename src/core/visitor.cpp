@@ -11,20 +11,20 @@
 namespace croft {
 namespace {
 
-class Writer : public Visitor {
+class Writer final : public Visitor {
 public:
     Writer() : Visitor(false) {}
     Bytes bytes;
 
-protected:
+private:
     void number(std::string_view /*name*/, std::int64_t& value) override { put_number(bytes, value); }
     void block(std::span<std::byte> data) override { bytes.insert(bytes.end(), data.begin(), data.end()); }
 };
 
 /// Hashes what a Writer would write, without keeping it.
-class Hasher : public Writer {
+class Hasher : public Visitor {
 public:
-    Hasher() { XXH3_64bits_reset(&state_); }
+    Hasher() : Visitor(false) { XXH3_64bits_reset(&state_); }
 
     std::uint64_t finish() {
         flush();
@@ -32,9 +32,11 @@ public:
     }
 
 protected:
-    void number(std::string_view name, std::int64_t& value) override {
-        Writer::number(name, value);
-        if (bytes.size() >= 8192) {
+    void number(std::string_view /*name*/, std::int64_t& value) override {
+        std::size_t used = used_;
+        each_byte_of(value, [&](std::byte byte) { buffer_[used++] = byte; });
+        used_ = used;
+        if (used > buffer_.size() - longest_number) {
             flush();
         }
     }
@@ -45,12 +47,11 @@ protected:
     }
 
 private:
-    void flush() {
-        XXH3_64bits_update(&state_, bytes.data(), bytes.size());
-        bytes.clear();
-    }
+    [[gnu::noinline]] void flush() { XXH3_64bits_update(&state_, buffer_.data(), std::exchange(used_, 0)); }
 
     XXH3_state_t state_{};
+    std::array<std::byte, 2048> buffer_{};
+    std::size_t used_ = 0;
 };
 
 class RelayingHasher final : public Hasher {

@@ -8,19 +8,28 @@ namespace {
 /// Calls `wanted_more(cell)` for the cells of an area in a random order, until it says false. The order is a keyed
 /// permutation of the cells' numbers, so it needs no memory and repeats none.
 void shuffled(Area area, std::uint64_t key, auto&& wanted_more) {
-    const auto cells = static_cast<std::uint64_t>(area.cell_count());
+    const auto cells = static_cast<std::uint32_t>(area.cell_count());
+    const auto width = static_cast<std::uint32_t>(area.width());
     const int half = (static_cast<int>(std::bit_width(cells - 1)) + 1) / 2;
     const std::uint64_t mask = (std::uint64_t{1} << half) - 1;
-    for (std::uint64_t i = 0; i >> 2 * half == 0; ++i) {
-        std::uint64_t high = i >> half;
-        std::uint64_t low = i & mask;
-        for (std::uint64_t round = 0; round < 4; ++round) {
-            high = std::exchange(low, high ^ (scramble(key + (low << 2 | round)) & mask));
+    const std::uint64_t end = std::uint64_t{1} << 2 * half;
+    // Up to three numbers in four are past the last cell, at random. Dropping them a batch at a time needs no branch.
+    std::array<std::uint32_t, 64> batch{};
+    for (std::uint64_t first = 0; first < end; first += batch.size()) {
+        std::size_t kept = 0;
+        for (std::uint64_t i = first; i < std::min(first + batch.size(), end); ++i) {
+            std::uint64_t high = i >> half;
+            std::uint64_t low = i & mask;
+            for (std::uint64_t round = 0; round < 4; ++round) {
+                high = std::exchange(low, high ^ (scramble(key + (low << 2 | round)) & mask));
+            }
+            batch[kept] = static_cast<std::uint32_t>(high << half | low);
+            kept += static_cast<std::size_t>(batch[kept] < cells);
         }
-        const auto number = static_cast<int>(high << half | low);
-        if (std::cmp_less(number, cells) &&
-            !wanted_more(area.min + Cell{number % area.width(), number / area.width()})) {
-            return;
+        for (const std::uint32_t number : std::span(batch).first(kept)) {
+            if (!wanted_more(area.min + Cell{static_cast<int>(number % width), static_cast<int>(number / width)})) {
+                return;
+            }
         }
     }
 }
@@ -70,32 +79,54 @@ Result<CellSet> free_cells(const World& world, Random& random, const Spawn& orde
     return cells;
 }
 
-/// Sets a new thing's timers as the order says.
-ThingId aged(World& world, Random& random, const Spawn& order, ThingId thing) {
-    for (Timer* timer : world.clocks().of(order.kind)) {
-        const auto other = timer->name() == "growth" ? order.growth : std::nullopt;
-        if (const auto percent = timer->name() == "rot" ? order.rot : other) {
-            timer->start(thing, timer->span(thing) * (100 - *percent) / 100);
-        }
-        if (order.staggered && timer->left(thing) > 0) {
-            timer->start(thing, 1 + static_cast<Units>(random.bits() % timer->left(thing)));
+/// Sets the timers of new things as an order says.
+class Ageing {
+public:
+    Ageing(World& world, Random& random, const Spawn& order) : random_(random), staggered_(order.staggered) {
+        for (Timer* timer : world.clocks().of(order.kind)) {
+            std::optional<int> percent;
+            if (timer->name() == "rot") {
+                percent = order.rot;
+            } else if (timer->name() == "growth") {
+                percent = order.growth;
+            }
+            if (percent || staggered_) {
+                timers_.emplace_back(timer, percent);
+            }
         }
     }
-    return thing;
-}
+
+    void apply_to(ThingId thing) {
+        for (const auto& [timer, percent] : timers_) {
+            Units left = percent ? timer->span(thing) * (100 - *percent) / 100 : timer->left(thing);
+            if (staggered_ && left > 0) {
+                left = 1 + static_cast<Units>(random_.bits() % left);
+            }
+            if (percent || left > 0) {
+                timer->start(thing, left);
+            }
+        }
+    }
+
+private:
+    Random& random_;
+    bool staggered_;
+    std::vector<std::pair<Timer*, std::optional<int>>> timers_; ///< each with how much of it has passed
+};
 
 Result<ThingId> spawn_apart(World& world, Random& random, const Spawn& order) {
     return free_cells(world, random, order).transform([&](const CellSet& cells) {
         // The first is the one nearest the centre. The rest follow the map, so that neighbours are close in memory.
         const Making making = making_of(world.content(), order);
         const Cell first = cells.nearest(order.around.value_or(cells.cells(1).front())).value_or(Cell{});
-        const ThingId named =
-            aged(world, random, order, world.things().create(order.kind, first, 1, "spawned", making));
+        Ageing ageing(world, random, order);
+        const ThingId named = world.things().create(order.kind, first, 1, "spawned", making);
+        ageing.apply_to(named);
         const bool blocks = world.content()[order.kind].cover.barrier != Barrier::none;
         int made = 0;
         cells.each([&](Cell cell) {
             if (cell != first) {
-                aged(world, random, order, world.things().create(order.kind, cell, 1, "spawned", making));
+                ageing.apply_to(world.things().create(order.kind, cell, 1, "spawned", making));
             }
             if (++made % (blocks ? 1 << 22 : 1 << 12) == 0) {
                 world.settle();
@@ -136,12 +167,13 @@ Result<ThingId> spawn_together(World& world, Random& random, const Spawn& order)
             return std::unexpected(room.error());
         }
     }
+    Ageing ageing(world, random, order);
     ThingId first;
     for (int left = order.count, made = 1; left > 0; left -= kind.stack, ++made) {
         const ThingId thing =
             holder ? things.create_held(order.kind, holder, std::min(left, kind.stack), "spawned", making)
                    : things.create(order.kind, cell, std::min(left, kind.stack), "spawned", making);
-        aged(world, random, order, thing);
+        ageing.apply_to(thing);
         if (!first) {
             first = thing;
         }
