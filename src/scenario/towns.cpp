@@ -98,6 +98,9 @@ private:
             given.fail(concat(given.shown(), " is outside the town ", in_quotes(plan_.key()),
                               ", which runs from [0, 0] to ", size_.area().max));
         }
+        if (area.empty()) {
+            given.fail(concat("the area ", area, " is back to front: its top left corner comes first"));
+        }
         if (orientation.number == 0) {
             return "";
         }
@@ -225,7 +228,7 @@ std::vector<EntryGroup> Towns::groups(const World& world) const {
         if (plan.orientations > 1) {
             entries.check_they_can_turn();
         }
-        // This way comes first, with or without copies, so that a fault is reported in the numbers of the file.
+        // Every plan is checked, with or without copies, so that a slip shows whatever the seed.
         Value as_written = entries.lying({});
         if (has_room_for(world.size().area(), plan.ground.size)) {
             all.push_back({std::move(as_written), plan.origins[0]});
