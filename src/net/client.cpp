@@ -158,7 +158,12 @@ private:
         const std::int64_t before = bytes_;
         for (;;) {
             channel_->expect_within(server_silence);
-            Update update = or_throw(unpacker.unpack(co_await channel_->read(longest_update)));
+            const Bytes message = co_await channel_->read(longest_update);
+            // The server is still there, but its world is busy.
+            if (message.empty()) {
+                continue;
+            }
+            Update update = or_throw(unpacker.unpack(message));
             bytes_ =
                 before + static_cast<std::int64_t>(BIO_number_read(SSL_get_rbio(channel_->stream.native_handle())));
             for (const Receipt& receipt : update.receipts) {

@@ -2,6 +2,8 @@
 
 #include "names.hpp"
 
+#include <croft/core/system.hpp>
+
 namespace croft {
 namespace {
 
@@ -10,6 +12,9 @@ using Depth = Viewer::Depth;
 
 /// How often each depth of update is sent, here and to a remote player.
 constexpr std::array<std::array<Clock::duration, 3>, 2> intervals{{{25ms, 100ms, 250ms}, {100ms, 250ms, 1s}}};
+/// A rule's tally may go through the whole world. Totals then come less often, to take one part in this many of the
+/// time.
+constexpr int rest_per_totals = 20;
 /// The most that orders are heard at a stretch, but for the one in hand.
 constexpr Clock::duration longest_hearing = 8ms;
 /// A player that has this many updates still to take is made no more.
@@ -231,6 +236,7 @@ void Roster::review(Clock::time_point now) {
     source_.figures[FigureNames::pace] =
         timed && now > reviewed_at_ ? std::chrono::nanoseconds(1s) * ticks / (now - reviewed_at_) : 0;
     reviewed_at_ = now;
+    totals_seconds_ = 0;
     source_.review();
     timings_.clear();
     for (const auto& [name, seconds] : world_.take_timings(timed)) {
@@ -242,7 +248,8 @@ void Roster::review(Clock::time_point now) {
 void Roster::tell(Clock::time_point now) {
     const bool any_here =
         std::ranges::any_of(members_, [](const Member& member) { return !member.mailbox->guest.remote; });
-    if (!members_.empty() && now - reviewed_at_ >= intervals[any_here ? 0 : 1][2]) {
+    const std::chrono::duration<double> rest(rest_per_totals * totals_seconds_);
+    if (!members_.empty() && now - reviewed_at_ >= intervals[any_here ? 0 : 1][2] && now - reviewed_at_ >= rest) {
         review(now);
     }
     source_.figures[FigureNames::speed] = paused_ ? 0 : speed_;
@@ -261,18 +268,37 @@ void Roster::tell(Clock::time_point now) {
 
 void Roster::add_players(Member& member) {
     const Viewer& own = *member.viewer;
-    std::vector<Player> players;
-    for (const Member& other : members_) {
-        Player& player = players.emplace_back(other.number, other.name, std::nullopt, other.viewer->faction());
+    const auto cursor_of = [&](const Member& other) -> std::optional<Cell> {
         const auto cursor = other.viewer->look().cursor;
-        if (&other != &member && player.faction == own.faction() && cursor && own.look().area.contains(*cursor)) {
-            player.cursor = cursor;
+        const bool shown = cursor && &other != &member && other.viewer->faction() == own.faction() &&
+                           own.look().area.contains(*cursor);
+        return shown ? cursor : std::nullopt;
+    };
+    // The list seldom changes, so it is not made just to be compared. A player's number stands for its name.
+    std::uint64_t hash = 1;
+    for (const Member& other : members_) {
+        hash = scramble(hash + (static_cast<std::uint64_t>(other.number) << 8 | other.viewer->faction().index));
+        if (const auto cursor = cursor_of(other)) {
+            hash = scramble(~hash + pack(*cursor));
         }
     }
-    const auto hash = hash_state([&](Visitor& visit) { visit("players", players); });
-    if (std::exchange(member.players_sent, hash) != hash) {
-        member.next.players = std::move(players);
+    if (std::exchange(member.players_sent, hash) == hash) {
+        return;
     }
+    std::vector<Player>& players = member.next.players.emplace();
+    for (const Member& other : members_) {
+        players.emplace_back(other.number, other.name, cursor_of(other), other.viewer->faction());
+    }
+}
+
+bool Roster::update_view(Member& member, Depth depth) {
+    if (depth < Depth::totals) {
+        return member.viewer->update(depth, member.next);
+    }
+    const double start = thread_seconds();
+    const bool changed = member.viewer->update(depth, member.next);
+    totals_seconds_ = std::max(totals_seconds_, thread_seconds() - start);
+    return changed;
 }
 
 void Roster::tell(Member& member, Clock::time_point now) {
@@ -299,7 +325,7 @@ void Roster::tell(Member& member, Clock::time_point now) {
         }
     }
     Update& update = member.next;
-    const bool changed = member.viewer->update(depth, update);
+    const bool changed = update_view(member, depth);
     if (update.welcome) {
         update.welcome->player = member.number;
         update.welcome->admin = box.guest.admin;

@@ -113,6 +113,7 @@ private:
     void log(const std::string& line) const;
     void review(Clock::time_point now);
     void tell(Member& member, Clock::time_point now);
+    bool update_view(Member& member, Viewer::Depth depth);
     void add_players(Member& member);
 
     // In roster_pacing.cpp.
@@ -166,6 +167,7 @@ private:
     bool paused_ = false;
     Tick told_tick_ = -1;
     Clock::time_point reviewed_at_;
+    double totals_seconds_ = 0; ///< of the slowest update with totals since then
     Tick reviewed_tick_ = 0;
     std::vector<std::pair<std::string, int>> timings_;
 };

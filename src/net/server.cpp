@@ -20,6 +20,8 @@ constexpr std::size_t most_players = 128;
 constexpr std::size_t most_strangers = 128;
 constexpr auto time_for_hello = 10s;
 constexpr auto longest_silence = 20s;
+/// An empty message is sent after this long, as one tick of a vast world can outlast a client's patience.
+constexpr auto longest_quiet = 5s;
 
 struct Connection {
     std::shared_ptr<Channel> channel;
@@ -210,6 +212,7 @@ private:
         const auto connection = std::make_shared<Connection>(channel, host_.join(std::move(guest)));
         asio::co_spawn(io_, hear(connection), asio::detached);
         UpdatePacker packer;
+        Channel::Time::time_point wrote_at = Channel::Time::now();
         for (bool over = false; !over && channel->is_open(); co_await channel->wait(over ? 0s : 1s)) {
             std::vector<Update> updates = connection->link->receive();
             if (!connection->farewell.empty()) {
@@ -218,6 +221,11 @@ private:
             for (Update& update : updates) {
                 over = over || !update.farewell.empty();
                 co_await channel->write(packer.pack(std::move(update)));
+                wrote_at = Channel::Time::now();
+            }
+            if (Channel::Time::now() - wrote_at >= longest_quiet) {
+                co_await channel->write({});
+                wrote_at = Channel::Time::now();
             }
         }
         // Closing with its bytes unread could lose it the farewell.
