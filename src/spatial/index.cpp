@@ -276,11 +276,22 @@ void Index::fields(Visitor& visit, std::size_t keys) {
     const std::size_t count = visit.count(count_);
     if (visit.loading()) {
         *this = Index(size_, groups_, walker_at_);
-        for (std::size_t i = 0; i < count; ++i) {
-            SavedEntry saved;
-            saved.fields(visit);
-            require(saved.key < keys, "a saved id is out of range");
-            insert(saved.key, saved.sort, unpack(saved.cell));
+        // A few at a time, so that the waits for their cells overlap.
+        std::array<SavedEntry, 32> batch;
+        for (std::size_t first = 0; first < count; first += batch.size()) {
+            const auto some = std::span(batch).first(std::min(batch.size(), count - first));
+            for (SavedEntry& saved : some) {
+                saved = {};
+                saved.fields(visit);
+                const Cell cell = unpack(saved.cell);
+                require(saved.key < keys && size_.contains(cell),
+                        "a saved id is out of range, or its cell off the map");
+                prefetch(cell);
+                cells_of(saved.sort).prefetch(cell);
+            }
+            for (const SavedEntry& saved : some) {
+                insert(saved.key, saved.sort, unpack(saved.cell));
+            }
         }
         return;
     }

@@ -146,8 +146,8 @@ void Clocks::ending(ThingId thing) {
 
 void Clocks::follow(const Crowd& crowd) {
     // The only way in to a room is by a door, or through its wall.
-    for (const Crowd::Move& move : crowd.moved()) {
-        if (move.at_barrier && rooms_.climate(move.from) != rooms_.climate(move.to)) {
+    for (const Crowd::Move& move : crowd.barrier_moves()) {
+        if (rooms_.climate(move.from) != rooms_.climate(move.to)) {
             placed(things_.from_walker(move.who));
         }
     }
