@@ -134,7 +134,7 @@ Tile::Tile(Pattern pattern) : pattern_(std::move(pattern)) {
         return;
     }
     fields_.resize(std::ranges::max(patches_, {}, &BlockPatch::count).count);
-    run_vectorised([this] { sweep_to_portals(); });
+    sweep_to_portals();
     if (cost_range_.is_even()) {
         walks_.resize(portal_count() * fields_.size());
         for (const BlockPatch& patch : patches_) {
@@ -179,37 +179,40 @@ void Tile::find_portals() {
 }
 
 /// Patches do not touch, so each lane serves a portal of every patch.
-[[gnu::always_inline]] inline void Tile::sweep_to_portals() {
-    Sweep sweep(pattern_);
-    const auto fields = static_cast<int>(fields_.size());
-    for (int first = 0; first < fields; first += Sweep::lanes) {
-        const auto each_source = [&](auto use) {
-            for (const BlockPatch& patch : patches_) {
-                for (int lane = 0; lane < std::min(Sweep::lanes, patch.count - first); ++lane) {
-                    use(patch, portals(patch)[first + lane], lane);
+void Tile::sweep_to_portals() {
+    run_vectorised([this] {
+        Sweep sweep(pattern_);
+        const auto fields = static_cast<int>(fields_.size());
+        for (int first = 0; first < fields; first += Sweep::lanes) {
+            const auto each_source = [&](auto use) {
+                for (const BlockPatch& patch : patches_) {
+                    for (int lane = 0; lane < std::min(Sweep::lanes, patch.count - first); ++lane) {
+                        use(patch, portals(patch)[first + lane], lane);
+                    }
+                }
+            };
+            sweep.clear();
+            each_source(
+                [&](const BlockPatch&, Portal source, int lane) { sweep.add_source(in_chunk(source.offset()), lane); });
+            sweep.settle();
+            each_source([&](const BlockPatch& patch, Portal source, int lane) {
+                Coarse* costs = row_to_fill(patch, first + lane);
+                for (int i = 0; i < patch.count; ++i) {
+                    const Portal other = portals(patch)[i];
+                    costs[i] =
+                        half_crossing(source) + sweep.cost(in_chunk(other.offset()), lane) + half_crossing(other);
+                }
+                costs[first + lane] = coarse_far;
+            });
+            for (int y = 0; y < chunk_side; ++y) {
+                const auto left = sweep.directions(y * chunk_side);
+                const auto right = sweep.directions(y * chunk_side + chunk_side / 2);
+                for (int lane = 0; lane < std::min(Sweep::lanes, fields - first); ++lane) {
+                    fields_[first + lane][y] = std::uint64_t{right[lane]} << 32 | left[lane];
                 }
             }
-        };
-        sweep.clear();
-        each_source(
-            [&](const BlockPatch&, Portal source, int lane) { sweep.add_source(in_chunk(source.offset()), lane); });
-        sweep.settle();
-        each_source([&](const BlockPatch& patch, Portal source, int lane) {
-            Coarse* costs = row_to_fill(patch, first + lane);
-            for (int i = 0; i < patch.count; ++i) {
-                const Portal other = portals(patch)[i];
-                costs[i] = half_crossing(source) + sweep.cost(in_chunk(other.offset()), lane) + half_crossing(other);
-            }
-            costs[first + lane] = coarse_far;
-        });
-        for (int y = 0; y < chunk_side; ++y) {
-            const auto left = sweep.directions(y * chunk_side);
-            const auto right = sweep.directions(y * chunk_side + chunk_side / 2);
-            for (int lane = 0; lane < std::min(Sweep::lanes, fields - first); ++lane) {
-                fields_[first + lane][y] = std::uint64_t{right[lane]} << 32 | left[lane];
-            }
         }
-    }
+    });
 }
 
 void Tile::pack_walks(const BlockPatch& patch) {
