@@ -378,6 +378,9 @@ void CellSet::prefetch(const Cell& cell) const {
     __builtin_prefetch(words_of(*block));
     if ((*block & full_tag) != 0) {
         __builtin_prefetch(&child_of(*block, digit_at(cell, 3)));
+    } else {
+        // Where a packed child is cannot be known yet, but most nodes end within the next cache line.
+        __builtin_prefetch(words_of(*block + 64));
     }
 }
 

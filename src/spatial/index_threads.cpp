@@ -5,6 +5,20 @@
 #include <croft/spatial/index.hpp>
 
 namespace croft {
+namespace {
+
+/// Calls `fetch` for a few items and then `use` for them, so that their waits for memory overlap.
+template <class Item>
+void each_fetched(std::span<const Item> items, auto&& fetch, auto&& use) {
+    constexpr std::size_t together = 16;
+    for (std::size_t first = 0; first < items.size(); first += together) {
+        const auto some = items.subspan(first, std::min(together, items.size() - first));
+        std::ranges::for_each(some, fetch);
+        std::ranges::for_each(some, use);
+    }
+}
+
+} // namespace
 
 void Index::put_off(Sort sort, const Cell& cell) {
     Backlog& backlog = backlogs_.here();
@@ -92,14 +106,16 @@ void Index::move_all(std::span<const Move> moves, Threads& threads) {
     constexpr std::size_t most_slices = 64;
     const std::size_t slices = std::min(moves.size() / least_slice, most_slices);
     if (slices < 2) {
-        for (const auto& [key, to] : moves) {
+        const auto fetch = [&](const Move& move) { prefetch(move.key); };
+        each_fetched(moves, fetch, [&](const Move& move) {
+            const auto& [key, to] = move;
             const Cell from = move_walker(key, to);
             CellSet& cells = cells_[sort_of(key)];
             if (!CellSet::in_one_block(from, to) || !cells.toggle_pair_within_block(from, to)) {
                 cells.toggle(to);
                 cells.toggle(from);
             }
-        }
+        });
         return;
     }
     open_bands();
@@ -132,12 +148,9 @@ Cell Index::move_walker(Key key, const Cell& to) {
 }
 
 void Index::move_walkers(std::span<const Move> moves, std::span<std::vector<Step>> by_band) {
-    constexpr std::size_t ahead = 12;
-    for (std::size_t i = 0; i < moves.size(); ++i) {
-        if (i + ahead < moves.size()) {
-            prefetch(moves[i + ahead].key);
-        }
-        const auto& [key, to] = moves[i];
+    const auto fetch = [&](const Move& move) { prefetch(move.key); };
+    each_fetched(moves, fetch, [&](const Move& move) {
+        const auto& [key, to] = move;
         const Cell from = move_walker(key, to);
         const Sort sort = sort_of(key);
         if (!CellSet::in_one_block(from, to)) {
@@ -146,23 +159,20 @@ void Index::move_walkers(std::span<const Move> moves, std::span<std::vector<Step
         } else if (from != to) {
             by_band[to.y / CellSet::block_side].push_back({from, to, sort});
         }
-    }
+    });
 }
 
 void Index::take_steps(std::span<const Step> steps, Band& band) {
-    constexpr std::size_t ahead = 8;
-    for (std::size_t i = 0; i < steps.size(); ++i) {
-        if (i + ahead < steps.size()) {
-            cells_[steps[i + ahead].sort].prefetch(steps[i + ahead].to);
-        }
-        const auto& [from, to, sort] = steps[i];
+    const auto fetch = [&](const Step& step) { cells_[step.sort].prefetch(step.to); };
+    each_fetched(steps, fetch, [&](const Step& step) {
+        const auto& [from, to, sort] = step;
         if (from == to) {
             toggle_within_block({to, sort}, band);
         } else if (!cells_[sort].toggle_pair_within_block(from, to)) {
             toggle_within_block({to, sort}, band);
             toggle_within_block({from, sort}, band);
         }
-    }
+    });
 }
 
 void Index::toggle_within_block(const Stale& stale, Band& band) {

@@ -109,11 +109,7 @@ void Deadlines::find_due(Value now, std::vector<std::uint32_t>& due) {
 void Deadlines::fields(Visitor& visit, const std::function<bool(std::uint32_t)>& may_have) {
     if (!visit.loading()) {
         const auto write = [](Visitor& out, auto& values) {
-            std::size_t count = 0;
-            for (std::size_t page = 0; page < values.page_count(); ++page) {
-                values.each_in(page, [&](std::size_t, Value value) { count += value != never ? 1 : 0; });
-            }
-            out.count(count);
+            out.count(detail::count_elements(values, [](Value value) { return value != never; }));
             each_of(values, [&](std::uint32_t key, Value value) {
                 out("key", key);
                 out("value", value);

@@ -52,7 +52,8 @@ std::uint32_t Things::take_id(KindId kind) {
         records_.pages().make_room_for(place);
         return place;
     }
-    const std::uint32_t place = unused_.take(kind, records_.size()).value_or(static_cast<std::uint32_t>(records_.size()));
+    const std::uint32_t place =
+        unused_.take(kind, records_.size()).value_or(static_cast<std::uint32_t>(records_.size()));
     records_.grow_to(place + std::size_t{1});
     return place;
 }
@@ -166,7 +167,7 @@ void Things::remove(ThingId thing, Cause cause) {
     if (what.cover != Cover{}) {
         update_cover(covered);
     }
-    wounds_.erase(thing);
+    wounds_.set(thing, 0);
     holdings_.contents.erase(thing);
     remove_record(thing);
 }
@@ -259,9 +260,10 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
         return false;
     }
     require_in_reach(thing);
-    int& wounds = wounds_[thing];
-    const bool was_whole = wounds == 0;
-    wounds = static_cast<int>(std::clamp<std::int64_t>(std::int64_t{wounds} + amount, 0, whole));
+    const int before = wounds_.of(thing);
+    const bool was_whole = before == 0;
+    const auto wounds = static_cast<int>(std::clamp<std::int64_t>(std::int64_t{before} + amount, 0, whole));
+    wounds_.set(thing, wounds);
     if (wounds == whole) {
         leave_drops(thing, cause);
         return true;
@@ -269,9 +271,6 @@ bool Things::damage(ThingId thing, int amount, Cause cause) {
     notice(thing, Urgency::whenever);
     if (was_whole != (wounds == 0)) {
         log(Change::What::wounded, thing);
-    }
-    if (wounds == 0) {
-        wounds_.erase(thing);
     }
     return false;
 }

@@ -46,9 +46,7 @@ ThingId Things::take(ThingId item, int count, Cell cell, ThingId holder) {
     split.count = static_cast<std::uint16_t>(count);
     const ThingId part = add_record(split);
     attach(part, cell, holder);
-    if (is_wounded(item)) {
-        wounds_[part] = kind(item).health - health(item);
-    }
+    wounds_.set(part, wounds_.of(item));
     log(Change::What::arrived, part);
     for (Watcher* watcher : hooks_.watchers.of(kind_id(item))) {
         watcher->created(part, item);
@@ -103,7 +101,7 @@ void Things::pour(ThingId item, int count, ThingId into) {
     if (health(item) != health(into)) {
         // Rounded down, so that merging mends nothing.
         const std::int64_t total = std::int64_t{health(item)} * count + std::int64_t{health(into)} * this->count(into);
-        wounds_[into] = kind(into).health - static_cast<int>(total / (count + this->count(into)));
+        wounds_.set(into, kind(into).health - static_cast<int>(total / (count + this->count(into))));
     }
     recount(into, count);
     if (count < this->count(item)) {

@@ -14,7 +14,6 @@ Things::Things(const Content& content, Map& map, Crowd& crowd)
             hooks_.forbid_lanes(concat("the size of ", kind.name));
         }
     }
-    wounds_.allow_late_snapshots();
     walkers_.allow_late_snapshots();
     holdings_.contents.allow_late_snapshots();
     holdings_.worn.allow_late_snapshots();
@@ -53,11 +52,6 @@ void Things::on_products(std::function<Made(ThingId)> ask, const HookUse& use) {
 
 void Things::steer_drops(std::function<Cell(KindId, Cell)> choose, const HookUse& use) {
     hooks_.steering.keep(std::move(choose), hooks_.admit(use));
-}
-
-int Things::health(ThingId thing) const {
-    const int* wounds = wounds_.find(thing);
-    return kind(thing).health - (wounds != nullptr ? *wounds : 0);
 }
 
 std::vector<ThingId> Things::cargo(ThingId holder) const {

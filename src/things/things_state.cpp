@@ -12,7 +12,11 @@ void Things::fields(Visitor& visit) {
     unused_.visit_in_place(visit);
     visit.group("index", [&] { index_.fields(visit, records_.size()); });
     visit("ledger", ledger_);
-    visit("wounds", wounds_);
+    const auto check_wound = [this](ThingId thing, int wounds) {
+        require(record(thing).kind.index < content_.kinds().size() && wounds > 0 && wounds < kind(thing).health,
+                "a wound is out of range");
+    };
+    visit.group("wounds", [&] { wounds_.fields(visit, check_wound); });
     visit("contents", holdings_.contents);
     visit("names", names_.saved());
     visit("walkers", walkers_);
@@ -39,9 +43,6 @@ void Things::rebuild() {
                     crowd_.at(cell(thing)) == walker,
                 "a creature is not where the crowd has it");
         crowd_.set_gait(walker, gait_of(thing));
-    });
-    wounds_.each([&](ThingId thing, int wounds) {
-        require(wounds > 0 && wounds < kind(thing).health, "a wound is out of range");
     });
 }
 

@@ -108,6 +108,7 @@ void ThingsUpkeep::follow_crowd(Threads& threads) {
 void ThingsUpkeep::prefetch(const Things& things, std::span<const Index::Key> keys) {
     for (const Index::Key key : keys) {
         things.prefetch(key);
+        things.wounds_.prefetch(key);
     }
     for (const Index::Key key : keys) {
         if (things.index_.contains(key)) {

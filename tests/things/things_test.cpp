@@ -51,6 +51,20 @@ TEST(Things, MoveOffACellThatBecomesBlocked) {
     EXPECT_TRUE(mentions(colony.attempt(R"(do = "set_cell", area = [0, 0, 4, 0], to = "R")").error().cause, "no room"));
 }
 
+TEST(Things, WoundsAreSavedAsAPoolIs) {
+    Pool<int> pool;
+    detail::Wounds wounds;
+    for (const ThingId thing : {ThingId{900, 2}, ThingId{3, 7}, ThingId{4, 1}}) {
+        wounds.set(thing, pool[thing] = static_cast<int>(thing.index));
+    }
+    pool.erase({4, 1});
+    wounds.set({4, 1}, 0);
+    EXPECT_EQ(write_state([&](Visitor& visit) { wounds.fields(visit, {}); }),
+              write_state([&](Visitor& visit) { pool.fields(visit); }));
+    EXPECT_EQ(wounds.of({3, 7}), 3);
+    EXPECT_EQ(wounds.of({3, 6}), 0);
+}
+
 TEST(Things, TheLedgerBooksEachCause) {
     Colony colony(quiet(R"(map.rows = "TT"
         spawn = [{ kind = "log", count = 4, at = [0, 0] }]

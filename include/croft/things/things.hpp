@@ -21,6 +21,7 @@
 #include <croft/things/detail/lane_buffer.hpp>
 #include <croft/things/detail/names.hpp>
 #include <croft/things/detail/variants.hpp>
+#include <croft/things/detail/wounds.hpp>
 #include <croft/things/ledger.hpp>
 #include <croft/things/pool.hpp>
 
@@ -123,8 +124,8 @@ public:
     KindId kind_of(Ware ware) const {
         return ware < max_kinds ? KindId::at(ware) : variants_.kind(static_cast<std::uint16_t>(ware - max_kinds));
     }
-    int health(ThingId thing) const;
-    bool is_wounded(ThingId thing) const { return wounds_.find(thing) != nullptr; }
+    int health(ThingId thing) const { return kind(thing).health - wounds_.of(thing); }
+    bool is_wounded(ThingId thing) const { return wounds_.of(thing) != 0; }
     /// Its own cell, or its holder's. That of a large thing is its top left.
     Cell cell(ThingId thing) const {
         require(alive(thing), "no such thing");
@@ -459,7 +460,7 @@ private:
     Index index_;
     Ledger ledger_;
     std::vector<std::int64_t> units_; ///< by owner and kind
-    Pool<int> wounds_;
+    detail::Wounds wounds_;
     Pool<WalkerId> walkers_;
     std::vector<ThingId> by_walker_;
     detail::Holdings holdings_;

@@ -267,6 +267,15 @@ void write_pages(Visitor& visit, auto write, Each&... pages) {
     write(visit, std::as_const(pages)...);
 }
 
+/// How many elements of live or frozen pages pass a test.
+std::size_t count_elements(auto& pages, auto&& test) {
+    std::size_t count = 0;
+    for (std::size_t page = 0; page < pages.page_count(); ++page) {
+        pages.each_in(page, [&](std::size_t, const auto& element) { count += test(element) ? 1 : 0; });
+    }
+    return count;
+}
+
 /// Calls `use(index, element)` for every element of live or frozen pages, which cannot be read again afterwards.
 void read_through(auto& pages, auto&& use) {
     for (std::size_t page = 0; page < pages.page_count(); ++page) {

@@ -26,10 +26,13 @@ public:
     static void prefetch(const Things& things, Index::Key key) { things.prefetch(key); }
     /// The same, for looking at what is on a cell.
     static void prefetch_first_at(const Things& things, Cell cell) { things.prefetch(things.index().first_at(cell)); }
-    /// A while after that: the first of the next kind there.
+    /// A while after that: the first of the next kind there, and the wounds of both.
     static void prefetch_second_at(const Things& things, Cell cell) {
         if (const Index::Key first = things.index().first_at(cell); first != Index::none) {
-            things.prefetch(things.index().next_sort(first));
+            const Index::Key second = things.index().next_sort(first);
+            things.prefetch(second);
+            things.wounds_.prefetch(first);
+            things.wounds_.prefetch(second);
         }
     }
     static void prefetch_occupant(const Things& things, Cell cell) { things.crowd_.prefetch(cell); }
