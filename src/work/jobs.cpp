@@ -85,12 +85,11 @@ void Jobs::touch_where_it_is(Claimed claimed) {
     }
 }
 
-/// Whether its current step can be done in a lane. One that waits has to do with other pawns, and one that looks about
-/// on the way may be far from its place.
+/// Whether its current step can be done in a lane, once the pawn is there. One that waits has to do with other pawns.
 bool Jobs::is_local(const Job& job) const {
     const Action& action = registry_.action_of(job);
     const Step& step = job.steps[job.done];
-    return action.scope == Scope::local && action.looks_every == 0 && step.wait.timeout == 0;
+    return action.scope == Scope::local && step.wait.timeout == 0;
 }
 
 void Jobs::head_for(Worker& worker, Goal goal) {

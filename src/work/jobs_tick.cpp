@@ -50,8 +50,10 @@ void Jobs::list_due(Threads& threads) {
             __builtin_prefetch(&workers_[hinted_[i + ahead]].job.heading);
         }
         const Worker& each = workers_[hinted_[i]];
-        due_[i] = {
-            .pawn = hinted_[i], .is_due = is_due(each), .is_local = each.is_local, .place = each.job.heading.cell};
+        due_[i] = {.pawn = hinted_[i],
+                   .is_due = is_due(each),
+                   .is_local = each.is_local && each.state == Worker::State::acting,
+                   .place = each.job.heading.cell};
         if (!due_[i].is_due && attends(each)) {
             agenda_.add(hinted_[i], each.next_act);
         }
@@ -159,6 +161,14 @@ void Jobs::carry_on(Worker& worker, const Step& step, const Outcome& outcome) {
         break;
     case Outcome::Status::failed:
         abort(worker, outcome.reason);
+        break;
+    case Outcome::Status::handed_over:
+        require(Lanes::is_in_lane(), "only an action that is in a lane can ask to be performed serially");
+        things_.lanes().serially([this, pawn = worker.walker.index] {
+            if (is_due(workers_[pawn])) {
+                perform(workers_.edit(pawn));
+            }
+        });
         break;
     }
 }

@@ -1,3 +1,5 @@
+#include <croft/rules/resting.hpp>
+
 #include <support/colony.hpp>
 
 namespace croft {
@@ -182,6 +184,47 @@ TEST(Disease, BadFoodCanKillAndTheDeadAreBuried) {
     ASSERT_TRUE(colony.run_until([&] { return colony.count("corpse") == 1; }, 1500));
     EXPECT_TRUE(mentions(colony.world().events().back().text, "has died (sickness)"));
     EXPECT_TRUE(colony.run_until([&] { return colony.count("corpse") == 0; }, 300));
+}
+
+TEST(Resting, ASerialReasonIsCalledOnceARoundAndNeverInALane) {
+    int calls = 0;
+    int calls_in_lanes = 0;
+    const auto rest = [&](ThingId, Resting::Posture) {
+        ++calls;
+        calls_in_lanes += static_cast<int>(Lanes::is_in_lane());
+        return Resting::Depth::deep;
+    };
+    Rules rules = builtin_rules();
+    rules.push_back({.name = "siesta", .needs = {"resting"}, .install = [&](croft::Setup& setup) {
+                         setup.needed<Resting>().add_reason({[](ThingId) { return true; }, rest});
+                     }});
+    const std::string toml = quiet(R"(map.size = [20, 100]
+        spawn = [{ kind = "colonist", count = 200, area = [0, 0, 19, 99] }])");
+    Scenario scenario = or_throw(Scenario::from(or_throw(Value::parse(toml, "test")), rules, {.threads = 2}));
+    for (int tick = 0; tick < 350; ++tick) {
+        or_throw(scenario.step());
+    }
+    EXPECT_EQ(calls, 3 * 200);
+    EXPECT_EQ(calls_in_lanes, 0);
+}
+
+TEST(Resting, ACrowdOfTheWoundedHealsAPointInFourRoundsAndGetsUpToEat) {
+    Colony colony(with_only("needs", R"(map.size = [20, 100]
+        thing.colonist.hunger = { lasts = 450, endures = 36_000 }
+        spawn = [{ kind = "colonist", count = 200, area = [0, 0, 19, 99] }, { kind = "meal", count = 200, area = [0, 0, 19, 99] }]
+        )"),
+                  2);
+    colony.audit_every(100);
+    colony.run(1);
+    for (const ThingId pawn : colony.all("colonist")) {
+        colony.things().damage(pawn, 50);
+    }
+    colony.run(440);
+    for (const ThingId pawn : colony.all("colonist")) {
+        ASSERT_EQ(colony.things().health(pawn), 51);
+    }
+    colony.run(400);
+    EXPECT_LT(colony.count("meal"), 20);
 }
 
 } // namespace

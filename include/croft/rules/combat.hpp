@@ -73,6 +73,8 @@ public:
     bool is_enemy(ThingId pawn, ThingId other) const;
     /// The kinds of which some may be its enemies.
     KindSet enemies_of(ThingId pawn) const;
+    /// Whether any of those is on the map. It makes no search.
+    bool may_have_enemies(ThingId pawn) const;
     /// The nearest that it can reach, as the crow flies; or none.
     ThingId nearest(ThingId pawn, const KindSet& kinds, int radius) const {
         return nearest_reachable(world_, pawn, kinds, radius);
@@ -98,6 +100,7 @@ public:
     Outcome engage(const Turn& turn, ThingId target);
 
 private:
+    bool may_be_enemy(ThingId pawn, KindId kind) const;
     Outcome fight_on(const Turn& turn);
     Outcome strike(ThingId pawn, ThingId target);
     std::string describe(std::string_view verb, const Step& step) const;

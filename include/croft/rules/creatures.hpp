@@ -87,6 +87,22 @@ private:
     ActionId action_;
 };
 
+/// Taking time over something that a pawn has helped itself to, such as a meal. The pawn holds no claim meanwhile, and
+/// does not come back if it is pushed away. So those who have been served make room, and a crowd does not jam at a
+/// pile.
+class Sitting {
+public:
+    Sitting(World& world, const std::string& name, int ticks, std::function<std::string(const Step&)> describe);
+
+    /// To follow the step that takes the thing.
+    Step after(const Step& taking) const {
+        return {.action = action_, .place = taking.place, .thing = taking.thing, .amount = taking.amount};
+    }
+
+private:
+    ActionId action_;
+};
+
 /// Whether a creature on its way is held up by one that will not make room.
 inline bool is_barred(const World& world, ThingId creature) {
     return world.work().is_barred(creature);

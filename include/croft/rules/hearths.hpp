@@ -22,6 +22,8 @@ public:
     bool is_in_one(Cell cell) const { return hearths_.any_on_map() && hearths_.at(cell); }
     /// Whether one is on it or beside it.
     bool heats(Cell cell) const;
+    /// Calls `use(hearth)` for one of each kind on each cell that has any.
+    void each(const std::function<void(ThingId)>& use) const;
     /// Whether a kind catches fire or cooks by a hearth.
     bool minds_heat(KindId kind) const { return cooks_.contains(kind) || catches_fire(kind); }
     /// Whether a kind would burn or spoil on a cell.

@@ -12,8 +12,8 @@
 
 namespace croft {
 
-/// A hungry colonist claims as much as it needs of the best food near it, and eats it where it lies. Of what is
-/// wholesome, the oldest is best.
+/// A hungry colonist claims as much as it needs of the best food near it, helps itself, and then sits over it. Of what
+/// is wholesome, the oldest is best.
 class Eating {
 public:
     explicit Eating(Setup& setup);
@@ -41,13 +41,16 @@ private:
     struct Serving {
         ThingId item;
         int worth = 0;
+        int fresh = 0;
+        int equals = 0; ///< how many of the stacks that were compared are just as good, itself included
     };
 
     const Food& food(ThingId item) const { return *foods_[things_.kind_id(item).index]; }
     void follow(ThingId pawn);
     bool is_wholesome(ThingId item) const;
-    int worth_of(ThingId item) const;
+    Serving serving_of(ThingId item) const;
     Serving best_at(Cell cell, FactionId faction) const;
+    ThingId stack_for(ThingId pawn, Cell cell, FactionId faction) const;
     Job job_for(ThingId pawn, ThingId item, int most) const;
     Job plan(const Offer& offer) const;
     std::optional<Job> plan_by_hand(ThingId pawn, Cell aim) const;
@@ -67,6 +70,7 @@ private:
     Thought ate_spoiled_;
     Timer* starving_ = nullptr;
     ActionId action_;
+    std::optional<Sitting> sitting_;
     WorkId id_;
     std::vector<std::function<void(ThingId, ThingId)>> notes_;
     std::vector<std::function<bool(ThingId)>> harms_;

@@ -22,15 +22,17 @@ public:
         std::function<bool(ThingId)> calls{};
         /// Called for each round that any pawn rests, whatever the reason was.
         std::function<Depth(ThingId, Posture)> rest{};
+        /// Of `rest`. While any is serial, nobody rests in a lane.
+        Scope scope = Scope::serial;
     };
 
     explicit Resting(Setup& setup);
 
-    void add_reason(Reason reason) { reasons_.push_back(std::move(reason)); }
+    void add_reason(Reason reason);
     /// Has the wounded rest and heal, however many rules ask for that.
     void mend_wounds() { mends_ = true; }
     /// Nobody heals while any of these is true of them.
-    void hinder_healing(std::function<bool(ThingId)> hindered) { hindrances_.push_back(std::move(hindered)); }
+    void hinder_healing(std::function<bool(ThingId)> hindered, Scope scope = Scope::serial);
 
     Posture posture(ThingId pawn) const;
     const KindSet& beds() const { return beds_; }
@@ -40,10 +42,12 @@ private:
     void add_healing(Setup& setup);
     bool should_heal(ThingId pawn) const;
 
+    Offers offers_of_beds() const;
     bool has_free_bed(Cell cell, Way way) const;
     bool is_called(ThingId pawn) const;
     Job job_at(Cell cell, bool bed) const;
     std::optional<Job> plan(ThingId pawn, Router& router) const;
+    Depth rest_a_round(ThingId pawn) const;
     Outcome rest(const Turn& turn);
 
     World& world_;
@@ -56,6 +60,7 @@ private:
     std::vector<Reason> reasons_;
     std::vector<std::function<bool(ThingId)>> hindrances_;
     bool mends_ = false;
+    bool has_serial_callbacks_ = false;
 };
 
 Rule resting_rule();

@@ -99,7 +99,7 @@ struct Job {
 
 /// What an action says after a tick of work.
 struct Outcome {
-    enum class Status : std::uint8_t { working, going, done, failed };
+    enum class Status : std::uint8_t { working, going, done, failed, handed_over };
 
     Status status = Status::done;
     int ticks = 1; ///< until it is called again
@@ -113,6 +113,9 @@ struct Outcome {
     /// The step goes on at another place, as it does in a chase.
     static Outcome go(Goal goal) { return {.status = Status::going, .goal = goal}; }
     static Outcome failed(Text reason) { return {Status::failed, 1, std::move(reason)}; }
+    /// Only from a lane: the action is called again in this tick, on the world's own thread, with the progress that it
+    /// left.
+    static Outcome serially() { return {.status = Status::handed_over}; }
 };
 
 /// One tick of a pawn's work at a step.

@@ -38,15 +38,17 @@ public:
           clearing_(setup.needed<Clearing>()), user_(clearing_.add_user()),
           blueprint_(world_.content().kind_needed_by("building", "blueprint")), sites_(setup.component<Site>("sites")),
           deliveries_(
-              setup, "deliver", 3, [this] { return sites_.size() == 0; },
-              [this](Cell cell) { return demand_at(cell); }),
+              setup, "deliver", 3, [this] { return sites_.size() == 0; }, [this](Cell cell) { return demand_at(cell); },
+              Form::site, Scope::local),
           build_(world_.work(), world_.map(), labour()) {
         if (const Kind& kind = world_.content()[blueprint_]; kind.form != Form::site) {
             kind.keys.fail("\"blueprint\" must stay a site");
         }
         step_out_ = world_.work().add_action(
-            {"step out", [](const Turn&) { return Outcome::done(); },
-             [](const Step& step) { return concat("get out of the way of a wall, to ", step.place.cell); }});
+            {.name = "step out",
+             .perform = [](const Turn&) { return Outcome::done(); },
+             .describe = [](const Step& step) { return concat("get out of the way of a wall, to ", step.place.cell); },
+             .scope = Scope::local});
         setup.order<Build>([this](const Build& order) { return lay_out(order); });
         sites_.allow_late_snapshots();
         setup.preview_whole<Build>([this](const Build& order) { return preview(order); });
@@ -59,8 +61,14 @@ public:
             order.area.each([&](Cell cell) { cancel(cell); });
             return Result<>{};
         });
-        setup.on_change([this](const Change& change) { follow(change); });
-        setup.on_touch([this](Cell cell) { tidy(cell); });
+        const auto leaves_a_gap = [this](const Change& change) {
+            return change.kind == blueprint_ || doors_to_come_.contains(change.cell);
+        };
+        setup.on_change({.kinds = {Form::site, Form::fixture}, .what = {Change::What::ended}, .when = leaves_a_gap},
+                        [this](const Change& change) { follow_end(change); });
+        setup.on_touch(
+            {.kinds = all_but_creatures()}, [this](Cell cell) { return is_untidy(cell); },
+            [this](Cell cell) { tidy(cell); });
         setup.system(Phase::late, [this] { raise_due(); });
         setup.explain_cell([this](Cell cell) { return explain(cell); });
         setup.explain_thing(
@@ -89,9 +97,14 @@ public:
     }
 
 private:
-    ThingId blueprint_at(Cell cell) const { return sites_.size() > 0 ? things_.find_at(cell, blueprint_) : ThingId{}; }
-    const Design& design_of(ThingId blueprint) const { return *buildings_.design(sites_.find(blueprint)->kind); }
-    const Kind& kind_of(ThingId blueprint) const { return world_.content()[sites_.find(blueprint)->kind]; }
+    static KindTest all_but_creatures() { return {Form::item, Form::fixture, Form::floor, Form::site}; }
+    ThingId blueprint_at(Cell cell) const {
+        const ThingId site = things_.at(cell, Form::site);
+        return site && things_.kind_id(site) == blueprint_ ? site : ThingId{};
+    }
+    const Site& site_of(ThingId blueprint) const { return *std::as_const(sites_).find(blueprint); }
+    const Design& design_of(ThingId blueprint) const { return *buildings_.design(site_of(blueprint).kind); }
+    const Kind& kind_of(ThingId blueprint) const { return world_.content()[site_of(blueprint).kind]; }
     /// Whether the ground is open, with no building on it, and no plant of another faction's.
     bool can_stand(const Kind& kind, Area area, FactionId faction) const {
         bool room = world_.size().contains(area.max);
@@ -194,14 +207,18 @@ private:
     ChoreDef labour() {
         const auto possible = [this](Cell cell) {
             const ThingId blueprint = blueprint_at(cell);
-            return blueprint && sites_.find(blueprint)->labour < design_of(blueprint).labour &&
+            return blueprint && site_of(blueprint).labour < design_of(blueprint).labour &&
                    deliveries_.missing(cell).empty() && !in_the_way_of(blueprint, &Clearing::obstruction);
         };
         const auto hammer = [this](const Turn& turn) {
             const ThingId blueprint = blueprint_at(turn.cell());
             Outcome outcome = turn.labour_on(sites_[blueprint].labour, design_of(blueprint).labour);
             if (outcome.is_done()) {
-                look_at(blueprint, world_.tick());
+                world_.serially([this, blueprint] {
+                    if (things_.alive(blueprint)) {
+                        look_at(blueprint, world_.tick());
+                    }
+                });
             }
             return outcome;
         };
@@ -218,7 +235,10 @@ private:
                 .skill = "building",
                 .is_for = [this](Cell cell,
                                  FactionId faction) { return may_use(faction, things_.owner(blueprint_at(cell))); },
-                .corner = [this](Cell cell) { return things_.corner_at(cell, Form::site); }};
+                .corner = [this](Cell cell) { return things_.corner_at(cell, Form::site); },
+                .scope = Scope::local,
+                .depends_on = Interest{.kinds = {Form::item, Form::fixture}},
+                .only_on = Form::site};
     }
 
     /// Says whether the door must wait for a wall to be taken down.
@@ -287,10 +307,7 @@ private:
         }
     }
 
-    void follow(const Change& change) {
-        if (change.what != Change::What::ended) {
-            return;
-        }
+    void follow_end(const Change& change) {
         if (change.kind == blueprint_) {
             change.area().each([&](Cell cell) {
                 if (!blueprint_at(cell)) {
@@ -306,14 +323,28 @@ private:
         }
     }
 
+    bool is_built_over(ThingId blueprint, Cell cell) const {
+        return !can_stand(kind_of(blueprint), Area::of(cell), things_.owner(blueprint));
+    }
+    /// Such as what a delivered item has rotted into.
+    bool is_useless_to(ThingId blueprint, ThingId item) const {
+        return !std::ranges::contains(design_of(blueprint).items, things_.kind_id(item), &Amount::kind);
+    }
+
+    bool is_untidy(Cell cell) const {
+        const ThingId blueprint = blueprint_at(cell);
+        return blueprint && (is_built_over(blueprint, cell) ||
+                             std::ranges::any_of(things_.held_by(blueprint),
+                                                 [&](ThingId item) { return is_useless_to(blueprint, item); }));
+    }
+
     void tidy(Cell cell) {
         const ThingId blueprint = blueprint_at(cell);
-        if (blueprint && !can_stand(kind_of(blueprint), Area::of(cell), things_.owner(blueprint))) {
+        if (blueprint && is_built_over(blueprint, cell)) {
             things_.destroy(blueprint, "built over");
         } else if (blueprint) {
-            // Such as what a delivered item has rotted into.
             for (const ThingId item : things_.cargo(blueprint)) {
-                if (!std::ranges::contains(design_of(blueprint).items, things_.kind_id(item), &Amount::kind)) {
+                if (is_useless_to(blueprint, item)) {
                     things_.put_down(item, things_.count(item), cell);
                 }
             }
@@ -396,8 +427,8 @@ private:
             state = hindrance(blueprint).reason;
             state = state.empty() ? "it is about to stand" : "it waits, as " + state;
         }
-        const int percent = static_cast<int>(std::min<std::int64_t>(
-            std::int64_t{100} * sites_.find(blueprint)->labour / design_of(blueprint).labour, 100));
+        const int percent = static_cast<int>(
+            std::min<std::int64_t>(std::int64_t{100} * site_of(blueprint).labour / design_of(blueprint).labour, 100));
         return concat("a ", kind_of(blueprint).name, ", ", percent, "% built; ", state);
     }
 

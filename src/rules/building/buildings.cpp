@@ -66,7 +66,7 @@ Buildings::Buildings(Setup& setup)
         });
         return Result<>{};
     });
-    setup.on_change([this](const Change& change) { follow(change); });
+    setup.on_change({.kinds = KindSet(things_, "build")}, [this](const Change& change) { follow(change); });
     setup.system(Phase::late, [this] { look_for_calm(); });
     setup.explain_cell([this](Cell cell) { return explain(cell); });
     setup.explain_thing([this](ThingId thing) {
@@ -111,7 +111,7 @@ void Buildings::note_materials(ThingId building, int fresh) {
 }
 
 int Buildings::freshness_of_materials(ThingId building) const {
-    const int* fresh = stale_materials_.find(building);
+    const int* fresh = std::as_const(stale_materials_).find(building);
     return fresh != nullptr ? std::max(*fresh, 0) : wholly_fresh;
 }
 
@@ -131,9 +131,7 @@ ThingId Buildings::marked_at(Cell cell) const {
 }
 
 void Buildings::follow(const Change& change) {
-    if (design(change.kind) == nullptr) {
-        return;
-    }
+
     if (!wounded_at(change.cell)) {
         wounded_.erase(change.cell);
     } else if (!wounded_.contains(change.cell)) {
@@ -182,11 +180,14 @@ void Buildings::look_for_calm() {
 /// The turn's progress is the health that it last left the building with.
 Outcome Buildings::mend(const Turn& turn) {
     const Cell corner = corner_at(turn.cell());
-    if (health_at(corner) < turn.progress && !awaits_calm(corner)) {
-        wait_for_calm(corner);
-    }
-    // One who was sent by hand stands by. Anyone else loses the job, as it is no longer ordered.
-    if (!awaits_calm(corner)) {
+    // One who was sent by hand stands by meanwhile. Anyone else loses the job, as it is no longer ordered.
+    if (health_at(corner) < turn.progress) {
+        world_.serially([this, corner] {
+            if (wounded_at(corner) && !awaits_calm(corner)) {
+                wait_for_calm(corner);
+            }
+        });
+    } else if (!awaits_calm(corner)) {
         things_.damage(wounded_at(corner), -turn.effort);
     }
     turn.progress = health_at(corner);
@@ -214,7 +215,9 @@ ChoreDef Buildings::repairing() {
         .describe = [](Cell cell) { return concat("repair the building at ", cell); },
         .skill = "building",
         .is_for = [this](Cell cell, FactionId faction) { return may_use(faction, things_.owner(wounded_at(cell))); },
-        .corner = [this](Cell cell) { return corner_at(cell); }};
+        .corner = [this](Cell cell) { return corner_at(cell); },
+        .scope = Scope::local,
+        .only_on = KindSet(things_, "build")};
 }
 
 ChoreDef Buildings::taking_down() {
@@ -236,7 +239,9 @@ ChoreDef Buildings::taking_down() {
             .perform = take_down,
             .describe = [](Cell cell) { return concat("take down the building at ", cell); },
             .is_for = std::bind_front(&Buildings::is_marked_by, this),
-            .corner = [this](Cell cell) { return corner_at(cell); }};
+            .corner = [this](Cell cell) { return corner_at(cell); },
+            .scope = Scope::local,
+            .only_on = KindSet(things_, "build")};
 }
 
 void Buildings::fields(Visitor& visit) {

@@ -33,11 +33,14 @@ std::vector<Cell> refuges(const World& world, Area wall, Cell way_out, Way way, 
 std::string needed_at(const World& world, const Deliveries& deliveries, Cell cell, ZoneId zone, FactionId faction) {
     const Things& things = world.things();
     std::string reason;
-    things.each_near(cell, 0, [&](ThingId thing) {
-        const Form form = things.kind(thing).form;
-        if (reason.empty() && may_use(faction, things.owner(thing)) &&
-            (form == Form::site || (form == Form::item && deliveries.lacks(things.kind_id(thing), zone)))) {
-            reason = "it would cut off " + things.describe(thing);
+    things.each_kind_but_creatures_at(cell, [&](KindId kind) {
+        const Form form = world.content()[kind].form;
+        if (!reason.empty() || !(form == Form::site || (form == Form::item && deliveries.lacks(kind, zone)))) {
+            return;
+        }
+        if (const ThingId own =
+                things.find_at(cell, kind, [&](ThingId thing) { return may_use(faction, things.owner(thing)); })) {
+            reason = "it would cut off " + things.describe(own);
         }
     });
     return reason.empty() && world.work().has_work_at(cell, zone, faction)

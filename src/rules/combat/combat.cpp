@@ -20,14 +20,13 @@ public:
     explicit Obituaries(Setup& setup) : things_(setup.world().things()) {
         setup.world().things().watch(
             *this, {.name = "combat", .kinds = [this](KindId kind) { return things_.content()[kind].works; }});
-        setup.on_change([this, &world = setup.world()](const Change& change) {
-            if (change.what == Change::What::ended && !names_.empty()) {
-                if (const auto name = names_.extract(change.thing)) {
-                    world.announce_to(change.owner, "death", concat(name.mapped(), " has died (", change.cause, ")"),
-                                      change.cell);
-                }
+        const auto announce = [this, &world = setup.world()](const Change& change) {
+            if (const auto name = names_.extract(change.thing)) {
+                world.announce_to(change.owner, "death", concat(name.mapped(), " has died (", change.cause, ")"),
+                                  change.cell);
             }
-        });
+        };
+        setup.on_change({.kinds = KindSet::workers(things_), .what = {Change::What::ended}}, announce);
     }
 
 private:
@@ -83,18 +82,28 @@ bool Combat::is_enemy(ThingId pawn, ThingId other) const {
     return content.are_enemies(own, theirs) || things_.kind(pawn).team != things_.kind(other).team;
 }
 
-KindSet Combat::enemies_of(ThingId pawn) const {
+bool Combat::may_be_enemy(ThingId pawn, KindId kind) const {
     const Content& content = things_.content();
-    return fighters_.those([&](KindId kind) {
-        bool any = content[kind].team != things_.kind(pawn).team;
-        for (FactionId other{0}; !any && other.index < content.factions().size(); ++other.index) {
-            any = content.are_enemies(things_.owner(pawn), other) && things_.units(kind, other) > 0;
-        }
-        return any;
-    });
+    bool any = content[kind].team != things_.kind(pawn).team;
+    for (FactionId other{0}; !any && other.index < content.factions().size(); ++other.index) {
+        any = content.are_enemies(things_.owner(pawn), other) && things_.units(kind, other) > 0;
+    }
+    return any;
+}
+
+KindSet Combat::enemies_of(ThingId pawn) const {
+    return fighters_.those([&](KindId kind) { return may_be_enemy(pawn, kind); });
+}
+
+bool Combat::may_have_enemies(ThingId pawn) const {
+    return std::ranges::any_of(fighters_.kinds(),
+                               [&](KindId kind) { return things_.any_on_map(kind) && may_be_enemy(pawn, kind); });
 }
 
 ThingId Combat::nearest_enemy(ThingId pawn, int range) const {
+    if (!may_have_enemies(pawn)) {
+        return {};
+    }
     return nearest_on_foot(world_, router_, pawn, enemies_of(pawn), range,
                            [&](ThingId other) { return is_enemy(pawn, other); });
 }

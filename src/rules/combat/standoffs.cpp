@@ -33,7 +33,8 @@ void install_standoffs(Setup& setup, const Combat& combat, Defence& defence) {
         world.work().add_action({.name = "give way",
                                  .perform = [](const Turn&) { return Outcome::done(); },
                                  .describe = [](const Step& step) { return concat("give way at ", step.place.cell); },
-                                 .looks_every = 4 * Crowd::strangers_wait});
+                                 .looks_every = 4 * Crowd::strangers_wait,
+                                 .scope = Scope::local});
     setup.system(Phase::late, [&world, &combat, &defence, give_way] {
         const Things& things = world.things();
         Workforce& work = world.work();

@@ -30,6 +30,7 @@ Result<> Workshops::add_bill(const Craft& order) {
     const int more = std::min((bill->keeps ? 0 : bill->count) + order.count.value_or(1), Craft::most);
     *bill = {index, order.keep.value_or(more), order.keep.has_value()};
     std::ranges::for_each(recipe.items, [&](Amount item) { carrying_.track(item.kind); });
+    add_to_reviews(corner);
     world_.work().touch(order.at);
     return {};
 }
@@ -48,7 +49,7 @@ void Workshops::cancel(Area area) {
 }
 
 /// How many more times a bill wants its recipe followed, leaving out what this workshop has under way.
-int Workshops::times_wanted(const Bill& bill, Cell corner, FactionId faction) {
+int Workshops::times_wanted(const Bill& bill, Cell corner, const Workshop& shop) const {
     const ThingId building = building_at(corner);
     const Recipe& recipe = recipes_[bill.recipe];
     const Amount product = recipe.makes[0];
@@ -56,8 +57,8 @@ int Workshops::times_wanted(const Bill& bill, Cell corner, FactionId faction) {
         // What is cooked counts only once it is safely off the fire.
         return bill.count - (recipe.labour == 0 ? things_.units_held(building, product.kind) / product.count : 0);
     }
-    const std::int64_t short_by = bill.count - reach_.units_from(product.kind, faction, things_.area(building)) -
-                                  under_way(product.kind, corner, faction);
+    const std::int64_t short_by = bill.count - reach_.units_from(product.kind, shop.faction, things_.area(building)) -
+                                  under_way_elsewhere(product.kind, corner, shop);
     return static_cast<int>(std::clamp<std::int64_t>((short_by + product.count - 1) / product.count, 0, most_cooking));
 }
 
@@ -78,13 +79,12 @@ ZoneId Workshops::zone_at(Cell corner, FactionId faction) const {
     return zone;
 }
 
-std::int64_t Workshops::under_way(KindId product, Cell corner, FactionId faction) {
+void Workshops::find_under_way() {
     if (!under_way_ || crews_counted_ != world_.work().crews().size()) {
         under_way_.emplace();
         crews_counted_ = world_.work().crews().size();
         shops_.each([this](Cell cell, const Workshop& shop) { count_under_way(cell, shop, 1); });
     }
-    return (*under_way_)[{faction, zone_at(corner, faction), product}];
 }
 
 void Workshops::count_under_way(Cell corner, const Workshop& shop, int sign) {
@@ -95,21 +95,46 @@ void Workshops::count_under_way(Cell corner, const Workshop& shop, int sign) {
     }
 }
 
+/// It needs `find_under_way` first.
+std::int64_t Workshops::under_way_elsewhere(KindId product, Cell corner, const Workshop& shop) const {
+    const auto& totals = under_way_.value();
+    const auto total = totals.find({shop.faction, zone_at(corner, shop.faction), product});
+    if (total == totals.end()) {
+        return 0;
+    }
+    const Amount made = recipes_[shop.recipe].makes[0];
+    const int own_times = made.kind == product ? std::max(shop.batch - shop.unsupplied, 0) : 0;
+    return total->second - std::int64_t{own_times} * made.count;
+}
+
+/// What is under way is counted by zone, and so afresh if a workshop may be in another.
+void Workshops::follow(Map::Edit edit) {
+    if (!under_way_ || !edit.ways_changed) {
+        return;
+    }
+    const Zones& zones = world_.navigator().zones();
+    const auto has_rezoned = [&](Way way) { return zones.has(way) && !zones.changes(way).chunks.empty(); };
+    if (shops_.contains(edit.cell) ||
+        std::ranges::any_of(sides, [&](Cell side) { return shops_.contains(edit.cell + side); }) ||
+        std::ranges::any_of(world_.work().crews(), has_rezoned)) {
+        under_way_.reset();
+    }
+}
+
 /// A bill that can be supplied comes before one that cannot. Among equals it stays with the one that it follows, or
 /// else takes the first.
-void Workshops::choose_batch(Cell corner, Workshop& shop) {
+Workshops::Batch Workshops::best_batch(Cell corner, const Workshop& shop) const {
     const ThingId building = building_at(corner);
-    const auto before = std::pair(shop.recipe, std::exchange(shop.batch, 0));
-    Workshop chosen{.recipe = shop.recipe};
+    Batch chosen{.recipe = shop.recipe};
     std::optional<std::pair<bool, bool>> best;
     for (const Bill& bill : shop.bills) {
         const Recipe& recipe = recipes_[bill.recipe];
         if (!suits(recipe, building)) {
             continue;
         }
-        const bool is_current = before.second > 0 && bill.recipe == before.first;
+        const bool is_current = shop.batch > 0 && bill.recipe == shop.recipe;
         // Labour that is begun is not thrown away because the stock has been made up meanwhile.
-        const int times = is_current && shop.labour > 0 ? 1 : times_wanted(bill, corner, shop.faction);
+        const int times = is_current && shop.labour > 0 ? 1 : times_wanted(bill, corner, shop);
         if (times <= 0) {
             continue;
         }
@@ -117,47 +142,76 @@ void Workshops::choose_batch(Cell corner, Workshop& shop) {
         const int supplied = times_supplied(recipe, batch, building, shop.faction);
         if (const std::pair merit(supplied > 0, is_current); !best || merit > *best) {
             best = merit;
-            chosen = {.recipe = bill.recipe, .batch = batch, .unsupplied = batch - supplied};
+            chosen = {bill.recipe, batch, batch - supplied};
         }
     }
-    shop.recipe = chosen.recipe;
-    shop.batch = chosen.batch;
-    shop.unsupplied = chosen.unsupplied;
-    if (before != std::pair(shop.recipe, shop.batch)) {
-        shop.labour = 0;
-        world_.work().touch(corner);
-    }
+    return chosen;
 }
 
+bool Workshops::has_changed_hands(Cell corner, const Workshop& shop) const {
+    const ThingId building = building_at(corner);
+    return building && !may_use(shop.faction, things_.owner(building)) && !things_.at(corner, Form::site);
+}
+
+/// Whether it is done, or has no workshop and none is planned.
+bool Workshops::has_lapsed(const Bill& bill, Cell corner) const {
+    const ThingId building = building_at(corner);
+    const bool has_workshop = suits(recipes_[bill.recipe], building) && things_.cell(building) == corner;
+    return bill.count <= 0 || (!has_workshop && !things_.at(corner, Form::site));
+}
+
+/// Whether it has no bill, and nothing to be taken out.
+bool Workshops::is_finished(Cell corner, const Workshop& shop) const {
+    if (!shop.bills.empty()) {
+        return false;
+    }
+    const ThingId building = building_at(corner);
+    return !kinds_.contains(building) || things_.cell(building) != corner || things_.held_by(building).empty();
+}
+
+/// A test of whether one more unit of a kind can be had.
+std::function<bool(KindId)> Workshops::fuel_in_reach(Cell corner) const {
+    return [this, building = building_at(corner), faction = shops_.at(corner).faction](KindId kind) {
+        const Amount one_more{kind, things_.units_held(building, kind) + 1};
+        return times_supplied({&one_more, 1}, 1, building, faction) > 0;
+    };
+}
+
+/// `would_choose_otherwise` must know of all that this can change.
 void Workshops::choose(Cell cell) {
     if (!shops_.contains(cell)) {
         return;
     }
     Workshop& shop = shops_.at(cell);
     const ThingId building = building_at(cell);
-    const bool planned = static_cast<bool>(things_.at(cell, Form::site));
-    count_under_way(cell, shop, -1);
+    if (std::ranges::any_of(shop.bills, &Bill::keeps)) {
+        find_under_way();
+    }
     // A workshop that has changed hands drops its bills, and its new owner empties it.
-    if (building && !planned && !may_use(shop.faction, things_.owner(building))) {
+    if (has_changed_hands(cell, shop)) {
+        count_under_way(cell, shop, -1);
         shop.bills.clear();
         shop.faction = things_.owner(building);
+        count_under_way(cell, shop, 1);
     }
-    const std::size_t dropped = std::erase_if(shop.bills, [&](const Bill& bill) {
-        return bill.count <= 0 ||
-               (!planned && (!suits(recipes_[bill.recipe], building) || things_.cell(building) != cell));
-    });
-    if (dropped > 0 && fuel_.is_needed_by(building)) {
+    const std::size_t dropped = std::erase_if(shop.bills, [&](const Bill& bill) { return has_lapsed(bill, cell); });
+    const Batch chosen = best_batch(cell, shop);
+    const bool is_another = chosen.recipe != shop.recipe || chosen.times != shop.batch;
+    if (is_another) {
+        shop.labour = 0;
+    }
+    if (is_another || (dropped > 0 && fuel_.is_needed_by(building))) {
         world_.work().touch(cell);
     }
-    choose_batch(cell, shop);
+    count_under_way(cell, shop, -1);
+    shop.recipe = chosen.recipe;
+    shop.batch = chosen.times;
+    shop.unsupplied = chosen.unsupplied;
     count_under_way(cell, shop, 1);
     if (wants_fuel(cell)) {
-        fuel_.choose(building, [&](KindId kind) {
-            const Amount one_more{kind, things_.units_held(building, kind) + 1};
-            return times_supplied({&one_more, 1}, 1, building, shop.faction) > 0;
-        });
+        fuel_.choose(building, fuel_in_reach(cell));
     }
-    if (shop.bills.empty() && (!building || things_.cell(building) != cell || things_.held_by(building).empty())) {
+    if (is_finished(cell, shop)) {
         shops_.erase(cell);
     }
 }

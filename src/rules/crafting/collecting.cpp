@@ -23,6 +23,22 @@ std::vector<std::pair<ThingId, int>> Workshops::surplus_at(Cell cell) const {
     return surplus;
 }
 
+/// It is asked on each turn of labour, so the usual answers list nothing.
+bool Workshops::has_surplus(Cell corner) const {
+    const ThingId building = building_at(corner);
+    const auto held = things_.held_by(building);
+    const Workshop* shop = shops_.find(corner);
+    if (held.empty() || shop == nullptr) {
+        return false;
+    }
+    const auto is_wanted = [&](ThingId item) {
+        const std::vector<Amount>& items = recipes_[shop->recipe].items;
+        const auto wanted = std::ranges::find(items, things_.kind_id(item), &Amount::kind);
+        return wanted != items.end() && things_.units_held(building, wanted->kind) <= wanted->count * shop->batch;
+    };
+    return !std::ranges::all_of(held, is_wanted) && (!wants_fuel(corner) || !surplus_at(corner).empty());
+}
+
 ChoreDef Workshops::collecting() {
     const auto take = [this](const Turn& turn) {
         const Cell corner = corner_at(turn.cell());
@@ -49,7 +65,7 @@ ChoreDef Workshops::collecting() {
             .priority = 2,
             .dormant = [this] { return shops_.empty(); },
             .ordered = [this](Cell cell) { return shops_.contains(cell); },
-            .possible = [this](Cell cell) { return !surplus_at(cell).empty(); },
+            .possible = [this](Cell cell) { return has_surplus(cell); },
             .perform = take,
             .describe = [](Cell cell) { return concat("empty the workshop at ", cell); },
             .extend =
@@ -59,7 +75,10 @@ ChoreDef Workshops::collecting() {
                     job.steps.push_back(carrying_.put_down(unloading_.spot_near(job.steps[0].place.cell, way)));
                 },
             .is_for = std::bind_front(&Workshops::is_for, this),
-            .corner = std::bind_front(&Workshops::corner_at, this)};
+            .corner = std::bind_front(&Workshops::corner_at, this),
+            .scope = Scope::local,
+            .depends_on = Interest{.kinds = Form::item},
+            .only_on = kinds_};
 }
 
 } // namespace croft

@@ -94,16 +94,21 @@ std::vector<Amount> Fuel::least_added_to(std::vector<Amount> ingredients, ThingI
     return ingredients;
 }
 
-void Fuel::choose(ThingId shop, const std::function<bool(KindId)>& can_be_had) {
+std::optional<std::uint32_t> Fuel::better_choice(ThingId shop, const std::function<bool(KindId)>& can_be_had) const {
     const auto& items = burner(shop).items;
-    for (const detail::ItemTicks item : items) {
+    if (items.size() == 1 || can_be_had(items[fire(shop).sent_for].kind)) {
+        return std::nullopt;
+    }
+    const auto other = std::ranges::find_if(items, can_be_had, &detail::ItemTicks::kind);
+    return other != items.end() ? std::optional(static_cast<std::uint32_t>(other - items.begin())) : std::nullopt;
+}
+
+void Fuel::choose(ThingId shop, const std::function<bool(KindId)>& can_be_had) {
+    for (const detail::ItemTicks item : burner(shop).items) {
         carrying_.track(item.kind);
     }
-    if (items.size() == 1 || can_be_had(items[fire(shop).sent_for].kind)) {
-        return;
-    }
-    if (const auto other = std::ranges::find_if(items, can_be_had, &detail::ItemTicks::kind); other != items.end()) {
-        (*fires_)[shop].sent_for = static_cast<std::uint32_t>(other - items.begin());
+    if (const auto other = better_choice(shop, can_be_had)) {
+        (*fires_)[shop].sent_for = *other;
         work_.touch(things_.cell(shop));
     }
 }

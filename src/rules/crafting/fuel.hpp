@@ -29,6 +29,8 @@ public:
     std::vector<Amount> least_added_to(std::vector<Amount> ingredients, ThingId shop) const;
     /// Settles which kind it sends for: the same as before while that can be had, or else the first that can.
     void choose(ThingId shop, const std::function<bool(KindId)>& can_be_had);
+    /// The place among its items of the kind that `choose` would change to; none if it would not change.
+    std::optional<std::uint32_t> better_choice(ThingId shop, const std::function<bool(KindId)>& can_be_had) const;
 
 private:
     struct Burner {

@@ -28,7 +28,7 @@ ChoreDef Workshops::crafting() {
         const Workshop* shop = busy_at(cell);
         return shop != nullptr && recipes_[shop->recipe].labour > 0 &&
                holds_all(building_at(cell), recipes_[shop->recipe].items) && !is_out_of_fuel(cell) &&
-               surplus_at(cell).empty();
+               !has_surplus(cell);
     };
     const auto labour = [this](const Turn& turn) {
         Workshop& shop = shops_.at(corner_at(turn.cell()));
@@ -53,7 +53,10 @@ ChoreDef Workshops::crafting() {
             .describe = describe,
             .skill = "crafting",
             .is_for = std::bind_front(&Workshops::is_for, this),
-            .corner = std::bind_front(&Workshops::corner_at, this)};
+            .corner = std::bind_front(&Workshops::corner_at, this),
+            .scope = Scope::local,
+            .depends_on = Interest{.kinds = Form::item},
+            .only_on = kinds_};
 }
 
 /// Gives the freshness of the stalest. Whatever else it holds is fuel, and stays.

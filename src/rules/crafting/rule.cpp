@@ -6,32 +6,44 @@
 #include <croft/rules/sense_checks.hpp>
 
 namespace croft {
+namespace {
+
+KindSet workshop_kinds(const Things& things, std::span<const Recipe> recipes) {
+    const KindSet fixtures(things, [](const Kind& kind) { return kind.form == Form::fixture; });
+    return fixtures.those([&](KindId kind) {
+        return std::ranges::any_of(recipes,
+                                   [&](const Recipe& recipe) { return std::ranges::contains(recipe.workshops, kind); });
+    });
+}
+
+} // namespace
 
 Workshops::Workshops(Setup& setup, const Cooking& cooking)
     : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
       unloading_(setup.needed<Unloading>()), reach_(setup.needed<Reach>()),
-      recipes_(read_recipes(world_.content(), cooking)), fuel_(setup),
+      recipes_(read_recipes(world_.content(), cooking)), kinds_(workshop_kinds(things_, recipes_)), fuel_(setup),
       deliveries_(
-          setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }),
+          setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }, kinds_,
+          Scope::local),
       craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
     for (const Recipe& recipe : recipes_) {
         reach_.count(recipe.makes[0].kind);
     }
-    setup.on_edit([this](Map::Edit) { under_way_.reset(); });
+    setup.on_edit([this](Map::Edit edit) { follow(edit); });
     setup.order<Craft>([this](const Craft& order) { return add_bill(order); });
     setup.order<Cancel>([this](const Cancel& order) {
         cancel(order.area);
         return Result<>{};
     });
     setup.drop_saved("workshops.under_way");
-    setup.on_touch([this](Cell cell) { choose(cell); });
-    setup.system(Phase::late, [this] {
-        shops_.each_in(band_of(world_.size(), world_.tick(), review_every), [this](Cell cell, const Workshop& shop) {
-            if (shop.bills.size() != 1 || shop.bills[0].keeps || wants_fuel(cell)) {
-                choose(cell);
-            }
-        });
-    });
+    setup.on_touch(
+        {.kinds = {Form::item, Form::fixture, Form::site}},
+        [this](Cell cell) { return must_choose_when_touched(cell); }, [this](Cell cell) { choose(cell); });
+    // A site that lies over a large workshop changes which cell has the bills.
+    setup.on_change(
+        {.kinds = Form::site, .when = [this](const Change&) { return things_.any_large(); }},
+        [this](const Change& change) { change.area().each([this](Cell cell) { world_.work().touch(cell); }); });
+    setup.system(Phase::late, [this] { review_in_turn(); });
     setup.explain_cell([this](Cell cell) { return explain(corner_at(cell)); });
     setup.explain_thing([this](ThingId thing) {
         return things_.kind(thing).form == Form::fixture ? explain(things_.cell(thing)) : "";
@@ -112,8 +124,9 @@ Rule crafting_rule() {
                                   {.path = "recipe.*.cooks", .needs_all = "recipe.*", .with_key = "cook"}}},
             .content = built_in_content("crafting"),
             .install = install,
+            .version = 2,
             .after = {"hands", "combat", "resting", "fire"},
-            .gives_way = {.thing_keys = {"fuel"}, .states = {"fuel"}}};
+            .gives_way = {.thing_keys = {"fuel"}, .states = {"fuel", "heated since"}}};
 }
 
 } // namespace croft

@@ -80,7 +80,8 @@ void Workshops::fields(Visitor& visit) {
     };
     if (visit.loading()) {
         under_way_.reset();
-        shops_.each([&](Cell, Workshop& shop) {
+        shops_.each([&](Cell corner, Workshop& shop) {
+            add_to_reviews(corner);
             renumber(shop.recipe);
             std::ranges::for_each(shop.bills, renumber, &Bill::recipe);
             require(shop.batch <= most_cooking, "a workshop's batch is too large");

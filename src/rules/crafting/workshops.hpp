@@ -11,6 +11,8 @@
 #include <croft/rules/unloading.hpp>
 #include <croft/work/chore.hpp>
 
+#include <set>
+
 namespace croft {
 
 struct Bill {
@@ -57,6 +59,15 @@ private:
     /// A workshop chooses among its bills when it is touched, and also this often, as stocks change elsewhere.
     static constexpr Tick review_every = 20;
 
+    /// What a workshop is to follow, as in `Workshop`.
+    struct Batch {
+        std::uint32_t recipe = 0;
+        int times = 0;
+        int unsupplied = 0;
+
+        friend bool operator==(Batch, Batch) = default;
+    };
+
     // workshops.cpp
     ThingId building_at(Cell cell) const { return things_.at(cell, Form::fixture); }
     const Workshop* busy_at(Cell cell) const;
@@ -72,15 +83,28 @@ private:
     bool suits(const Recipe& recipe, ThingId building) const;
     Result<> add_bill(const Craft& order);
     void cancel(Area area);
-    int times_wanted(const Bill& bill, Cell corner, FactionId faction);
+    int times_wanted(const Bill& bill, Cell corner, const Workshop& shop) const;
     ZoneId zone_at(Cell corner, FactionId faction) const;
-    std::int64_t under_way(KindId product, Cell corner, FactionId faction);
+    void find_under_way();
     void count_under_way(Cell corner, const Workshop& shop, int sign);
+    std::int64_t under_way_elsewhere(KindId product, Cell corner, const Workshop& shop) const;
+    void follow(Map::Edit edit);
+    Batch best_batch(Cell corner, const Workshop& shop) const;
+    bool has_changed_hands(Cell corner, const Workshop& shop) const;
+    bool has_lapsed(const Bill& bill, Cell corner) const;
+    bool is_finished(Cell corner, const Workshop& shop) const;
+    std::function<bool(KindId)> fuel_in_reach(Cell corner) const;
     void choose(Cell cell);
-    void choose_batch(Cell corner, Workshop& shop);
     int times_supplied(std::span<const Amount> items, int most, ThingId building, FactionId faction) const;
     int times_supplied(const Recipe& recipe, int most, ThingId building, FactionId faction) const;
     static void tick_off(Workshop& shop, std::uint32_t recipe, int times);
+
+    // reviews.cpp
+    bool would_choose_otherwise(Cell corner) const;
+    bool must_choose_when_touched(Cell cell) const;
+    bool depends_on_stocks(const Workshop& shop) const;
+    void add_to_reviews(Cell corner);
+    void review_in_turn();
 
     // labour.cpp
     bool holds_all(ThingId building, std::span<const Amount> items) const;
@@ -91,6 +115,7 @@ private:
 
     // collecting.cpp
     std::vector<std::pair<ThingId, int>> surplus_at(Cell cell) const;
+    bool has_surplus(Cell corner) const;
     ChoreDef collecting();
 
     // rule.cpp
@@ -103,12 +128,15 @@ private:
     const Unloading& unloading_;
     Reach& reach_;
     std::vector<Recipe> recipes_;
+    KindSet kinds_; ///< of workshop
     Fuel fuel_;
     CellMap<Workshop> shops_{world_.size()};
     /// The units of each product that a zone's workshops are making and have the items for. It is derived, and is
     /// worked out when first asked for after the zones or the crews may have changed.
     std::optional<std::map<std::tuple<FactionId, ZoneId, KindId>, std::int64_t>> under_way_;
     std::size_t crews_counted_ = 0;
+    /// By their turn, every workshop that `depends_on_stocks`, and perhaps others. It is derived.
+    std::array<std::set<Cell>, review_every> reviewed_;
     Deliveries deliveries_;
     Chore craft_;
     Chore collect_;

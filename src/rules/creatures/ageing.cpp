@@ -17,9 +17,9 @@ Ageing::Ageing(Setup& setup, bool workers) : things_(setup.world().things()) {
         }
     }
     timer_ = &world.clocks().add(std::move(def));
-    setup.on_change([this, &world](const Change& change) {
-        if (change.what != Change::What::arrived || !timer_->applies(change.kind) || change.cause.empty() ||
-            change.cause == born || !things_.alive(change.thing) || age(change.thing) > 0) {
+    setup.on_change({.kinds = Form::creature, .what = {Change::What::arrived}}, [this, &world](const Change& change) {
+        if (!timer_->applies(change.kind) || change.cause.empty() || change.cause == born ||
+            !things_.alive(change.thing) || age(change.thing) > 0) {
             return;
         }
         const int grown_for = std::max(timer_->ticks_left(change.thing) - adult_[change.kind.index], 1);

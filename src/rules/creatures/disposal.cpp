@@ -16,15 +16,20 @@ public:
                               into != nullptr ? things_.content().amounts(*into) : std::vector<Amount>{}};
           })) {
         action_ = world_.work().add_action(
-            {name, [this](const Turn& turn) { return labour(turn); },
-             [this, name](const Step& step) { return concat(name, " ", describe_load(things_.content(), step)); },
-             skill});
+            {.name = name,
+             .perform = [this](const Turn& turn) { return labour(turn); },
+             .describe = [this,
+                          name](const Step& step) { return concat(name, " ", describe_load(things_.content(), step)); },
+             .skill = skill,
+             .scope = Scope::local});
+        Offers offers =
+            Offers::where([this](Cell cell, Way way) { return static_cast<bool>(spare_at(cell, faction_of(way))); },
+                          [this] { return !items_.any_on_map(); });
+        offers.only_on = items_;
         world_.work().add_work({
             .name = name,
             .priority = priority,
-            .offers =
-                Offers::where([this](Cell cell, Way way) { return static_cast<bool>(spare_at(cell, faction_of(way))); },
-                              [this] { return !items_.any_on_map(); }),
+            .offers = offers,
             .plan = [this](const Offer& offer) { return plan(offer.cell, offer.faction()).value(); },
         });
     }

@@ -15,7 +15,8 @@ Roaming::Roaming(World& world, const std::string& name, const std::string& descr
         {.name = name,
          .perform = walk,
          .describe = [describe](const Step& step) { return concat(describe, " ", step.place.cell); },
-         .looks_every = looks_every});
+         .looks_every = looks_every,
+         .scope = Scope::local});
 }
 
 std::optional<Job> Roaming::plan(ThingId creature, Cell centre, int radius, Random& dice, int lingers) const {

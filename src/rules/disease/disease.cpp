@@ -46,7 +46,10 @@ public:
         things_.watch(*this, {.name = "disease", .scope = Scope::local, .kinds = [this](KindId kind) {
                                   return food_.contains(kind);
                               }});
-        setup.on_change([this](const Change& change) { follow(change); });
+        setup.on_change({.kinds = foul_,
+                         .what = {Change::What::ended},
+                         .when = [](const Change& change) { return change.cause == rotted; }},
+                        [this](const Change& change) { foul(change.cell); });
         setup.system(Phase::late, [this] { foul_the_air(); });
         setup.order<Infect>([this](const Infect& order) {
             order.area.each([&](Cell cell) { sicken(prone_.at(cell)); });
@@ -67,15 +70,17 @@ public:
     void fields(Visitor& visit) {
         visit("air", air_);
         visit("fouled", fouled_);
+        visit("to_taint", to_taint_);
     }
 
 private:
     void add_effects(Setup& setup) {
-        const auto is_sick = [this](ThingId thing) { return illnesses_.find(thing) != nullptr; };
-        resting_.add_reason({is_sick, [is_sick](ThingId pawn, Resting::Posture) {
-                                 return is_sick(pawn) ? Resting::Depth::light : Resting::Depth::enough;
-                             }});
-        resting_.hinder_healing(is_sick);
+        const auto is_sick = [this](ThingId thing) { return std::as_const(illnesses_).find(thing) != nullptr; };
+        const auto lie_sick = [is_sick](ThingId pawn, Resting::Posture) {
+            return is_sick(pawn) ? Resting::Depth::light : Resting::Depth::enough;
+        };
+        resting_.add_reason({is_sick, lie_sick, Scope::local});
+        resting_.hinder_healing(is_sick, Scope::local);
         resting_.mend_wounds();
         Thought::condition(setup, "sick", is_sick);
         setup.overlay("disease", [this, is_sick](Cell cell, Sketch& sketch) {
@@ -108,16 +113,24 @@ private:
         }
     }
 
-    void follow(const Change& change) {
-        if (change.what != Change::What::ended || change.cause != rotted || !foul_.contains(change.kind)) {
-            return;
-        }
+    void foul(Cell cell) {
         // Air that is foul already stays so for longer.
-        if (const auto [entry, fresh] = fouled_.insert_or_assign(change.cell, foul_rounds); fresh) {
-            air_.emplace_back(world_.tick() + sick_round, change.cell);
+        const int rounds_left = std::exchange(fouled_[cell], foul_rounds);
+        if (rounds_left == 0) {
+            air_.emplace_back(world_.tick() + sick_round, cell);
         }
-        breathe(change.cell, foul_range, by_air_);
-        for (const ThingId food : food_.nearest_few(change.cell, 1, SIZE_MAX)) {
+        breathe(cell, foul_range, by_air_);
+        // However many stacks of a pile rot away in a round, the food beside it is gone through only at the first and
+        // at the round's end.
+        if (rounds_left == foul_rounds) {
+            to_taint_[cell] = true;
+        } else {
+            taint_round(cell);
+        }
+    }
+
+    void taint_round(Cell cell) {
+        for (const ThingId food : food_.nearest_few(cell, 1, SIZE_MAX)) {
             tainted_[food] = true;
             things_.notice(food);
         }
@@ -127,6 +140,9 @@ private:
         for (; !air_.empty() && air_.front().first <= world_.tick(); air_.pop_front()) {
             const Cell cell = air_.front().second;
             breathe(cell, foul_range, by_air_);
+            if (to_taint_.erase(cell) > 0) {
+                taint_round(cell);
+            }
             if (--fouled_[cell] > 0) {
                 air_.emplace_back(world_.tick() + sick_round, cell);
             } else {
@@ -195,6 +211,7 @@ private:
     Timer* immunity_ = nullptr;
     std::deque<std::pair<Tick, Cell>> air_; ///< when each fouled cell next acts
     std::map<Cell, int> fouled_;            ///< rounds left
+    std::map<Cell, bool> to_taint_;         ///< at their next round
 };
 
 void install_disease(Setup& setup) {

@@ -1,5 +1,7 @@
 #include "danger.hpp"
 
+#include <croft/rules/detail/sift.hpp>
+
 #include <set>
 
 namespace croft {
@@ -12,6 +14,7 @@ constexpr int hearths_every = 2;
 constexpr int alarm_square = 8;
 /// How many cells a creature considers for a way out.
 constexpr std::size_t most_refuges = 400;
+constexpr std::size_t hearths_in_a_run = 1024;
 
 } // namespace
 
@@ -28,13 +31,8 @@ FireDanger::FireDanger(Setup& setup, const Flames& flames)
         }
     }
     things_.keep_creatures_off(flames);
-    setup.on_change([this](const Change& change) {
-        if (hearths_.kinds().contains(change.kind) || world_.content()[change.kind].form == Form::creature) {
-            may_be_in_hearth_ = true;
-        }
-    });
-    // Whoever is on a cell that becomes blocked is moved without a step.
-    setup.on_edit([this](Map::Edit) { may_be_in_hearth_ = true; });
+    setup.on_change({.kinds = hearths_.kinds()}, [this](const Change&) { hearth_cells_.reset(); });
+
     const auto walk = [this](const Turn& turn) {
         return turn.there || work_.is_barred(turn.pawn) ? Outcome::done() : Outcome::working(fire_round);
     };
@@ -42,7 +40,8 @@ FireDanger::FireDanger(Setup& setup, const Flames& flames)
         {.name = "step out",
          .perform = walk,
          .describe = [](const Step& step) { return concat("get out of the fire, to ", step.place.cell); },
-         .looks_every = fire_round});
+         .looks_every = fire_round,
+         .scope = Scope::local});
 }
 
 std::vector<ThingId> FireDanger::creatures_in_flames() const {
@@ -55,18 +54,17 @@ std::vector<ThingId> FireDanger::creatures_in_flames() const {
     return found;
 }
 
-std::vector<ThingId> FireDanger::creatures_in_hearths() const {
+std::vector<ThingId> FireDanger::creatures_in_hearths() {
+    // What has just burnt may have dropped a hearth.
+    world_.settle();
+    if (!hearth_cells_) {
+        std::vector<Cell>& cells = hearth_cells_.emplace();
+        hearths_.each([&](ThingId hearth) { things_.area(hearth).each([&](Cell cell) { cells.push_back(cell); }); });
+    }
+    const auto is_occupied = [&crowd = world_.crowd()](Cell cell) { return static_cast<bool>(crowd.at(cell)); };
     std::vector<ThingId> found;
-    const auto look_at = [&](Cell cell) {
-        if (const ThingId creature = things_.from_walker(world_.crowd().at(cell))) {
-            found.push_back(creature);
-        }
-    };
-    for (const KindId kind : hearths_.kinds().kinds()) {
-        const bool large = world_.content()[kind].is_large();
-        things_.each_cell_of(kind, [&](Cell corner) {
-            (large ? things_.area(things_.find_at(corner, kind)) : Area::of(corner)).each(look_at);
-        });
+    for (const Cell cell : detail::sift(world_.threads(), *hearth_cells_, hearths_in_a_run, is_occupied)) {
+        found.push_back(things_.from_walker(world_.crowd().at(cell)));
     }
     std::ranges::sort(found);
     return found;
@@ -88,12 +86,10 @@ void FireDanger::warn() {
             step_out(creature, std::nullopt);
         }
     }
-    if (round % hearths_every != 0 || !may_be_in_hearth_) {
+    if (round % hearths_every != 0) {
         return;
     }
-    const std::vector<ThingId> in_hearths = creatures_in_hearths();
-    may_be_in_hearth_ = !in_hearths.empty();
-    for (const ThingId creature : in_hearths) {
+    for (const ThingId creature : creatures_in_hearths()) {
         if (is_standing(creature)) {
             // It moves only to where it can go on with its work. Otherwise it would come straight back, for ever.
             const Job* job = work_.job(creature);

@@ -16,13 +16,11 @@ public:
     // at once is not hurt.
     void hurt();
     void warn();
-    /// Called each tick, to see whether anyone has moved.
-    void watch_steps() { may_be_in_hearth_ = may_be_in_hearth_ || !world_.crowd().moved().empty(); }
-    void loaded() { may_be_in_hearth_ = true; }
+    void loaded() { hearth_cells_.reset(); }
 
 private:
     std::vector<ThingId> creatures_in_flames() const;
-    std::vector<ThingId> creatures_in_hearths() const;
+    std::vector<ThingId> creatures_in_hearths();
     bool is_standing(ThingId creature) const;
     std::optional<Cell> refuge(ThingId creature, const std::optional<Goal>& work) const;
     void step_out(ThingId creature, const std::optional<Goal>& work);
@@ -38,8 +36,8 @@ private:
     int harm_ = 3;
     int alarm_range_ = 24;
     ActionId step_out_;
-    /// False while every hearth is known to be vacant. It only saves looking, and so is not saved.
-    bool may_be_in_hearth_ = true;
+    /// Derived, and listed when first asked for after a hearth has changed.
+    std::optional<std::vector<Cell>> hearth_cells_;
 };
 
 } // namespace croft

@@ -1,6 +1,7 @@
 #include "danger.hpp"
 
 #include <croft/rules/built_in_content.hpp>
+#include <croft/rules/detail/warm_cells.hpp>
 #include <croft/rules/fire.hpp>
 #include <croft/rules/hands.hpp>
 #include <croft/rules/weather.hpp>
@@ -21,10 +22,18 @@ constexpr int cooling = 10;
 constexpr int soaked = -600;
 constexpr int rain_percent = 20;
 constexpr int dousing_ticks = 8;
+constexpr std::size_t sources_worth_a_thread = 64;
 
 struct Burn {
     int ignites_at = 0;
     int ticks = 0;
+};
+
+/// A cell that gives off heat.
+struct HeatSource {
+    Cell cell;
+    bool is_hearth = false;
+    std::uint16_t heats = 0; ///< a bit for each cell of its `reach_of`, in reading order
 };
 
 class Fire {
@@ -32,7 +41,11 @@ public:
     explicit Fire(Setup& setup)
         : world_(setup.world()), things_(world_.things()), weather_(setup.find_state<Weather>()),
           random_(setup.random("rain on fire")), fuel_(setup.component<Units>("fuel")),
-          burns_(things_.content().read_each<Burn>("burn", read_burn)), hearths_(KindSet::flagged(things_, "hearth")),
+          burns_(things_.content().read_each<Burn>("burn", read_burn)), burnable_(things_, "burn"),
+          kindling_(burnable_.those([this](KindId kind) { return burns_[kind.index]->ignites_at <= flame_degrees; })),
+          hearths_(KindSet::flagged(things_, "hearth")),
+          walking_hearths_(
+              hearths_.those([this](KindId kind) { return things_.content()[kind].form == Form::creature; })),
           timer_(world_.clocks().add(timer())), douse_(world_.work(), world_.map(), dousing()),
           fires_(setup.part<Flames>(world_.size())), danger_(setup, fires_) {
         setup.order<Ignite>([this](const Ignite& order) {
@@ -40,14 +53,13 @@ public:
             return Result<>{};
         });
         setup.system(Phase::late, [this] {
-            danger_.watch_steps();
             if (world_.tick() % fire_round == fire_round - 1) {
                 danger_.hurt();
                 spread();
                 danger_.warn();
             }
         });
-        setup.on_change([this](const Change& change) { follow(change); });
+        add_reactions(setup);
         setup.details([this](ThingId thing, std::vector<Detail>& details) {
             if (timer_.running(thing)) {
                 details.push_back({"burning", 1, true});
@@ -82,6 +94,7 @@ public:
         visit("heat", heat_);
         if (visit.loading()) {
             danger_.loaded();
+            warm_.add_round(Hearths(world_));
         }
     }
 
@@ -97,7 +110,8 @@ private:
     TimerDef timer() {
         TimerDef def{.name = "burning",
                      .starts = [](KindId) { return false; },
-                     .expire = [this](ThingId thing) { things_.destroy(thing, "burnt"); }};
+                     .expire = [this](ThingId thing) { things_.destroy(thing, "burnt"); },
+                     .scope = Scope::local};
         for (const auto& burn : burns_) {
             def.by_kind.push_back({burn ? burn->ticks : 0});
         }
@@ -110,7 +124,7 @@ private:
             if (Outcome going_on = turn.labour_for(dousing_ticks); !going_on.is_done()) {
                 return going_on;
             }
-            put_out(turn.cell());
+            world_.serially([this, cell = turn.cell()] { put_out(cell); });
             return Outcome::done();
         };
         return {.name = "douse",
@@ -119,7 +133,9 @@ private:
                 .ordered = [this](Cell cell) { return fires_.contains(cell) && has_safe_side(cell); },
                 .possible = on_fire,
                 .perform = douse,
-                .describe = [](Cell cell) { return concat("douse the fire at ", cell); }};
+                .describe = [](Cell cell) { return concat("douse the fire at ", cell); },
+                .scope = Scope::local,
+                .depends_on = Interest{}};
     }
 
     /// A fire is fought from its edge inwards.
@@ -152,8 +168,7 @@ private:
     /// What cannot be carried off is proof against hearths once it has been put out. It would otherwise be lit and
     /// doused over and over, until nothing was left of it.
     bool hearth_can_light(ThingId thing) const {
-        return burns_[things_.kind_id(thing).index] &&
-               (things_.kind(thing).form == Form::item || std::as_const(fuel_).find(thing) == nullptr);
+        return things_.kind(thing).form == Form::item || std::as_const(fuel_).find(thing) == nullptr;
     }
 
     void ignite(Cell cell, int temperature) {
@@ -184,11 +199,16 @@ private:
                 area = things_.area(thing);
             }
         });
+        std::vector<Area> areas{area};
         things_.each_in(area, [&](ThingId thing) {
             put_out(thing);
-            forget_dead_fires(things_.area(thing));
+            if (things_.area(thing).cell_count() > 1) {
+                areas.push_back(things_.area(thing));
+            }
         });
-        forget_dead_fires(area);
+        for (const Area each : areas) {
+            each.each([this](Cell doused) { forget_if_dead(doused); });
+        }
         area.grown(1).each([&](Cell splashed) {
             if (const auto heat = heat_.find(splashed); heat != heat_.end()) {
                 heat->second = std::min(heat->second, 0);
@@ -198,93 +218,134 @@ private:
         world_.work().touch(cell);
     }
 
-    void forget_dead_fires(Area area) {
-        area.each([&](Cell cell) {
-            if (fires_.contains(cell) && !any_at(cell, 0, [&](ThingId thing) { return timer_.running(thing); })) {
-                fires_.erase(cell);
-                touch_with_fires_beside(cell);
-            }
-        });
+    bool has_died(Cell cell) const {
+        return fires_.contains(cell) && !burnable_.at(cell, [this](ThingId thing) { return timer_.running(thing); });
+    }
+
+    void forget_if_dead(Cell cell) {
+        if (has_died(cell)) {
+            fires_.erase(cell);
+            touch_with_fires_beside(cell);
+        }
     }
 
     void wake_hearth(Area area) {
         area.each([&](Cell cell) { awake_hearths_[cell] = true; });
     }
 
-    void follow(const Change& change) {
-        if (hearths_.contains(change.kind) && change.what == Change::What::arrived) {
+    void add_reactions(Setup& setup) {
+        setup.on_change({.kinds = hearths_, .what = {Change::What::arrived}}, [this](const Change& change) {
+            warm_.add_round(change.area());
             wake_hearth(change.area());
-        }
-        if (!burns_[change.kind.index]) {
+        });
+        const auto may_be_by_a_hearth = [this](const Change& change) {
+            return warm_.overlaps(change.area()) || walking_hearths_.any_on_map();
+        };
+        setup.on_change({.kinds = burnable_, .what = {Change::What::arrived}, .when = may_be_by_a_hearth},
+                        [this](const Change& change) { wake_hearths_round(change.area()); });
+        setup.on_change({.kinds = burnable_, .when = [this](const Change& change) { return is_alight(change.thing); }},
+                        [this](const Change& change) { follow_flames(change.thing); });
+        // A cell is touched once, however many stacks of a pile have changed.
+        setup.on_touch(
+            {.kinds = burnable_}, [this](Cell cell) { return has_died(cell); },
+            [this](Cell cell) { forget_if_dead(cell); });
+    }
+
+    bool is_alight(ThingId thing) const { return timer_.running(thing) && things_.alive(thing); }
+
+    /// What is picked up goes out, and what is moved otherwise takes its flames with it.
+    void follow_flames(ThingId thing) {
+        if (!is_alight(thing)) {
             return;
         }
-        if (things_.alive(change.thing) && timer_.running(change.thing)) {
-            if (things_.holder(change.thing)) {
-                put_out(change.thing);
-            } else {
-                things_.area(change.thing).each([&](Cell cell) { add_fire(cell); });
-            }
-        }
-        forget_dead_fires(change.area());
-        if (change.what == Change::What::arrived &&
-            (things_.any_large() || hearths_.nearest(change.cell, 2, [](ThingId) { return true; }))) {
-            things_.each_near(change.area(), 1, [&](ThingId thing) {
-                if (hearths_.contains(thing)) {
-                    wake_hearth(things_.area(thing));
-                }
-            });
+        if (things_.holder(thing)) {
+            put_out(thing);
+        } else {
+            things_.area(thing).each([&](Cell cell) { add_fire(cell); });
         }
     }
 
-    bool any_at(Cell cell, int radius, auto&& test) const {
-        bool found = false;
-        things_.each_near(cell, radius, [&](ThingId thing) { found = found || test(thing); });
-        return found;
-    }
+    Area reach_of(Area source) const { return source.grown(Hearths::reach).clipped(world_.size().area()); }
 
-    /// Appends each cell by a fire that has something to ignite. Heat does not cross water, even at a corner.
-    void radiate(Cell source, std::vector<Cell>& heated, auto&& can_light) const {
-        const auto is_water = [&](Cell cell) { return world_.map().open(cell, Way::swimmer); };
-        const std::size_t before = heated.size();
-        things_.each_near(source, 1, [&](ThingId thing) {
-            if (!can_ignite(thing, flame_degrees) || !can_light(thing)) {
-                return;
-            }
-            const Cell cell = things_.area(thing).clipped(Area::of(source).grown(1)).min;
-            if ((heated.size() == before || heated.back() != cell) && !rains_on(cell) &&
-                !(is_water({source.x, cell.y}) && is_water({cell.x, source.y}))) {
-                heated.push_back(cell);
+    void wake_hearths_round(Area area) {
+        reach_of(area).each([&](Cell cell) {
+            if (const ThingId hearth = hearths_.at(cell)) {
+                wake_hearth(things_.area(hearth));
             }
         });
     }
 
-    void spread() {
+    /// A hearth with nothing near it that could burn sleeps until something is put there.
+    bool stays_awake(Cell hearth) const {
+        bool found = false;
+        reach_of(Area::of(hearth)).each([&](Cell cell) {
+            found = found || burnable_.at(cell, [this](ThingId thing) { return hearth_can_light(thing); });
+        });
+        return found && hearths_.at(hearth);
+    }
+
+    /// Whether a cell by a source has something for it to ignite. A large thing is heated at one of its cells only.
+    /// Heat does not cross water, even at a corner.
+    bool is_heated_by(const HeatSource& source, Cell cell) const {
+        const auto can_be_lit = [&](ThingId thing) {
+            return !timer_.running(thing) && (!source.is_hearth || hearth_can_light(thing)) &&
+                   things_.area(thing).clipped(reach_of(Area::of(source.cell))).min == cell;
+        };
+        const auto is_water = [&](Cell at) { return world_.map().open(at, Way::swimmer); };
+        return kindling_.at(cell, can_be_lit) && !rains_on(cell) &&
+               !(is_water({source.cell.x, cell.y}) && is_water({cell.x, source.cell.y}));
+    }
+
+    /// Each cell, once for each source that heats it, in order.
+    std::vector<Cell> cells_heated_by(std::vector<HeatSource> sources) {
+        world_.threads().for_each(sources.size(), sources_worth_a_thread, [&](std::size_t i, int) {
+            int place = 0;
+            reach_of(Area::of(sources[i].cell)).each([&](Cell cell) {
+                if (is_heated_by(sources[i], cell)) {
+                    sources[i].heats |= static_cast<std::uint16_t>(1U << place);
+                }
+                ++place;
+            });
+        });
         std::vector<Cell> heated;
+        for (const HeatSource& source : sources) {
+            int place = 0;
+            reach_of(Area::of(source.cell)).each([&](Cell cell) {
+                if ((source.heats >> place++ & 1) != 0) {
+                    heated.push_back(cell);
+                }
+            });
+        }
+        std::ranges::sort(heated);
+        return heated;
+    }
+
+    void spread() {
+        if (fires_.empty() && awake_hearths_.empty() && heat_.empty()) {
+            return;
+        }
+        std::vector<HeatSource> sources;
         std::vector<Cell> rained_out;
         fires_.each_in(world_.size().area(), [&](Cell cell) {
             if (rains_on(cell) && random_.chance(rain_percent)) {
                 rained_out.push_back(cell);
             } else {
-                radiate(cell, heated, [](ThingId) { return true; });
+                sources.push_back({cell});
             }
         });
         for (const Cell cell : rained_out) {
             put_out(cell);
         }
-        const auto is_kindling = [this](ThingId thing) { return hearth_can_light(thing); };
-        // A hearth with nothing near it that could burn sleeps until something is put there.
-        std::erase_if(awake_hearths_, [&](const auto& hearth) {
-            return !any_at(hearth.first, 0, [&](ThingId thing) { return hearths_.contains(thing); }) ||
-                   !any_at(hearth.first, 1, is_kindling);
-        });
+        std::erase_if(awake_hearths_, [this](const auto& hearth) { return !stays_awake(hearth.first); });
         for (const auto& [cell, awake] : awake_hearths_) {
-            radiate(cell, heated, is_kindling);
+            sources.push_back({.cell = cell, .is_hearth = true});
         }
+        const std::vector<Cell> heated = cells_heated_by(std::move(sources));
+
         for (auto entry = heat_.begin(); entry != heat_.end();) {
             entry->second -= std::clamp(entry->second, -cooling, cooling);
             entry = entry->second == 0 ? heat_.erase(entry) : std::next(entry);
         }
-        std::ranges::sort(heated);
         for (auto first = heated.begin(), end = first; first != heated.end(); first = end) {
             const Cell cell = *first;
             end = std::upper_bound(first, heated.end(), cell);
@@ -300,7 +361,11 @@ private:
     Random& random_;
     Pool<Units>& fuel_; ///< what is left of a thing that was put out
     std::vector<std::optional<Burn>> burns_;
+    KindSet burnable_;
+    KindSet kindling_; ///< what flames are hot enough to light
     KindSet hearths_;
+    KindSet walking_hearths_;
+    detail::WarmCells warm_{world_};
     Timer& timer_;
     Chore douse_;
 

@@ -34,9 +34,17 @@ bool Hearths::catches_fire(KindId kind) const {
 bool Hearths::heats(Cell cell) const {
     bool found = false;
     if (hearths_.any_on_map()) {
-        things_.each_near(cell, reach, [&](ThingId thing) { found = found || hearths_.contains(thing); });
+        Area::of(cell).grown(reach).clipped(world_.size().area()).each([&](Cell near) {
+            found = found || hearths_.at(near);
+        });
     }
     return found;
+}
+
+void Hearths::each(const std::function<void(ThingId)>& use) const {
+    for (const KindId kind : hearths_.kinds()) {
+        things_.each_cell_of(kind, [&](Cell corner) { use(things_.find_at(corner, kind)); });
+    }
 }
 
 std::string Hearths::fire_risk(KindId kind, Area area) const {

@@ -12,8 +12,9 @@ constexpr Tick goals_every = 20;
 struct Aim {
     std::string text;
     std::string hint;
-    std::map<std::string, Tally> least; ///< by tally
-    KindId outlasts;                    ///< some of these must have come, and all gone
+    std::vector<Amount> counts{}; ///< the least of each, as are the next
+    std::vector<Amount> stocked{};
+    KindId outlasts{}; ///< some of these must have come, and all gone
     Tick tick = 0;
 };
 
@@ -37,10 +38,11 @@ public:
         for (const Value& goal : world_.content().section("goal").members()) {
             aims_.push_back(read(goal.allow({"text", "hint", "counts", "stocked", "outlasts", "tick"})));
         }
-        for (KindId kind{0}; kind.index < world_.content().kinds().size(); ++kind.index) {
-            const auto counts_it = [&](const Aim& aim) { return counts_by_reach(aim, kind); };
-            if (std::ranges::any_of(aims_, counts_it)) {
-                reach_->count(kind);
+        for (const Aim& aim : aims_) {
+            for (const Amount least : aim.counts) {
+                if (counts_by_reach(least.kind)) {
+                    reach_->count(least.kind);
+                }
             }
         }
         setup.system(Phase::late, [this] {
@@ -80,28 +82,46 @@ private:
         return others_.contains(world_.faction()) ? others_.at(world_.faction()) : Progress{};
     }
 
+    std::vector<Amount> read_least(const Value* table) const {
+        std::vector<Amount> amounts;
+        if (table != nullptr) {
+            for (const Value& least : table->members()) {
+                amounts.push_back({world_.content().kind_named(least.key(), least), least.number(1, max_ticks)});
+            }
+        }
+        return amounts;
+    }
+
     Aim read(const Value& keys) const {
         const Content& content = world_.content();
         Aim aim{printable(keys.at("text").text()),
                 keys.find("hint") != nullptr ? printable(keys.at("hint").text()) : ""};
-        for (const char* tally : {"counts", "stocked"}) {
-            if (keys.find(tally) == nullptr) {
-                continue;
-            }
-            for (const Value& least : keys.at(tally).members()) {
-                aim.least[tally][content[content.kind_named(least.key(), least)].name] = least.number(1, max_ticks);
-            }
-        }
+        aim.counts = read_least(keys.find("counts"));
+        aim.stocked = read_least(keys.find("stocked"));
         aim.outlasts = keys.find("outlasts") != nullptr ? content.kind_of(keys.at("outlasts")) : KindId{};
         aim.tick = keys.number_or("tick", 0, 0, max_ticks);
         return aim;
     }
 
     /// Of items, only those that can be reached count.
-    bool counts_by_reach(const Aim& aim, KindId kind) const {
-        const auto counts = aim.least.find("counts");
-        return reach_ != nullptr && world_.content()[kind].form == Form::item && counts != aim.least.end() &&
-               counts->second.contains(world_.content()[kind].name);
+    bool counts_by_reach(KindId kind) const { return reach_ != nullptr && world_.content()[kind].form == Form::item; }
+
+    /// What is wild counts too.
+    bool has_enough(Amount least) const {
+        const FactionId faction = world_.faction();
+        return world_.things().usable_units(least.kind, faction) >= least.count &&
+               (!counts_by_reach(least.kind) || reach_->units(least.kind, faction) >= least.count);
+    }
+
+    bool is_stocked(std::span<const Amount> amounts) const {
+        // What is stocked has to be counted, so the totals are asked first.
+        const auto exists = [&](Amount least) { return world_.things().ledger().balance(least.kind) >= least.count; };
+        if (!std::ranges::all_of(amounts, exists)) {
+            return false;
+        }
+        Tally stocked = amounts.empty() ? Tally{} : world_.tallies()["stocked"];
+        return std::ranges::all_of(
+            amounts, [&](Amount least) { return stocked[world_.content()[least.kind].name] >= least.count; });
     }
 
     bool is_met(const Aim& aim) const {
@@ -110,19 +130,8 @@ private:
             (aim.outlasts && (ledger.page(aim.outlasts).empty() || ledger.balance(aim.outlasts) > 0))) {
             return false;
         }
-        auto tallies = world_.tallies();
-        // What is wild counts too.
-        for (KindId kind{0}; kind.index < world_.content().kinds().size(); ++kind.index) {
-            auto& count = tallies["counts"][world_.content()[kind].name];
-            count += world_.things().units(kind, {});
-            if (counts_by_reach(aim, kind)) {
-                count = reach_->units(kind, world_.faction());
-            }
-        }
-        return std::ranges::all_of(aim.least, [&](const auto& tally) {
-            return std::ranges::all_of(
-                tally.second, [&](const auto& least) { return tallies[tally.first][least.first] >= least.second; });
-        });
+        return std::ranges::all_of(aim.counts, [&](Amount least) { return has_enough(least); }) &&
+               is_stocked(aim.stocked);
     }
 
     void review(FactionId faction) {

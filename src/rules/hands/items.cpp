@@ -44,10 +44,11 @@ Result<Grasp> grasp(const World& world, ThingId pawn, Cell aim) {
                things.content().are_enemies(things.owner(pawn), things.owner(item));
     };
     ThingId best;
-    things.each_near(feet, hand_reach, [&](ThingId thing) {
-        if (things.kind(thing).form == Form::item && may_take(thing) && (!best || rank(thing) < rank(best)) &&
-            within_reach(world, pawn, things.cell(thing))) {
-            best = thing;
+    const KindSet items(things, [](const Kind& kind) { return kind.form == Form::item; });
+    Area::of(feet).grown(hand_reach).clipped(world.size().area()).each([&](Cell cell) {
+        const ThingId top = items.at(cell, may_take);
+        if (top && (!best || rank(top) < rank(best)) && within_reach(world, pawn, cell)) {
+            best = top;
         }
     });
     if (!best) {

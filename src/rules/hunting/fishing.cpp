@@ -96,7 +96,9 @@ private:
                 .perform = [this](const Turn& turn) { return cast(turn); },
                 .describe = [](Cell cell) { return concat("fish at ", cell); },
                 .skill = "hunting",
-                .is_for = [this](Cell cell, FactionId faction) { return spots_.at(cell).faction == faction; }};
+                .is_for = [this](Cell cell, FactionId faction) { return spots_.at(cell).faction == faction; },
+                .scope = Scope::local,
+                .depends_on = Interest{}};
     }
 
     bool is_open_to_view(Cell cell) const {
@@ -291,16 +293,20 @@ private:
         if (Outcome going_on = turn.labour_for(labour_); !going_on.is_done()) {
             return going_on;
         }
-        if (const ThingId fish = fish_near(turn.cell())) {
+        world_.serially([this, water = turn.cell(), bank = things_.cell(turn.pawn)] { land_catch(water, bank); });
+        return Outcome::done();
+    }
+
+    void land_catch(Cell water, Cell bank) {
+        if (const ThingId fish = fish_near(water)) {
             for (const Amount drop : things_.kind(fish).drops) {
-                things_.create_stacks(drop, things_.cell(turn.pawn), "caught");
+                things_.create_stacks(drop, bank, "caught");
             }
             things_.destroy(fish, "caught");
         }
-        if (Spot* spot = spots_.find(turn.cell())) {
-            set_biting(turn.cell(), *spot, false);
+        if (Spot* spot = spots_.find(water)) {
+            set_biting(water, *spot, false);
         }
-        return Outcome::done();
     }
 
     std::string explain(Cell cell) const {

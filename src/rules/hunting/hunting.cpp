@@ -73,12 +73,14 @@ public:
                                         },
                                     .skill = "hunting",
                                     .looks_every = Combat::looks_every});
+        Offers offers =
+            Offers::where([this](Cell cell, Way way) { return static_cast<bool>(quarry_at(cell, faction_of(way))); },
+                          [this] { return spoors_.empty(); });
+        offers.depends_on = Interest{.spaces = {space_}};
         id_ = work_.add_work({
             .name = "hunt",
             .priority = 4,
-            .offers = Offers::where(
-                [this](Cell cell, Way way) { return static_cast<bool>(quarry_at(cell, faction_of(way))); },
-                [this] { return spoors_.empty(); }),
+            .offers = offers,
             .plan = [this](const Offer& offer) { return plan(offer); },
         });
         setup.order<Hunt>([this](const Hunt& order) { return take(order); });
@@ -90,8 +92,8 @@ public:
             cancel(order.area);
             return Result<>{};
         });
-        setup.on_change([this](const Change& change) {
-            if (change.what == Change::What::ended && spoors_.contains(change.thing)) {
+        setup.on_change({.kinds = game_, .what = {Change::What::ended}}, [this](const Change& change) {
+            if (spoors_.contains(change.thing)) {
                 unmark(change.thing);
                 work_.abort_claimants(space_, change.thing.index, "its quarry was gone");
             }
@@ -215,11 +217,17 @@ private:
         return {};
     }
 
-    void review() {
-        for (const ThingId quarry : marked_in(band_of(world_.size(), world_.tick(), standing_review))) {
+    void renew_spoors(Area area) {
+        for (const ThingId quarry : marked_in(area)) {
             if (!is_claimed(quarry)) {
                 mark(quarry);
             }
+        }
+    }
+
+    void review() {
+        if (!spoors_.empty()) {
+            renew_spoors(band_of(world_.size(), world_.tick(), standing_review));
         }
         for (std::size_t i = world_.tick() % standing_review; i < standing_.size(); i += standing_review) {
             review(standing_[i]);

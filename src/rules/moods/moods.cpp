@@ -16,18 +16,16 @@ void install_moods(Setup& setup) {
     Thought::condition(setup, "in_pain", [&things](ThingId pawn) {
         return things.health(pawn) < things.kind(pawn).health * std::int64_t{3} / 4;
     });
-    setup.on_change(
-        [&things, grief = Thought(setup, "lost_a_friend"), workers = KindSet::workers(things)](const Change& change) {
-            if (change.what == Change::What::ended && workers.contains(change.kind)) {
-                const auto is_friend = [&](ThingId pawn) {
-                    return things.owner(pawn) == change.owner &&
-                           things.kind(pawn).team == things.content()[change.kind].team;
-                };
-                for (const ThingId pawn : workers.nearest_few(change.cell, mourning_range, mourners, is_friend)) {
-                    grief.give(pawn);
-                }
-            }
-        });
+    const KindSet workers = KindSet::workers(things);
+    const auto mourn = [&things, grief = Thought(setup, "lost_a_friend"), workers](const Change& change) {
+        const auto is_friend = [&](ThingId pawn) {
+            return things.owner(pawn) == change.owner && things.kind(pawn).team == things.content()[change.kind].team;
+        };
+        for (const ThingId pawn : workers.nearest_few(change.cell, mourning_range, mourners, is_friend)) {
+            grief.give(pawn);
+        }
+    };
+    setup.on_change({.kinds = workers, .what = {Change::What::ended}}, mourn);
 }
 
 } // namespace

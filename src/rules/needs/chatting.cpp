@@ -28,13 +28,19 @@ public:
             tried_->start(turn.pawn);
             return Outcome::done();
         };
-        seek_ = work_.add_action({"chat", seek, [](const Step&) { return "look for company"; }});
-        chat_ = work_.add_action({"chat", [this](const Turn& turn) { return chat(turn); },
-                                  [](const Step& step) { return concat("chat at ", step.place.cell); }});
+        seek_ = work_.add_action({.name = "chat",
+                                  .perform = seek,
+                                  .describe = [](const Step&) { return "look for company"; },
+                                  .scope = Scope::local});
+        chat_ = work_.add_action({.name = "chat",
+                                  .perform = [this](const Turn& turn) { return chat(turn); },
+                                  .describe = [](const Step& step) { return concat("chat at ", step.place.cell); }});
+        Offers offers = Offers::where([this](Cell cell, Way way) { return has_one_waiting(cell, faction_of(way)); });
+        offers.depends_on = Interest{.spaces = {space_}};
         id_ = work_.add_work({
             .name = "chat",
             .priority = Workforce::last_priority,
-            .offers = Offers::where([this](Cell cell, Way way) { return has_one_waiting(cell, faction_of(way)); }),
+            .offers = offers,
             .able = [](const Kind& kind) { return kind.key("loneliness") != nullptr; },
             .plan = [this](const Offer& offer) { return Job{.steps = {chat_at(offer.cell)}}; },
         });

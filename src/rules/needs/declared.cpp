@@ -108,22 +108,27 @@ public:
                                         .expire = [this](ThingId pawn) { suffer(pawn); }});
         action_ = work_.add_action({def_.work(), [this](const Turn& turn) { return meet(turn); },
                                     [this](const Step& step) { return describe(step); }});
+        sitting_.emplace(world_, def_.work(), def_.ticks, [this](const Step& step) { return describe(step); });
+        const auto meets_it = [this](const Kind& kind) { return ticks_from(world_.kind(kind.name)) > 0; };
         id_ = work_.add_work({
             .name = def_.work(),
             .offers = {.looks_beside = !def_.fixtures.kinds().empty(),
                        .dormant = [this] { return !any_means(); },
-                       .at_for = std::bind_front(&DeclaredNeed::offer, this)},
+                       .at_for = std::bind_front(&DeclaredNeed::offer, this),
+                       .depends_on = Interest{.spaces = {space_}},
+                       .only_on = KindTest(def_.fixtures) | meets_it},
             .obstacle = [](Topic topic, ZoneId) { return topic == in_use ? "the place for that is in use" : ""; },
             .plan = [this](const Offer& at) { return plan(at); },
             .review = [this](Cell cell) { review(cell); },
             .urge = true,
+            .review_space = space_,
         });
         const auto has_run_out = [this](ThingId pawn) { return need_.has_run_out(pawn); };
         if (def_.mood != 0) {
             Thought::condition(setup, lack(), def_.mood, has_run_out);
         }
         if (def_.harm > 0) {
-            setup.needed<Resting>().hinder_healing(has_run_out);
+            setup.needed<Resting>().hinder_healing(has_run_out, Scope::local);
         }
         Uses::add(setup, 7, [this](ThingId pawn, const Use& order) { return plan_by_hand(pawn, order.aim); });
     }
@@ -217,7 +222,7 @@ private:
         const Tick units = std::min(need_.lacks(pawn), need_.lasts(pawn)) / ticks_from(things_.kind_id(item));
         Step step = carrying_.pick_up(item, static_cast<int>(std::clamp<Tick>(units, 1, most)));
         step.action = action_;
-        return {.steps = {step}};
+        return {.steps = {step, sitting_.value().after(step)}};
     }
 
     Job plan(const Offer& at) const {
@@ -282,7 +287,7 @@ private:
         if (!is_still_there(turn.pawn, step)) {
             return Outcome::failed(means_gone);
         }
-        if (turn.progress++ == 0) {
+        if (is_at_fixture(step) && turn.progress++ == 0) {
             return Outcome::working(def_.ticks);
         }
         if (is_at_fixture(step)) {
@@ -303,6 +308,7 @@ private:
     Need need_;
     Timer* rounds_ = nullptr;
     ActionId action_;
+    std::optional<Sitting> sitting_;
     WorkId id_;
 };
 

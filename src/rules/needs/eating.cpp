@@ -13,6 +13,8 @@ constexpr int eating_ticks = 60;
 constexpr int worth_of_cooked = 120;
 constexpr int worth_of_wholesome = 200;
 constexpr int worth_of_oldest = 40;
+/// Nobody digs deeper into a pile than this many spare stacks of each kind.
+constexpr int most_stacks_compared = 32;
 /// A starving colonist loses all its health in this many rounds of this many ticks.
 constexpr int starving_rounds = 25;
 constexpr int starving_round = 1000;
@@ -45,11 +47,11 @@ Eating::Eating(Setup& setup)
                                       .by_kind = eaters_.durations({starving_round}),
                                       .starts = [](KindId) { return false; },
                                       .expire = starve});
-    action_ = world_.work().add_action(
-        {"eat", [this](const Turn& turn) { return eat(turn); },
-         [this](const Step& step) { return "eat " + describe_load(things_.content(), step); }});
+    const auto describe = [this](const Step& step) { return "eat " + describe_load(things_.content(), step); };
+    action_ = world_.work().add_action({"eat", [this](const Turn& turn) { return eat(turn); }, describe});
+    sitting_.emplace(world_, "eat", eating_ticks, describe);
     const auto offer = [this](Cell cell, Way way, std::vector<Topic>& topics) {
-        things_.each_kind_at(cell, [&](KindId kind) {
+        things_.each_item_kind_at(cell, [&](KindId kind) {
             if (edible_.contains(kind) && things_.find_at(cell, kind, [&](ThingId item) {
                     return carrying_.is_spare_for(item, faction_of(way));
                 })) {
@@ -57,15 +59,16 @@ Eating::Eating(Setup& setup)
             }
         });
     };
-    id_ = world_.work().add_work({.name = "eat",
-                                  .offers = {.dormant = [this] { return !edible_.any_on_map(); }, .at_for = offer},
-                                  .plan = [this](const Offer& at) { return plan(at); },
-                                  .urge = true});
+    id_ = world_.work().add_work(
+        {.name = "eat",
+         .offers = {.dormant = [this] { return !edible_.any_on_map(); }, .at_for = offer, .only_on = edible_},
+         .plan = [this](const Offer& at) { return plan(at); },
+         .urge = true});
     Thought::condition(setup, "hungry", [this](ThingId pawn) {
         return hunger_.wants(pawn) && hunger_.lacks(pawn) > hunger_.lasts(pawn) * 5 / 4;
     });
     Thought::condition(setup, "starving", [this](ThingId pawn) { return hunger_.has_run_out(pawn); });
-    setup.needed<Resting>().hinder_healing([this](ThingId pawn) { return hunger_.has_run_out(pawn); });
+    setup.needed<Resting>().hinder_healing([this](ThingId pawn) { return hunger_.has_run_out(pawn); }, Scope::local);
     setup.system(Phase::late, [this] { watch_stores(); });
     setup.migration([this](int, const SavedState& saved) {
         // Version 1 had a flag, for the one faction that there was.
@@ -93,36 +96,56 @@ Job Eating::job_for(ThingId pawn, ThingId item, int most) const {
     const Tick wanted = std::min(hunger_.lacks(pawn), hunger_.lasts(pawn));
     Step step = carrying_.pick_up(item, static_cast<int>(std::clamp<Tick>(wanted / food(item).feeds, 1, most)));
     step.action = action_;
-    return {.steps = {step}};
+    return {.steps = {step, sitting_.value().after(step)}};
 }
 
 bool Eating::is_wholesome(ThingId item) const {
     return std::ranges::none_of(harms_, [&](const auto& harms) { return harms(item); });
 }
 
-/// How many cells farther it is worth walking for.
-int Eating::worth_of(ThingId item) const {
-    const int for_cooking = food(item).cooked ? worth_of_cooked : 0;
-    if (!is_wholesome(item)) {
-        return for_cooking;
+/// Its worth is how many cells farther it is worth walking for.
+Eating::Serving Eating::serving_of(ThingId item) const {
+    Serving serving{
+        .item = item, .worth = food(item).cooked ? worth_of_cooked : 0, .fresh = freshness(world_, item), .equals = 1};
+    if (is_wholesome(item)) {
+        serving.worth += worth_of_wholesome + (wholly_fresh - serving.fresh) * worth_of_oldest / wholly_fresh;
     }
-    return for_cooking + worth_of_wholesome + (wholly_fresh - freshness(world_, item)) * worth_of_oldest / wholly_fresh;
+    return serving;
 }
 
 Eating::Serving Eating::best_at(Cell cell, FactionId faction) const {
+    const auto merit = [](const Serving& serving) { return std::pair(serving.worth, -serving.fresh); };
     Serving best;
-    int least_fresh = 0;
-    edible_.at(cell, [&](ThingId item) {
-        if (carrying_.is_spare_for(item, faction)) {
-            const int worth = worth_of(item);
-            if (!best.item || worth > best.worth || (worth == best.worth && freshness(world_, item) < least_fresh)) {
-                best = {item, worth};
-                least_fresh = freshness(world_, item);
-            }
+    things_.each_item_kind_at(cell, [&](KindId kind) {
+        if (!edible_.contains(kind)) {
+            return;
         }
-        return false;
+        int compared = 0;
+        things_.find_at(cell, kind, [&](ThingId item) {
+            if (!carrying_.is_spare_for(item, faction)) {
+                return false;
+            }
+            if (const Serving serving = serving_of(item); !best.item || merit(serving) > merit(best)) {
+                best = serving;
+            } else if (merit(serving) == merit(best) && kind == things_.kind_id(best.item)) {
+                ++best.equals;
+            }
+            return ++compared == most_stacks_compared;
+        });
     });
     return best;
+}
+
+/// A crowd spreads over the top of a tall pile that is all alike, so that those who plan together do not all claim one
+/// stack.
+ThingId Eating::stack_for(ThingId pawn, Cell cell, FactionId faction) const {
+    const Serving best = best_at(cell, faction);
+    if (best.equals < most_stacks_compared) {
+        return best.item;
+    }
+    int above = static_cast<int>(pawn.index % most_stacks_compared);
+    return things_.find_at(cell, things_.kind_id(best.item),
+                           [&](ThingId item) { return carrying_.is_spare_for(item, faction) && above-- == 0; });
 }
 
 Job Eating::plan(const Offer& offer) const {
@@ -147,7 +170,7 @@ Job Eating::plan(const Offer& offer) const {
     if (!cell || best_at(*cell, offer.faction()).worth < worth_of_cooked + worth_of_wholesome) {
         cell = walk.best(all, wish);
     }
-    const ThingId item = best_at(cell.value_or(offer.cell), offer.faction()).item;
+    const ThingId item = stack_for(offer.pawn, cell.value_or(offer.cell), offer.faction());
     return job_for(offer.pawn, item, world_.work().claims().unclaimed(things_, item));
 }
 
@@ -171,9 +194,7 @@ Outcome Eating::eat(const Turn& turn) {
         (things_.holder(item) && things_.holder(item) != turn.pawn)) {
         return Outcome::failed("its food was no longer there");
     }
-    if (turn.progress++ == 0) {
-        return Outcome::working(eating_ticks);
-    }
+
     const Thought& tasted = food(item).cooked ? ate_well_ : ate_raw_;
     (is_spoiled(item) ? ate_spoiled_ : tasted).give(turn.pawn);
     std::ranges::for_each(notes_, [&](const auto& note) { note(turn.pawn, item); });

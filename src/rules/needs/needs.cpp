@@ -19,16 +19,23 @@ public:
     Sleeping(Setup& setup, const Need& hunger, std::function<bool(ThingId)> other_need_wakes)
         : world_(setup.world()), weather_(setup.find_state<Weather>()), hunger_(hunger),
           other_need_wakes_(std::move(other_need_wakes)),
-          tiredness_(setup, "tiredness", [this](ThingId pawn) { world_.work().rouse(pawn); }),
+          tiredness_(setup, "tiredness", [this](ThingId pawn) { rouse_if_free(pawn); }),
           slept_rough_(setup, "slept_on_the_ground"), slept_indoors_(setup, "slept_indoors") {
         Resting& resting = setup.needed<Resting>();
         resting.mend_wounds();
         resting.add_reason({[this](ThingId pawn) { return tiredness_.wants(pawn); },
-                            [this](ThingId pawn, Resting::Posture posture) { return sleep(pawn, posture); }});
+                            [this](ThingId pawn, Resting::Posture posture) { return sleep(pawn, posture); },
+                            Scope::local});
         Thought::condition(setup, "exhausted", [this](ThingId pawn) { return tiredness_.has_run_out(pawn); });
     }
 
 private:
+    /// This is also called for a sleeper, from a lane, where nobody can be roused.
+    void rouse_if_free(ThingId pawn) {
+        if (world_.work().job(pawn) == nullptr) {
+            world_.work().rouse(pawn);
+        }
+    }
     Resting::Depth sleep(ThingId pawn, Resting::Posture posture) {
         if (!tiredness_.applies(world_.things().kind_id(pawn))) {
             return Resting::Depth::enough;

@@ -74,13 +74,13 @@ public:
                            [this](ThingId raider, Router&) {
                                return Job{.steps = {{.action = action_, .place = {things_.cell(raider), true}}}};
                            }});
-        setup.on_change([this](const Change& change) { follow(change); });
+        setup.on_change({.kinds = kinds_}, [this](const Change& change) { follow(change); });
         setup.explain_thing([this](ThingId thing) { return explain(thing); });
     }
 
 private:
     void follow(const Change& change) {
-        if (!kinds_.contains(change.kind) || kinds_.any_on_map() == weapons_.is_called_for()) {
+        if (kinds_.any_on_map() == weapons_.is_called_for()) {
             return;
         }
         weapons_.call_for(kinds_.any_on_map());
@@ -208,13 +208,12 @@ private:
             things_.hand_to(loot, std::min(room, things_.count(loot)), raider);
             return Outcome::done();
         }
-        const auto within_means = [&](ThingId prize) { return could_break_to(raider, things_.cell(prize)); };
-        ThingId prize = combat_.enemies_of(raider).nearest(things_.cell(raider), 2 * max_map_side, [&](ThingId other) {
-            return combat_.is_enemy(raider, other) && within_means(other);
-        });
+        const auto within_means = [&](Cell cell) { return could_break_to(raider, cell); };
+        const auto is_enemy = [&](ThingId other) { return combat_.is_enemy(raider, other); };
+        ThingId prize =
+            combat_.enemies_of(raider).nearest(things_.cell(raider), 2 * max_map_side, is_enemy, within_means);
         if (!prize && room > 0) {
-            prize = loot_.nearest(things_.cell(raider), 2 * max_map_side,
-                                  [&](ThingId item) { return is_loot(item) && within_means(item); });
+            prize = loot_.nearest(things_.cell(raider), 2 * max_map_side, is_loot, within_means);
         }
         if (!prize) {
             // With nothing left to come for it leaves, or if it is shut in, waits for its time.

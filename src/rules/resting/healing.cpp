@@ -10,20 +10,19 @@ constexpr int rounds_on_the_ground = 4;
 } // namespace
 
 void Resting::add_healing(Setup& setup) {
-    add_reason({[this](ThingId pawn) { return should_heal(pawn); },
-                [this](ThingId pawn, Posture posture) {
-                    if (should_heal(pawn) &&
-                        (posture == Posture::in_bed || world_.tick() / round % rounds_on_the_ground == 0)) {
-                        things_.damage(pawn, -1);
-                    }
-                    return should_heal(pawn) ? Depth::light : Depth::enough;
-                }});
-    setup.on_change([this](const Change& change) {
-        if (mends_ && change.what == Change::What::wounded && things_.content()[change.kind].works &&
-            things_.alive(change.thing)) {
-            world_.work().rouse(change.thing);
+    const auto heal = [this](ThingId pawn, Posture posture) {
+        if (should_heal(pawn) && (posture == Posture::in_bed || world_.tick() / round % rounds_on_the_ground == 0)) {
+            things_.damage(pawn, -1);
         }
-    });
+        return should_heal(pawn) ? Depth::light : Depth::enough;
+    };
+    add_reason({[this](ThingId pawn) { return should_heal(pawn); }, heal, Scope::local});
+    setup.on_change({.kinds = KindSet::workers(things_), .what = {Change::What::wounded}},
+                    [this](const Change& change) {
+                        if (mends_ && things_.alive(change.thing)) {
+                            world_.work().rouse(change.thing);
+                        }
+                    });
 }
 
 bool Resting::should_heal(ThingId pawn) const {

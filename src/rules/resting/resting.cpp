@@ -10,13 +10,17 @@ namespace {
 /// In cells, by the walk.
 constexpr int farthest_bed = 150;
 
+// A rest's progress.
+constexpr int not_yet_down = 0;
+constexpr int lying_down = 1;
+constexpr int stirring = 2; ///< it has had its round, lightly, and is yet to see whether it has an urge
+
 } // namespace
 
 Resting::Resting(Setup& setup)
     : world_(setup.world()), things_(world_.things()), alarm_(Alarm::shared(setup)),
       beds_(KindSet::flagged(things_, "bed")), space_(world_.work().add_space("beds")),
-      free_beds_(world_.work().add_board("beds", Offers::where(std::bind_front(&Resting::has_free_bed, this),
-                                                               [this] { return !beds_.any_on_map(); }))) {
+      free_beds_(world_.work().add_board("beds", offers_of_beds())) {
     action_ = world_.work().add_action(
         {.name = "sleep",
          .perform = [this](const Turn& turn) { return rest(turn); },
@@ -24,7 +28,8 @@ Resting::Resting(Setup& setup)
              [](const Step& step) {
                  return concat("rest ", step.claim.space ? "in the bed" : "on the ground", " at ", step.place.cell);
              },
-         .looks_every = round});
+         .looks_every = round,
+         .scope = Scope::local});
     alarm_.wakes_from(action_);
     world_.work().add_impulse({[](const Kind& kind) { return kind.works; },
                                [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
@@ -35,6 +40,24 @@ Resting::Resting(Setup& setup)
                    ? std::optional(job_at(things_.corner_at(order.aim, Form::fixture), bed))
                    : std::nullopt;
     });
+}
+
+void Resting::add_reason(Reason reason) {
+    has_serial_callbacks_ = has_serial_callbacks_ || reason.scope == Scope::serial;
+    reasons_.push_back(std::move(reason));
+}
+
+void Resting::hinder_healing(std::function<bool(ThingId)> hindered, Scope scope) {
+    has_serial_callbacks_ = has_serial_callbacks_ || scope == Scope::serial;
+    hindrances_.push_back(std::move(hindered));
+}
+
+Offers Resting::offers_of_beds() const {
+    Offers offers =
+        Offers::where(std::bind_front(&Resting::has_free_bed, this), [this] { return !beds_.any_on_map(); });
+    offers.depends_on = Interest{.spaces = {space_}};
+    offers.only_on = beds_;
+    return offers;
 }
 
 /// A large bed takes one sleeper, at its top left.
@@ -73,21 +96,40 @@ std::optional<Job> Resting::plan(ThingId pawn, Router& router) const {
     return job_at(bed.value_or(from), bed.has_value());
 }
 
-Outcome Resting::rest(const Turn& turn) {
-    if (!turn.there) {
-        turn.progress = 0;
-        return is_barred(world_, turn.pawn) ? Outcome::go({things_.cell(turn.pawn)}) : Outcome::working(round);
-    }
-    if (std::exchange(turn.progress, 1) == 0) {
-        return Outcome::working(round);
-    }
+Resting::Depth Resting::rest_a_round(ThingId pawn) const {
+    const Posture lying = posture(pawn);
     Depth depth = Depth::enough;
     for (const Reason& reason : reasons_) {
-        depth = std::max(depth, reason.rest(turn.pawn, posture(turn.pawn)));
+        depth = std::max(depth, reason.rest(pawn, lying));
     }
-    const bool wakes =
-        depth == Depth::light && !world_.work().is_controlled(turn.pawn) && world_.work().has_open_urge(turn.pawn);
-    return depth == Depth::enough || wakes ? Outcome::done() : Outcome::working(round);
+    return depth;
+}
+
+Outcome Resting::rest(const Turn& turn) {
+    if (has_serial_callbacks_ && Lanes::is_in_lane()) {
+        return Outcome::serially();
+    }
+    if (!turn.there) {
+        turn.progress = not_yet_down;
+        return is_barred(world_, turn.pawn) ? Outcome::go({things_.cell(turn.pawn)}) : Outcome::working(round);
+    }
+    const int before = std::exchange(turn.progress, lying_down);
+    if (before == not_yet_down) {
+        return Outcome::working(round);
+    }
+    const Depth depth = before == stirring ? Depth::light : rest_a_round(turn.pawn);
+    if (depth == Depth::enough) {
+        return Outcome::done();
+    }
+    if (depth == Depth::deep || world_.work().is_controlled(turn.pawn)) {
+        return Outcome::working(round);
+    }
+    // Any rule may have an urge, whose obstacle may read anything.
+    if (Lanes::is_in_lane()) {
+        turn.progress = stirring;
+        return Outcome::serially();
+    }
+    return world_.work().has_open_urge(turn.pawn) ? Outcome::done() : Outcome::working(round);
 }
 
 Rule resting_rule() {

@@ -17,6 +17,7 @@ constexpr int herd_within = 8;
 /// After a flight, it is too winded for another for this many ticks.
 constexpr int winded_for = 250;
 constexpr int feeding_ticks = 60;
+constexpr std::size_t decisions_worth_a_thread = 16;
 
 struct Habits {
     int whim = 0;
@@ -25,6 +26,12 @@ struct Habits {
     KindSet hunts;
     KindSet flees;
     KindSet kin;
+};
+
+/// What an animal has made up its mind to.
+struct Whim {
+    std::optional<Job> job{};
+    std::optional<Tick> rested_at{}; ///< if it has tried to flee
 };
 
 class Animals {
@@ -43,21 +50,28 @@ public:
         whims_ =
             &world_.clocks().add({.name = "whim",
                                   .by_kind = durations(habits_, [](const Habits& habits) { return 2 * habits.whim; }),
-                                  .expire = [this](ThingId animal) { decide(animal); }});
+                                  .expire = [this](ThingId animal) { deciding_.push_back(animal); }});
+        setup.system(Phase::early, [this] { decide_together(); });
         feed_ = work_.add_action({.name = "feed",
                                   .perform = [this](const Turn& turn) { return feed(turn); },
                                   .describe = [](const Step& step) { return concat("feed at ", step.place.cell); },
-                                  .looks_every = feeding_ticks});
-        setup.on_change([this](const Change& change) { greet(change); });
+                                  .looks_every = feeding_ticks,
+                                  .scope = Scope::local});
+        setup.on_change({.kinds = KindSet(things_, "animal"), .what = {Change::What::arrived}},
+                        [this](const Change& change) { greet(change); });
         combat_.on_threat([this](ThingId attacker, ThingId target, bool struck) { react(attacker, target, struck); });
-        work_.on_step_done([this](ThingId animal, const Step& step) {
-            if (step.thing && step.action != feed_ && whims_->running(animal)) {
-                whims_->start_for(animal, 1);
-            }
-        });
+        work_.on_step_done(
+            [this](ThingId animal, const Step& step) {
+                if (step.thing && step.action != feed_ && whims_->running(animal)) {
+                    whims_->start_for(animal, 1);
+                }
+            },
+            Scope::local);
         install_offspring(setup,
                           [this](ThingId animal) { return ageing_.is_adult(animal) && !appetite_.wants(animal); });
     }
+
+    void fields(Visitor& visit) { visit("deciding", deciding_); }
 
 private:
     Habits read_habits(const Value& keys, const Kind& kind) const {
@@ -80,8 +94,7 @@ private:
     /// Newcomers are put out of step with each other. A hunter that comes from elsewhere comes hungry.
     void greet(const Change& change) {
         const ThingId animal = change.thing;
-        if (change.what == Change::What::arrived && !change.cause.empty() && habits_[change.kind.index] &&
-            things_.alive(animal)) {
+        if (!change.cause.empty() && things_.alive(animal)) {
             Random dice = world_.dice(animal, 5);
             whims_->start_for(animal, 1 + dice.below(habits(animal).whim));
             if (appetite_.applies(change.kind) && appetite_.lacks(animal) == 0 && change.cause != Ageing::born) {
@@ -97,24 +110,52 @@ private:
         }
     }
 
-    void decide(ThingId animal) {
-        const Habits& own = habits(animal);
-        Random dice = world_.dice(animal, 6);
-        whims_->start_for(animal, 1 + own.whim / 2 + dice.below(own.whim));
+    /// Those whose time came on the last tick make up their minds on the world's threads, before anyone moves.
+    void decide_together() {
+        if (deciding_.empty()) {
+            return;
+        }
+        std::erase_if(deciding_, [this](ThingId animal) {
+            return !things_.alive(animal) || !habits_[things_.kind_id(animal).index];
+        });
+        std::vector<Whim> whims(deciding_.size());
+        world_.threads().for_each(whims.size(), decisions_worth_a_thread,
+                                  [&](std::size_t i, int) { whims[i] = decide(deciding_[i]); });
+        for (std::size_t i = 0; i < whims.size(); ++i) {
+            const ThingId animal = deciding_[i];
+            const int usual = habits(animal).whim;
+            whims_->start_for(animal, 1 + usual / 2 + world_.dice(animal, 10).below(usual));
+            // Another may have claimed its food meanwhile.
+            if (!act_on(animal, std::move(whims[i]))) {
+                act_on(animal, decide(animal));
+            }
+        }
+        deciding_.clear();
+    }
+
+    Whim decide(ThingId animal) const {
         if (work_.job(animal) != nullptr || work_.is_controlled(animal)) {
-            return;
+            return {};
         }
-        if (const ThingId threat = combat_.nearest(animal, own.flees, wary_within); threat && flee(animal, threat)) {
-            return;
+        const ThingId threat = combat_.nearest(animal, habits(animal).flees, wary_within);
+        Whim whim = threat ? plan_flight(animal, threat) : Whim{};
+        const bool is_hungry = appetite_.wants(animal);
+        if (!whim.job && is_hungry) {
+            whim.job = plan_meal(animal);
         }
-        auto job = appetite_.wants(animal) ? plan_meal(animal) : std::nullopt;
-        if (!job) {
-            job = roaming_.plan(animal, drawn_to(animal, dice),
-                                appetite_.wants(animal) ? foraging_range : roaming_range, dice);
+        if (!whim.job) {
+            Random dice = world_.dice(animal, 6);
+            whim.job = roaming_.plan(animal, drawn_to(animal, dice), is_hungry ? foraging_range : roaming_range, dice);
         }
-        if (job) {
-            work_.assign(animal, std::move(*job));
+        return whim;
+    }
+
+    /// False if it has a job that cannot be started.
+    bool act_on(ThingId animal, Whim whim) {
+        if (whim.rested_at) {
+            rested_at_[animal] = *whim.rested_at;
         }
+        return !whim.job || work_.assign(animal, std::move(*whim.job));
     }
 
     /// Now and then, one that is fed and alone makes for its own kind.
@@ -143,9 +184,9 @@ private:
         const Habits& own = habits(animal);
         const Way way = things_.way(animal);
         const Cell from = things_.cell(animal);
-        const ThingId food = own.eats.nearest(from, std::min(own.senses, foraging_range), [&](ThingId each) {
-            return is_edible(each) && world_.navigator().reachable(from, {things_.cell(each)}, way);
-        });
+        const ThingId food = own.eats.nearest(
+            from, std::min(own.senses, foraging_range), [this](ThingId each) { return is_edible(each); },
+            [&](Cell cell) { return world_.navigator().reachable(from, {cell}, way); });
         if (food) {
             const Claim claim = things_.kind(food).form == Form::item ? Claim::on(things_, food, 1) : Claim{};
             return Job{.steps = {{feed_, {things_.cell(food), true}, food, {}, claim}}};
@@ -157,7 +198,8 @@ private:
     /// A plant is cropped, and grows again.
     Outcome feed(const Turn& turn) {
         const ThingId food = turn.step.thing;
-        if (!things_.alive(food) || things_.holder(food) || things_.cell(food) != turn.cell() ||
+        // It is looked for on its cell, as it may have been moved out of this lane's reach.
+        if (!habits(turn.pawn).eats.at(turn.cell(), [&](ThingId each) { return each == food; }) ||
             (things_.kind(food).form != Form::item && !is_edible(food)) || is_barred(world_, turn.pawn)) {
             return Outcome::done();
         }
@@ -173,16 +215,17 @@ private:
         return Outcome::done();
     }
 
-    bool flee(ThingId animal, ThingId threat) {
-        if (const Tick* rested_at = rested_at_.find(animal); rested_at != nullptr && *rested_at > world_.tick()) {
-            return false;
+    Whim plan_flight(ThingId animal, ThingId threat) const {
+        if (const Tick* rested_at = std::as_const(rested_at_).find(animal);
+            rested_at != nullptr && *rested_at > world_.tick()) {
+            return {};
         }
         const Cell from = things_.cell(animal);
         Random dice = world_.dice(animal, 7);
         auto job =
             fleeing_.plan(animal, along(from, from - things_.cell(threat), flight_length), flight_length / 3, dice);
-        rested_at_[animal] = world_.tick() + (job ? winded_for : Combat::looks_every);
-        return job && work_.assign(animal, std::move(*job));
+        const Tick rested_at = world_.tick() + (job ? winded_for : Combat::looks_every);
+        return {std::move(job), rested_at};
     }
 
     /// A hunter turns on whoever strikes it. The rest run.
@@ -191,7 +234,7 @@ private:
             return;
         }
         if (habits(animal).hunts.kinds().empty()) {
-            flee(animal, attacker);
+            act_on(animal, plan_flight(animal, attacker));
         } else if (const Job* job = work_.job(animal); struck && things_.kind(attacker).health > 0 &&
                                                        (job == nullptr || job->steps.back().thing != attacker)) {
             work_.assign(animal, {.steps = {combat_.attack(attacker)}});
@@ -210,6 +253,7 @@ private:
     Pool<Tick>& rested_at_;
     std::vector<std::optional<Habits>> habits_;
     Timer* whims_ = nullptr;
+    std::vector<ThingId> deciding_;
     ActionId feed_;
 };
 
@@ -222,7 +266,8 @@ Rule wildlife_rule() {
                      .terrain = {"fertile"},
                      .mentions = {{"thing.*.animal.eats"}, {"thing.*.animal.hunts"}, {"thing.*.animal.flees"}}},
             .content = built_in_content("wildlife"),
-            .install = [](Setup& setup) { setup.part<Animals>(setup); }};
+            .install = [](Setup& setup) { setup.state<Animals>("whims", setup); },
+            .gives_way = {.states = {"whims"}}};
 }
 
 } // namespace croft

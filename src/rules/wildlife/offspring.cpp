@@ -2,7 +2,7 @@
 
 #include <croft/core/spiral.hpp>
 #include <croft/rules/growth.hpp>
-#include <croft/things/kind_set.hpp>
+#include <croft/rules/hearths.hpp>
 
 namespace croft {
 namespace {
@@ -33,12 +33,24 @@ public:
         }
         TimerDef def{.name = "offspring",
                      .by_kind = durations(fertility_, &Fertility::every),
-                     .expire = [this](ThingId parent) { try_for(parent); }};
+                     .expire = [this](ThingId parent) { try_for(parent); },
+                     .scope = seeds_fall_near() ? Scope::local : Scope::serial};
         std::ranges::for_each(def.by_kind, [](Duration& duration) { duration.spread = 90; });
         timer_ = &world_.clocks().add(std::move(def));
     }
 
 private:
+    bool seeds_fall_near() const {
+        const auto kinds = things_.content().kinds();
+        for (std::size_t i = 0; i < kinds.size(); ++i) {
+            if (fertility_[i] && kinds[i].form != Form::creature &&
+                fertility_[i]->range + kinds[i].size.height > Lanes::reach) {
+                return false;
+            }
+        }
+        return true;
+    }
+
     std::size_t kin_near(KindId kind, Cell cell) const {
         const Fertility& fertility = *fertility_[kind.index];
         return things_.count_near(kind, cell, fertility.range, fertility.crowd);
@@ -46,9 +58,7 @@ private:
 
     void try_for(ThingId parent) {
         timer_->start(parent);
-        if (things_.size() >= max_things) {
-            return;
-        }
+
         if (things_.kind(parent).form == Form::creature) {
             breed(parent);
         } else {
@@ -60,7 +70,7 @@ private:
         const KindId kind = things_.kind_id(parent);
         const Cell cell = things_.cell(parent);
         const std::size_t kin = is_fit_(parent) ? kin_near(kind, cell) : 0;
-        if (kin < 2 || std::cmp_greater_equal(kin, fertility_[kind.index]->crowd)) {
+        if (things_.size() >= max_things || kin < 2 || std::cmp_greater_equal(kin, fertility_[kind.index]->crowd)) {
             return;
         }
         const Making making{.owner = things_.owner(parent)};
@@ -73,23 +83,30 @@ private:
         });
     }
 
-    bool is_by_hearth(Cell cell) const {
-        bool found = false;
-        things_.each_near(cell, 1, [&](ThingId thing) { found = found || hearths_.contains(thing); });
-        return found;
+    /// Bare, fertile ground outdoors.
+    bool could_take_root(KindId kind, Cell cell) const {
+        return things_.fits(kind, cell) && things_.is_bare(cell) &&
+               world_.content()[world_.map().terrain(cell)].keys.flag("fertile") &&
+               world_.rooms().climate(cell) == Climate::outdoors;
     }
 
-    /// Only on bare, fertile ground outdoors that no order concerns, and where it would not catch fire.
+    /// Most seeds come to nothing, which a lane can tell.
     void seed(ThingId parent) {
         const KindId kind = things_.kind_id(parent);
-        const Fertility& fertility = *fertility_[kind.index];
+        const int range = fertility_[kind.index]->range;
         Random dice = world_.dice(parent, 8);
-        const int across = dice.between(-fertility.range, fertility.range);
-        const Cell cell = things_.cell(parent) + Cell{across, dice.between(-fertility.range, fertility.range)};
-        if (growth_.is_ripe(parent) && things_.fits(kind, cell) && things_.is_bare(cell) &&
-            world_.content()[world_.map().terrain(cell)].keys.flag("fertile") &&
-            world_.rooms().climate(cell) == Climate::outdoors && std::cmp_less(kin_near(kind, cell), fertility.crowd) &&
-            !is_by_hearth(cell) && world_.why(cell).empty()) {
+        const int across = dice.between(-range, range);
+        const Cell cell = things_.cell(parent) + Cell{across, dice.between(-range, range)};
+        if (growth_.is_ripe(parent) && could_take_root(kind, cell)) {
+            world_.serially([this, kind, cell] { sprout(kind, cell); });
+        }
+    }
+
+    /// Only where its kind is not crowded, it would not catch fire, and no order concerns the cell.
+    void sprout(KindId kind, Cell cell) {
+        if (things_.size() < max_things && could_take_root(kind, cell) &&
+            std::cmp_less(kin_near(kind, cell), fertility_[kind.index]->crowd) && !hearths_.heats(cell) &&
+            world_.why(cell).empty()) {
             growth_.sow(kind, cell);
         }
     }
@@ -99,7 +116,7 @@ private:
     Growth& growth_;
     std::function<bool(ThingId)> is_fit_;
     std::vector<std::optional<Fertility>> fertility_;
-    KindSet hearths_{things_, "hearth"};
+    Hearths hearths_{world_};
     Timer* timer_ = nullptr;
 };
 
