@@ -195,6 +195,7 @@ void Boards::rebuild(Threads& threads) {
         entry->board.unused_.clear();
         ++entry->board.version_;
     }
+    ++stirs;
     postings_ = Postings(map_.size());
     desks_.clear();
     set_out_desks(threads);

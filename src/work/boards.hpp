@@ -11,6 +11,7 @@
 
 #include <croft/core/threads.hpp>
 #include <croft/things/things.hpp>
+#include <croft/work/claims.hpp>
 
 namespace croft::detail {
 
@@ -71,10 +72,13 @@ public:
     /// Follows the navigator's last update.
     void follow_zones(Threads& threads);
     /// `see`, if there is one, is told of each touched cell.
-    void refresh_touched(Threads& threads, const CellUse& see);
+    void refresh_touched(Threads& threads, const Claims& claims, const CellUse& see);
 
     /// Whether any board has changed since this was last set to false.
     bool changed = true;
+    // For `Workforce::lull`. The first counts the times that changes were followed, jobs done or a world loaded.
+    std::uint64_t stirs = 0;
+    bool is_doing_jobs = false;
     /// How many times touches have been followed.
     std::uint64_t refreshes() const { return refreshes_; }
 
@@ -130,6 +134,7 @@ private:
     struct alignas(64) Desk {
         std::vector<std::uint32_t> table;
         std::vector<Topic> topics;
+        std::vector<std::optional<Listeners>> near; ///< by chunk of a band
         std::vector<Posting> before;
         std::vector<Posting> after;
         std::vector<std::pair<ThingId, Listeners>> large;
@@ -150,7 +155,7 @@ private:
 
     // In boards_refresh.cpp.
     void share(Threads& threads, std::span<const std::uint32_t> items, std::size_t cells, auto&& work);
-    void each_prefetched(std::span<const Touch> touches, auto&& use) const;
+    void each_prefetched(std::span<const Touch> touches, auto&& use, const Claims* claims = nullptr) const;
     Batch& list_batch(std::size_t band);
     void clear_batches();
     void widen_to_large_things(Threads& threads);
@@ -158,9 +163,10 @@ private:
     bool has_blocked_side(Cell cell) const;
     Listeners boards_of_kinds_at(Cell cell) const;
     Listeners boards_posted_at(Cell cell) const;
-    Listeners worth_asking(Cell cell, Listeners listeners) const;
+    Listeners boards_near(Cell cell, Listeners among) const;
+    Listeners worth_asking(Cell cell, Listeners listeners, Listeners near = all_listeners) const;
     void add_questions_beside(Cell cell, Listeners listeners, Batch& batch) const;
-    void sift(Batch& batch, Desk& desk) const;
+    void sift(Batch& batch, const Claims& claims, Desk& desk) const;
     void react(const CellUse& see);
     void ask(const Entry& entry, const Cell& cell, Desk& desk) const;
     void post(const Entry& entry, const Cell& cell, Desk& desk);

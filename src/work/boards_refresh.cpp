@@ -38,7 +38,7 @@ void Boards::share(Threads& threads, std::span<const std::uint32_t> items, std::
 
 /// In a great world the time goes in waiting for memory, so each link of the chain from a cell to what is on it is
 /// fetched for a run of cells at once.
-void Boards::each_prefetched(std::span<const Touch> touches, auto&& use) const {
+void Boards::each_prefetched(std::span<const Touch> touches, auto&& use, const Claims* claims) const {
     constexpr std::size_t run = 16;
     while (!touches.empty()) {
         const auto some = touches.first(std::min(run, touches.size()));
@@ -48,10 +48,16 @@ void Boards::each_prefetched(std::span<const Touch> touches, auto&& use) const {
                 map_.prefetch(touch.cell);
                 things_.index().prefetch(touch.cell);
                 postings_.prefetch(touch.cell);
+                if (claims != nullptr) {
+                    claims->prefetch(pack(touch.cell));
+                }
             }
             for (const Touch& touch : some) {
                 ThingsUpkeep::prefetch_first_at(things_, touch.cell);
                 postings_.prefetch_first(touch.cell);
+                if (claims != nullptr) {
+                    claims->prefetch(things_.index().first_at(touch.cell));
+                }
             }
         }
         for (const Touch& touch : some) {
@@ -130,13 +136,26 @@ Listeners Boards::boards_posted_at(Cell cell) const {
     return boards;
 }
 
+/// Leaves out those whose `only_near` rules out a cell's chunk.
+Listeners Boards::boards_near(Cell cell, Listeners among) const {
+    Listeners near = 0;
+    each_bit(among, [&](int bit) {
+        for (const Entry* entry : by_bit_[bit]) {
+            if (!entry->offers.only_near || entry->offers.only_near(cell)) {
+                near |= entry->board.listener_;
+            }
+        }
+    });
+    return near;
+}
+
 /// Leaves out the boards on which a cell has no posting, and could have none.
-Listeners Boards::worth_asking(Cell cell, Listeners listeners) const {
-    Listeners worth = on_any_cell_ | boards_of_kinds_at(cell) | boards_posted_at(cell);
+Listeners Boards::worth_asking(Cell cell, Listeners listeners, Listeners near) const {
+    Listeners worth = ((on_any_cell_ | boards_of_kinds_at(cell)) & near) | boards_posted_at(cell);
     if ((listeners & looking_beside_ & ~worth) != 0 && has_blocked_side(cell)) {
         for (const Cell side : sides) {
             if (map_.size().contains(cell + side) && is_blocked(cell + side)) {
-                worth |= boards_of_kinds_at(cell + side) & looking_beside_;
+                worth |= (on_any_cell_ | boards_of_kinds_at(cell + side)) & looking_beside_;
             }
         }
     }
@@ -158,23 +177,40 @@ void Boards::add_questions_beside(Cell cell, Listeners listeners, Batch& batch) 
     }
 }
 
-void Boards::sift(Batch& batch, Desk& desk) const {
+void Boards::sift(Batch& batch, const Claims& claims, Desk& desk) const {
     merge_by_cell(batch.touched, desk.table);
-    each_prefetched(batch.touched, [&](Touch touch) {
+    // Asking about a whole chunk pays only if many of its cells are touched, as when a world is made.
+    const auto chunks = static_cast<std::size_t>(map_.size().width + chunk_side - 1) / chunk_side;
+    const bool is_dense = batch.touched.size() >= chunks * chunk_side;
+    desk.near.assign(is_dense ? chunks : 0, std::nullopt);
+    const auto near = [&](Cell cell) {
+        if (!is_dense) {
+            return all_listeners;
+        }
+        std::optional<Listeners>& known = desk.near[cell.x / chunk_side];
+        if (!known) {
+            known = boards_near(cell, all_listeners);
+        }
+        return *known;
+    };
+    const auto sift_one = [&](Touch touch) {
         const auto wants_it = [&](const Reaction& reaction) {
             return (touch.listeners & reaction.listener) != 0 && reaction.wants(touch.cell);
         };
-        if ((touch.listeners & reacting_) != 0 && std::ranges::any_of(reactions_, wants_it)) {
+        const bool reacts = (touch.listeners & reacting_) != 0 && std::ranges::any_of(reactions_, wants_it);
+        if (reacts) {
             batch.reacting.push_back(touch.cell);
             // There is no knowing what it will change.
             touch.listeners = all_listeners;
         }
-        if (const Listeners boards = worth_asking(touch.cell, touch.listeners); boards != 0) {
+        const Listeners boards = worth_asking(touch.cell, touch.listeners, reacts ? all_listeners : near(touch.cell));
+        if (boards != 0) {
             batch.questions.push_back({touch.cell, boards});
             batch.asked |= boards;
         }
         add_questions_beside(touch.cell, touch.listeners, batch);
-    });
+    };
+    each_prefetched(batch.touched, sift_one, &claims);
     std::ranges::sort(batch.reacting);
 }
 
@@ -324,7 +360,7 @@ void Boards::shelve(Threads& threads) {
     });
 }
 
-void Boards::refresh_touched(Threads& threads, const CellUse& see) try {
+void Boards::refresh_touched(Threads& threads, const Claims& claims, const CellUse& see) try {
     ++refreshes_;
     set_out_desks(threads);
     if (things_.any_large()) {
@@ -335,7 +371,7 @@ void Boards::refresh_touched(Threads& threads, const CellUse& see) try {
         cells += touches.size();
         list_batch(band).touched.swap(touches);
     });
-    share(threads, busy_, cells, [this](std::uint32_t band, Desk& desk) { sift(batches_[band], desk); });
+    share(threads, busy_, cells, [&](std::uint32_t band, Desk& desk) { sift(batches_[band], claims, desk); });
     react(see);
     answer_questions(threads);
     clear_batches();
@@ -358,12 +394,7 @@ void Boards::refresh_touched(Threads& threads, const CellUse& see) try {
 void Boards::list_candidates(std::uint32_t band, Listeners live) {
     Batch& batch = batches_[band];
     for (Cell corner{0, static_cast<int>(band) * chunk_side}; corner.x < map_.size().width; corner.x += chunk_side) {
-        Listeners near = 0;
-        for (const auto& entry : entries_) {
-            if (!entry->offers.only_near || entry->offers.only_near(corner)) {
-                near |= entry->board.listener_ & live;
-            }
-        }
+        const Listeners near = boards_near(corner, live);
         if (near == 0) {
             continue;
         }

@@ -11,6 +11,7 @@ void WorkUpkeep::follow_zones(Threads& threads) {
 }
 
 void WorkUpkeep::touch(std::span<const Change> changes) {
+    ++parts_.boards.stirs;
     for (const Change& change : changes) {
         change.area().each([&](Cell cell) { parts_.boards.touch_for_change(cell, change.kind); });
     }
@@ -51,12 +52,15 @@ void WorkUpkeep::on_touch(const std::optional<Interest>& interest, std::function
 
 void WorkUpkeep::refresh_touched(Threads& threads, const std::function<void(Cell)>& see) {
     parts_.reasons.forget_staff();
-    parts_.boards.refresh_touched(threads, see);
+    parts_.boards.refresh_touched(threads, parts_.jobs.claims(), see);
 }
 
 void WorkUpkeep::do_jobs(Threads& threads) {
     parts_.reasons.forget_staff();
+    parts_.boards.is_doing_jobs = true;
+    ++parts_.boards.stirs;
     parts_.jobs.advance(threads);
+    parts_.boards.is_doing_jobs = false;
 }
 
 void WorkUpkeep::give_out_work(Threads& threads, const std::function<void()>& settle) {

@@ -1,6 +1,8 @@
 // What rules ask of the workforce, passed on to its parts.
 #include "parts.hpp"
 
+#include <croft/things/detail/upkeep.hpp>
+
 namespace croft {
 
 using detail::Worker;
@@ -86,6 +88,14 @@ void Workforce::widen(const Board& board, const std::optional<Interest>& depends
 
 std::uint64_t Workforce::refreshes() const {
     return parts_->boards.refreshes();
+}
+
+std::optional<Workforce::Lull> Workforce::lull() const {
+    const detail::Boards& boards = parts_->boards;
+    if (Lanes::is_in_lane() || boards.is_doing_jobs || detail::ThingsUpkeep(parts_->things).has_changes()) {
+        return std::nullopt;
+    }
+    return Lull{boards.stirs, counts().aborted};
 }
 
 Tick Workforce::now() const {

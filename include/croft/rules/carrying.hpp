@@ -2,6 +2,7 @@
 #pragma once
 
 #include <croft/rules/rot.hpp>
+#include <croft/rules/spare_stacks.hpp>
 #include <croft/things/kind_set.hpp>
 #include <croft/world/setup.hpp>
 
@@ -46,6 +47,7 @@ public:
     bool is_spare_for(ThingId item, FactionId faction) const {
         return may_use(faction, things_.owner(item)) && is_spare(item);
     }
+    const SpareStacks& spare() const { return spare_; }
     /// Adds steps that pick up as much as they can of an amount, from `first` and the shelf's cells near it, taking
     /// only `wanted` stacks that the way's faction may use. Gives the units.
     int plan_pick_ups(const Shelf& shelf, Cell first, Amount most, const std::function<bool(ThingId, Cell)>& wanted,
@@ -76,6 +78,7 @@ private:
     Workforce& work_;
     std::vector<KindId> tracked_; ///< sorted
     KindSet edible_;
+    SpareStacks spare_{work_};
     const Board& supplies_;
     ActionId pick_up_;
     ActionId put_down_;

@@ -74,6 +74,14 @@ public:
         }
     };
 
+    /// Names a stretch of time in which no thing changes and no claim is given up. It is not state.
+    struct Lull {
+        std::uint64_t stirs = 0;
+        std::int64_t aborted = 0;
+
+        friend bool operator==(Lull, Lull) = default;
+    };
+
     Workforce(Navigator& navigator, Crowd& crowd, Things& things);
     Workforce(const Workforce&) = delete;
     Workforce& operator=(const Workforce&) = delete;
@@ -113,6 +121,8 @@ public:
     const Board& board(WorkId work) const;
     /// It rises whenever the world settles after a touch. It is not state, so its value must not affect a result.
     std::uint64_t refreshes() const;
+    /// For a cache to know how long it holds. None while jobs are being done, or a change has yet to be followed.
+    std::optional<Lull> lull() const;
     /// The ways of moving, each with its faction, by whose zones the boards are shelved.
     std::span<const Way> crews() const;
     /// The name of its work, or else of its current action.

@@ -63,9 +63,9 @@ int Carrying::plan_pick_ups(const Shelf& shelf, Cell first, Amount most,
     const auto has_enough = [&] { return load >= most.count || steps.size() >= most_stops; };
     for (std::optional<Cell> cell = first; cell && !has_enough();) {
         const Cell here = *cell;
-        things_.find_at(here, most.kind, [&](ThingId item) {
-            const int units = std::min(most.count - load, work_.claims().unclaimed(things_, item));
-            if (units > 0 && may_use(faction_of(way), things_.owner(item)) && (!wanted || wanted(item, here))) {
+        spare_.find_for(faction_of(way), here, most.kind, [&](ThingId item) {
+            if (!wanted || wanted(item, here)) {
+                const int units = std::min(most.count - load, work_.claims().unclaimed(things_, item));
                 steps.push_back(pick_up(item, units));
                 load += units;
             }
@@ -87,8 +87,7 @@ void Carrying::track(KindId kind) {
 
 void Carrying::offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) const {
     things_.each_kind_at(cell, [&](KindId kind) {
-        if (std::ranges::binary_search(tracked_, kind) &&
-            things_.find_at(cell, kind, [&](ThingId item) { return is_spare_for(item, faction_of(way)); })) {
+        if (std::ranges::binary_search(tracked_, kind) && spare_.find_for(faction_of(way), cell, kind)) {
             topics.push_back(kind.index);
         }
     });
@@ -102,13 +101,12 @@ int Carrying::worth_of_using_up(ThingId item) const {
 
 ThingId Carrying::first_to_use_up(Cell cell, KindId kind, FactionId faction) const {
     ThingId first;
+    int greatest_worth = -1;
     std::size_t compared = 0;
-    things_.find_at(cell, kind, [&](ThingId item) {
-        if (!is_spare_for(item, faction)) {
-            return false;
-        }
-        if (!first || worth_of_using_up(item) > worth_of_using_up(first)) {
+    spare_.find_for(faction, cell, kind, [&](ThingId item) {
+        if (const int worth = worth_of_using_up(item); worth > greatest_worth) {
             first = item;
+            greatest_worth = worth;
         }
         return ++compared == most_stops;
     });

@@ -99,9 +99,7 @@ void Clearing::mark_obstruction(Cell cell, FactionId faction) {
 /// Another faction's items are moved too, and stay its own.
 bool Clearing::has_spare(Cell cell) const {
     bool found = false;
-    things_.each_kind_at(cell, [&](KindId kind) {
-        found = found || things_.find_at(cell, kind, [&](ThingId thing) { return carrying_.is_spare(thing); });
-    });
+    things_.each_kind_at(cell, [&](KindId kind) { found = found || carrying_.spare().find(cell, kind); });
     return found;
 }
 
@@ -134,16 +132,14 @@ Job Clearing::plan(const Offer& offer, const Wanted& wanted) const {
     const auto wants_more = [&] { return room > 0 && job.steps.size() < Carrying::most_stops; };
     for (std::optional<Cell> cell = offer.cell; cell;) {
         const auto take = [&](ThingId thing) {
-            if (carrying_.is_spare(thing)) {
-                job.steps.push_back(
-                    carrying_.pick_up(thing, std::min(room, world_.work().claims().unclaimed(things_, thing))));
-                room -= job.steps.back().amount.count;
-            }
+            job.steps.push_back(
+                carrying_.pick_up(thing, std::min(room, world_.work().claims().unclaimed(things_, thing))));
+            room -= job.steps.back().amount.count;
             return !wants_more();
         };
         things_.each_kind_at(*cell, [&](KindId kind) {
             if (wants_more() && wanted(kind, *cell)) {
-                things_.find_at(*cell, kind, take);
+                carrying_.spare().find(*cell, kind, take);
             }
         });
         cell = wants_more() ? offer.shelf.cells.nearest<Walk>(*cell, Carrying::next_stop,

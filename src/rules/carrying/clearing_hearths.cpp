@@ -92,9 +92,7 @@ bool Clearing::is_at_risk(Cell cell, FactionId faction) const {
     }
     bool found = false;
     things_.each_kind_at(cell, [&](KindId kind) {
-        found = found || (is_too_hot(kind, cell) && things_.find_at(cell, kind, [&](ThingId thing) {
-                    return carrying_.is_spare_for(thing, faction);
-                }));
+        found = found || (is_too_hot(kind, cell) && carrying_.spare().find_for(faction, cell, kind));
     });
     return found;
 }

@@ -65,7 +65,13 @@ void Equipping::take_up(ThingId pawn) {
 }
 
 ThingId Equipping::spare_at(Cell cell, FactionId faction) const {
-    return gear_.at(cell, [&](ThingId item) { return carrying_.is_spare_for(item, faction); });
+    ThingId found;
+    things_.each_kind_at(cell, [&](KindId kind) {
+        if (!found && gear_.contains(kind)) {
+            found = carrying_.spare().find_for(faction, cell, kind);
+        }
+    });
+    return found;
 }
 
 ThingId Equipping::nearest_spare(ThingId pawn, KindId kind, int range, Router& router) const {

@@ -159,10 +159,8 @@ int Shortages::lying(Amount most, ZoneId zone) const {
     const FactionId faction = faction_of(way_in(*supply, cells.front()));
     int units = 0;
     for (auto cell = cells.begin(); cell != cells.end() && units < most.count; ++cell) {
-        things_.find_at(*cell, most.kind, [&](ThingId item) {
-            if (carrying_.is_spare_for(item, faction)) {
-                units += world_.work().claims().unclaimed(things_, item);
-            }
+        carrying_.spare().find_for(faction, *cell, most.kind, [&](ThingId item) {
+            units += world_.work().claims().unclaimed(things_, item);
             return units >= most.count;
         });
     }

@@ -57,7 +57,7 @@ Offers Watering::source_offers() const {
                                   [this] { return !sources_known_; });
     offers.looks_beside = true;
     offers.depends_on = Interest{.kinds = wells_};
-    offers.only_near = [this](Cell cell) { return may_have_source_near(cell); };
+    offers.only_near = [this](Cell cell) { return sources_known_ && may_have_source_near(cell); };
     return offers;
 }
 

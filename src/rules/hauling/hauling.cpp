@@ -12,6 +12,7 @@ namespace {
 /// How far a hauler goes from the nearest room for a better cell or a second one.
 constexpr Distance other_cell = 16 * straight_length;
 constexpr std::size_t most_cells = 4;
+constexpr std::size_t usual_steps = 4;
 
 class Hauling {
 public:
@@ -56,12 +57,9 @@ private:
     void offer(Cell cell, Way way, std::vector<Topic>& topics) const {
         const ThingId stored = stockpiles_.stack_at(cell);
         things_.each_kind_at(cell, [&](KindId kind) {
-            if (things_.content()[kind].form != Form::item) {
-                return;
-            }
             // One loose stack speaks for the pile, unless that may have several variants.
-            things_.find_at(cell, kind, [&](ThingId item) {
-                if (item == stored || !carrying_.is_spare_for(item, faction_of(way))) {
+            carrying_.spare().find_for(faction_of(way), cell, kind, [&](ThingId item) {
+                if (item == stored) {
                     return false;
                 }
                 if (const Topic topic = topic_of(item, cell); !std::ranges::contains(topics, topic)) {
@@ -160,10 +158,11 @@ private:
     Job plan(const Offer& offer) const {
         const KindId kind = things_.kind_of(Stockpiles::ware_of(offer.shelf.topic));
         Job job{.uses_hands = true};
+        job.steps.reserve(usual_steps);
         const auto on_offer = [&](ThingId item, Cell cell) { return topic_of(item, cell) == offer.shelf.topic; };
         const int load = carrying_.plan_pick_ups(offer.shelf, offer.cell, {kind, things_.kind(offer.pawn).carries},
                                                  on_offer, job.steps, offer.way);
-        std::vector<Step> stores = plan_stores(offer, {kind, load}, job.steps.back().place.cell);
+        const std::vector<Step> stores = plan_stores(offer, {kind, load}, job.steps.back().place.cell);
 
         // Nothing is lifted that has no room waiting for it.
         int room = 0;

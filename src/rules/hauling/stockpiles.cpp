@@ -16,7 +16,8 @@ std::optional<Objection> Stockpile::check(const Content& content) const {
 
 Stockpiles::Stockpiles(Setup& setup)
     : world_(setup.world()), things_(setup.world().things()), work_(setup.world().work()),
-      clearing_(setup.needed<Clearing>()), space_(work_.add_space("room")), slots_(setup.world().size()),
+      clearing_(setup.needed<Clearing>()), spare_(setup.needed<Carrying>().spare()), space_(work_.add_space("room")),
+      slots_(setup.world().size()),
       board_(work_.add_board("room", {.dormant = [this] { return policies_[0].cells == 0; },
                                       .at_for = std::bind_front(&Stockpiles::offer_room, this),
                                       .depends_on = interest(),
@@ -173,8 +174,8 @@ ThingId Stockpiles::rightful_stack(Cell cell) const {
     };
     ThingId found;
     things_.each_kind_at(cell, [&](KindId kind) {
-        if (!found && things_.content()[kind].form == Form::item && policy.accepts(kind)) {
-            found = things_.find_at(cell, kind, can_adopt);
+        if (!found && policy.accepts(kind)) {
+            found = spare_.find(cell, kind, can_adopt);
         }
     });
     return found;

@@ -134,6 +134,7 @@ private:
     Things& things_;
     Workforce& work_;
     const Clearing& clearing_;
+    const SpareStacks& spare_;
     SpaceId space_;
     /// The first stands for no stockpile. Its `cells` counts down from 0, as others take them.
     std::vector<Policy> policies_{1};
