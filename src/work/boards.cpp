@@ -44,7 +44,12 @@ void Boards::widen(const Board& board, const std::optional<Interest>& depends_on
     subscriptions_.widen(board.listener_, depends_on);
     if (only_on) {
         subscriptions_.widen(board.listener_, Interest{.kinds = *only_on});
-        only_on->each(things_.content(), [&](KindId kind) { on_kind_[kind.index] |= board.listener_; });
+        only_on->each(things_.content(), [&](KindId kind) {
+            on_kind_[kind.index] |= board.listener_;
+            if (things_.content()[kind].form == Form::creature) {
+                on_creatures_ |= board.listener_;
+            }
+        });
     } else {
         on_any_cell_ |= board.listener_;
     }

@@ -161,7 +161,7 @@ private:
     void widen_to_large_things(Threads& threads);
     bool is_blocked(Cell cell) const;
     bool has_blocked_side(Cell cell) const;
-    Listeners boards_of_kinds_at(Cell cell) const;
+    Listeners boards_of_kinds_at(Cell cell, Listeners among) const;
     Listeners boards_posted_at(Cell cell) const;
     Listeners boards_near(Cell cell, Listeners among) const;
     Listeners worth_asking(Cell cell, Listeners listeners, Listeners near = all_listeners) const;
@@ -190,6 +190,7 @@ private:
     std::vector<Listeners> listener_of_; ///< by board
     Listeners on_any_cell_ = 0;          ///< the boards that have no `only_on`
     std::vector<Listeners> on_kind_;     ///< the others, by kind
+    Listeners on_creatures_ = 0;         ///< those of them that name a creature
     Listeners looking_beside_ = 0;
     std::vector<const Entry*> moving_; ///< those with `moves_with`
     std::vector<Reaction> reactions_;

@@ -48,6 +48,9 @@ void Boards::each_prefetched(std::span<const Touch> touches, auto&& use, const C
                 map_.prefetch(touch.cell);
                 things_.index().prefetch(touch.cell);
                 postings_.prefetch(touch.cell);
+                if ((touch.listeners & on_creatures_) != 0) {
+                    ThingsUpkeep::prefetch_occupant(things_, touch.cell);
+                }
                 if (claims != nullptr) {
                     claims->prefetch(pack(touch.cell));
                 }
@@ -95,7 +98,7 @@ void Boards::widen_to_large_things(Threads& threads) {
     share(threads, touches_.busy(), cells, [this](std::uint32_t band, Desk& desk) {
         for (const Touch& touch : touches_.in(band)) {
             for (const Form form : Footprints::forms) {
-                if (const ThingId thing = things_.at(touch.cell, form); thing && things_.area(thing).cell_count() > 1) {
+                if (const ThingId thing = things_.large_at(touch.cell, form)) {
                     desk.large.emplace_back(thing, touch.listeners);
                 }
             }
@@ -124,10 +127,16 @@ bool Boards::has_blocked_side(Cell cell) const {
     });
 }
 
-Listeners Boards::boards_of_kinds_at(Cell cell) const {
-    Listeners boards = 0;
-    things_.each_kind_at(cell, [&](KindId kind) { boards |= on_kind_[kind.index]; });
-    return boards;
+/// Those that could offer something on a cell, going by what is on it.
+Listeners Boards::boards_of_kinds_at(Cell cell, Listeners among) const {
+    Listeners boards = on_any_cell_;
+    const auto add = [&](KindId kind) { boards |= on_kind_[kind.index]; };
+    if ((among & on_creatures_) != 0) {
+        things_.each_kind_at(cell, add);
+    } else {
+        things_.each_kind_but_creatures_at(cell, add);
+    }
+    return boards & among;
 }
 
 Listeners Boards::boards_posted_at(Cell cell) const {
@@ -151,11 +160,11 @@ Listeners Boards::boards_near(Cell cell, Listeners among) const {
 
 /// Leaves out the boards on which a cell has no posting, and could have none.
 Listeners Boards::worth_asking(Cell cell, Listeners listeners, Listeners near) const {
-    Listeners worth = ((on_any_cell_ | boards_of_kinds_at(cell)) & near) | boards_posted_at(cell);
+    Listeners worth = boards_of_kinds_at(cell, listeners & near) | boards_posted_at(cell);
     if ((listeners & looking_beside_ & ~worth) != 0 && has_blocked_side(cell)) {
         for (const Cell side : sides) {
             if (map_.size().contains(cell + side) && is_blocked(cell + side)) {
-                worth |= (on_any_cell_ | boards_of_kinds_at(cell + side)) & looking_beside_;
+                worth |= boards_of_kinds_at(cell + side, listeners & looking_beside_);
             }
         }
     }
@@ -400,7 +409,7 @@ void Boards::list_candidates(std::uint32_t band, Listeners live) {
         }
         const Area chunk = chunk_area(corner).clipped(map_.size().area());
         chunk.each([&](Cell cell) {
-            const Listeners boards = near & (on_any_cell_ | boards_of_kinds_at(cell));
+            const Listeners boards = boards_of_kinds_at(cell, near);
             if (boards == 0) {
                 return;
             }

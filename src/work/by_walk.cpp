@@ -146,10 +146,6 @@ std::optional<Distance> ByWalk::length(Cell from, Cell to, Distance limit) const
     if (is_straight(from, to)) {
         return flight;
     }
-    // An action may ask just after another has felled a wall, when the router cannot search.
-    if (!navigator_.map().edits().empty()) {
-        return navigator_.reachable(from, {to, true}, way_) ? std::optional(flight) : std::nullopt;
-    }
     return router_.distance(from, {to, true}, way_, limit * cost_per_length).transform([&](Cost cost) {
         return std::max(flight, cost / cost_per_length);
     });
@@ -218,7 +214,13 @@ ThingId ByWalk::best(const Things& things, const KindSet& kinds, const Wish<Thin
     };
     const auto suits = [&](ThingId thing) { return bonus_of(thing) && place_of(thing); };
     const int radius = std::min(wish.range, 2 * max_map_side);
-    const ThingId closest = kinds.nearest(from_, radius, suits);
+    // This spares asking about each stack of a pile. A large thing may be touched on another cell than its own.
+    const auto may_be_reached = [&](Cell cell) {
+        return navigator_.reachable(from_, {cell, true}, way_) ||
+               std::ranges::any_of(detail::Footprints::forms,
+                                   [&](Form form) { return static_cast<bool>(things.large_at(cell, form)); });
+    };
+    const ThingId closest = kinds.nearest(from_, radius, suits, may_be_reached);
     if (!closest) {
         return {};
     }
@@ -226,7 +228,7 @@ ThingId ByWalk::best(const Things& things, const KindSet& kinds, const Wish<Thin
                                                       octile(from_, place) <= length_of(wish.range)) {
         return closest;
     }
-    const std::vector<ThingId> few = kinds.nearest_few(from_, radius, most_compared, suits);
+    const std::vector<ThingId> few = kinds.nearest_few(from_, radius, most_compared, suits, may_be_reached);
     std::vector<Cell> places;
     places.reserve(few.size());
     for (const ThingId thing : few) {

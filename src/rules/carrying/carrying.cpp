@@ -86,7 +86,7 @@ void Carrying::track(KindId kind) {
 }
 
 void Carrying::offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) const {
-    things_.each_kind_at(cell, [&](KindId kind) {
+    things_.each_item_kind_at(cell, [&](KindId kind) {
         if (std::ranges::binary_search(tracked_, kind) && spare_.find_for(faction_of(way), cell, kind)) {
             topics.push_back(kind.index);
         }

@@ -99,7 +99,7 @@ void Clearing::mark_obstruction(Cell cell, FactionId faction) {
 /// Another faction's items are moved too, and stay its own.
 bool Clearing::has_spare(Cell cell) const {
     bool found = false;
-    things_.each_kind_at(cell, [&](KindId kind) { found = found || carrying_.spare().find(cell, kind); });
+    things_.each_item_kind_at(cell, [&](KindId kind) { found = found || carrying_.spare().find(cell, kind); });
     return found;
 }
 
@@ -137,7 +137,7 @@ Job Clearing::plan(const Offer& offer, const Wanted& wanted) const {
             room -= job.steps.back().amount.count;
             return !wants_more();
         };
-        things_.each_kind_at(*cell, [&](KindId kind) {
+        things_.each_item_kind_at(*cell, [&](KindId kind) {
             if (wants_more() && wanted(kind, *cell)) {
                 carrying_.spare().find(*cell, kind, take);
             }

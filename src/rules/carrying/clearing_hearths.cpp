@@ -91,7 +91,7 @@ bool Clearing::is_at_risk(Cell cell, FactionId faction) const {
         return false;
     }
     bool found = false;
-    things_.each_kind_at(cell, [&](KindId kind) {
+    things_.each_item_kind_at(cell, [&](KindId kind) {
         found = found || (is_too_hot(kind, cell) && carrying_.spare().find_for(faction, cell, kind));
     });
     return found;

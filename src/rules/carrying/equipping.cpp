@@ -66,7 +66,7 @@ void Equipping::take_up(ThingId pawn) {
 
 ThingId Equipping::spare_at(Cell cell, FactionId faction) const {
     ThingId found;
-    things_.each_kind_at(cell, [&](KindId kind) {
+    things_.each_item_kind_at(cell, [&](KindId kind) {
         if (!found && gear_.contains(kind)) {
             found = carrying_.spare().find_for(faction, cell, kind);
         }

@@ -94,7 +94,7 @@ std::int64_t Reach::units_on(const Shelf& shelf, FactionId faction) const {
 }
 
 void Reach::offer(Cell cell, Way way, std::vector<Topic>& topics) const {
-    things_.each_kind_at(cell, [&](KindId kind) {
+    things_.each_kind_but_creatures_at(cell, [&](KindId kind) {
         if (!is_counted_[kind.index]) {
             return;
         }
@@ -227,8 +227,7 @@ std::optional<Reach::Trip> Reach::Survey::shortest_trip(std::span<const Cell> pl
         const Cell from = reach_.things_.cell(pawn);
         const Way way = reach_.things_.way(pawn);
         const Stands stands(navigator, places, from, way);
-        // Just after the map has changed, the router cannot search.
-        const auto stand = navigator.map().edits().empty() ? router.nearest(from, way, stands) : stands.nearest(from);
+        const auto stand = router.nearest(from, way, stands);
         if (!stand || (best && octile(from, *stand) >= best->length)) {
             continue;
         }

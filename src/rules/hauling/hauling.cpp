@@ -56,7 +56,7 @@ private:
 
     void offer(Cell cell, Way way, std::vector<Topic>& topics) const {
         const ThingId stored = stockpiles_.stack_at(cell);
-        things_.each_kind_at(cell, [&](KindId kind) {
+        things_.each_item_kind_at(cell, [&](KindId kind) {
             // One loose stack speaks for the pile, unless that may have several variants.
             carrying_.spare().find_for(faction_of(way), cell, kind, [&](ThingId item) {
                 if (item == stored) {

@@ -173,7 +173,7 @@ ThingId Stockpiles::rightful_stack(Cell cell) const {
         return may_use(policy.faction, things_.owner(item)) && work_.claims().find(thing_space, item.index) == nullptr;
     };
     ThingId found;
-    things_.each_kind_at(cell, [&](KindId kind) {
+    things_.each_item_kind_at(cell, [&](KindId kind) {
         if (!found && policy.accepts(kind)) {
             found = spare_.find(cell, kind, can_adopt);
         }
