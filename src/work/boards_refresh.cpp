@@ -380,6 +380,14 @@ void Boards::refresh_touched(Threads& threads, const Claims& claims, const CellU
         cells += touches.size();
         list_batch(band).touched.swap(touches);
     });
+    // Bands with a touch or two each would wait for memory one after another.
+    if (busy_.size() > 2 && cells < 4 * busy_.size()) {
+        std::vector<Touch> all;
+        for (const std::uint32_t band : busy_) {
+            all.append_range(batches_[band].touched);
+        }
+        each_prefetched(all, [](const Touch&) {}, &claims);
+    }
     share(threads, busy_, cells, [&](std::uint32_t band, Desk& desk) { sift(batches_[band], claims, desk); });
     react(see);
     answer_questions(threads);
