@@ -7,8 +7,8 @@ namespace croft::detail {
 
 void Jobs::follow_crowd(Threads& threads) {
     boards_.follow_steps(threads, crowd_.moved());
-    for (const Crowd::Move& move : crowd_.moved()) {
-        if (move.pushed && workers_[move.who.index].state == Worker::State::idle) {
+    for (const Crowd::Move& move : crowd_.pushed_moves()) {
+        if (workers_[move.who.index].state == Worker::State::idle) {
             boards_.touch(move.from, workers_.idlers());
             boards_.touch(move.to, workers_.idlers());
         }

@@ -118,7 +118,7 @@ Planner::Choice Planner::plan_work(const Search& search, Tiers tiers) {
     }
     const bool is_straight = walk_straight(navigator_.map(), way, from, closest->cell, any_cost, nullptr);
     const std::size_t searches = router_.long_searches();
-    const auto cell = is_straight ? closest->cell : router_.nearest(from, way, open);
+    const auto cell = is_straight ? closest->cell : router_.nearest_round(from, way, open, closest->cell);
     if (!cell) {
         return {};
     }
