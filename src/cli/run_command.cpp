@@ -25,6 +25,7 @@ public:
     void after_tick() {
         if (auditor_) {
             keep(auditor_->audit());
+            keep(auditor_->audit_order());
         }
         if (sense_) {
             sense_->watch();

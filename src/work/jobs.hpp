@@ -101,7 +101,7 @@ private:
     bool is_due(const Worker& worker) const;
     bool attends(const Worker& worker) const;
     void list_due(Threads& threads);
-    void prefetch_after(std::span<const std::uint32_t> turns) const;
+    void prefetch(std::span<const std::uint32_t> turns) const;
     void perform(Worker& worker);
     void carry_on(Worker& worker, const Step& step, const Outcome& outcome);
 

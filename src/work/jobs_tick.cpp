@@ -3,6 +3,8 @@
 
 #include <croft/things/detail/upkeep.hpp>
 
+#include <ranges>
+
 namespace croft::detail {
 
 void Jobs::follow_crowd(Threads& threads) {
@@ -74,37 +76,40 @@ void Jobs::advance(Threads& threads) {
         return due_[i].is_local && things_.allows_lanes() ? std::optional(due_[i].place) : std::nullopt;
     };
     const auto perform_each = [this](std::span<const std::uint32_t> turns) {
-        for (; !turns.empty(); turns = turns.subspan(1)) {
-            prefetch_after(turns);
-            // An earlier action may have ended its job.
-            if (const std::uint32_t pawn = due_[turns.front()].pawn; is_due(workers_[pawn])) {
-                perform(workers_.edit(pawn));
+        constexpr std::size_t at_a_time = 12;
+        for (const std::span<const std::uint32_t> some : turns | std::views::chunk(at_a_time)) {
+            prefetch(some);
+            for (const std::uint32_t turn : some) {
+                // An earlier action may have ended its job.
+                if (const std::uint32_t pawn = due_[turn].pawn; is_due(workers_[pawn])) {
+                    perform(workers_.edit(pawn));
+                }
             }
         }
     };
     perform_each(things_.lanes().run(threads, due_.size(), place_of, perform_each));
 }
 
-/// In a great colony the time goes in waiting for memory. Each link of the chain from a pawn to what it works on is
-/// asked for a few pawns before the next.
-void Jobs::prefetch_after(std::span<const std::uint32_t> turns) const {
-    if (turns.size() > 8) {
-        const Due& later = due_[turns[8]];
-        workers_.prefetch(later.pawn);
-        __builtin_prefetch(&workers_[later.pawn].job.heading);
-        things_.index().prefetch(later.place);
-        navigator_.map().prefetch(later.place);
+/// In a great colony the time goes in waiting for memory, so each link of the chain from a pawn to what it works on is
+/// fetched for several pawns at once.
+void Jobs::prefetch(std::span<const std::uint32_t> turns) const {
+    if (turns.size() < 3) {
+        return;
     }
-    if (turns.size() > 4) {
-        const Due& soon = due_[turns[4]];
-        if (const Worker& each = workers_[soon.pawn]; each.has_job()) {
+    for (const std::uint32_t turn : turns) {
+        workers_.prefetch(due_[turn].pawn);
+        things_.index().prefetch(due_[turn].place);
+        navigator_.map().prefetch(due_[turn].place);
+    }
+    for (const std::uint32_t turn : turns) {
+        if (const Worker& each = workers_[due_[turn].pawn]; each.has_job()) {
             __builtin_prefetch(&each.job.steps[each.job.done]);
             __builtin_prefetch(&each.job.steps[each.job.done].wait);
         }
-        ThingsUpkeep::prefetch_first_at(things_, soon.place);
+        ThingsUpkeep::prefetch_first_at(things_, due_[turn].place);
     }
-    if (turns.size() > 2) {
-        ThingsUpkeep::prefetch_second_at(things_, due_[turns[2]].place);
+    for (const std::uint32_t turn : turns) {
+        ThingsUpkeep::prefetch_second_at(things_, due_[turn].place);
     }
 }
 

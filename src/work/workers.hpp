@@ -69,7 +69,9 @@ public:
     Worker& edit(ThingId pawn);
     void prefetch(std::uint32_t index) const {
         __builtin_prefetch(&all_[index]);
+        __builtin_prefetch(&all_[index].job.progress);
         __builtin_prefetch(&all_[index].profile);
+        __builtin_prefetch(&all_[index].setback);
         crowd_.prefetch(WalkerId{index});
     }
     Cell cell_of(const Worker& worker) const { return crowd_.cell(worker.walker); }
