@@ -71,8 +71,10 @@ struct alignas(64) Walker {
 
     /// They are saved as a list, with the next step last.
     void visit_steps(auto& visit) {
-        Route steps = ahead.route();
-        std::ranges::reverse(steps);
+        Route steps(ahead.size());
+        for (std::size_t i = 0; i < steps.size(); ++i) {
+            steps[i] = ahead[steps.size() - 1 - i];
+        }
         visit("ahead", steps);
         if (visit.loading()) {
             ahead.clear();
