@@ -50,7 +50,7 @@ public:
         whims_ =
             &world_.clocks().add({.name = "whim",
                                   .by_kind = durations(habits_, [](const Habits& habits) { return 2 * habits.whim; }),
-                                  .expire = [this](ThingId animal) { deciding_.push_back(animal); }});
+                                  .expire = [this](ThingId animal) { follow_whim(animal); }});
         setup.system(Phase::early, [this] { decide_together(); });
         feed_ = work_.add_action({.name = "feed",
                                   .perform = [this](const Turn& turn) { return feed(turn); },
@@ -110,6 +110,21 @@ private:
         }
     }
 
+    /// A hungry hunter cannot wait for the next tick, as a butcher would by then have claimed its kill.
+    void follow_whim(ThingId animal) {
+        if (appetite_.wants(animal) && !habits(animal).hunts.kinds().empty()) {
+            await_next_whim(animal);
+            act_on(animal, decide(animal));
+        } else {
+            deciding_.push_back(animal);
+        }
+    }
+
+    void await_next_whim(ThingId animal) {
+        const int usual = habits(animal).whim;
+        whims_->start_for(animal, 1 + usual / 2 + world_.dice(animal, 10).below(usual));
+    }
+
     /// Those whose time came on the last tick make up their minds on the world's threads, before anyone moves.
     void decide_together() {
         if (deciding_.empty()) {
@@ -123,8 +138,7 @@ private:
                                   [&](std::size_t i, int) { whims[i] = decide(deciding_[i]); });
         for (std::size_t i = 0; i < whims.size(); ++i) {
             const ThingId animal = deciding_[i];
-            const int usual = habits(animal).whim;
-            whims_->start_for(animal, 1 + usual / 2 + world_.dice(animal, 10).below(usual));
+            await_next_whim(animal);
             // Another may have claimed its food meanwhile.
             if (!act_on(animal, std::move(whims[i]))) {
                 act_on(animal, decide(animal));
