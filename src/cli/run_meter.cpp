@@ -2,6 +2,7 @@
 // at the start of a run and after each slow tick, and otherwise for a sample, which then stands for the rest.
 #include "run_meter.hpp"
 
+#include <atomic>
 #include <numeric>
 
 namespace croft {
@@ -48,10 +49,13 @@ void RunMeter::start_tick() {
 
 void RunMeter::end_tick(double ms) {
     last_ms_ = ms;
-    count_work();
-    if (weight_ == 0) {
-        return;
+    if (weight_ > 0) {
+        take_times(ms);
     }
+    count_work();
+}
+
+void RunMeter::take_times(double ms) {
     seconds_ += weight_ * ms / 1000;
     for (const auto& [name, seconds] : world_.take_timings(false)) {
         system_seconds_[name] += weight_ * seconds;
@@ -64,11 +68,18 @@ void RunMeter::end_tick(double ms) {
 void RunMeter::count_work() {
     const Things& things = world_.things();
     worker_ticks_ += workers_.units();
-    for (const Crowd::Move& move : world_.crowd().moved()) {
-        if (!move.pushed && workers_.contains(things.from_walker(move.who))) {
-            ++steps_;
-        }
+    constexpr std::size_t at_a_time = 1024;
+    const auto moves = world_.crowd().moved();
+    if (moves.empty()) {
+        return;
     }
+    const auto is_workers_step = [&](const Crowd::Move& move) {
+        return !move.pushed && workers_.contains(things.from_walker(move.who));
+    };
+    world_.threads().for_each((moves.size() + at_a_time - 1) / at_a_time, 1, [&](std::size_t part, int) {
+        const auto rest = moves.subspan(part * at_a_time);
+        std::atomic_ref(steps_) += std::ranges::count_if(rest.first(std::min(rest.size(), at_a_time)), is_workers_step);
+    });
 }
 
 RunFigures RunMeter::figures() const {

@@ -45,6 +45,7 @@ public:
 private:
     void start_tick();
     void end_tick(double ms);
+    void take_times(double ms);
     void count_work();
 
     World& world_;

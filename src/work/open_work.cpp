@@ -5,7 +5,9 @@ namespace croft::detail {
 namespace {
 
 /// Up to this many open shelves are sooner searched in turn than as one set with closed ones among them.
-constexpr std::size_t few_shelves = 12;
+constexpr std::size_t few_shelves = 16;
+/// Up to this many are all asked about their obstacles, to see how many are open.
+constexpr std::size_t few_to_ask = 64;
 
 } // namespace
 
@@ -36,28 +38,41 @@ void OpenWork::gather(std::span<const WorkId> works, ZoneId zone) {
     works_ = works;
     zone_ = zone;
     open_.clear();
+    work_of_.clear();
     joined_.clear();
     for (const WorkId work : works) {
-        if (shelves_.knows(work, zone) && shelves_.of(work, zone).size() <= few_shelves) {
-            add_open_shelves(work);
+        const Board::Rack* rack = boards_[registry_.boards[work.index]].find(zone);
+        if (rack == nullptr) {
             continue;
         }
-        const Board::Rack* rack = boards_[registry_.boards[work.index]].find(zone);
-        if (rack != nullptr && rack->many && rack->many->cells) {
-            joined_.push_back({work, &*rack->many->cells, rack->many->shelves.size()});
-        } else if (rack != nullptr) {
+        const Board::Many* many = rack->many && rack->many->cells ? rack->many.get() : nullptr;
+        const bool is_known = many != nullptr && (many->shelves.size() <= few_to_ask || shelves_.knows(work, zone));
+        if (many == nullptr || (is_known && shelves_.of(work, zone).size() <= few_shelves)) {
             add_open_shelves(work);
+        } else {
+            joined_.push_back({work, &*many->cells, many->shelves.size()});
         }
     }
+    has_had_joined_ = !joined_.empty();
 }
 
 void OpenWork::add_open_shelves(WorkId work) const {
     for (const Shelf* shelf : shelves_.of(work, zone_)) {
         open_.add(*shelf);
+        work_of_.push_back(work);
     }
 }
 
 std::pair<WorkId, const Shelf*> OpenWork::shelf_at(Cell cell) const {
+    // These are in the right order, and a search has just read them, whereas the cell's postings are not in the cache.
+    if (!has_had_joined_) {
+        const auto found =
+            std::ranges::find_if(open_.all(), [&](const Shelf* shelf) { return shelf->cells.contains(cell); });
+        if (found == open_.all().end()) {
+            return {};
+        }
+        return {work_of_[found - open_.all().begin()], *found};
+    }
     for (const WorkId work : works_) {
         const Shelf* lowest = nullptr;
         boards_.each_posting(cell, registry_.boards[work.index], [&](const Shelf& shelf) {

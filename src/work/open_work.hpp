@@ -78,9 +78,11 @@ private:
     const Boards& boards_;
     std::span<const WorkId> works_;
     ZoneId zone_;
+    bool has_had_joined_ = false;
     // A search may move a work from the second to the first.
     mutable Shelves open_;
     mutable std::vector<Joined> joined_;
+    mutable std::vector<WorkId> work_of_; ///< each of `open_`
 };
 
 } // namespace croft::detail
