@@ -36,7 +36,11 @@ void install_sweeping(Setup& setup) {
                                .ordered = is_dirty,
                                .possible = is_dirty,
                                .perform = sweep,
-                               .describe = [](Cell cell) { return concat("sweep ", cell); }});
+                               .describe = [](Cell cell) { return concat("sweep ", cell); },
+                               // These three only save time, in a large colony.
+                               .scope = Scope::local,
+                               .depends_on = Interest{},
+                               .only_near = [&](Cell cell) { return dirty.used_near(cell); }});
 }
 
 int main() {

@@ -150,8 +150,23 @@ bool Stepper::is_stuck(const Walker& walker) const {
            !can_step_back(walker, walker.ahead.next(), obstacle);
 }
 
+/// Whether the walker is on its way out of a throng that the other is on its way into. A swap then takes both the way
+/// that they want, and the sooner it is out, the sooner others are served.
+bool Stepper::is_leaving_throng(const Walker& walker, const Walker& other) const {
+    if (other.status != Status::walking || other.moved == now_ || walker.is_at_link() || other.is_at_link() ||
+        walker.goal.cell == other.goal.cell) {
+        return false;
+    }
+    const Cell wanted = other.goal.cell;
+    return octile(walker.cell, wanted) < octile(other.cell, wanted) &&
+           (shortcut(other, walker.cell, 1) || shortcut(other, walker.cell, 2));
+}
+
 /// Whether to swap with a friend in the way who has not made room.
 bool Stepper::may_swap(const Walker& walker, const Walker& other) const {
+    if (is_leaving_throng(walker, other)) {
+        return true;
+    }
     const Tick held = walker.held_since < 0 ? 0 : now_ - walker.held_since;
     const bool yields = other.status != Status::walking || is_stuck(other) ||
                         std::pair(walker.since, walker.id) < std::pair(other.since, other.id);

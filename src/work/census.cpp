@@ -35,11 +35,13 @@ Census::Census(Size size)
 
 void Census::reset(std::size_t works) {
     by_work_.assign(works, 0);
+    jobs_ = 0;
     factions_ = {};
     changed = true;
 }
 
 void Census::count(const Entry& entry, std::size_t works) {
+    jobs_ += entry.change;
     by_work_.resize(works);
     if (entry.work) {
         by_work_.at(entry.work.index) += entry.change;

@@ -41,6 +41,8 @@ public:
     void reset(std::size_t works);
     void count(const Entry& entry, std::size_t works);
 
+    /// Of every creature.
+    std::int64_t jobs() const { return jobs_; }
     bool any_at(WorkId work) const { return work.index < by_work_.size() && by_work_[work.index] > 0; }
     /// In a cell's district and the eight round it.
     int workers_round(FactionId faction, Cell cell) const;
@@ -65,6 +67,7 @@ private:
 
     int across_;
     int down_;
+    std::int64_t jobs_ = 0;
     std::vector<int> by_work_;
     std::array<Counts, max_factions> factions_;
 };

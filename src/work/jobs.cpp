@@ -239,23 +239,33 @@ void Jobs::follow(const Change& change) {
     }
 }
 
-void Jobs::follow_zones() {
+bool Jobs::is_cut_off(const Worker& worker) const {
+    if (!worker.has_job()) {
+        return false;
+    }
+    const auto is_out_of_reach = [&](Goal goal) {
+        return !navigator_.reachable(workers_.cell_of(worker), goal, worker.way);
+    };
+    return is_out_of_reach(worker.job.heading) ||
+           std::ranges::any_of(worker.job.steps_left().subspan(1), is_out_of_reach, &Step::place);
+}
+
+void Jobs::follow_zones(Threads& threads) {
     const auto has_split = [&](Way way) { return navigator_.zones().changes(way).split; };
-    if (std::ranges::none_of(navigator_.ways_in_use(), has_split)) {
+    if (census_.jobs() == 0 || std::ranges::none_of(navigator_.ways_in_use(), has_split)) {
         return;
     }
-    for (std::uint32_t index = 0; index < workers_.capacity(); ++index) {
-        const Worker& each = workers_[index];
-        if (!each.has_job()) {
-            continue;
+    IndexSet cut_off;
+    cut_off.reserve(workers_.capacity());
+    threads.for_each(workers_.capacity(), 256, [&](std::size_t index, int) {
+        if (is_cut_off(workers_[static_cast<std::uint32_t>(index)])) {
+            cut_off.add(static_cast<std::uint32_t>(index));
         }
-        const auto is_cut_off = [&](Goal goal) {
-            return !navigator_.reachable(workers_.cell_of(each), goal, each.way);
-        };
-        if (is_cut_off(each.job.heading) ||
-            std::ranges::any_of(each.job.steps_left().subspan(1), is_cut_off, &Step::place)) {
-            abort(workers_.edit(index), "the way was cut off");
-        }
+    });
+    std::vector<std::uint32_t> pawns;
+    cut_off.take(pawns);
+    for (const std::uint32_t pawn : pawns) {
+        abort(workers_.edit(pawn), "the way was cut off");
     }
 }
 

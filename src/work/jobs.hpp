@@ -51,7 +51,7 @@ public:
     /// Aborts the jobs whose claims on a thing can no longer be met.
     void follow(const Change& change);
     /// Aborts those that the navigator's last update has cut off.
-    void follow_zones();
+    void follow_zones(Threads& threads);
     /// Follows the crowd's step, and does a tick of every job.
     void advance(Threads& threads);
 
@@ -107,6 +107,7 @@ private:
 
     // In jobs.cpp.
     void count(const Worker& worker, const Job& job, std::int8_t change);
+    bool is_cut_off(const Worker& worker) const;
     bool is_local(const Job& job) const;
     void head_for(Worker& worker, Goal goal);
     void act_at(Worker& worker, Tick tick);

@@ -7,7 +7,7 @@ namespace croft::detail {
 
 void WorkUpkeep::follow_zones(Threads& threads) {
     parts_.boards.follow_zones(threads);
-    parts_.jobs.follow_zones();
+    parts_.jobs.follow_zones(threads);
 }
 
 void WorkUpkeep::touch(std::span<const Change> changes) {

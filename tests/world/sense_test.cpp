@@ -48,12 +48,14 @@ void make_ann_idle(Setup& setup) {
     const WorkId last = world.work().add_work({.name = "nothing",
                                                .offers = Offers::where([](Cell, Way) { return false; }),
                                                .plan = [](const Offer&) { return Job{}; }});
-    setup.system(Phase::late, [&world, last] {
+    const auto forget = [&world, last] {
         for (WorkId work{0}; work.index < last.index; ++work.index) {
             world.work().set_needs(world.things().named("Ann"), work, false);
         }
         world.work().abort(world.things().named("Ann"), "she forgot");
-    });
+    };
+    setup.system(Phase::early, forget);
+    setup.system(Phase::late, forget);
 }
 
 /// A work that is always on offer at [4, 4].
