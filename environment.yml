@@ -32,7 +32,6 @@ dependencies:
   - font-ttf-ubuntu=0.83
   # command line
   - cli11=2.7
-  - mimalloc=3.4
   - nlohmann_json=3.12
   - libpng=1.6
   - zlib=1.3
