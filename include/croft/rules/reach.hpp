@@ -46,6 +46,8 @@ public:
         /// The shortest walk to any of some places, for the few workers who are closest to the first that can be got
         /// to. None if none can.
         std::optional<Trip> shortest_trip(std::span<const Cell> places, Router& router);
+        /// How far the closest of its workers is, as the crow flies, whether or not it can get there.
+        Distance flight_to(Cell place) const;
 
     private:
         std::vector<ThingId> workers_near(Cell place) const;

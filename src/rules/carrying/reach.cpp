@@ -202,6 +202,13 @@ bool Reach::Survey::is_peopled(Cell cell, Way way) {
     return known->second;
 }
 
+Distance Reach::Survey::flight_to(Cell place) const {
+    const Things& things = reach_.things_;
+    const ThingId closest =
+        reach_.workers_.nearest(place, 2 * max_map_side, [&](ThingId pawn) { return things.owner(pawn) == faction_; });
+    return closest ? octile(place, things.cell(closest)) : any_distance;
+}
+
 std::vector<ThingId> Reach::Survey::workers_near(Cell place) const {
     const Things& things = reach_.things_;
     const auto can_come = [&](ThingId pawn) {

@@ -5,6 +5,7 @@
 #include <croft/work/chore.hpp>
 
 #include <map>
+#include <ranges>
 
 namespace croft {
 namespace {
@@ -239,14 +240,25 @@ private:
         const auto is_wanted = [&](Cell cell) {
             return !spots_.at(cell).biting && meat + biting_[faction.index] < spots_.at(cell).keep;
         };
-        if (std::ranges::none_of(cells, is_wanted)) {
-            return;
-        }
         std::vector<std::pair<Reach::Trip, Cell>> trips;
-        for (const Cell cell : cells) {
+        const auto measure = [&](Cell cell) {
             if (const auto trip = trip_to_fish(cell, survey)) {
                 trips.emplace_back(*trip, cell);
             }
+        };
+        // Those that are farther off, even as the crow flies, than enough others are by the walk will not be opened.
+        for (const auto& [flight, cell] : by_flight(cells | std::views::filter(is_wanted), survey)) {
+            const auto is_nearer = [&](const auto& each) { return each.first.length <= flight; };
+            if (meat + biting_[faction.index] + std::ranges::count_if(trips, is_nearer) < spots_.at(cell).keep) {
+                measure(cell);
+            }
+        }
+        // The others matter only as what a long way round is compared with.
+        const auto is_roundabout = [](const auto& each) {
+            return each.first.length > 2 * each.first.flight + long_way_round;
+        };
+        if (std::ranges::any_of(trips, is_roundabout)) {
+            std::ranges::for_each(cells | std::views::filter(std::not_fn(is_wanted)), measure);
         }
         std::ranges::stable_sort(trips, {}, [](const auto& each) { return each.first.length; });
         for (const auto& [trip, cell] : trips) {
@@ -261,6 +273,16 @@ private:
             }
             set_biting(trip.to, spots_.at(trip.to), true);
         }
+    }
+
+    /// Each with how far the closest worker is from it, the least first. Spots that take turns are not compared.
+    std::vector<std::pair<Distance, Cell>> by_flight(auto&& cells, const Reach::Survey& survey) const {
+        std::vector<std::pair<Distance, Cell>> sorted;
+        for (const Cell cell : cells) {
+            sorted.emplace_back(spot_count_ > most_reviewed_together ? 0 : survey.flight_to(cell), cell);
+        }
+        std::ranges::sort(sorted);
+        return sorted;
     }
 
     /// To where a spot is, or to the best cell of its order if it is at rest and would be better moved.
