@@ -232,8 +232,11 @@ int Workshops::times_supplied(std::span<const Amount> items, int most, ThingId b
                 return;
             }
             int times = most;
-            for (const Amount item : items) {
-                times = deliveries_.obtainable(building, {item.kind, times * item.count}, zone) / item.count;
+            for (const Amount& item : items) {
+                // A copy, as Clang 22 under ThreadSanitizer adds a new Amount's padding to its count.
+                Amount wanted = item;
+                wanted.count *= times;
+                times = deliveries_.obtainable(building, wanted, zone) / item.count;
             }
             best = std::max(best, times);
         });
