@@ -181,6 +181,9 @@ void print_measures(const Report& report, const auto& row) {
             std::format("{}; one works alone for {:.1f}% of the time, and {:.1f}% cannot be shared",
                         report.scenario.world().thread_count(), 100 * figures.one_thread, 100 * figures.not_shareable));
     }
+    for (const std::string& cause : report.scenario.world().things().serial_hooks()) {
+        row("serial", concat("jobs and timers run on one thread, because of ", printable(cause)));
+    }
     row("memory", with_commas(peak_mb()) + " MB at most");
 }
 

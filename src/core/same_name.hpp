@@ -11,13 +11,13 @@ namespace croft {
 /// Whether two texts of one length agree in their first word and their last, which may overlap.
 template <class Word>
 bool have_same_ends(std::string_view a, std::string_view b) {
-    const auto word = [](const char* from) {
+    const auto word = [](std::string_view text, std::size_t from) {
         Word bits = 0;
-        std::memcpy(&bits, from, sizeof bits);
+        std::memcpy(&bits, &text[from], sizeof bits);
         return bits;
     };
     const std::size_t last = a.size() - sizeof(Word);
-    return word(a.data()) == word(b.data()) && word(a.data() + last) == word(b.data() + last);
+    return word(a, 0) == word(b, 0) && word(a, last) == word(b, last);
 }
 
 [[gnu::always_inline]] inline bool is_same_name(std::string_view a, std::string_view b) {

@@ -70,8 +70,8 @@ TEST(Lanes, DoWhatOneThreadWouldInTheEvenLanesAndThenTheOdd) {
 TEST(Lanes, LeaveAFewItemsToTheCaller) {
     Threads threads(2);
     Lanes lanes(tall);
-    const auto left = lanes.run(
-        threads, Lanes::worth_sharing - 1, [](std::uint32_t) { return Cell{}; }, [](auto) { ADD_FAILURE(); });
+    const auto left =
+        lanes.run(threads, Lanes::worth_sharing - 1, [](std::uint32_t) { return Cell{}; }, [](auto) { ADD_FAILURE(); });
     EXPECT_EQ(left.size(), Lanes::worth_sharing - 1);
 }
 

@@ -83,7 +83,9 @@ private:
     int district_of(Cell cell) const {
         return ground_ + cell.z * per_level_ + (cell.y >> district_shift) * across_ + (cell.x >> district_shift);
     }
-    const District& district_at(Cell cell) const { return *districts_[district_of(cell)].load(std::memory_order_acquire); }
+    const District& district_at(Cell cell) const {
+        return *districts_[district_of(cell)].load(std::memory_order_acquire);
+    }
     T* chunk_at(Cell cell) const { return district_at(cell).values[in_district(cell)].load(std::memory_order_acquire); }
 
     /// It takes the cell in parts so that `edit`, which is inlined in hot loops, need not have one in memory.

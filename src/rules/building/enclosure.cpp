@@ -35,7 +35,7 @@ std::string needed_at(const World& world, const Deliveries& deliveries, Cell cel
     std::string reason;
     things.each_kind_but_creatures_at(cell, [&](KindId kind) {
         const Form form = world.content()[kind].form;
-        if (!reason.empty() || !(form == Form::site || (form == Form::item && deliveries.lacks(kind, zone)))) {
+        if (!reason.empty() || (form != Form::site && (form != Form::item || !deliveries.lacks(kind, zone)))) {
             return;
         }
         if (const ThingId own =

@@ -59,7 +59,8 @@ public:
     }
     void pop() {
         top_ >>= step_bits;
-        if (--size_ % steps_in_a_word == 0 && size_ > 0) {
+        --size_;
+        if (size_ % steps_in_a_word == 0 && size_ > 0) {
             top_ = below_[size_ / steps_in_a_word - 1];
         }
     }

@@ -9,7 +9,8 @@
 
 namespace croft::detail {
 
-/// Amounts that are to be added to totals. A few lines serve most bookings. A key may have several, which spares a search.
+/// Amounts that are to be added to totals. A few lines serve most bookings. A key may have several, which spares a
+/// search.
 template <class Line>
 class Subtotals {
 public:
