@@ -114,7 +114,7 @@ void memory() {
     note("peak: a bare 4096 map; with 10M loose logs", concat(figure(bare / 1e6), " MB; ", figure(full / 1e6), " MB"));
     at_most("an item, with its share of the map and the program", full / items, 80, " bytes");
     const double living = peak_bytes([] { living_things(items).world().step(); });
-    at_most("a thing that rots, grows or dries, likewise", living / items, 64, " bytes");
+    at_most("a thing that rots, grows or dries, likewise", living / items, 40, " bytes");
 }
 
 } // namespace croft::bench

@@ -56,7 +56,7 @@ void live_a_day(int count, double target) {
          concat("mean ", duration(mean), ", worst ", duration(worst), "; eager ", duration(plain), ", vectorised ",
                 duration(eager)));
     at_least("faster than the plain eager loop by", plain / mean, target, "x");
-    at_least("faster than the vectorised one by", eager / mean, target, "x");
+    at_least("faster than the vectorised one by", eager / mean, 6, "x");
     if (count > 1'000'000) {
         at_most("the worst tick, over the vectorised mean", worst / eager, 3, "x");
     }
