@@ -13,7 +13,15 @@
 #include <croft/things/things.hpp>
 #include <croft/work/claims.hpp>
 
+#include <bit>
+
 namespace croft::detail {
+
+void each_bit(Listeners listeners, auto&& use) {
+    for (; listeners != 0; listeners &= listeners - 1) {
+        use(std::countr_zero(listeners));
+    }
+}
 
 enum class BoardUse : std::uint8_t { looking_up, work };
 
@@ -153,18 +161,20 @@ private:
     void set_out_desks(const Threads& threads);
     bool offers_any_in_turn(const Entry& entry, Tick turn) const;
 
-    // In boards_refresh.cpp.
-    void share(Threads& threads, std::span<const std::uint32_t> items, std::size_t cells, auto&& work);
-    void each_prefetched(std::span<const Touch> touches, auto&& use, const Claims* claims = nullptr) const;
-    Batch& list_batch(std::size_t band);
-    void clear_batches();
-    void widen_to_large_things(Threads& threads);
+    // In boards_relevance.cpp.
     bool is_blocked(Cell cell) const;
     bool has_blocked_side(Cell cell) const;
     Listeners boards_of_kinds_at(Cell cell, Listeners among) const;
     Listeners boards_posted_at(Cell cell) const;
     Listeners boards_near(Cell cell, Listeners among) const;
     Listeners worth_asking(Cell cell, Listeners listeners, Listeners near = all_listeners) const;
+
+    // In boards_refresh.cpp.
+    void share(Threads& threads, std::span<const std::uint32_t> items, std::size_t cells, auto&& work);
+    void each_prefetched(std::span<const Touch> touches, auto&& use, const Claims* claims = nullptr) const;
+    Batch& list_batch(std::size_t band);
+    void clear_batches();
+    void widen_to_large_things(Threads& threads);
     void add_questions_beside(Cell cell, Listeners listeners, Batch& batch) const;
     void sift(Batch& batch, const Claims& claims, Desk& desk) const;
     void react(const CellUse& see);
