@@ -83,6 +83,13 @@ private:
         std::size_t done = 0;
         std::size_t work_done = 0;
     };
+    /// The shards of the claims that one thread changes.
+    struct Share {
+        std::size_t index = 0;
+        std::size_t count = 1; ///< a power of two
+
+        bool has(const Claim& claim) const { return (Claims::shard_of(claim.key) & (count - 1)) == index; }
+    };
     struct Due {
         std::uint32_t pawn = 0;
         bool is_due = false;
@@ -93,8 +100,7 @@ private:
     // In jobs_in_lanes.cpp.
     void open_lanes(std::span<const std::uint32_t> /*loads*/) override { agenda_.reserve(workers_.capacity()); }
     void close_lanes(Threads& threads) override;
-    void share_claims(std::size_t amount, Threads& threads,
-                      const std::function<void(std::size_t, std::size_t)>& change);
+    void share_claims(std::size_t amount, Threads& threads, const std::function<void(Share)>& change);
 
     // In jobs_tick.cpp.
     void follow_crowd(Threads& threads);

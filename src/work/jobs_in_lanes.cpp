@@ -6,25 +6,24 @@
 
 namespace croft::detail {
 
-/// Calls `change(share, shares)` once for each share of the claims' shards. Every key is in one share, whatever their
-/// number, so that does not affect the result.
-void Jobs::share_claims(std::size_t amount, Threads& threads,
-                        const std::function<void(std::size_t, std::size_t)>& change) {
+/// Calls `change` once for each share of the claims' shards. Every key is in one share, whatever their number, so that
+/// does not affect the result.
+void Jobs::share_claims(std::size_t amount, Threads& threads, const std::function<void(Share)>& change) {
     if (constexpr std::size_t worth_sharing = 64; amount < worth_sharing) {
-        change(0, 1);
+        change({});
         return;
     }
     const auto shares = std::bit_ceil(std::clamp<std::size_t>(threads.count(), 2, Claims::shard_count));
-    threads.for_each(shares, 1, [&](std::size_t share, int) { change(share, shares); });
+    threads.for_each(shares, 1, [&](std::size_t index, int) { change({index, shares}); });
 }
 
 void Jobs::take_claims(std::span<Bid> bids, Threads& threads) {
     std::array<std::vector<std::pair<const Bid*, const Claim*>>, Claims::shard_count> taken;
-    share_claims(bids.size(), threads, [&](std::size_t share, std::size_t shares) {
+    share_claims(bids.size(), threads, [&](Share share) {
         std::vector<std::pair<Bid*, const Claim*>> asked;
         for (Bid& bid : bids) {
             for (const Step& step : bid.steps) {
-                if (step.claim.space && (Claims::shard_of(step.claim.key) & (shares - 1)) == share) {
+                if (step.claim.space && share.has(step.claim)) {
                     asked.emplace_back(&bid, &step.claim);
                 }
             }
@@ -42,10 +41,10 @@ void Jobs::take_claims(std::span<Bid> bids, Threads& threads) {
                 std::atomic_ref(bid->has_lost).store(true, std::memory_order_relaxed);
             }
         }
-        taken[share] = std::move(granted);
+        taken[share.index] = std::move(granted);
     });
-    share_claims(bids.size(), threads, [&](std::size_t share, std::size_t) {
-        for (const auto& [bid, claim] : taken[share]) {
+    share_claims(bids.size(), threads, [&](Share share) {
+        for (const auto& [bid, claim] : taken[share.index]) {
             if (bid->has_lost) {
                 claims_.release(bid->pawn, *claim);
             }
@@ -56,10 +55,8 @@ void Jobs::take_claims(std::span<Bid> bids, Threads& threads) {
 void Jobs::close_lanes(Threads& threads) {
     std::size_t releases = 0;
     buffers_.each([&](const Buffer& buffer) { releases += buffer.releases.size(); });
-    share_claims(releases, threads, [this](std::size_t share, std::size_t shares) {
-        const auto is_own = [&](const Release& each) {
-            return (Claims::shard_of(each.claim.key) & (shares - 1)) == share;
-        };
+    share_claims(releases, threads, [this](Share share) {
+        const auto is_own = [&](const Release& each) { return share.has(each.claim); };
         buffers_.each([&](const Buffer& buffer) {
             for (const Release& each : buffer.releases | std::views::filter(is_own)) {
                 claims_.prefetch(each.claim.key);
