@@ -160,6 +160,10 @@ std::size_t Stepper::steps_on_foot(const Walker& walker) const {
 
 /// Replaces its next `steps` with the cheapest walk to the same cell, if each cell to `avoid` costs `toll` more.
 void Stepper::reroute(Walker& walker, std::size_t steps, const std::function<bool(Cell)>& avoid, Cost toll) {
+    // A link that has gone, or been renumbered, no longer leads to where the rest of the route begins.
+    if (walker.ahead.takes_links() && !is_clear(walker, walker.ahead.size())) {
+        return;
+    }
     const Cell rejoin = cell_ahead(walker, steps);
     Route& detour = scratch_.route;
     if (steps > 1 &&
