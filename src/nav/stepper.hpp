@@ -118,6 +118,7 @@ private:
     void hold_up(Walker& walker);
     bool get_past(Walker& walker, Walker& other, int depth);
     bool is_leaving_throng(const Walker& walker, const Walker& other) const;
+    bool slip_out_of_throng(Walker& walker);
     bool may_swap(const Walker& walker, const Walker& other) const;
     bool is_stuck(const Walker& walker) const;
     bool squeeze_past(Walker& walker, Walker& stranger);

@@ -118,7 +118,7 @@ bool Stepper::get_past(Walker& walker, Walker& other, int depth) {
             return true;
         }
     }
-    return step_round(walker, Round::idlers) || (!friends && squeeze_past(walker, other));
+    return step_round(walker, Round::idlers) || (friends ? slip_out_of_throng(walker) : squeeze_past(walker, other));
 }
 
 bool Stepper::squeeze_past(Walker& walker, Walker& stranger) {
@@ -160,6 +160,27 @@ bool Stepper::is_leaving_throng(const Walker& walker, const Walker& other) const
     const Cell wanted = other.goal.cell;
     return octile(walker.cell, wanted) < octile(other.cell, wanted) &&
            (shortcut(other, walker.cell, 1) || shortcut(other, walker.cell, 2));
+}
+
+/// Swaps with one who is coming in, to the side of its route. Those who leave a throng would otherwise file out behind
+/// each other, and keep the next from its middle meanwhile.
+bool Stepper::slip_out_of_throng(Walker& walker) {
+    if (walker.is_at_link()) {
+        return false;
+    }
+    for (const int turn : {1, -1, 2, -2}) {
+        const Direction d = turned(walker.ahead.next(), turn);
+        const Cell cell = walker.cell + offsets[d];
+        if (map_.step_cost(walker.cell, d, walker.gait.way) == 0 || !occupant_[cell] || crowd_.is_hazard(cell)) {
+            continue;
+        }
+        const Walker& other = peek(occupant_[cell].index);
+        if (may_move(walker, other) && is_leaving_throng(walker, other) && shortcut(walker, cell, 2) &&
+            swap(walker, d, walkers_[other.id.index])) {
+            return true;
+        }
+    }
+    return false;
 }
 
 /// Whether to swap with a friend in the way who has not made room.
