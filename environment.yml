@@ -35,6 +35,7 @@ dependencies:
   - nlohmann_json=3.12
   - libpng=1.6
   - zlib=1.3
+  - mimalloc=3.4
   # tests and benchmarks
   - gtest=1.18
   - python=3
