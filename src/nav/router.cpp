@@ -392,9 +392,4 @@ Found Router::find_around(Cell from, Cell to, Way way, const std::function<bool(
     return found_if(end.has_value());
 }
 
-std::size_t long_searches(std::span<const Router> routers) {
-    return std::ranges::fold_left(routers, std::size_t{0},
-                                  [](std::size_t sum, const Router& router) { return sum + router.long_searches(); });
-}
-
 } // namespace croft

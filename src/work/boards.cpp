@@ -198,7 +198,6 @@ void Boards::rebuild(Threads& threads) {
         entry->board.racks_.clear();
         entry->board.shelves_.clear();
         entry->board.unused_.clear();
-        ++entry->board.version_;
     }
     ++stirs;
     postings_ = Postings(map_.size());

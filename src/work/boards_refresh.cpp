@@ -290,7 +290,6 @@ void Boards::shelve(Threads& threads) {
     changed = changed || cells > 0;
     share(threads, to_shelve_, cells, [this](std::uint32_t index, Desk&) {
         Board& board = entries_[index]->board;
-        ++board.version_;
         for (Desk& desk : desks_) {
             for (const auto& [cell, zone, topic, what] : desk.shelvings[index]) {
                 if (what == Shelving::What::add) {

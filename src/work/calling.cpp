@@ -43,11 +43,16 @@ void Calling::begin(WorkId work, Sweep sweep, Threads& threads) {
     }
 }
 
-void Calling::look_up(Source& source) const {
-    source.shelf = boards_[registry_.boards[work_.index]].shelf(source.zone, source.topic);
-    source.takers = idle_takers(workers_, work_, source.zone);
-    if (source.shelf != nullptr && (source.takers.empty() || !registry_.is_open(work_, *source.shelf))) {
-        source.shelf = nullptr;
+void Calling::look_up_sources() {
+    const Source* previous = nullptr;
+    for (Source& source : sources_) {
+        source.shelf = boards_[registry_.boards[work_.index]].shelf(source.zone, source.topic);
+        const bool is_same_zone = previous != nullptr && previous->zone == source.zone;
+        source.takers = is_same_zone ? previous->takers : idle_takers(workers_, work_, source.zone);
+        if (source.shelf != nullptr && (source.takers.empty() || !registry_.is_open(work_, *source.shelf))) {
+            source.shelf = nullptr;
+        }
+        previous = &source;
     }
 }
 
@@ -65,16 +70,21 @@ void Calling::find_taker(Spot& spot) const {
         }
         spot.cell = first.front();
     }
-    const bool is_urge = registry_.works[work_.index].urge;
-    const Distance range = is_urge || sweep_.looks_far_from(spot.cell) ? any_distance : commute;
+    const Work& work = registry_.works[work_.index];
+    const bool looks_far = work.urge || (work.worth_a_trek && sweep_.looks_far_from(spot.cell));
+    const Distance range = looks_far ? any_distance : commute;
     const std::optional<Cell> nearest = source.takers.nearest(spot.cell, range, [](Cell) { return true; });
     if (!nearest) {
         return;
     }
     const WalkerId taker = crowd_.at(*nearest);
+    const Way way = workers_[taker.index].way;
+    if (census_.yields_to_rival(faction_of(way), work, *source.shelf, spot.cell)) {
+        return;
+    }
     spot.away = octile(spot.cell, *nearest);
-    if (spot.away > commute && !is_urge) {
-        spot.trek = Trek::to(things_, workers_[taker.index].way, work_, *source.shelf, spot.cell, spot.away);
+    if (spot.away > commute && !work.urge) {
+        spot.trek = Trek::to(things_, way, work_, *source.shelf, spot.cell, spot.away);
         if (census_.room_for(*spot.trek) == 0) {
             return;
         }
@@ -113,7 +123,7 @@ std::span<const Calling::Called> Calling::pick(std::size_t most_each, Threads& t
         return called_;
     }
     if (!is_fresh_) {
-        std::ranges::for_each(sources_, [this](Source& source) { look_up(source); });
+        look_up_sources();
     }
     threads.for_each(spots_.size(), 32, [this](std::size_t i, int) { find_taker(spots_[i]); });
     is_fresh_ = false;

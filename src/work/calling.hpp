@@ -58,7 +58,7 @@ private:
         std::optional<Trek> trek{};
     };
 
-    void look_up(Source& source) const;
+    void look_up_sources();
     void find_taker(Spot& spot) const;
     void pick_for(const Spot& spot, std::size_t most, Router& router, std::vector<Called>& picked) const;
 

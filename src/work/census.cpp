@@ -93,4 +93,9 @@ std::int64_t Census::room_for(const Trek& trek) const {
     return std::max<std::int64_t>(wanted - counts.by_district[district], is_untended ? 1 : 0);
 }
 
+bool Census::yields_to_rival(FactionId faction, const Work& work, const Shelf& shelf, Cell cell) const {
+    const std::optional<Cell> rival = work.rival ? work.rival(cell, shelf) : std::nullopt;
+    return rival && workers_round(faction, *rival) > 0;
+}
+
 } // namespace croft::detail

@@ -4,13 +4,10 @@
 // It is derived from the jobs. A job counts at its site from its start, so those who are on their way count too.
 #pragma once
 
-#include <croft/work/board.hpp>
-#include <croft/work/job.hpp>
+#include <croft/work/workforce.hpp>
 
 namespace croft::detail {
 
-/// Work that is farther off than this is a trek.
-inline constexpr Distance commute = 128 * straight_length;
 /// Work that is farther off than this is left first to idlers who are nearer.
 inline constexpr Distance far_off = 32 * straight_length;
 
@@ -50,6 +47,8 @@ public:
     Distance horizon(FactionId faction, Cell cell) const;
     /// How many more pawns should make a trek.
     std::int64_t room_for(const Trek& trek) const;
+    /// Whether a cell of a work's shelf is passed over for its `Work::rival`.
+    bool yields_to_rival(FactionId faction, const Work& work, const Shelf& shelf, Cell cell) const;
 
     /// Whether any count has changed since this was last set to false.
     bool changed = true;

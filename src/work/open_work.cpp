@@ -37,17 +37,29 @@ bool OpenShelves::is_open(WorkId work, const Shelf& shelf) const {
 void OpenWork::gather(std::span<const WorkId> works, ZoneId zone) {
     works_ = works;
     zone_ = zone;
+    left_out_.clear();
+    list_shelves();
+}
+
+void OpenWork::leave_out(const Shelf& shelf) {
+    left_out_.push_back(&shelf);
+    list_shelves();
+}
+
+void OpenWork::list_shelves() {
+    has_rivals_ = false;
     open_.clear();
     work_of_.clear();
     joined_.clear();
-    for (const WorkId work : works) {
-        const Board::Rack* rack = boards_[registry_.boards[work.index]].find(zone);
+    for (const WorkId work : works_) {
+        const Board::Rack* rack = boards_[registry_.boards[work.index]].find(zone_);
         if (rack == nullptr) {
             continue;
         }
+        has_rivals_ = has_rivals_ || registry_.works[work.index].rival;
         const Board::Many* many = rack->many && rack->many->cells ? rack->many.get() : nullptr;
-        const bool is_known = many != nullptr && (many->shelves.size() <= few_to_ask || shelves_.knows(work, zone));
-        if (many == nullptr || (is_known && shelves_.of(work, zone).size() <= few_shelves)) {
+        const bool is_known = many != nullptr && (many->shelves.size() <= few_to_ask || shelves_.knows(work, zone_));
+        if (many == nullptr || (is_known && shelves_.of(work, zone_).size() <= few_shelves)) {
             add_open_shelves(work);
         } else {
             joined_.push_back({work, &*many->cells, many->shelves.size()});
@@ -58,8 +70,10 @@ void OpenWork::gather(std::span<const WorkId> works, ZoneId zone) {
 
 void OpenWork::add_open_shelves(WorkId work) const {
     for (const Shelf* shelf : shelves_.of(work, zone_)) {
-        open_.add(*shelf);
-        work_of_.push_back(work);
+        if (!std::ranges::contains(left_out_, shelf)) {
+            open_.add(*shelf);
+            work_of_.push_back(work);
+        }
     }
 }
 
@@ -77,7 +91,7 @@ std::pair<WorkId, const Shelf*> OpenWork::shelf_at(Cell cell) const {
         const Shelf* lowest = nullptr;
         boards_.each_posting(cell, registry_.boards[work.index], [&](const Shelf& shelf) {
             if (shelf.zone == zone_ && (lowest == nullptr || shelf.topic < lowest->topic) &&
-                shelves_.is_open(work, shelf)) {
+                shelves_.is_open(work, shelf) && !std::ranges::contains(left_out_, &shelf)) {
                 lowest = &shelf;
             }
         });

@@ -50,6 +50,10 @@ public:
 
     /// The works must outlive its use.
     void gather(std::span<const WorkId> works, ZoneId zone);
+    /// Until the next `gather`.
+    void leave_out(const Shelf& shelf);
+    /// Whether any of its works has a `rival`.
+    bool has_rivals() const { return has_rivals_; }
     /// If this is false, it may still turn out to have nothing.
     bool is_surely_empty() const { return open_.empty() && joined_.empty(); }
     /// Of the open shelves that a cell is on, the first work's with the lowest topic. Null if there is none.
@@ -71,6 +75,7 @@ private:
         std::size_t tries_left = 0;
     };
 
+    void list_shelves();
     void add_open_shelves(WorkId work) const;
 
     OpenShelves& shelves_;
@@ -78,6 +83,8 @@ private:
     const Boards& boards_;
     std::span<const WorkId> works_;
     ZoneId zone_;
+    std::vector<const Shelf*> left_out_;
+    bool has_rivals_ = false;
     bool has_had_joined_ = false;
     // A search may move a work from the second to the first.
     mutable Shelves open_;

@@ -12,7 +12,7 @@ struct WorkParts final : Watcher {
           workers(navigator.map().size(), registry, boards, crowd, things),
           jobs(registry, boards, workers, navigator, crowd, things),
           matching(registry, boards, workers, jobs, navigator, crowd, things),
-          reasons(registry, boards, workers, jobs.claims(), navigator, crowd, things) {
+          reasons(registry, boards, workers, jobs, navigator, crowd, things) {
         registry.impulses_by_kind.resize(things.content().kinds().size());
         const auto is_creature = [this](KindId kind) { return things.content()[kind].form == Form::creature; };
         things.watch(*this, {.name = "work", .kinds = is_creature});

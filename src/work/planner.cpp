@@ -57,6 +57,22 @@ Planner::Choice Planner::plan(const Worker& worker, const Call* call) {
     return choice;
 }
 
+/// If the nearest cell of a shelf yields to a rival, the whole shelf is left to those who are near that.
+std::optional<Cell> Planner::nearest_in(OpenWork& open, const Search& search, Distance reach) const {
+    for (;;) {
+        const std::optional<Cell> cell = open.nearest(search.from, reach);
+        if (!cell || !open.has_rivals()) {
+            return cell;
+        }
+        const auto [work, shelf] = open.shelf_at(*cell);
+        if (!jobs_.census().yields_to_rival(faction_of(search.worker.way), registry_.works[work.index], *shelf,
+                                            *cell)) {
+            return cell;
+        }
+        open.leave_out(*shelf);
+    }
+}
+
 /// It takes the first tier that has work within the horizon. If none has, it looks four times as far, and so on.
 std::optional<Planner::Closest> Planner::find_closest(const Search& search, Tiers tiers) {
     for (Distance reach = search.horizon;; reach = std::min(4 * reach, search.farthest)) {
@@ -65,7 +81,7 @@ std::optional<Planner::Closest> Planner::find_closest(const Search& search, Tier
             if (reach == search.horizon) {
                 open.gather(tiers[tier], search.zone);
             }
-            const std::optional<Cell> cell = open.nearest(search.from, reach);
+            const std::optional<Cell> cell = nearest_in(open, search, reach);
             if (!cell) {
                 continue;
             }
@@ -74,6 +90,9 @@ std::optional<Planner::Closest> Planner::find_closest(const Search& search, Tier
                 return Closest{tier, *cell};
             }
             const auto [work, shelf] = open.shelf_at(*cell);
+            if (!registry_.works[work.index].worth_a_trek) {
+                continue;
+            }
             if (const Trek trek = Trek::to(things_, search.worker.way, work, *shelf, *cell, away);
                 jobs_.census().room_for(trek) > 0) {
                 return Closest{tier, *cell, trek};

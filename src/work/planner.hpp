@@ -56,6 +56,7 @@ private:
         std::optional<Trek> trek;
     };
 
+    std::optional<Cell> nearest_in(OpenWork& open, const Search& search, Distance reach) const;
     std::optional<Closest> find_closest(const Search& search, Tiers tiers);
     bool has_work_in_sight(const Search& search, Tiers tiers);
     bool may_have_another_near(const Search& search, WorkId work, Cell cell) const;

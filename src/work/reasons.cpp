@@ -5,11 +5,16 @@
 #include <ranges>
 
 namespace croft::detail {
+namespace {
 
-Reasons::Reasons(const WorkRegistry& registry, const Boards& boards, const Workers& workers, const Claims& claims,
+constexpr std::string_view goes_to_rivals = "the little that there is goes to others that are nearer to it";
+
+} // namespace
+
+Reasons::Reasons(const WorkRegistry& registry, const Boards& boards, const Workers& workers, const Jobs& jobs,
                  const Navigator& navigator, const Crowd& crowd, const Things& things)
-    : registry_(registry), boards_(boards), workers_(workers), claims_(claims), navigator_(navigator), crowd_(crowd),
-      things_(things) {}
+    : registry_(registry), boards_(boards), workers_(workers), claims_(jobs.claims()), census_(jobs.census()),
+      navigator_(navigator), crowd_(crowd), things_(things) {}
 
 std::string Reasons::why(const Worker& worker) const {
     if (worker.has_job()) {
@@ -47,6 +52,13 @@ std::string Reasons::why_busy(const Worker& worker) const {
     return concat("going to ", task, ", but held up by ", things_.describe(other), because);
 }
 
+/// Of the cell of a shelf that is nearest to this one.
+bool Reasons::yields_to_rival(WorkId work, const Shelf& shelf, Cell near) const {
+    const FactionId faction = boards_.faction_in(registry_.boards[work.index], shelf.zone);
+    const Cell cell = shelf.cells.nearest<Walk>(near, any_distance).value();
+    return census_.yields_to_rival(faction, registry_.works[work.index], shelf, cell);
+}
+
 void Reasons::add_why_not(WorkId work, Cell from, ZoneId zone, Keys& reasons) const {
     constexpr int most_named = 3;
     const Work& what = registry_.works[work.index];
@@ -64,7 +76,10 @@ void Reasons::add_why_not(WorkId work, Cell from, ZoneId zone, Keys& reasons) co
     int named = 0;
     bool has_far_work = false;
     for (const Shelf* shelf : board.shelves(zone)) {
-        const std::string reason = what.obstacle(shelf->topic, zone);
+        std::string reason = what.obstacle(shelf->topic, zone);
+        if (reason.empty() && yields_to_rival(work, *shelf, from)) {
+            reason = goes_to_rivals;
+        }
         if (reason.empty() && (what.urge || shelf->cells.nearest<Walk>(from, commute))) {
             reasons.push_back(concat("it waits its turn to ", what.name));
             return;
@@ -178,7 +193,11 @@ std::string Reasons::why_waiting(WorkId work, Goal place, Topic topic) const {
     const auto takes_it = [&](Topic profile) { return workers_.profiles()[profile].preferences.takes(work); };
     std::string reason;
     for (const ZoneId zone : staffed_zones_at(place)) {
-        const std::string obstacle = what.obstacle(topic, zone);
+        std::string obstacle = what.obstacle(topic, zone);
+        const Shelf* shelf = boards_[registry_.boards[work.index]].shelf(zone, topic);
+        if (obstacle.empty() && shelf != nullptr && yields_to_rival(work, *shelf, place.cell)) {
+            obstacle = goes_to_rivals;
+        }
         if (obstacle.empty() && std::ranges::any_of(staff().profiles.at(zone), takes_it)) {
             const auto is_taker = [&](const Shelf* idlers) { return takes_it(idlers->topic); };
             const auto is_far = [&](const Shelf* idlers) { return !idlers->cells.nearest<Walk>(place.cell, commute); };

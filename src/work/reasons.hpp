@@ -9,7 +9,7 @@ namespace croft::detail {
 
 class Reasons {
 public:
-    Reasons(const WorkRegistry& registry, const Boards& boards, const Workers& workers, const Claims& claims,
+    Reasons(const WorkRegistry& registry, const Boards& boards, const Workers& workers, const Jobs& jobs,
             const Navigator& navigator, const Crowd& crowd, const Things& things);
 
     std::string why(const Worker& worker) const;
@@ -30,12 +30,14 @@ private:
     std::string why_busy(const Worker& worker) const;
     std::string why_idle(const Worker& worker) const;
     void add_why_not(WorkId work, Cell from, ZoneId zone, Keys& reasons) const;
+    bool yields_to_rival(WorkId work, const Shelf& shelf, Cell near) const;
     std::vector<ZoneId> staffed_zones_at(Goal place) const;
 
     const WorkRegistry& registry_;
     const Boards& boards_;
     const Workers& workers_;
     const Claims& claims_;
+    const Census& census_;
     const Navigator& navigator_;
     const Crowd& crowd_;
     const Things& things_;

@@ -84,6 +84,24 @@ TEST(Locality, EveryoneGoesToAFarPileThatHasWorkForThemAll) {
     }
 }
 
+TEST(Locality, AThrongAtOnePileIsServedAsFastAsAFew) {
+    const auto stocked_by = [](int haulers) {
+        Colony colony(quiet(std::format(R"(
+            spawn = [
+                {{ kind = "log", count = 40_000, at = [50, 50] }},
+                {{ kind = "colonist", count = {}, area = [0, 0, 99, 99] }},
+            ]
+            order = [{{ do = "stockpile", area = [0, 15, 99, 24] }}, {{ do = "stockpile", area = [0, 76, 99, 85] }}]
+            map.size = [100, 100]
+        )",
+                                        haulers)));
+        colony.audit_every(1000);
+        colony.run(500);
+        return colony.world().tallies()["stocked"]["log"];
+    };
+    EXPECT_GE(stocked_by(1500), stocked_by(250));
+}
+
 TEST(Locality, FarWorkThatNobodyThereMayDoGetsAPawn) {
     Colony colony(quiet(R"(
         spawn = [
@@ -103,6 +121,52 @@ TEST(Locality, FarWorkThatNobodyThereMayDoGetsAPawn) {
     colony.order(R"(do = "mine", at = [460, 5])");
     colony.run(2);
     EXPECT_TRUE(mentions(colony.why("Ann"), "mine the boulder"));
+}
+
+TEST(Locality, WhatIsScarceGoesToTheSitesNearIt) {
+    Colony colony(quiet(R"(
+        spawn = [
+            { kind = "colonist", name = "Ann", at = [0, 0] },
+            { kind = "colonist", name = "Bob", at = [900, 0] },
+            { kind = "tree", count = 30, area = [900, 2, 920, 10] },
+        ]
+        order = [
+            { do = "build", kind = "wall", area = [2, 20, 6, 20] },
+            { do = "build", kind = "wall", area = [900, 20, 904, 20] },
+            { do = "chop", area = [900, 2, 920, 10] },
+        ]
+        map.size = [1024, 32]
+    )"));
+    Workforce& work = colony.world().work();
+    work.set_priority(colony.named("Ann"), work.work_named("chop"), 0);
+    work.set_priority(colony.named("Bob"), work.work_named("deliver"), 0);
+    work.set_priority(colony.named("Ann"), work.work_named("deliver"), 0);
+    ASSERT_TRUE(colony.run_until([&] { return colony.count("log") > 0; }, 2000));
+    colony.run(1);
+    work.set_priority(colony.named("Ann"), work.work_named("deliver"), 1);
+    EXPECT_TRUE(mentions(colony.world().why(Cell{2, 20}), "goes to others that are nearer"));
+
+    work.set_priority(colony.named("Bob"), work.work_named("deliver"), 1);
+    colony.audit_every(100);
+    ASSERT_TRUE(colony.run_until([&] { return colony.count("wall") >= 5; }, 20'000));
+    EXPECT_TRUE(
+        std::ranges::all_of(colony.all("wall"), [&](ThingId wall) { return colony.things().cell(wall).x > 800; }));
+    EXPECT_TRUE(colony.run_until([&] { return colony.count("wall") == 10; }, 60'000));
+}
+
+TEST(Locality, NobodyTreksToAChat) {
+    Colony colony(R"(
+        disable = ["weather", "raids", "wildlife", "disease"]
+        spawn = [
+            { kind = "colonist", name = "Ann", at = [0, 0] },
+            { kind = "colonist", name = "Bob", at = [400, 0] },
+        ]
+        thing.colonist.loneliness = { lasts = 500, endures = 48_000 }
+        map.size = [512, 32]
+    )");
+    EXPECT_TRUE(colony.run_until([&] { return mentions(colony.why("Ann"), "waiting for company"); }, 2000));
+    colony.run(1000);
+    EXPECT_EQ(colonists_in(colony, {{20, 0}, {380, 31}}), 0);
 }
 
 TEST(Locality, AFarCityDoesNotShortenAVillagersHorizon) {

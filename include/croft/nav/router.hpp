@@ -89,6 +89,4 @@ private:
     std::size_t long_searches_ = 0;
 };
 
-std::size_t long_searches(std::span<const Router> routers);
-
 } // namespace croft

@@ -45,6 +45,7 @@ private:
     void offer(Cell cell, Way way, std::vector<Topic>& topics) const;
     bool is_owed_by_stalled(ThingId holder, KindId kind) const;
     std::string_view obstacle(Topic topic, ZoneId zone) const;
+    std::optional<Cell> rival(Cell cell, const Shelf& shelf) const;
     int missing(Cell cell, KindId kind) const;
     Demand lacking_at(Cell cell) const;
     bool is_for(const Demand& demand, FactionId faction) const;

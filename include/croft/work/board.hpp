@@ -68,8 +68,6 @@ public:
     explicit Board(Size size) : size_(size) {}
 
     bool empty() const { return shelves_.size() == unused_.size(); }
-    /// It rises whenever the board changes. It is not state, so its value must not affect a result.
-    std::uint64_t version() const { return version_; }
     /// The shelves of one zone, by topic. None is empty.
     std::span<const Shelf* const> shelves(ZoneId zone) const {
         const Rack* rack = find(zone);
@@ -133,7 +131,6 @@ private:
 
     Size size_;
     std::uint64_t listener_ = 0; ///< its bit in a touch
-    std::uint64_t version_ = 0;
     bool joins_shelves_ = false; ///< whether it keeps `Many::cells`
     std::vector<std::unique_ptr<Page>> racks_;
     std::deque<Shelf> shelves_;

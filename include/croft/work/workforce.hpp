@@ -15,6 +15,9 @@ struct WorkParts;
 class WorkUpkeep;
 } // namespace detail
 
+/// Work that is farther off than this is a trek, which a pawn makes only if it is needed there.
+inline constexpr Distance commute = 128 * straight_length;
+
 /// The place that a pawn has chosen, for a kind of work to make a job of.
 struct Offer {
     ThingId pawn{};
@@ -49,6 +52,11 @@ struct Work {
     SpaceId review_space{};
     /// Optional: whether `review` has anything to do on such a cell. It runs on several threads, and changes nothing.
     std::function<bool(Cell)> needs_review{};
+    /// Optional: another cell of the shelf that has a better right to what this one needs. This one is passed over
+    /// while any of the faction are at work near that. It runs on several threads, and changes nothing.
+    std::function<std::optional<Cell>(Cell, const Shelf&)> rival{};
+    /// If false, nobody comes to it from over a `commute` away.
+    bool worth_a_trek = true;
 };
 
 /// What a free creature does of its own accord, such as going to bed. It comes after urges and before work, and is

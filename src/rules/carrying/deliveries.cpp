@@ -60,6 +60,7 @@ Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std:
         .review = [this](Cell cell) { review(cell); },
         .review_space = space_,
         .needs_review = [this](Cell cell) { return awaits_too_much(cell); },
+        .rival = [this](Cell cell, const Shelf& shelf) { return rival(cell, shelf); },
     });
 }
 
@@ -86,6 +87,18 @@ std::string_view Deliveries::obstacle(Topic topic, ZoneId zone) const {
     const bool can_be_had = topic < from_stalled ? carrying_.in_supply(KindId::at(topic), zone)
                                                  : shortages_.can_be_given_up(KindId::at(topic - from_stalled), zone);
     return can_be_had ? "" : "there is none to spare that can be reached";
+}
+
+/// What is scarce goes to those that are near it. Otherwise every town would send for the first ore that one of them
+/// digs, and that town for theirs.
+std::optional<Cell> Deliveries::rival(Cell cell, const Shelf& shelf) const {
+    const Shelf* supply = shelf.topic < from_stalled ? carrying_.supply(KindId::at(shelf.topic), shelf.zone) : nullptr;
+    if (supply == nullptr || supply->cells.size() >= shelf.cells.size()) {
+        return std::nullopt;
+    }
+    const Cell source = supply->cells.nearest<Walk>(cell, any_distance).value();
+    const Distance away = octile(cell, source);
+    return away > commute ? shelf.cells.nearest<Walk>(source, away - commute - 1) : std::nullopt;
 }
 
 int Deliveries::obtainable(ThingId holder, Amount most, ZoneId zone) const {

@@ -229,6 +229,10 @@ std::optional<Shortages::Destination> Shortages::comes_before(ThingId holder, Am
         if (lack == 0 || world_.work().priority(offer.pawn, group.deliveries->id_) == 0) {
             continue;
         }
+        // One in another town has no call on what this one could use.
+        if (!group.shelf->cells.nearest<Walk>(offer.cell, commute)) {
+            continue;
+        }
         const Rank rank = rank_of(line, group);
         if (rank > own) {
             needed += lack * static_cast<std::int64_t>(group.shelf->cells.size());

@@ -43,6 +43,7 @@ public:
             .offers = offers,
             .able = [](const Kind& kind) { return kind.key("loneliness") != nullptr; },
             .plan = [this](const Offer& offer) { return Job{.steps = {chat_at(offer.cell)}}; },
+            .worth_a_trek = false,
         });
         work_.add_impulse({[](const Kind& kind) { return kind.works; },
                            [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
