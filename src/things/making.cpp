@@ -307,7 +307,8 @@ void Things::leave_drops(ThingId thing, Cause cause) {
 
 void Things::give_name(ThingId thing, std::string_view name) {
     require(!Lanes::is_in_lane(), "local code gives no names");
-    require(alive(thing) && !trimmed(name).empty() && !named(name), "a name must be new, and not blank");
+    require(alive(thing) && !trimmed(name).empty() && (!named(name) || named(name) == thing),
+            "a name must be new, and not blank");
     names_.give(thing, name);
 }
 

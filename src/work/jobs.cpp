@@ -224,6 +224,19 @@ void Jobs::abort_claimants(SpaceId space, std::uint64_t key, std::string_view re
     }
 }
 
+void Jobs::set_withheld(ThingId stack, bool withheld) {
+    if (withheld) {
+        claims_.withheld.insert(stack);
+        abort_claimants(thing_space, stack.index, "what it wanted was forbidden");
+    } else {
+        claims_.withheld.erase(stack);
+    }
+    ++boards_.stirs;
+    if (things_.alive(stack)) {
+        boards_.touch(things_.cell(stack));
+    }
+}
+
 void Jobs::follow(const Change& change) {
     if (change.what == Change::What::arrived || change.what == Change::What::wounded ||
         claims_.find(thing_space, change.thing.index) == nullptr) {

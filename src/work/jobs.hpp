@@ -48,6 +48,7 @@ public:
     void set_off(Worker& worker, Job job);
     void abort(Worker& worker, std::string_view reason);
     void abort_claimants(SpaceId space, std::uint64_t key, std::string_view reason);
+    void set_withheld(ThingId stack, bool withheld);
     /// Aborts the jobs whose claims on a thing can no longer be met.
     void follow(const Change& change);
     /// Aborts those that the navigator's last update has cut off.

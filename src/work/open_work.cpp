@@ -131,6 +131,13 @@ std::optional<Cell> OpenWork::nearest(Cell from, Distance bound) const {
     return best;
 }
 
+std::optional<Cell> OpenWork::nearest_where(Cell from, Distance bound, const std::function<bool(Cell)>& wanted) const {
+    for (const Joined& joined : std::exchange(joined_, {})) {
+        add_open_shelves(joined.work);
+    }
+    return open_.nearest(from, bound, wanted);
+}
+
 ChunkMask OpenWork::in_chunk_at(Cell corner) const {
     ChunkMask found = open_.in_chunk_at(corner);
     for (const Joined& joined : joined_) {

@@ -61,6 +61,7 @@ public:
 
     /// `bound` is an `octile` distance.
     std::optional<Cell> nearest(Cell from, Distance bound) const;
+    std::optional<Cell> nearest_where(Cell from, Distance bound, const std::function<bool(Cell)>& wanted) const;
     std::optional<Cell> nearest(Cell from) const override { return nearest(from, any_distance); }
     Cell nearest_given(Cell from, Cell known) const override {
         return nearest(from, octile(from, known)).value_or(known);

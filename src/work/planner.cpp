@@ -42,7 +42,10 @@ Planner::Choice Planner::plan(const Worker& worker, const Call* call) {
             choice.job = registry_.impulses[impulse].plan(worker.thing, router_);
         }
     }
-    if (!choice.job && worker.profile) {
+    const bool seeks_work = !choice.job && worker.profile;
+    if (const auto bounds = seeks_work ? registry_.bounds_of(worker.thing) : std::nullopt) {
+        choice.job = plan_within(*bounds, worker, zone);
+    } else if (seeks_work) {
         const Distance horizon = jobs_.census().horizon(faction_of(worker.way), from);
         const FarWork far_work = call != nullptr ? FarWork::take : FarWork::leave_to_nearer;
         choice = plan_work({worker, from, zone, horizon, std::max(horizon, commute), commute, far_work},
@@ -159,10 +162,27 @@ Planner::Choice Planner::plan_work(const Search& search, Tiers tiers) {
 }
 
 Job Planner::job_for(const Worker& worker, WorkId work, const Shelf& shelf, Cell cell) {
-    Job job = registry_.works[work.index].plan({worker.thing, cell, shelf, router_, worker.way});
-    job.work = work;
-    job.site = cell;
-    return job;
+    return registry_.plan(work, {worker.thing, cell, shelf, router_, worker.way});
+}
+
+/// If the nearest cell of a shelf makes a job that leaves the bounds, the whole shelf is passed over.
+std::optional<Job> Planner::plan_within(const WorkBounds& bounds, const Worker& worker, ZoneId zone) {
+    const Cell from = workers_.cell_of(worker);
+    const Cell farthest{std::max(from.x - bounds.box.min.x, bounds.box.max.x - from.x),
+                        std::max(from.y - bounds.box.min.y, bounds.box.max.y - from.y)};
+    const auto is_within = [&](const Step& step) { return bounds.contains(step.place.cell); };
+    OpenWork& open = gathered_.front();
+    for (const std::vector<WorkId>& tier : worker.profile->tiers) {
+        open.gather(tier, zone);
+        while (const auto cell = open.nearest_where(from, octile(farthest, {}), bounds.contains)) {
+            const auto [work, shelf] = open.shelf_at(*cell);
+            if (Job job = job_for(worker, work, *shelf, *cell); std::ranges::all_of(job.steps, is_within)) {
+                return job;
+            }
+            open.leave_out(*shelf);
+        }
+    }
+    return std::nullopt;
 }
 
 } // namespace croft::detail

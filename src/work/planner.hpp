@@ -61,6 +61,7 @@ private:
     bool has_work_in_sight(const Search& search, Tiers tiers);
     bool may_have_another_near(const Search& search, WorkId work, Cell cell) const;
     Choice plan_work(const Search& search, Tiers tiers);
+    std::optional<Job> plan_within(const WorkBounds& bounds, const Worker& worker, ZoneId zone);
     Job job_for(const Worker& worker, WorkId work, const Shelf& shelf, Cell cell);
 
     const WorkRegistry& registry_;

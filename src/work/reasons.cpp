@@ -104,6 +104,9 @@ std::string Reasons::why_idle(const Worker& worker) const {
     if (!worker.profile) {
         return "idle: it takes no work";
     }
+    if (registry_.bounds_of(worker.thing)) {
+        return "idle: there is no work within the area that it is kept to";
+    }
     const Things::Acting acting(things_, faction_of(worker.way));
     const Preferences& preferences = worker.profile->preferences;
     const ZoneId zone = navigator_.zones().zone(workers_.cell_of(worker), worker.way);

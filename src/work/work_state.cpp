@@ -22,6 +22,7 @@ void Jobs::fields(Visitor& visit) {
     boards_.visit_crews(visit);
     workers_.fields(visit, places.works);
     visit("counts", counts);
+    visit("withheld", claims_.withheld);
     if (!visit.loading()) {
         return;
     }
@@ -61,7 +62,9 @@ bool Jobs::adopt(Job& job, const Renumbering& places) const {
 }
 
 void Jobs::rebuild() {
+    std::set<ThingId> withheld = std::move(claims_.withheld);
     claims_ = {};
+    claims_.withheld = std::move(withheld);
     agenda_ = {};
     census_.reset(registry_.works.size());
     for (std::uint32_t index = 0; index < workers_.capacity(); ++index) {

@@ -7,7 +7,7 @@ Workers::Workers(Size size, const WorkRegistry& registry, Boards& boards, const 
     const auto offer = [this](Cell cell, Way way, std::vector<Topic>& topics) {
         if (const WalkerId walker = crowd_.at(cell)) {
             if (const Worker& worker = (*this)[walker.index];
-                worker.state == Worker::State::idle && worker.way == way) {
+                worker.state == Worker::State::idle && worker.way == way && !registry_.bounds_of(worker.thing)) {
                 topics.push_back(worker.profile->number);
             }
         }

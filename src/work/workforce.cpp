@@ -76,6 +76,11 @@ void Workforce::on_step_done(std::function<void(ThingId, const Step&)> note, Sco
     }
 }
 
+void Workforce::confine(std::function<std::optional<WorkBounds>(ThingId)> bounds_of) {
+    require(!parts_->registry.confinement, "one rule can confine pawns");
+    parts_->registry.confinement = std::move(bounds_of);
+}
+
 const Board& Workforce::add_board(std::string name, Offers offers) {
     parts_->navigator.use(offers.way);
     return parts_->boards[parts_->boards.add(std::move(name), std::move(offers), detail::BoardUse::looking_up)];
@@ -161,6 +166,41 @@ bool Workforce::has_work_at(Cell cell, ZoneId zone, FactionId faction) const {
     return found;
 }
 
+/// Work on a blocked cell is offered at its sides, and so a job counts only if a step of it is at the cell.
+std::optional<Job> Workforce::job_at(ThingId pawn, Cell cell, Router& router) const {
+    const detail::WorkRegistry& registry = parts_->registry;
+    const Worker* worker = parts_->workers.find(pawn);
+    if (worker == nullptr || !worker->profile) {
+        return std::nullopt;
+    }
+    const ZoneId zone = zone_of(pawn);
+    const Map& map = parts_->navigator.map();
+    std::vector<Cell> cells{cell};
+    for (const Cell side : sides) {
+        if (!map.open(cell, worker->way) && map.open(cell + side, worker->way)) {
+            cells.push_back(cell + side);
+        }
+    }
+    for (const WorkId work : registry.by_priority) {
+        const Work& what = registry.works[work.index];
+        if (!worker->profile->preferences.needs(work.index) || (what.able && !what.able(things_.kind(pawn)))) {
+            continue;
+        }
+        for (const Cell from : cells) {
+            for (const Shelf* shelf : board(work).shelves(zone)) {
+                if (!shelf->cells.contains(from) || !registry.is_open(work, *shelf)) {
+                    continue;
+                }
+                Job job = registry.plan(work, {pawn, from, *shelf, router, worker->way});
+                if (std::ranges::any_of(job.steps, [&](const Step& step) { return step.place.cell == cell; })) {
+                    return job;
+                }
+            }
+        }
+    }
+    return std::nullopt;
+}
+
 const Job* Workforce::job(ThingId pawn) const {
     const Worker* found = parts_->workers.find(pawn);
     return found != nullptr && found->has_job() ? &found->job : nullptr;
@@ -225,6 +265,10 @@ void Workforce::abort(ThingId pawn, std::string_view reason) {
 
 void Workforce::abort_claimants(SpaceId space, std::uint64_t key, std::string_view reason) {
     parts_->jobs.abort_claimants(space, key, reason);
+}
+
+void Workforce::set_withheld(ThingId stack, bool withheld) {
+    parts_->jobs.set_withheld(stack, withheld);
 }
 
 void Workforce::set_controlled(ThingId pawn, bool controlled) {

@@ -133,12 +133,7 @@ PendingArchive::Finished PendingArchive::finish(const Pack& pack, const std::fun
 
 std::unique_ptr<World> clone(const World& world, int threads) {
     const Bytes state = world.snapshot();
-    auto twin = or_throw(World::create({.rules = world.rules_,
-                                        .content = world.content_,
-                                        .layout = {world.size()},
-                                        .seed = world.seed(),
-                                        .threads = threads,
-                                        .left_out = world.left_out_}));
+    auto twin = or_throw(World::create(world.definition(threads)));
     twin->restore(state);
     return twin;
 }

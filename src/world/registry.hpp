@@ -52,6 +52,11 @@ struct Registry {
     std::vector<std::function<std::string(ThingId)>> explain_thing;
     std::vector<std::function<std::string(Cell)>> explain_cell;
     std::vector<std::function<void(ThingId, std::vector<Detail>&)>> details;
+    std::vector<std::function<void(std::vector<ActiveAlert>&)>> alerts;
+    std::vector<std::pair<std::string, std::function<bool(ThingId)>>> worker_alerts;
+    std::vector<std::function<KindId(ThingId)>> lacks;
+    std::vector<std::function<std::optional<ChainLink>(KindId, Cell)>> sources;
+    std::vector<std::function<PlaceSettings(Cell)>> settings;
     std::vector<std::function<void(Violations&)>> audits;
     std::vector<std::function<void(Lookout&)>> sense_checks;
     std::map<std::string, std::function<std::string()>> conditions;

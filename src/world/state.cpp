@@ -32,6 +32,7 @@ void World::visit_present(Visitor& visit) const {
     visit("things", self.things_);
     visit("clocks", self.clocks_);
     visit("work", self.work_upkeep_);
+    visit("chronicle", self.chronicle_);
     visit.group("rules", [&] {
         for (const Registry::State& state : registry_->states) {
             if (state.visit) {
@@ -53,6 +54,15 @@ void World::rebuild() {
 
 std::uint64_t World::hash() const {
     return made_with() ^ hash_state([this](Visitor& visit) { const_cast<World*>(this)->fields(visit); });
+}
+
+WorldDef World::definition(int threads) const {
+    return {.rules = rules_,
+            .content = content_,
+            .layout = {size()},
+            .seed = seed_,
+            .threads = threads,
+            .left_out = left_out_};
 }
 
 Bytes World::snapshot() const {

@@ -154,9 +154,11 @@ Result<> World::apply(const Command& command) {
             for (const auto& handler : registry_->verbs.at(command.verb).handlers) {
                 if (result) {
                     attempt([&] { result = handler(command); });
-                    settle();
                 }
             }
+            // Not between handlers, or one rule's reaction could put back what the order has just withdrawn for
+            // another.
+            settle();
         });
     }
     return result;
@@ -221,6 +223,9 @@ void World::step() {
         run(Phase::late);
         timed("clocks", [&] { clocks_.advance(threads_, [this] { settle(); }); });
         timed("finding work", [&] { work_upkeep_.give_out_work(threads_, [this] { settle(); }); });
+        if (chronicle_.is_sample_due(tick_)) {
+            chronicle_.sample(things_, tick_);
+        }
         ++tick_;
         half_stepped_ = false;
     });
@@ -240,6 +245,14 @@ void World::announce_to(FactionId faction, std::string kind, std::string text, s
     }
     events_.push_back({std::move(kind), std::move(text), cell, tick_, faction});
     ++event_count_;
+    // What a host program announces by itself is in no journal, and so must not change the state.
+    if (in_call_) {
+        Event line = events_.back();
+        if (line.cell && !size().contains(*line.cell)) {
+            line.cell.reset();
+        }
+        chronicle_.note(std::move(line));
+    }
 }
 
 void World::settle() {

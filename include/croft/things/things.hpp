@@ -282,7 +282,7 @@ public:
 
     // Changing.
 
-    /// The name must not be in use.
+    /// The name must be no other thing's.
     void give_name(ThingId thing, std::string_view name);
     /// With whatever it holds that had the same owner. A worker needs a faction.
     void set_owner(ThingId thing, FactionId owner);

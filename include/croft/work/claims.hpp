@@ -1,7 +1,9 @@
-// Who has claimed what. It is derived from the jobs, which own their claims, so it is never saved.
+// Who has claimed what. It is derived from the jobs, which own their claims.
 #pragma once
 
 #include <croft/work/job.hpp>
+
+#include <set>
 
 namespace croft {
 
@@ -63,11 +65,13 @@ public:
         }
         return static_cast<bool>(shard.table[place].space);
     }
-    /// The units of a stack that nobody has claimed.
+    /// The units of a stack that nobody has claimed. None are, of one that is withheld.
     int unclaimed(const Things& things, ThingId stack) const {
         const Held* held = find(thing_space, stack.index);
-        return things.count(stack) - (held != nullptr ? held->amount : 0);
+        const int units = things.count(stack) - (held != nullptr ? held->amount : 0);
+        return is_withheld(stack) ? std::min(units, 0) : units;
     }
+    bool is_withheld(ThingId stack) const { return !withheld.empty() && withheld.contains(stack); }
     /// Whether it could be taken.
     bool is_available(const Claim& claim) const {
         const Held* held = claim.space ? find(claim.space, claim.key) : nullptr;
@@ -86,6 +90,9 @@ public:
     /// Takes one whatever its limit, as when loading.
     void add(ThingId pawn, const Claim& claim);
     void release(ThingId pawn, const Claim& claim);
+
+    /// These alone are saved.
+    std::set<ThingId> withheld;
 
 private:
     static constexpr int shard_bits = std::countr_zero(shard_count);

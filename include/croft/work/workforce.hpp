@@ -66,6 +66,12 @@ struct Impulse {
     std::function<std::optional<Job>(ThingId, Router&)> plan{};
 };
 
+/// The cells that one pawn's work is kept to.
+struct WorkBounds {
+    Area box{}; ///< round them all
+    std::function<bool(Cell)> contains{};
+};
+
 class Workforce {
 public:
     static constexpr int last_priority = 9;
@@ -107,6 +113,9 @@ public:
     void add_pace(std::function<int(ThingId pawn, const Job&)> percent);
     /// `note` is told of each step that is done. It must change no job, and create or end no thing.
     void on_step_done(std::function<void(ThingId pawn, const Step&)> note, Scope scope = Scope::serial);
+    /// A pawn for which `bounds_of` gives any takes only work whose every step is within them. It is never called to
+    /// work, so the owner rouses it now and then, and whenever the answer changes. It runs on several threads.
+    void confine(std::function<std::optional<WorkBounds>(ThingId pawn)> bounds_of);
     /// A board that no pawn takes work from, but that plans can look at.
     const Board& add_board(std::string name, Offers offers);
     /// Adds to what a board's `Offers` said under these names, for one that serves the rules that come after it.
@@ -139,6 +148,9 @@ public:
     /// something on it.
     bool has_work_at(Cell cell, ZoneId zone, FactionId faction) const;
 
+    /// The job that a pawn would have if it took unclaimed work on a cell, whatever its priorities; or none.
+    std::optional<Job> job_at(ThingId pawn, Cell cell, Router& router) const;
+
     /// Null if it has none, or is no creature.
     const Job* job(ThingId pawn) const;
     /// 0 for never.
@@ -169,6 +181,9 @@ public:
     bool assign(ThingId pawn, Job job);
     void abort(ThingId pawn, std::string_view reason);
     void abort_claimants(SpaceId space, std::uint64_t key, std::string_view reason);
+    /// No unit of a stack that is withheld counts as unclaimed, so no work is offered on it. Its owner frees it when it
+    /// ends or is picked up.
+    void set_withheld(ThingId stack, bool withheld);
     /// A controlled pawn takes no work by itself, and is never pushed.
     void set_controlled(ThingId pawn, bool controlled);
     /// Has a creature that has no job think again, as when it has come to have an impulse.

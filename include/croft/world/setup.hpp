@@ -134,6 +134,15 @@ public:
     void explain_thing(std::function<std::string(ThingId)> say);
     void explain_cell(std::function<std::string(Cell)> say);
     void details(std::function<void(ThingId, std::vector<Detail>&)> add);
+    /// `add` lists what is wrong for `world.faction()` just now: see advice.hpp.
+    void alerts(std::function<void(std::vector<ActiveAlert>&)> add);
+    /// An alert of this kind about each worker of whom it `holds`.
+    void alert_about_workers(std::string kind, std::function<bool(ThingId)> holds);
+    /// `say` gives a kind that a thing waits for, and of which none can be had; or none.
+    void lack(std::function<KindId(ThingId)> say);
+    /// `say` tells how more of a kind would come to a place, and what stops that. The first rule to answer is heard.
+    void source(std::function<std::optional<ChainLink>(KindId, Cell near)> say);
+    void settings(std::function<PlaceSettings(Cell)> read);
     void audit(std::function<void(Violations&)> check);
     /// `check` says what it suspects of being nonsense, every few hundred ticks while a `Sense` watches: see sense.hpp.
     void sense(std::function<void(Lookout&)> check);

@@ -15,6 +15,8 @@
 #include <croft/things/detail/upkeep.hpp>
 #include <croft/work/detail/upkeep.hpp>
 #include <croft/work/workforce.hpp>
+#include <croft/world/advice.hpp>
+#include <croft/world/chronicle.hpp>
 #include <croft/world/order.hpp>
 #include <croft/world/rule.hpp>
 #include <croft/world/sketch.hpp>
@@ -81,23 +83,6 @@ struct Detail {
     std::string shown() const;
 };
 
-/// Something that a player should hear of.
-struct Event {
-    std::string kind{}; ///< one word, such as "raid" or "death"
-    std::string text{};
-    std::optional<Cell> cell{};
-    Tick tick = 0;
-    FactionId faction{}; ///< the only one that hears of it; none if all do
-
-    void fields(auto& visit) {
-        visit("kind", kind);
-        visit("text", text);
-        visit("cell", cell);
-        visit("tick", tick);
-        visit("faction", faction);
-    }
-};
-
 /// What an order would do.
 struct Preview {
     /// Why not, of the whole order or else of the first cell that it would pass over; or the harm that it would do.
@@ -106,6 +91,7 @@ struct Preview {
     int cells = 0;              ///< and how many it would not; -1 if its rule does not say
     std::vector<Amount> cost{};
     std::optional<Cell> target{}; ///< of an order that chooses one, as a grab does
+    std::string does{};           ///< of an order that chooses a job: completes "it would ..."
 
     void fields(auto& visit) {
         visit("objection", objection);
@@ -113,6 +99,7 @@ struct Preview {
         visit("cells", cells);
         visit("cost", cost);
         visit("target", target);
+        visit("does", does);
     }
 };
 
@@ -168,6 +155,8 @@ public:
     /// How many there have been, of which the last `kept_events` are kept. A front end remembers how many it has seen.
     std::int64_t event_count() const { return event_count_; }
     static constexpr std::size_t kept_events = 1000;
+    /// It has the events that were announced during a step or an order.
+    const Chronicle& chronicle() const { return chronicle_; }
 
     const Content& content() const { return *content_; }
     /// None if there is no such kind, and an order then says so.
@@ -195,6 +184,15 @@ public:
     /// "counts" is every unit in the world. Rules add others, such as "stocked".
     std::map<std::string, Tally> tallies() const;
 
+    /// What is wrong just now, but for what concerns one worker, which takes a call for each.
+    std::vector<ActiveAlert> alerts() const;
+    void add_alerts_about(ThingId worker, std::vector<ActiveAlert>& alerts) const;
+    /// A kind that a thing waits for, and of which none can be had; or none.
+    KindId lack_of(ThingId thing) const;
+    /// Why there is no more of a kind for a place, and then why there is none of what that would take, and so on.
+    std::vector<ChainLink> why_lacking(KindId kind, Cell near) const;
+    PlaceSettings settings_at(Cell cell) const;
+
     /// What rules have to say of the world as a whole, such as the "weather".
     std::map<std::string, std::string> conditions() const;
 
@@ -221,6 +219,8 @@ public:
     /// The whole state. `restore` takes it into a world of the same build, rules, content, size and seed.
     Bytes snapshot() const;
     void restore(std::span<const std::byte> bytes);
+    /// That of an empty world which `restore` can take a snapshot of this one into.
+    WorldDef definition(int threads = 1) const;
     /// Visits the state, but for the orders that are yet to come. The visitor must not be loading.
     void visit_present(Visitor& visit) const;
     /// Works out every index, zone, claim and total afresh, and lists what differs.
@@ -268,7 +268,6 @@ private:
     friend class Sense;
     friend class Setup;
     friend class PendingArchive;
-    friend std::unique_ptr<World> clone(const World& world, int threads);
     friend Bytes archive(const World& world, const Pack& pack);
     friend Result<Unarchived> unarchive(std::span<const std::byte> bytes, const Rules& rules, int threads,
                                         std::span<const EngineMigration> migrations);
@@ -303,7 +302,7 @@ private:
     std::shared_ptr<const Content> content_;
     std::uint64_t seed_;
     Keys left_out_;
-    Rules rules_; ///< as it was given them, for `clone`
+    Rules rules_; ///< as it was given them, for `definition`
     Threads threads_;
     Navigator navigator_;
     Crowd crowd_;
@@ -320,6 +319,7 @@ private:
     std::map<std::pair<Tick, Ticket>, Command> pending_;
 
     std::map<std::uint64_t, std::pair<Tick, std::int64_t>> senders_;
+    Chronicle chronicle_;
 
     std::function<void(Cell, bool)> observer_;
     std::optional<std::map<std::string, double, std::less<>>> timings_;

@@ -1,0 +1,75 @@
+// What rules tell a player so that they can act: what is wrong, why a kind is lacking, and how a place is set.
+//
+// None of it is state. It is worked out when it is asked for, for the acting faction. An order in it is the inside of a
+// TOML table, such as `do = "chop", area = [1, 1, 3, 3]`.
+#pragma once
+
+#include <croft/things/things.hpp>
+#include <croft/world/sketch.hpp>
+
+namespace croft {
+
+/// Something that is wrong just now. `[presentation.alert.KIND]` has its words and its rank.
+struct ActiveAlert {
+    std::string kind{};
+    std::optional<Cell> cell{};
+    ThingId thing{};
+    KindId lacks{}; ///< what would mend it, if that is a kind
+};
+
+/// One reason in a chain, such as "iron is made at the bloomery, which has no iron_ore".
+struct ChainLink {
+    std::string text{};
+    std::optional<Cell> cell{};
+    KindId lacks{}; ///< the chain goes on with this
+    /// An order that would help. If it has no place, the player is to choose one.
+    std::string remedy{};
+    std::string remedy_text{};
+
+    void fields(auto& visit) {
+        visit("text", text);
+        visit("cell", cell);
+        visit("lacks", lacks);
+        visit("remedy", remedy);
+        visit("remedy_text", remedy_text);
+    }
+};
+
+/// How something on the map is set, such as a stockpile. Its orders lack their cell, `at`, so that they can be given
+/// for another place of the same sort.
+struct PlaceSettings {
+    struct Row {
+        std::string label{};
+        std::string order{}; ///< that would set it as it is; empty if the row only has buttons
+        Keys editable{};     ///< the fields of that order
+        std::vector<std::pair<std::string, std::string>> buttons{}; ///< each a label and an order
+
+        void fields(auto& visit) {
+            visit("label", label);
+            visit("order", order);
+            visit("editable", editable);
+            visit("buttons", buttons);
+        }
+    };
+
+    std::string sort{}; ///< such as "stockpile"; empty if there is nothing to set
+    Cell at{};
+    std::vector<Row> rows{};
+    Sketch outline{};
+
+    void fields(auto& visit) {
+        visit("sort", sort);
+        visit("at", at);
+        visit("rows", rows);
+        visit("outline", outline);
+    }
+};
+
+/// The most cells that are set as one place.
+inline constexpr std::size_t max_place_cells = 1 << 14;
+
+/// The cells that are `alike` and are joined to the first by their sides, up to `max_place_cells`.
+std::vector<Cell> joined_cells(Size size, Cell first, const std::function<bool(Cell)>& alike);
+Sketch tint_of(std::span<const Cell> cells);
+
+} // namespace croft
