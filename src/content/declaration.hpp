@@ -45,4 +45,22 @@ private:
     const Value& table_;
 };
 
+/// An empty table if it is not declared.
+inline const Value& part_of(const Value& declared, std::string_view name) {
+    static const Value empty;
+    const Value* part = declared.find(name);
+    return part != nullptr ? *part : empty;
+}
+
+template <class Read>
+auto read_by_name(const Value& part, Read read) {
+    Presentation::ByName<std::invoke_result_t<Read, const Value&>> all;
+    for (const Value& entry : part.members()) {
+        if (!entry.is_false()) {
+            all[printable(entry.key())] = read(entry);
+        }
+    }
+    return all;
+}
+
 } // namespace croft

@@ -15,15 +15,18 @@ std::string_view built_in_content(std::string_view name) {
 
 Rule basics_rule() {
     return {.name = "basics",
-            .content = concat(built_in_content("basics"), built_in_content("basics_presentation")),
+            .content = concat(built_in_content("basics"), built_in_content("basics_presentation"),
+                              built_in_content("basics_interface"), built_in_content("basics_words"),
+                              built_in_content("basics_sounds")),
             .gives_way = {.sections = {"faction", "way"}, .thing_keys = {"faction", "size"}}};
 }
 
 Rules builtin_rules() {
-    Rules rules{basics_rule(),   sandbox_rule(),  doors_rule(),   weather_rule(),  rot_rule(),      growth_rule(),
-                carrying_rule(), hands_rule(),    combat_rule(),  moods_rule(),    resting_rule(),  needs_rule(),
-                fire_rule(),     forestry_rule(), farming_rule(), building_rule(), crafting_rule(), hauling_rule(),
-                hunting_rule(),  wildlife_rule(), disease_rule(), raids_rule(),    goals_rule()};
+    Rules rules{basics_rule(),   sandbox_rule(),  doors_rule(),   weather_rule(),  rot_rule(),
+                growth_rule(),   carrying_rule(), hands_rule(),   combat_rule(),   moods_rule(),
+                resting_rule(),  needs_rule(),    fire_rule(),    forestry_rule(), farming_rule(),
+                building_rule(), crafting_rule(), hauling_rule(), hunting_rule(),  wildlife_rule(),
+                disease_rule(),  raids_rule(),    goals_rule(),   areas_rule(),    traces_rule()};
     for (int place = 1; Rule& rule : rules) {
         rule.built_in_place = place++;
     }

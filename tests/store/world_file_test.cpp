@@ -116,7 +116,7 @@ TEST_F(Files, RefusalsNameTheCauseAndLeaveTheFileAlone) {
     play(50);
     const std::string whole = bytes_of(path);
     Rules fewer = builtin_rules();
-    fewer.pop_back();
+    std::erase_if(fewer, [](const Rule& rule) { return rule.name == "goals"; });
     EXPECT_EQ(refusal(fewer), R"(it needs the rule "goals", which this program does not have)");
     for (const std::size_t length : {std::size_t{20}, std::size_t{4096}, whole.size() / 2, whole.size() - 1}) {
         scratch.write("home.croft", whole.substr(0, length));

@@ -106,6 +106,11 @@ private:
             words = {"p0", "p1", "p2", "p3"};
         } else if (field == "to") {
             words = {".", ".", ".", "T", "T", "#", "+", "R", "~", "O", "%"};
+        } else if (field == "name") {
+            words = {"home", "a", "a", "b", "anywhere"};
+        } else if (field == "hours") {
+            words = {std::string(24, 'a'), std::string(24, 'w'), "ssssssrwrsrwrsaaaaaaaaaa",
+                     "aaaaaasrwsrwaaaaaaaaaaaa"};
         } else if (field == "work") {
             words = world_.work().work_names();
         } else if (const std::string section(field);

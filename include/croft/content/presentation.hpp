@@ -69,16 +69,23 @@ struct Presentation {
         std::string stored{}; ///< the tally of what is in store
         std::string pause_setting = "Pause for alarms";
         int first_hour = 0;
+        std::optional<Cell> opens_at{}; ///< where the view begins, if that is not with the player's people
     };
 
     struct Gauge {
-        enum class Effect : std::uint8_t { none, size, wilt, decay, flames, ghost };
+        enum class Effect : std::uint8_t { none, size, wilt, decay, flames, ghost, barred };
 
         std::string reads{}; ///< "{}" stands for the value. Empty if it is no bar
         std::string then{};
         std::optional<int> warn_above{};
         std::optional<int> warn_below{};
         Effect effect = Effect::none;
+        bool in_bar = false; ///< of people
+        bool hidden = false; ///< from the inspector
+
+        bool is_worrying(double value) const {
+            return (warn_above && value > *warn_above) || (warn_below && value < *warn_below);
+        }
     };
 
     struct Mark {
@@ -88,11 +95,91 @@ struct Presentation {
         std::optional<Colour> fill{};
         std::optional<Colour> edge{};
         int strength = 30;
+        std::string withdrawn_by{}; ///< the verb that takes it off a cell
+        bool begun = false;         ///< whether it shows that work has begun, which is then not undone
     };
 
     struct Alert {
         bool alarming = true;
         bool pauses = false;
+        std::string many{}; ///< for a line of the chronicle that stands for several
+    };
+
+    /// How an `ActiveAlert` is put.
+    struct Warning {
+        static constexpr int urgent = 70;
+
+        std::string one{};
+        std::string many{};
+        std::string hint{};
+        std::string forecast{}; ///< empty if it is not foretold
+        int rank = 50;
+    };
+
+    struct Tool {
+        std::string label{};
+        std::string category{};
+        Picture icon{};
+        std::string undo{};    ///< the verb that takes it back
+        std::string overlay{}; ///< shown while it is in hand
+    };
+
+    /// An entry of the menu that a right-click opens, by its verb. With no condition, its preview decides.
+    struct Choice {
+        int place = 0;
+        std::string label{};
+        bool always = false;
+        Keys on{}; ///< marks, or "site"
+    };
+
+    /// A column of the table of priorities.
+    struct WorkGroup {
+        int place = 0;
+        Keys works{};
+        std::string skill{};
+        std::string hint{};
+    };
+
+    /// A letter of a schedule.
+    struct Hour {
+        std::string label{};
+        Colour colour = 0;
+    };
+
+    /// "{1}" to "{9}" in the pattern stand for any text.
+    struct Rewording {
+        std::string pattern{};
+        std::string wording{};
+    };
+
+    struct Pronoun {
+        std::string object{};
+        std::string possessive{};
+        Keys endings{}; ///< of first names; with none, it is for any other name
+    };
+
+    /// A note or a burst of noise, whose pitch slides. Times are in seconds.
+    struct Tone {
+        enum class Wave : std::uint8_t { sine, pluck, reed, noise };
+
+        Wave wave = Wave::sine;
+        float start = 0;
+        float length = 0;
+        float from_hertz = 0;
+        float to_hertz = 0;
+        float loudness = 0;
+    };
+
+    /// It is heard for whichever of its causes are given.
+    struct Sound {
+        std::vector<Tone> tones{};
+        Keys actions{};
+        Keys things{};
+        Keys events{};
+        std::string level{}; ///< it loops while this is above 0
+        bool flames = false; ///< it loops at the nearest fire
+        bool music = false;  ///< it is a phrase, played now and then
+        int every = 600;     ///< milliseconds, for actions and things
     };
 
     struct Thing {
@@ -102,6 +189,8 @@ struct Presentation {
         bool joins = false;
         bool flames = false;
         bool lain_in = false;
+        Picture autumn{};
+        Picture winter{};
     };
 
     struct Action {
@@ -115,11 +204,13 @@ struct Presentation {
         clock,
         heading,
         text,
+        aside,
         line,
         bar,
         darkness,
         downpour,
         whiteness,
+        season,
         ending,
     };
     struct Reading {
@@ -139,6 +230,10 @@ struct Presentation {
         std::string to_cell{};
         std::string to_creature{};
         std::string help{};
+        std::string rename{};
+        std::string set_schedule{};
+        std::string keep_to{};
+        std::string stamp{}; ///< the verb that plans a building
     };
 
     /// A list of kinds in the bar of direct control.
@@ -160,10 +255,23 @@ struct Presentation {
     ByName<Reading> conditions{};
     ByName<Reading> levels{};
     ByName<Picker> pickers{};
+    ByName<Warning> warnings{};
+    ByName<Tool> tools{};
+    ByName<Choice> choices{};
+    ByName<WorkGroup> work_groups{};
+    ByName<Hour> hours{};
+    ByName<std::string> about{}; ///< what a kind or a recipe is for
+    ByName<std::vector<Rewording>> words{};
+    ByName<Pronoun> pronouns{};
+    ByName<Sound> sounds{};
+    ByName<Picture> title_picture{}; ///< layers, drawn in the order of their names
+    Keys categories{};
     std::string tool_keys{};
     Keys usual_choices{};
     std::optional<Colour> indoors{};
     std::optional<Colour> barriers{};
+    std::vector<Colour> seasons{}; ///< none, or four from spring on, which are mixed into these terrains
+    Keys seasonal{};
     /// All that was read, with its layers merged.
     Value declared{};
 

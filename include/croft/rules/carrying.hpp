@@ -57,6 +57,8 @@ public:
     void track(KindId kind);
     const Shelf* supply(KindId kind, ZoneId zone) const { return supplies_.shelf(zone, kind.index); }
     bool in_supply(KindId kind, ZoneId zone) const { return supply(kind, zone) != nullptr; }
+    /// Whether a faction's workers could bring any to a cell. It must be tracked.
+    bool can_be_brought(KindId kind, Cell cell, FactionId faction) const;
     /// Adds steps that fetch a kind that is in supply, from where the trip on to the offer's cell is shortest. Of food,
     /// the oldest that is not spoiled is worth a little more. Gives the units.
     int plan_fetch(const Offer& offer, Amount most, std::vector<Step>& steps) const;

@@ -35,6 +35,19 @@ struct Send : Group {
     }
 };
 
+/// The group stays about a cell, or else where it stands, until it is dismissed. It strikes only what comes next to it,
+/// and leaves only to eat.
+struct HoldPosition : Group {
+    static constexpr std::string_view verb = "hold";
+    static constexpr Button button{"Have the selected people stay where they are until they are dismissed"};
+    std::optional<Cell> to{};
+
+    void fields(auto& visit) {
+        Group::fields(visit);
+        visit("to", to);
+    }
+};
+
 /// The group goes after the creature or the building that is on a cell now, until it is gone.
 struct Attack : Group {
     static constexpr std::string_view verb = "attack";
@@ -60,6 +73,8 @@ public:
 
     explicit Combat(Setup& setup);
 
+    /// Whoever is landing a blow at this moment; or none.
+    ThingId striker() const { return striker_; }
     /// `react` is told when an attacker is close to a living creature, and after each blow that it lives through.
     void on_threat(std::function<void(ThingId attacker, ThingId target, bool struck)> react) {
         threats_.push_back(std::move(react));
@@ -112,6 +127,7 @@ private:
     Pool<Tick>& next_blow_;
     std::vector<std::function<void(ThingId, ThingId, bool)>> threats_;
     std::vector<std::function<void(ThingId, ThingId)>> sieges_;
+    ThingId striker_;
     ActionId attack_;
     ActionId fight_;
     mutable Router router_;

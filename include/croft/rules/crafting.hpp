@@ -26,6 +26,26 @@ struct Craft {
     }
 };
 
+/// Replaces a workshop's bill for a recipe, or adds it. A count of 0 removes it.
+struct SetBill {
+    static constexpr std::string_view verb = "set_bill";
+    static constexpr Button button{.hidden = true};
+    Cell at{};
+    std::string recipe{};
+    int count = 1;
+    bool keep_in_stock = false; ///< whether the count is a stock to keep, and not the times to go
+    bool sooner = false;        ///< whether it moves up the list by one
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("at", at);
+        visit("recipe", recipe);
+        visit("count", count);
+        visit("keep_in_stock", keep_in_stock);
+        visit("sooner", sooner);
+    }
+};
+
 Rule crafting_rule();
 
 } // namespace croft

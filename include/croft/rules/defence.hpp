@@ -20,6 +20,8 @@ public:
     void set_against(ThingId pawn, ThingId foe);
     /// A job of one step, after those that fetch a better weapon if one within `range` cells is worth the walk.
     Job armed_for(ThingId pawn, const Step& step, int range, Router& router) const;
+    /// Whoever is at this action sees to enemies by itself, and is called to no fight.
+    void leave_alone(ActionId action) { left_alone_ = action; }
 
 private:
     bool is_foe(ThingId pawn, ThingId attacker) const;
@@ -34,6 +36,7 @@ private:
     Alarm& alarm_;
     const Weapons* weapons_; ///< null where nothing is carried
     Router router_;
+    ActionId left_alone_;
 };
 
 } // namespace croft

@@ -35,6 +35,8 @@ public:
     int obtainable(ThingId holder, Amount most, ZoneId zone) const;
     /// Empty if nothing is missing.
     std::string why(Cell cell) const;
+    /// A kind that is missing, that nobody is bringing, and of which none can be had; or none.
+    KindId lack_at(Cell cell) const;
     /// Gives the units of the pawn's cargo that were taken.
     int hand_over(ThingId pawn, Cell cell, Amount most = {});
 
@@ -56,6 +58,7 @@ private:
     Job plan(const Offer& offer) const;
     Job plan_round(const Offer& offer) const;
     Job plan_transfer(const Offer& offer) const;
+    void alert_to_lacks(std::vector<ActiveAlert>& alerts) const;
     bool awaits_too_much(Cell cell) const;
     void review(Cell cell);
 

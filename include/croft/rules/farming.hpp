@@ -20,6 +20,22 @@ struct Farm {
     }
 };
 
+/// Changes the crop of the plot on a cell, and of all that are joined to it and have the same; or removes them.
+struct EditField {
+    static constexpr std::string_view verb = "edit_field";
+    static constexpr Button button{.hidden = true};
+    Cell at{};
+    KindId kind{};
+    bool remove = false;
+
+    std::optional<Objection> check(const Content& content) const { return Farm{.kind = kind}.check(content); }
+    void fields(auto& visit) {
+        visit("at", at);
+        visit("kind", kind);
+        visit("remove", remove);
+    }
+};
+
 Rule farming_rule();
 
 } // namespace croft

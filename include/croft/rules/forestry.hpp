@@ -40,6 +40,11 @@ private:
     Outcome strike(const Turn& turn);
     std::string explain(Cell cell) const { return chop_.why(cell) + mine_.why(cell); }
 
+    // In sources.cpp.
+    std::optional<ChainLink> source_of(KindId wanted, Cell near) const;
+    std::optional<Area> way_to_rock(Cell rock, Cell from) const;
+    ChainLink link_to(KindId wanted, const std::string& source, Cell cell, Area to_mark) const;
+
     World& world_;
     Things& things_;
     CellGrid<Task> marks_; ///< at the top left of what is marked

@@ -1,4 +1,4 @@
-// Orders to one pawn, by its name. `move`, `grab`, `drop` and `use` take direct control of it.
+// Orders to one pawn, by its name, and forbidding items. `move`, `grab`, `drop` and `use` take direct control of it.
 #pragma once
 
 #include <croft/world/setup.hpp>
@@ -87,7 +87,54 @@ struct Use {
     }
 };
 
+/// The pawn leaves its job for the work on a cell, whatever its priorities, and keeps at it while there is more. Where
+/// none is ordered, it does what `use` would, short of tilling bare ground. It is not taken over.
+struct DoNow {
+    static constexpr std::string_view verb = "do_now";
+    static constexpr Button button{.hidden = true};
+    std::string who{};
+    Cell aim{};
+
+    void fields(auto& visit) {
+        visit("who", who);
+        visit("aim", aim);
+    }
+};
+
+struct RenamePawn {
+    static constexpr std::string_view verb = "rename";
+    static constexpr Button button{.hidden = true};
+    static constexpr std::size_t longest = 60; ///< in bytes
+    std::string who{};
+    Label to{};
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("who", who);
+        visit("to", to);
+    }
+};
+
+/// Nobody hauls, eats or uses the items that lie in an area now, until they are allowed or picked up by hand.
+struct ForbidItems {
+    static constexpr std::string_view verb = "forbid";
+    static constexpr Button button{"Have everyone leave these items alone"};
+    Area area{};
+
+    void fields(auto& visit) { visit("area", area); }
+};
+
+struct AllowItems {
+    static constexpr std::string_view verb = "allow";
+    static constexpr Button button{"Let forbidden items be used again"};
+    Area area{};
+
+    void fields(auto& visit) { visit("area", area); }
+};
+
 Result<ThingId> pawn_named(const Things& things, const std::string& name);
+/// The worker of that name, or with none, all those of the acting faction.
+Result<std::vector<ThingId>> workers_named(const World& world, const std::optional<std::string>& name);
 
 /// What `use` can do. A rule that comes after `hands` adds to it.
 class Uses {
@@ -95,9 +142,12 @@ public:
     /// Gives the job that the cell calls for, if any.
     using Plan = std::function<std::optional<Job>(ThingId pawn, const Use& order)>;
 
+    static constexpr int bare_ground = 9;
+
     /// The lowest rank is asked first: 1 is for fire, and 9 for tilling bare ground. Does nothing without `hands`.
     static void add(Setup& setup, int rank, Plan plan);
-    std::optional<Job> plan(ThingId pawn, const Use& order) const;
+    /// It asks only those that rank before `end`.
+    std::optional<Job> plan(ThingId pawn, const Use& order, int end = INT32_MAX) const;
 
 private:
     std::multimap<int, Plan> plans_;

@@ -33,6 +33,26 @@ struct RemoveStockpile {
     void fields(auto& visit) { visit("area", area); }
 };
 
+/// Sets the stockpile on a cell, with all the cells that are joined to it and set alike; or removes them.
+struct EditStockpile {
+    static constexpr std::string_view verb = "edit_stockpile";
+    static constexpr Button button{.hidden = true};
+    Cell at{};
+    std::vector<KindId> accepts{};
+    int priority = 0;
+    bool remove = false;
+
+    std::optional<Objection> check(const Content& content) const {
+        return Stockpile{.accepts = accepts, .priority = priority}.check(content);
+    }
+    void fields(auto& visit) {
+        visit("at", at);
+        visit("accepts", accepts);
+        visit("priority", priority);
+        visit("remove", remove);
+    }
+};
+
 Rule hauling_rule();
 
 } // namespace croft

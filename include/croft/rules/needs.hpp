@@ -12,6 +12,21 @@
 
 namespace croft {
 
+/// Sets the day of one colonist, or of all. `hours` has a letter for each hour from midnight: "a" for anything, "w" for
+/// work, "s" for sleep and "r" for time off.
+struct SetSchedule {
+    static constexpr std::string_view verb = "schedule";
+    static constexpr Button button{.hidden = true};
+    std::optional<std::string> who{};
+    std::string hours{};
+
+    std::optional<Objection> check(const Content& content) const;
+    void fields(auto& visit) {
+        visit("who", who);
+        visit("hours", hours);
+    }
+};
+
 /// A hungry colonist claims as much as it needs of the best food near it, helps itself, and then sits over it. Of what
 /// is wholesome, the oldest is best.
 class Eating {
@@ -55,6 +70,7 @@ private:
     Job plan(const Offer& offer) const;
     std::optional<Job> plan_by_hand(ThingId pawn, Cell aim) const;
     Outcome eat(const Turn& turn);
+    void alert_to_stores(std::vector<ActiveAlert>& alerts) const;
     void watch_stores();
 
     World& world_;

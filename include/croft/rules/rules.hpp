@@ -1,6 +1,7 @@
 // The rules that make the game. Each is written on the same public API that yours would be.
 #pragma once
 
+#include <croft/rules/areas.hpp>
 #include <croft/rules/building.hpp>
 #include <croft/rules/carrying.hpp>
 #include <croft/rules/combat.hpp>
@@ -21,6 +22,7 @@
 #include <croft/rules/resting.hpp>
 #include <croft/rules/rot.hpp>
 #include <croft/rules/sandbox.hpp>
+#include <croft/rules/traces.hpp>
 #include <croft/rules/weather.hpp>
 #include <croft/rules/wildlife.hpp>
 

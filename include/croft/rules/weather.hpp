@@ -10,6 +10,10 @@ inline constexpr Tick ticks_per_day = 24 * ticks_per_hour;
 inline constexpr Tick ticks_per_season = 5 * ticks_per_day;
 
 /// A world begins at six in the morning, on the first day of spring.
+constexpr int hour_at(Tick tick) {
+    return static_cast<int>((tick / ticks_per_hour + 6) % 24);
+}
+
 class Weather {
 public:
     explicit Weather(Setup& setup);
@@ -20,12 +24,13 @@ public:
     }
     bool rains_on(Climate climate) const { return raining_ && climate == Climate::outdoors; }
     bool daylight() const { return hour() >= 6 && hour() < 20; }
-    int hour() const { return static_cast<int>((world_.tick() / ticks_per_hour + 6) % 24); }
+    int hour() const { return hour_at(world_.tick()); }
 
     void fields(Visitor& visit);
 
 private:
     void update();
+    void settle_snow();
     std::string describe() const;
 
     const World& world_;
@@ -38,6 +43,7 @@ private:
     bool raining_ = false;
     int warmth_ = 0; ///< what the present spell adds
     Tick spell_ends_ = 0;
+    int snow_ = 0; ///< how much of the ground it covers, out of 100
 };
 
 Rule weather_rule();

@@ -268,6 +268,18 @@ private:
         });
     }
 
+    /// Whether a wall is ordered where the faction has a wall or a door, planned or built, as when rooms share a side.
+    bool is_there_already(KindId kind, Cell cell) const {
+        const ThingId planned = blueprint_at(cell);
+        const ThingId there = planned ? planned : buildings_.at(cell, Form::fixture);
+        if (!there || world_.content()[kind].cover.barrier != Barrier::wall) {
+            return false;
+        }
+        const Kind& what = planned ? kind_of(planned) : things_.kind(there);
+        return what.cover.barrier != Barrier::none && !what.is_large() &&
+               may_use(world_.faction(), things_.owner(there));
+    }
+
     Result<> lay_out(const Build& order) {
         if (things_.size() + order.area.cell_count() > max_things) {
             return refuse(concat("blueprints for ", order.area, " would pass the limit of ", max_things, " things"));
@@ -280,6 +292,8 @@ private:
             } else if (cell == plot.min && has_room(order, plot)) {
                 plan_at(order, plot);
                 any = true;
+            } else {
+                any = any || is_there_already(order.kind, cell);
             }
         });
         if (!any) {

@@ -72,6 +72,7 @@ Buildings::Buildings(Setup& setup)
     setup.explain_thing([this](ThingId thing) {
         return design(things_.kind_id(thing)) != nullptr ? explain(things_.cell(thing)) : "";
     });
+    setup.source([this](KindId wanted, Cell) { return source_of(wanted); });
     Uses::add(setup, 4, [this](ThingId, const Use& order) {
         return take_down_.job_at(order.aim).or_else([&] { return repair_.job_at(order.aim); });
     });
@@ -80,6 +81,23 @@ Buildings::Buildings(Setup& setup)
 ThingId Buildings::at(Cell cell, Form form) const {
     const ThingId thing = things_.at(cell, form);
     return thing && design(things_.kind_id(thing)) != nullptr ? thing : ThingId{};
+}
+
+std::optional<ChainLink> Buildings::source_of(KindId wanted) const {
+    if (design(wanted) == nullptr) {
+        return std::nullopt;
+    }
+    const std::string& name = world_.content()[wanted].name;
+    ChainLink link{.text = concat("a ", name, " has to be built"),
+                   .remedy = R"(do = "build", kind = )" + toml_text(name),
+                   .remedy_text = "build a " + name};
+    for (const Amount item : design(wanted)->items) {
+        if (!link.lacks && things_.usable_units(item.kind, world_.faction()) < item.count) {
+            link.lacks = item.kind;
+            link.text += ", and there is too little " + world_.content()[item.kind].name;
+        }
+    }
+    return link;
 }
 
 ThingId Buildings::own_at(Cell cell) const {

@@ -27,6 +27,7 @@ public:
     void fields(Visitor& visit);
 
 private:
+    std::optional<ChainLink> source_of(KindId wanted) const;
     /// The building that the acting faction could take down.
     ThingId own_at(Cell cell) const;
     /// Marks are kept at the top left of a large building.

@@ -85,6 +85,17 @@ void Carrying::track(KindId kind) {
     }
 }
 
+bool Carrying::can_be_brought(KindId kind, Cell cell, FactionId faction) const {
+    return std::ranges::any_of(work_.crews(), [&](Way way) {
+        const auto is_supplied = [&](Cell from) {
+            const ZoneId zone = world_.navigator().zones().zone(from, way);
+            return zone && in_supply(kind, zone);
+        };
+        return faction_of(way) == faction &&
+               (is_supplied(cell) || std::ranges::any_of(sides, [&](Cell side) { return is_supplied(cell + side); }));
+    });
+}
+
 void Carrying::offer_supplies(Cell cell, Way way, std::vector<Topic>& topics) const {
     things_.each_item_kind_at(cell, [&](KindId kind) {
         if (std::ranges::binary_search(tracked_, kind) && spare_.find_for(faction_of(way), cell, kind)) {

@@ -62,6 +62,11 @@ Deliveries::Deliveries(Setup& setup, const std::string& name, int priority, std:
         .needs_review = [this](Cell cell) { return awaits_too_much(cell); },
         .rival = [this](Cell cell, const Shelf& shelf) { return rival(cell, shelf); },
     });
+    setup.lack([this](ThingId thing) {
+        const Cell cell = things_.cell(thing);
+        return demand_at_(cell).holder == thing ? lack_at(cell) : KindId{};
+    });
+    setup.alerts([this](std::vector<ActiveAlert>& alerts) { alert_to_lacks(alerts); });
 }
 
 void Deliveries::offer(Cell cell, Way way, std::vector<Topic>& topics) const {
@@ -248,6 +253,35 @@ int Deliveries::hand_over(ThingId pawn, Cell cell, Amount most) {
         }
     }
     return given;
+}
+
+KindId Deliveries::lack_at(Cell cell) const {
+    const Demand demand = lacking_at(cell);
+    for (const Amount amount : demand.items) {
+        const FactionId faction = demand.faction ? demand.faction : things_.owner(demand.holder);
+        if (things_.is_open_to_view(faction) && unclaimed(demand.holder, amount) > 0 &&
+            !carrying_.can_be_brought(amount.kind, cell, faction)) {
+            return amount.kind;
+        }
+    }
+    return {};
+}
+
+/// One for each kind that a zone is out of.
+void Deliveries::alert_to_lacks(std::vector<ActiveAlert>& alerts) const {
+    work_.board(id_).each_shelf_of(0, from_stalled - 1, [&](const Shelf& shelf) {
+        const auto kind = KindId::at(shelf.topic);
+        if (shelf.cells.empty() || carrying_.in_supply(kind, shelf.zone)) {
+            return;
+        }
+        here_or_beside(map_, shelf.cells.cells(1).front(), any_walker, [&](Cell place) {
+            const bool lacks_it = lack_at(place) == kind;
+            if (lacks_it) {
+                alerts.push_back({"lacking", place, demand_at_(place).holder, kind});
+            }
+            return lacks_it;
+        });
+    });
 }
 
 std::string Deliveries::why(Cell cell) const {

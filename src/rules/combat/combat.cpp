@@ -17,12 +17,13 @@ constexpr int longest_chase = 150;
 /// A thing's name has gone by the time that the change log tells of its end.
 class Obituaries final : public Watcher {
 public:
-    explicit Obituaries(Setup& setup) : things_(setup.world().things()) {
+    Obituaries(Setup& setup, const Combat& combat) : things_(setup.world().things()), combat_(combat) {
         setup.world().things().watch(
             *this, {.name = "combat", .kinds = [this](KindId kind) { return things_.content()[kind].works; }});
         const auto announce = [this, &world = setup.world()](const Change& change) {
-            if (const auto name = names_.extract(change.thing)) {
-                world.announce_to(change.owner, "death", concat(name.mapped(), " has died (", change.cause, ")"),
+            if (const auto death = deaths_.extract(change.thing)) {
+                const auto& [name, by] = death.mapped();
+                world.announce_to(change.owner, "death", concat(name, " has died (", change.cause, by, ")"),
                                   change.cell);
             }
         };
@@ -30,10 +31,22 @@ public:
     }
 
 private:
-    void ending(ThingId worker) override { names_[worker] = things_.describe(worker); }
+    struct Death {
+        std::string name;
+        std::string by; ///< such as " by a wolf"; empty if nobody struck it
+    };
+
+    void ending(ThingId worker) override {
+        Death& death = deaths_[worker] = {things_.describe(worker)};
+        if (const ThingId killer = combat_.striker()) {
+            death.by =
+                things_.name(killer).empty() ? " by a " + things_.kind(killer).name : " by " + things_.describe(killer);
+        }
+    }
 
     const Things& things_;
-    std::map<ThingId, std::string> names_; ///< empty once the world has settled
+    const Combat& combat_;
+    std::map<ThingId, Death> deaths_; ///< empty once the world has settled
 };
 
 } // namespace
@@ -169,7 +182,10 @@ Outcome Combat::strike(ThingId pawn, ThingId target) {
         harm = std::max(harm, weapons_[things_.kind_id(item).index].value_or(0));
     }
     const bool creature = things_.kind(target).form == Form::creature;
-    if (things_.damage(target, harm, creature ? "killed" : "destroyed")) {
+    striker_ = pawn;
+    const bool is_gone = things_.damage(target, harm, creature ? "killed" : "destroyed");
+    striker_ = {};
+    if (is_gone) {
         return Outcome::done();
     }
     if (creature) {
@@ -193,9 +209,13 @@ Rule combat_rule() {
                     Defence& defence = setup.part<Defence>(setup, combat);
                     install_groups(setup, combat, defence);
                     install_standoffs(setup, combat, defence);
-                    setup.part<Obituaries>(setup);
+                    setup.part<Obituaries>(setup, combat);
+                    setup.alert_about_workers("wounded", [&things = setup.world().things()](ThingId pawn) {
+                        return things.health(pawn) < things.kind(pawn).health / 2;
+                    });
                 },
-            .after = {"carrying", "hands"}};
+            .after = {"carrying", "hands"},
+            .gives_way = {.verbs = {"hold"}}};
 }
 
 } // namespace croft

@@ -59,6 +59,11 @@ bool Defence::should_turn_on(ThingId pawn, ThingId attacker) const {
 }
 
 void Defence::defend(ThingId pawn, ThingId foe, int weapon_range) {
+    const bool is_beast_at_hand =
+        !combat_.is_enemy(pawn, foe) && steps_between(things_.cell(pawn), things_.cell(foe)) <= 1;
+    if (left_alone_ && work_.is_doing(pawn, left_alone_) && !is_beast_at_hand) {
+        return;
+    }
     // First, so that a weapon that it was carrying or had claimed is free to be chosen.
     work_.abort(pawn, "there was an attack");
     const Step step = combat_.is_enemy(pawn, foe) ? combat_.fight(foe) : combat_.attack(foe);

@@ -14,16 +14,18 @@ constexpr int guard_looks_every = 30;
 struct Post {
     Cell cell;
     Tick until = 0;
+    bool is_held = false; ///< it then has no end
 
     void fields(auto& visit) {
         visit("cell", cell);
         visit("until", until);
+        visit("is_held", is_held);
     }
 };
 
 class Groups {
 public:
-    Groups(Setup& setup, Combat& combat, const Defence& defence)
+    Groups(Setup& setup, Combat& combat, Defence& defence)
         : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(combat), defence_(defence),
           router_(world_.navigator()), posts_(setup.component<Post>("posts")) {
         guard_ =
@@ -31,10 +33,28 @@ public:
                               .perform = [this](const Turn& turn) { return guard(turn); },
                               .describe = [](const Step& step) { return concat("stand guard at ", step.place.cell); },
                               .looks_every = guard_looks_every});
+        hold_ = work_.add_action(
+            {.name = "hold",
+             .perform = [this](const Turn& turn) { return hold(turn); },
+             .describe = [](const Step& step) { return concat("hold its position at ", step.place.cell); }});
+        defence.leave_alone(hold_);
+        setup.alert_about_workers("holding", [this](ThingId pawn) { return holds_position(pawn); });
         work_.add_impulse({[](const Kind& kind) { return kind.works; },
                            [this](ThingId pawn, Router& router) { return plan(pawn, router); }});
         setup.order<Send>([this](const Send& order) {
-            return members(order).and_then([&](const auto& pawns) { return send(pawns, order.to); });
+            return members(order).and_then(
+                [&](const auto& pawns) { return send(pawns, {order.to, world_.tick() + guard_ticks}); });
+        });
+        setup.order<HoldPosition>([this](const HoldPosition& order) {
+            return members(order).and_then([&](const auto& pawns) { return hold_position(pawns, order.to); });
+        });
+        setup.preview_whole<Attack>([this](const Attack& order) {
+            const auto pawns = members(order);
+            const ThingId target = things_.at(order.aim, Form::creature);
+            if (!pawns || !target || !combat_.may_attack(pawns->front(), target)) {
+                return Preview{.cells = things_.at(order.aim, Form::fixture) ? -1 : 0};
+            }
+            return Preview{.cells = 1, .does = "attack " + things_.describe(target)};
         });
         setup.order<Attack>([this](const Attack& order) {
             return members(order).and_then([&](const auto& pawns) { return attack(pawns, order.aim); });
@@ -44,7 +64,8 @@ public:
                 for (const ThingId pawn : pawns) {
                     posts_.erase(pawn);
                     const Job* job = work_.job(pawn);
-                    if ((job != nullptr && job->steps.back().action == guard_) || combat_.is_fighting(pawn)) {
+                    if ((job != nullptr && job->steps.back().action == guard_) || work_.is_doing(pawn, hold_) ||
+                        combat_.is_fighting(pawn)) {
                         work_.abort(pawn, "it was dismissed");
                     }
                 }
@@ -74,7 +95,26 @@ private:
         return pawns;
     }
 
-    Result<> send(std::vector<ThingId> pawns, Cell to) {
+    void post(ThingId pawn, Post where) {
+        posts_[pawn] = where;
+        if (auto job = plan(pawn, router_)) {
+            work_.assign(pawn, std::move(*job));
+        }
+    }
+
+    Result<> hold_position(const std::vector<ThingId>& pawns, std::optional<Cell> to) {
+        if (to) {
+            return send(pawns, {.cell = *to, .is_held = true});
+        }
+        for (const ThingId pawn : pawns) {
+            post(pawn, {.cell = things_.cell(pawn), .is_held = true});
+        }
+        return {};
+    }
+
+    /// They take the cells round the post's.
+    Result<> send(std::vector<ThingId> pawns, Post about) {
+        const Cell to = about.cell;
         const Navigator& navigator = world_.navigator();
         std::erase_if(pawns,
                       [&](ThingId pawn) { return !navigator.reachable(things_.cell(pawn), {to}, things_.way(pawn)); });
@@ -84,9 +124,7 @@ private:
         auto next = pawns.begin();
         spiral(to, world_.size().area(), max_map_side, [&](Cell cell) {
             if (navigator.reachable(to, {cell}, things_.way(*next)) && !hearths_.is_in_one(cell)) {
-                posts_[*next] = {cell, world_.tick() + guard_ticks};
-                work_.assign(*next, plan(*next, router_).value());
-                ++next;
+                post(*next++, {cell, about.until, about.is_held});
             }
             return next != pawns.end();
         });
@@ -111,15 +149,24 @@ private:
 
     bool is_posted(ThingId pawn) const {
         const Post* post = posts_.find(pawn);
-        return post != nullptr && post->until > world_.tick() && !hearths_.is_in_one(post->cell) &&
+        return post != nullptr && (post->is_held || post->until > world_.tick()) && !hearths_.is_in_one(post->cell) &&
                world_.navigator().reachable(things_.cell(pawn), {post->cell}, things_.way(pawn));
+    }
+
+    bool holds_position(ThingId pawn) const {
+        const Post* post = std::as_const(posts_).find(pawn);
+        return post != nullptr && post->is_held;
     }
 
     std::optional<Job> plan(ThingId pawn, Router& router) const {
         if (!is_posted(pawn)) {
             return std::nullopt;
         }
-        const Step step{.action = guard_, .place = {std::as_const(posts_).find(pawn)->cell}};
+        const Cell cell = std::as_const(posts_).find(pawn)->cell;
+        if (holds_position(pawn)) {
+            return Job{.steps = {{.action = hold_, .place = {cell}}}};
+        }
+        const Step step{.action = guard_, .place = {cell}};
         return defence_.armed_for(pawn, step, Defence::arms_within, router);
     }
 
@@ -134,6 +181,16 @@ private:
         return turn.heading == turn.step.place ? Outcome::working(guard_looks_every) : Outcome::go(turn.step.place);
     }
 
+    Outcome hold(const Turn& turn) {
+        if (const ThingId enemy = combat_.nearest_enemy(turn.pawn, 2);
+            enemy && goal_at(world_, turn.pawn, enemy).met_at(turn.cell(), world_.map(), things_.way(turn.pawn))) {
+            const Outcome outcome = combat_.engage(turn, enemy);
+            return outcome.is_done() ? Outcome::working() : outcome;
+        }
+        return is_posted(turn.pawn) && !work_.has_open_urge(turn.pawn) ? Outcome::working(Combat::looks_every)
+                                                                       : Outcome::done();
+    }
+
     World& world_;
     Things& things_;
     Workforce& work_;
@@ -143,6 +200,7 @@ private:
     Pool<Post>& posts_;
     Hearths hearths_{world_};
     ActionId guard_;
+    ActionId hold_;
 };
 
 } // namespace
@@ -154,7 +212,7 @@ std::optional<Objection> Group::check(const Content& /*content*/) const {
     return std::nullopt;
 }
 
-void install_groups(Setup& setup, Combat& combat, const Defence& defence) {
+void install_groups(Setup& setup, Combat& combat, Defence& defence) {
     setup.part<Groups>(setup, combat, defence);
 }
 

@@ -5,6 +5,6 @@
 namespace croft {
 
 /// Adds `send`, `attack` and `dismiss`.
-void install_groups(Setup& setup, Combat& combat, const Defence& defence);
+void install_groups(Setup& setup, Combat& combat, Defence& defence);
 
 } // namespace croft

@@ -48,6 +48,7 @@ Workshops::Workshops(Setup& setup, const Cooking& cooking)
     setup.explain_thing([this](ThingId thing) {
         return things_.kind(thing).form == Form::fixture ? explain(things_.cell(thing)) : "";
     });
+    add_advice(setup);
     Uses::add(setup, 4, [this](ThingId, const Use& order) {
         return craft_.job_at(order.aim).or_else([&] { return collect_.job_at(order.aim); });
     });
@@ -126,7 +127,7 @@ Rule crafting_rule() {
             .install = install,
             .version = 2,
             .after = {"hands", "combat", "resting", "fire"},
-            .gives_way = {.thing_keys = {"fuel"}, .states = {"fuel", "heated since"}}};
+            .gives_way = {.thing_keys = {"fuel"}, .verbs = {"set_bill"}, .states = {"fuel", "heated since"}}};
 }
 
 } // namespace croft

@@ -118,6 +118,14 @@ private:
     bool has_surplus(Cell corner) const;
     ChoreDef collecting();
 
+    // advice.cpp
+    void add_advice(Setup& setup);
+    Result<> set_bill(const SetBill& order);
+    PlaceSettings settings_at(Cell cell) const;
+    KindId lack_for(const Recipe& recipe, Cell near) const;
+    ThingId nearest_for(const Recipe& recipe, Cell near, const std::function<bool(Cell)>& wanted) const;
+    std::optional<ChainLink> source_of(KindId wanted, Cell near) const;
+
     // rule.cpp
     std::string explain(Cell cell) const;
     std::string lacks_of_other_bills(Cell corner) const;

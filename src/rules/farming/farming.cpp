@@ -44,6 +44,9 @@ public:
             fertile_.push_back(terrain.keys.flag("fertile"));
         }
         setup.order<Farm>([this](const Farm& order) { return lay_out(order); });
+        setup.order<EditField>([this](const EditField& order) { return edit(order); });
+        setup.settings([this](Cell cell) { return settings_at(cell); });
+        setup.source([this](KindId wanted, Cell near) { return source_of(wanted, near); });
         setup.mark("plot",
                    [this](Cell cell) { return plots_[cell].crop && things_.is_open_to_view(plots_[cell].faction); });
         setup.mark("tilled", [this](Cell cell) { return plots_[cell].tilled; });
@@ -69,7 +72,7 @@ public:
         setup.explain_thing(
             [this](ThingId thing) { return plants_.contains(thing) ? explain(things_.cell(thing)) : ""; });
         Uses::add(setup, 6, [this](ThingId, const Use& order) { return harvest_.job_at(order.aim); });
-        Uses::add(setup, 9, [this](ThingId, const Use& order) { return plan_by_hand(order); });
+        Uses::add(setup, Uses::bare_ground, [this](ThingId, const Use& order) { return plan_by_hand(order); });
     }
 
     void fields(Visitor& visit) {
@@ -144,6 +147,52 @@ private:
             }
         });
         return any ? Result<>{} : refuse(concat("no cell of ", order.area, " is fertile and free of buildings"));
+    }
+
+    /// None unless it is a plot of the acting faction.
+    std::vector<Cell> field_at(Cell cell) const {
+        const KindId crop = plots_[cell].crop;
+        const auto is_alike = [&](Cell other) { return plots_[other].crop == crop && is_own(other); };
+        return crop && is_own(cell) ? joined_cells(world_.size(), cell, is_alike) : std::vector<Cell>{};
+    }
+
+    Result<> edit(const EditField& order) {
+        const std::vector<Cell> field = field_at(order.at);
+        for (const Cell cell : field) {
+            set(cell, order.remove ? Plot{} : Plot{order.kind, plots_[cell].tilled, world_.faction()});
+        }
+        return field.empty() ? refuse(concat("there is no field at ", order.at)) : Result<>{};
+    }
+
+    PlaceSettings settings_at(Cell cell) const {
+        const std::vector<Cell> field = field_at(cell);
+        if (field.empty()) {
+            return {};
+        }
+        const std::string order = R"(do = "edit_field", kind = )" + toml_text(world_.content()[plots_[cell].crop].name);
+        const PlaceSettings::Row row{
+            .order = order, .editable = {"kind"}, .buttons = {{"remove", order + ", remove = true"}}};
+        return {.sort = "field", .at = cell, .rows = {row}, .outline = tint_of(field)};
+    }
+
+    std::optional<ChainLink> source_of(KindId wanted, Cell near) const {
+        constexpr int field_range = 128;
+        const Content& content = world_.content();
+        const KindSet crops = plants_.those([&](KindId kind) {
+            return can_be_sown(content[kind]) && std::ranges::contains(growth_.yields(kind), wanted, &Amount::kind);
+        });
+        if (crops.kinds().empty()) {
+            return std::nullopt;
+        }
+        const std::string& crop = content[crops.kinds().front()].name;
+        const ThingId sown = crops.nearest(near, field_range, [&](ThingId plant) {
+            return plots_[things_.cell(plant)].crop && is_own(things_.cell(plant));
+        });
+        return ChainLink{.text = concat(content[wanted].name, " grows in fields, and ",
+                                        sown ? "what is sown is not in yet" : "none is sown"),
+                         .cell = sown ? std::optional(things_.cell(sown)) : std::nullopt,
+                         .remedy = R"(do = "farm", kind = )" + toml_text(crop),
+                         .remedy_text = "lay out a field"};
     }
 
     void set(Cell cell, Plot plot) {
@@ -272,7 +321,8 @@ Rule farming_rule() {
             .keys = {.thing = {"well"}, .terrain = {"fertile"}},
             .content = built_in_content("farming"),
             .install = [](Setup& setup) { setup.state<Farming>("farming", setup); },
-            .after = {"weather", "hands"}};
+            .after = {"weather", "hands"},
+            .gives_way = {.verbs = {"edit_field"}}};
 }
 
 } // namespace croft

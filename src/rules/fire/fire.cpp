@@ -73,10 +73,12 @@ public:
             return "burning: " + (dousing.empty() ? "there is no safe place beside it to douse it from" : dousing);
         });
         setup.overlay("heat", [this](Cell cell, Sketch& sketch) {
-            const int heat = fires_.contains(cell) ? flame_degrees : 0;
-            if (const int degrees = heat == 0 && heat_.contains(cell) ? heat_.at(cell) : heat; degrees != 0) {
+            if (const int degrees = degrees_shown(cell); degrees != 0) {
                 sketch.tint(cell, degrees > 0 ? 6 : 1, 20 + std::abs(degrees) * 70 / flame_degrees);
             }
+        });
+        setup.alerts([this](std::vector<ActiveAlert>& alerts) {
+            fires_.each_in(world_.size().area(), [&](Cell cell) { alerts.push_back({"fire", cell}); });
         });
         setup.audit([this](Violations& violations) {
             things_.each([&](ThingId thing) {
@@ -105,6 +107,19 @@ private:
         }
         return {value.allow({"ignites_at", "ticks"}).at("ignites_at").number(1, hottest_ignition),
                 value.at("ticks").number(1, max_ticks)};
+    }
+
+    /// Heat is kept only where something could catch, but a hearth is hot all round.
+    int degrees_shown(Cell cell) const {
+        if (fires_.contains(cell) || hearths_.at(cell)) {
+            return flame_degrees;
+        }
+        bool is_by_a_source = false;
+        reach_of(Area::of(cell)).each([&](Cell near) {
+            is_by_a_source = is_by_a_source || fires_.contains(near) || hearths_.at(near);
+        });
+        const int heat = heat_.contains(cell) ? heat_.at(cell) : 0;
+        return is_by_a_source && heat >= 0 ? std::max(heat, flame_degrees / 3) : heat;
     }
 
     TimerDef timer() {

@@ -57,6 +57,7 @@ Forestry::Forestry(Setup& setup)
     setup.explain_cell([this](Cell cell) { return explain(cell); });
     setup.explain_thing(
         [this](ThingId thing) { return can_gather(things_.kind_id(thing)) ? explain(things_.cell(thing)) : ""; });
+    setup.source([this](KindId wanted, Cell near) { return source_of(wanted, near); });
     Uses::add(setup, 3, [this](ThingId, const Use& order) {
         return chop_.job_at(order.aim).or_else([&] { return mine_.job_at(order.aim); });
     });

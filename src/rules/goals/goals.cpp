@@ -4,6 +4,8 @@
 #include <croft/things/kind_set.hpp>
 #include <croft/world/setup.hpp>
 
+#include <set>
+
 namespace croft {
 namespace {
 
@@ -20,12 +22,15 @@ struct Aim {
 
 /// How far one faction has got.
 struct Progress {
-    std::size_t met = 0;
+    std::size_t met = 0;             ///< all before this one are
+    std::set<std::size_t> met_early; ///< of those after it
     bool peopled = false;
     bool lost = false;
 
+    bool has_met(std::size_t goal) const { return goal < met || met_early.contains(goal); }
     void fields(auto& visit) {
         visit("met", met);
+        visit("met_early", met_early);
         visit("peopled", peopled);
         visit("lost", lost);
     }
@@ -66,6 +71,7 @@ public:
                 const std::size_t met = progress().met;
                 return met < aims_.size() ? aims_[met].hint : "The colony is yours to grow as you like.";
             });
+            setup.condition("later goals", [this] { return later_goals(); });
         }
     }
 
@@ -80,6 +86,19 @@ private:
             return first_;
         }
         return others_.contains(world_.faction()) ? others_.at(world_.faction()) : Progress{};
+    }
+
+    std::string later_goals() const {
+        constexpr int most_named = 2;
+        const Progress so_far = progress();
+        std::string text;
+        int named = 0;
+        for (std::size_t goal = so_far.met + 1; goal < aims_.size() && named < most_named; ++goal) {
+            if (!so_far.has_met(goal)) {
+                text += concat(named++ == 0 ? "In any order: " : " ", aims_[goal].text, ".");
+            }
+        }
+        return text;
     }
 
     std::vector<Amount> read_least(const Value* table) const {
@@ -140,13 +159,20 @@ private:
             return;
         }
         const auto acting = world_.acting_for(faction);
-        auto& [met, peopled, lost] = faction == first_faction ? first_ : others_[faction];
+        Progress& so_far = faction == first_faction ? first_ : others_[faction];
+        auto& [met, met_early, peopled, lost] = so_far;
         if (!std::exchange(lost, peopled && !anyone) && lost) {
             world_.announce("lost", "The last colonist has died");
         }
         peopled = peopled || anyone;
-        if (anyone && met < aims_.size() && is_met(aims_[met])) {
-            world_.announce("goal", "Done: " + aims_[met++].text);
+        for (std::size_t goal = met; anyone && goal < aims_.size(); ++goal) {
+            if (!so_far.has_met(goal) && is_met(aims_[goal])) {
+                met_early.insert(goal);
+                world_.announce("goal", "Done: " + aims_[goal].text);
+            }
+        }
+        while (met_early.erase(met) > 0) {
+            ++met;
         }
     }
 

@@ -1,3 +1,4 @@
+#include "errands.hpp"
 #include "items.hpp"
 
 #include <croft/rules/built_in_content.hpp>
@@ -21,40 +22,10 @@ Result<> prioritise(World& world, const Prioritise& order) {
     if (!work) {
         return refuse(unknown_name("work", order.work, world.work().work_names()));
     }
-    const auto set = [&](ThingId pawn) -> Result<> {
-        if (!world.things().kind(pawn).works) {
-            return refuse(concat(world.things().describe(pawn), " takes no work"));
+    return workers_named(world, order.who).transform([&](const std::vector<ThingId>& pawns) {
+        for (const ThingId pawn : pawns) {
+            world.work().set_priority(pawn, work, order.priority);
         }
-        world.work().set_priority(pawn, work, order.priority);
-        return {};
-    };
-    if (order.who) {
-        return pawn_named(world.things(), *order.who).and_then(set);
-    }
-    for (const ThingId pawn : world.things().creatures()) {
-        if (world.things().kind(pawn).works && world.things().owner(pawn) == world.faction()) {
-            or_throw(set(pawn));
-        }
-    }
-    return {};
-}
-
-/// Whether a job would work on what is another faction's, or on what another faction has claimed.
-bool trespasses(const World& world, ThingId pawn, const Job& job) {
-    const Things& things = world.things();
-    const auto is_anothers = [&](ThingId thing) {
-        return things.alive(thing) && !may_use(things.owner(pawn), things.owner(thing));
-    };
-    return std::ranges::any_of(job.steps, [&](const Step& step) {
-        const Claims::Held* held = world.work().claims().find(step.claim.space, step.claim.key);
-        if (held != nullptr && std::ranges::any_of(held->pawns, is_anothers)) {
-            return true;
-        }
-        if (things.alive(step.thing)) {
-            return things.kind(step.thing).form != Form::creature && is_anothers(step.thing);
-        }
-        return std::ranges::any_of(std::array{Form::fixture, Form::floor, Form::site},
-                                   [&](Form form) { return is_anothers(things.at(step.place.cell, form)); });
     });
 }
 
@@ -84,11 +55,28 @@ Result<> use(World& world, Carrying& carrying, const Uses& uses, ThingId pawn, c
         return {};
     }
     work.set_controlled(pawn, true);
-    work.abort(pawn, "it was given another job");
-    for (const Step& step : job->steps) {
-        work.abort_claimants(step.claim.space, step.claim.key, "its work was taken over by hand");
+    take_over_work(work, pawn, std::move(*job));
+    return {};
+}
+
+Preview preview_of_use(const World& world, const Uses& uses, const Use& order) {
+    const Things& things = world.things();
+    const auto pawn = pawn_named(things, order.who);
+    if (!pawn || !world.navigator().reachable(things.cell(*pawn), {order.aim, true}, things.way(*pawn))) {
+        return {.objection = "there is no way there"};
     }
-    work.assign(pawn, std::move(*job));
+    const auto job = uses.plan(*pawn, order);
+    if (!job || trespasses(world, *pawn, *job)) {
+        return {.objection = "there is nothing to do by hand there"};
+    }
+    return preview_of_job(world.work(), *job, order.aim);
+}
+
+Result<> rename(Things& things, ThingId pawn, const std::string& name) {
+    if (const ThingId namesake = things.named(name); namesake && namesake != pawn) {
+        return refuse(concat("the name ", in_quotes(name), " is taken"));
+    }
+    things.give_name(pawn, name);
     return {};
 }
 
@@ -134,6 +122,16 @@ void install(Setup& setup) {
         });
     });
     setup.order<Prioritise>([&](const Prioritise& order) { return prioritise(world, order); });
+    setup.preview_whole<Use>([&](const Use& order) { return preview_of_use(world, uses, order); });
+    setup.order<RenamePawn>([&](const RenamePawn& order) {
+        return pawn_named(world.things(), order.who).and_then([&](ThingId pawn) {
+            return rename(world.things(), pawn, order.to.text);
+        });
+    });
+    setup.alert_about_workers(
+        "idle", [&](ThingId pawn) { return world.work().job(pawn) == nullptr && !world.work().is_controlled(pawn); });
+    install_errands(setup, uses);
+    install_forbidding(setup);
 }
 
 } // namespace
@@ -146,8 +144,32 @@ Result<ThingId> pawn_named(const Things& things, const std::string& name) {
     return pawn;
 }
 
+Result<std::vector<ThingId>> workers_named(const World& world, const std::optional<std::string>& name) {
+    const Things& things = world.things();
+    if (!name) {
+        std::vector<ThingId> all = things.creatures();
+        std::erase_if(all,
+                      [&](ThingId pawn) { return !things.kind(pawn).works || things.owner(pawn) != world.faction(); });
+        return all;
+    }
+    return pawn_named(things, *name).and_then([&](ThingId pawn) -> Result<std::vector<ThingId>> {
+        if (!things.kind(pawn).works) {
+            return refuse(concat(things.describe(pawn), " takes no work"));
+        }
+        return std::vector{pawn};
+    });
+}
+
 std::optional<Objection> Prioritise::check(const Content& /*content*/) const {
     return outside("priority", priority, 0, Workforce::last_priority);
+}
+
+std::optional<Objection> RenamePawn::check(const Content& /*content*/) const {
+    const std::string_view name = trimmed(to.text);
+    if (name.empty() || name.size() > longest || name.starts_with('#')) {
+        return Objection{"to", concat("a name is 1 to ", longest, " bytes, and does not start with \"#\"")};
+    }
+    return std::nullopt;
 }
 
 void Uses::add(Setup& setup, int rank, Plan plan) {
@@ -156,8 +178,8 @@ void Uses::add(Setup& setup, int rank, Plan plan) {
     }
 }
 
-std::optional<Job> Uses::plan(ThingId pawn, const Use& order) const {
-    for (const auto& [rank, plan] : plans_) {
+std::optional<Job> Uses::plan(ThingId pawn, const Use& order, int end) const {
+    for (const auto& [rank, plan] : std::ranges::subrange(plans_.begin(), plans_.lower_bound(end))) {
         if (auto job = plan(pawn, order)) {
             return job;
         }
@@ -166,7 +188,11 @@ std::optional<Job> Uses::plan(ThingId pawn, const Use& order) const {
 }
 
 Rule hands_rule() {
-    return {.name = "hands", .needs = {"carrying"}, .content = built_in_content("hands"), .install = install};
+    return {.name = "hands",
+            .needs = {"carrying"},
+            .content = built_in_content("hands"),
+            .install = install,
+            .gives_way = {.verbs = {"do_now", "rename", "forbid", "allow"}, .states = {"errands"}}};
 }
 
 } // namespace croft

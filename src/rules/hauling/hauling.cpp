@@ -240,7 +240,8 @@ Rule hauling_rule() {
     return {.name = "hauling",
             .needs = {"carrying"},
             .content = built_in_content("hauling"),
-            .install = [](Setup& setup) { setup.part<Hauling>(setup, setup.state<Stockpiles>("stockpiles", setup)); }};
+            .install = [](Setup& setup) { setup.part<Hauling>(setup, setup.state<Stockpiles>("stockpiles", setup)); },
+            .gives_way = {.verbs = {"edit_stockpile"}}};
 }
 
 } // namespace croft

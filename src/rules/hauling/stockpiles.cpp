@@ -25,6 +25,8 @@ Stockpiles::Stockpiles(Setup& setup)
     list_policies();
     setup.order<Stockpile>([this](const Stockpile& order) { return lay_out(order.area, policy_for(order)); });
     setup.order<RemoveStockpile>([this](const RemoveStockpile& order) { return lay_out(order.area, 0); });
+    setup.order<EditStockpile>([this](const EditStockpile& order) { return edit(order); });
+    setup.settings([this](Cell cell) { return settings_at(cell); });
     setup.mark("stockpile", [this](Cell cell) { return is_open_to_view(cell); });
     setup.preview<Stockpile>([this](const Stockpile&, Cell cell, std::vector<Amount>&) {
         return world_.map().open(cell, any_walker) ? "" : "nothing can be stored on a blocked cell";
@@ -244,7 +246,7 @@ std::optional<Topic> Stockpiles::part_topic(Cell cell) const {
     const Slot slot = slots_[cell];
     if (!things_.alive(slot.stack) || things_.count(slot.stack) == things_.kind(slot.stack).stack ||
         slot.policy >= 1U << policy_bits || work_.claims().find(space_, cell) != nullptr ||
-        work_.claims().find(thing_space, slot.stack.index) != nullptr || clearing_.is_reserved(cell) ||
+        work_.claims().unclaimed(things_, slot.stack) < things_.count(slot.stack) || clearing_.is_reserved(cell) ||
         clearing_.would_harm(things_.kind_id(slot.stack), cell) || !things_.fits(things_.kind_id(slot.stack), cell)) {
         return std::nullopt;
     }

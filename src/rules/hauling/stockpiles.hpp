@@ -130,6 +130,11 @@ private:
     void tidy(Cell cell);
     std::string explain(Cell cell) const;
 
+    // In settings.cpp.
+    std::vector<Cell> cells_like(Cell cell) const;
+    PlaceSettings settings_at(Cell cell) const;
+    Result<> edit(const EditStockpile& order);
+
     World& world_;
     Things& things_;
     Workforce& work_;

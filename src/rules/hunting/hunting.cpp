@@ -84,6 +84,15 @@ public:
             .plan = [this](const Offer& offer) { return plan(offer); },
         });
         setup.order<Hunt>([this](const Hunt& order) { return take(order); });
+        setup.source([this](KindId wanted, Cell) -> std::optional<ChainLink> {
+            const Content& content = world_.content();
+            if (wanted != content.kind_if_given(content.section("hunting"), "keeps")) {
+                return std::nullopt;
+            }
+            return ChainLink{.text = concat(content[wanted].name, " comes from hunting and fishing"),
+                             .remedy = R"(do = "hunt")",
+                             .remedy_text = "choose animals to hunt"};
+        });
         setup.mark("hunt", [this](Cell cell) { return static_cast<bool>(quarry_at(cell, things_.acting())); });
         setup.preview<Hunt>([this](const Hunt& order, Cell cell, std::vector<Amount>&) {
             return order.keep || game_.contains(things_.at(cell, Form::creature)) ? "" : "there is no animal";

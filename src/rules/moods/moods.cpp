@@ -12,7 +12,9 @@ constexpr int mourning_range = 100;
 
 void install_moods(Setup& setup) {
     const Things& things = setup.world().things();
-    install_breakdowns(setup, setup.part<Moods>(setup));
+    Moods& moods = setup.part<Moods>(setup);
+    install_breakdowns(setup, moods);
+    setup.alert_about_workers("miserable", [&moods](ThingId pawn) { return moods.is_miserable(pawn); });
     Thought::condition(setup, "in_pain", [&things](ThingId pawn) {
         return things.health(pawn) < things.kind(pawn).health * std::int64_t{3} / 4;
     });

@@ -70,6 +70,8 @@ Eating::Eating(Setup& setup)
     Thought::condition(setup, "starving", [this](ThingId pawn) { return hunger_.has_run_out(pawn); });
     setup.needed<Resting>().hinder_healing([this](ThingId pawn) { return hunger_.has_run_out(pawn); }, Scope::local);
     setup.system(Phase::late, [this] { watch_stores(); });
+    setup.alert_about_workers("starving", [this](ThingId pawn) { return hunger_.has_run_out(pawn); });
+    setup.alerts([this](std::vector<ActiveAlert>& alerts) { alert_to_stores(alerts); });
     setup.migration([this](int, const SavedState& saved) {
         // Version 1 had a flag, for the one faction that there was.
         saved([&](Visitor& visit) { visit.group("eating", [&] { visit("running_low", running_low_.bits); }); });
@@ -217,6 +219,16 @@ Tick Eating::food_from(FactionId faction, Cell cell) const {
         total += reach_.units_from(kind, faction, Area::of(cell)) * foods_[kind.index]->feeds;
     }
     return total;
+}
+
+void Eating::alert_to_stores(std::vector<ActiveAlert>& alerts) const {
+    const Tick lasts = eaters_.units(world_.faction()) > 0 ? food_lasts(world_.faction()) : ticks_per_day;
+    if (lasts >= ticks_per_day) {
+        return;
+    }
+    const auto feeds = [this](KindId kind) { return foods_[kind.index]->feeds; };
+    const KindId best = edible_.kinds().empty() ? KindId{} : std::ranges::max(edible_.kinds(), {}, feeds);
+    alerts.push_back({.kind = lasts == 0 ? "no_food" : "low_food", .lacks = best});
 }
 
 void Eating::watch_stores() {

@@ -1,5 +1,6 @@
 #include "chatting.hpp"
 #include "declared.hpp"
+#include "schedules.hpp"
 
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/names.hpp>
@@ -18,18 +19,31 @@ class Sleeping {
 public:
     Sleeping(Setup& setup, const Need& hunger, std::function<bool(ThingId)> other_need_wakes)
         : world_(setup.world()), weather_(setup.find_state<Weather>()), hunger_(hunger),
-          other_need_wakes_(std::move(other_need_wakes)),
+          schedules_(setup.part<Schedules>(setup)), other_need_wakes_(std::move(other_need_wakes)),
           tiredness_(setup, "tiredness", [this](ThingId pawn) { rouse_if_free(pawn); }),
           slept_rough_(setup, "slept_on_the_ground"), slept_indoors_(setup, "slept_indoors") {
         Resting& resting = setup.needed<Resting>();
         resting.mend_wounds();
-        resting.add_reason({[this](ThingId pawn) { return tiredness_.wants(pawn); },
+        resting.add_reason({[this](ThingId pawn) { return is_bedtime(pawn); },
                             [this](ThingId pawn, Resting::Posture posture) { return sleep(pawn, posture); },
                             Scope::local});
         Thought::condition(setup, "exhausted", [this](ThingId pawn) { return tiredness_.has_run_out(pawn); });
+        setup.alerts([this, &beds = resting.beds(), sleepers = KindSet(world_.things(), "tiredness")](auto& alerts) {
+            if (!beds.kinds().empty() && beds.units(world_.faction()) < sleepers.units(world_.faction())) {
+                alerts.push_back({.kind = "few_beds", .lacks = beds.kinds().front()});
+            }
+        });
     }
 
 private:
+    /// In the hours of work, only the exhausted lie down.
+    bool is_bedtime(ThingId pawn) const {
+        const Schedules::Hour hour = schedules_.now(pawn);
+        if (hour == Schedules::Hour::sleep) {
+            return tiredness_.applies(world_.things().kind_id(pawn));
+        }
+        return hour == Schedules::Hour::work ? tiredness_.has_run_out(pawn) : tiredness_.wants(pawn);
+    }
     /// This is also called for a sleeper, from a lane, where nobody can be roused.
     void rouse_if_free(ThingId pawn) {
         if (world_.work().job(pawn) == nullptr) {
@@ -48,8 +62,15 @@ private:
             slept_indoors_.give(pawn);
         }
         const Resting::Depth asleep = other_need_wakes_(pawn) ? Resting::Depth::light : Resting::Depth::deep;
+        const Schedules::Hour hour = schedules_.now(pawn);
+        if (hour == Schedules::Hour::work && !tiredness_.wants(pawn)) {
+            return Resting::Depth::enough;
+        }
         if (tiredness_.lacks(pawn) > 0) {
             return hunger_.has_run_out(pawn) ? Resting::Depth::light : asleep;
+        }
+        if (hour == Schedules::Hour::sleep && !world_.work().is_controlled(pawn)) {
+            return Resting::Depth::light;
         }
         // Lying in until dawn keeps the days in step with the sun.
         const bool lies_in = weather_ != nullptr && weather_->hour() < 6 && !world_.work().is_controlled(pawn);
@@ -59,6 +80,7 @@ private:
     World& world_;
     const Weather* weather_;
     const Need& hunger_;
+    const Schedules& schedules_;
     std::function<bool(ThingId)> other_need_wakes_;
     Need tiredness_;
     Thought slept_rough_;
@@ -87,7 +109,7 @@ Rule needs_rule() {
             .install = install_needs,
             .version = 2,
             .after = {"weather", "hands", "moods"},
-            .gives_way = {.sections = {"need"}}};
+            .gives_way = {.sections = {"need"}, .verbs = {"schedule"}, .states = {"schedules"}}};
 }
 
 } // namespace croft

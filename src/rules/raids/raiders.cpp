@@ -76,6 +76,11 @@ public:
                            }});
         setup.on_change({.kinds = kinds_}, [this](const Change& change) { follow(change); });
         setup.explain_thing([this](ThingId thing) { return explain(thing); });
+        setup.alerts([this](std::vector<ActiveAlert>& alerts) {
+            for (const KindId kind : kinds_.kinds()) {
+                things_.each_cell_of(kind, [&](Cell cell) { alerts.push_back({"raid", cell}); });
+            }
+        });
     }
 
 private:

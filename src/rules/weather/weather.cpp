@@ -17,6 +17,8 @@ Weather::Weather(Setup& setup) : world_(setup.world()), random_(setup.random("we
     setup.system(Phase::early, [this] { update(); });
     setup.level("rain", [this] { return raining_ ? 1 : 0; });
     setup.level("frost", [this] { return std::clamp(-temperature_ * 25, 0, 100); });
+    setup.level("snow", [this] { return snow_; });
+    setup.level("year", [this] { return static_cast<int>(world_.tick() * 25 / ticks_per_season % 100); });
     setup.level("dark", [this] {
         // Dusk and dawn take two hours each.
         const Tick from_one_at_night =
@@ -42,6 +44,19 @@ void Weather::update() {
     temperature_ = static_cast<int>(last + (next - last) * (in_year % ticks_per_season) / ticks_per_season + swing_ -
                                     4 * swing_ * from_warmest / ticks_per_day) +
                    warmth_;
+    if (now % 100 == 0) {
+        settle_snow();
+    }
+}
+
+/// A frost whitens the ground a little, and a fall of snow covers it in a few hours.
+void Weather::settle_snow() {
+    constexpr int most_from_frost = 45;
+    if (temperature_ > 1) {
+        snow_ = std::max(snow_ - temperature_ / 2, 0);
+    } else if (temperature_ < 0 && (raining_ || snow_ < most_from_frost)) {
+        snow_ = std::min(snow_ + (raining_ ? 3 : 1), 100);
+    }
 }
 
 std::string Weather::describe() const {
@@ -56,6 +71,7 @@ void Weather::fields(Visitor& visit) {
     visit("raining", raining_);
     visit("warmth", warmth_);
     visit("spell_ends", spell_ends_);
+    visit("snow", snow_);
 }
 
 Rule weather_rule() {
