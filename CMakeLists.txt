@@ -82,13 +82,16 @@ croft_find(ui ${need})
 find_path(IMGUI_INCLUDE_DIR imgui_impl_glfw.h ${need})
 find_file(CROFT_FONT Ubuntu-M.ttf PATHS ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH /usr/share
   PATH_SUFFIXES fonts fonts/truetype/ubuntu DOC "The TrueType font that is built into the window" ${need})
-if(TARGET croft_net AND croft_ui_FOUND AND IMGUI_INCLUDE_DIR AND CROFT_FONT)
+find_file(CROFT_ACCENTS_FONT DejaVuSans.ttf PATHS ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH /usr/share
+  PATH_SUFFIXES fonts fonts/truetype/dejavu DOC "The one for the accented letters that it lacks" ${need})
+find_file(CROFT_CJK_FONT NAMES NotoSansCJKjp-VF.ttf NotoSansCJK-Regular.ttc PATHS ${CMAKE_PREFIX_PATH} ENV CMAKE_PREFIX_PATH /usr/share
+  PATH_SUFFIXES fonts fonts/opentype/noto DOC "The one for Chinese, Japanese and Korean" ${need})
+if(TARGET croft_net AND croft_ui_FOUND AND IMGUI_INCLUDE_DIR AND CROFT_FONT AND CROFT_ACCENTS_FONT AND CROFT_CJK_FONT)
   croft_module(ui USES net scenario HEADERS_FROM ${IMGUI_INCLUDE_DIR}
-    LINKS glfw croft_found::imgui croft_found::implot croft_found::epoxy)
+    LINKS glfw croft_found::imgui croft_found::implot croft_found::epoxy OpenAL::OpenAL PNG::PNG)
   croft_embed(croft_ui game)
-  file(READ ${CROFT_FONT} font HEX)
-  string(REGEX REPLACE "(..)" "0x\\1," font "${font}")
-  file(CONFIGURE OUTPUT embedded/font.inc CONTENT "@font@" @ONLY)
+  set_source_files_properties(src/ui/fonts.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_DEFINITIONS
+    "CROFT_FONT=\"${CROFT_FONT}\";CROFT_ACCENTS_FONT=\"${CROFT_ACCENTS_FONT}\";CROFT_CJK_FONT=\"${CROFT_CJK_FONT}\"")
 endif()
 
 croft_find(cli ${need})

@@ -30,6 +30,9 @@ dependencies:
   - imgui=1.92
   - implot=0.17
   - font-ttf-ubuntu=0.83
+  - font-ttf-dejavu=2.37
+  - font-ttf-noto-cjk=2.004
+  - openal-soft=1.25
   # command line
   - cli11=2.7
   - nlohmann_json=3.12

@@ -2,6 +2,7 @@
 # library and the OpenGL driver to the player's system.
 cmake_policy(VERSION 3.25)
 set(root $ENV{DESTDIR}${CMAKE_INSTALL_PREFIX})
+list(GET fonts 0 font)
 cmake_path(GET font PARENT_PATH tools)
 cmake_path(GET tools PARENT_PATH tools)
 if(NOT EXISTS ${tools}/conda-meta OR NOT CMAKE_HOST_LINUX)
@@ -62,6 +63,9 @@ file(WRITE ${root}/REQUIREMENTS.txt
   "The game's window also needs a desktop, X11 or Wayland, with an OpenGL 3.3 driver.\n")
 
 # What is compiled into the program comes with a licence too.
-cmake_path(GET font FILENAME font)
-list(APPEND shipped fonts/${font} include/toml++/toml.h include/xxhash.h include/CLI/CLI.hpp include/nlohmann/json.hpp include/boost/version.hpp)
+foreach(font IN LISTS fonts)
+  cmake_path(GET font FILENAME name)
+  list(APPEND shipped fonts/${name})
+endforeach()
+list(APPEND shipped include/toml++/toml.h include/xxhash.h include/CLI/CLI.hpp include/nlohmann/json.hpp include/boost/version.hpp)
 include(${CMAKE_CURRENT_LIST_DIR}/licences.cmake)

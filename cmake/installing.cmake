@@ -16,7 +16,7 @@ endif()
 set_target_properties(croft PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS croft DESTINATION bin COMPONENT package)
 
-install(CODE "set(program $<TARGET_FILE:croft>)\nset(font ${CROFT_FONT})" COMPONENT game EXCLUDE_FROM_ALL)
+install(CODE "set(program $<TARGET_FILE:croft>)\nset(fonts ${CROFT_FONT} ${CROFT_ACCENTS_FONT} ${CROFT_CJK_FONT})" COMPONENT game EXCLUDE_FROM_ALL)
 install(SCRIPT cmake/bundle.cmake COMPONENT game EXCLUDE_FROM_ALL)
 install(FILES LICENSE README.md DESTINATION . COMPONENT game EXCLUDE_FROM_ALL)
 install(DIRECTORY docs DESTINATION . COMPONENT game EXCLUDE_FROM_ALL)

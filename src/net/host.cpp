@@ -2,6 +2,7 @@
 
 #include <atomic>
 #include <filesystem>
+#include <future>
 #include <thread>
 
 namespace croft {
@@ -64,14 +65,51 @@ class Host::Running {
 public:
     Running(std::unique_ptr<World> given, std::optional<WorldFile> kept_in, std::function<void(const std::string&)> log)
         : world(std::move(given)), file(std::move(kept_in)), roster(*world, file, std::move(log)) {
+        roster.before_order = [this](const Command& command) { return prepare_for(command); };
         thread = std::thread([this] { run(); });
+    }
+
+    /// Runs it on the host's thread, and waits.
+    template <class T>
+    Result<T> between_ticks(std::function<Result<T>()> work) {
+        std::packaged_task<Result<T>()> task(std::move(work));
+        std::future<Result<T>> answer = task.get_future();
+        {
+            const std::scoped_lock lock(wake_signal->mutex);
+            if (!running) {
+                return refuse("the world has stopped");
+            }
+            tasks.emplace_back(std::move(task));
+        }
+        wake_signal->raise();
+        try {
+            return answer.get();
+        } catch (const std::future_error&) {
+            return refuse("the world has stopped");
+        }
+    }
+
+    Result<> give_file() {
+        if (file || !choose_path) {
+            return {};
+        }
+        return WorldFile::create(choose_path(), *world).transform([this](WorldFile made) { file = std::move(made); });
+    }
+
+    void follow_with_past() {
+        if (past) {
+            past->follow(*world);
+        }
     }
 
     std::unique_ptr<World> world;
     std::optional<WorldFile> file;
     Roster roster;
+    std::function<std::string()> choose_path;
+    std::optional<RecentPast> past;
     std::shared_ptr<WakeSignal> wake_signal = std::make_shared<WakeSignal>();
-    /// These three are under the signal's mutex.
+    /// These four are under the signal's mutex.
+    std::vector<std::move_only_function<void()>> tasks;
     std::vector<std::shared_ptr<Mailbox>> newcomers;
     std::shared_ptr<Gate> gate;
     bool stopping = false;
@@ -80,6 +118,14 @@ public:
     std::thread thread;
 
 private:
+    Result<> prepare_for(const Command& command) {
+        return give_file().transform([&] {
+            if (past) {
+                past->note(*world, command);
+            }
+        });
+    }
+
     void run() {
         try {
             while (take_turn()) {
@@ -90,7 +136,9 @@ private:
             fault = concat("a fault in the program stopped the world: ", printable(broken.what()));
             roster.clear(fault);
         }
+        const std::scoped_lock lock(wake_signal->mutex);
         running = false;
+        tasks.clear();
     }
 
     bool take_turn() {
@@ -98,9 +146,13 @@ private:
         wake_signal->changed.wait_until(lock, wake_at_, [&] { return wake_signal->raised; });
         wake_signal->raised = false;
         const auto arrived = std::exchange(newcomers, {});
+        auto asked = std::exchange(tasks, {});
         const std::shared_ptr<Gate> latest_gate = gate;
         const bool goes_on = !stopping;
         lock.unlock();
+        for (auto& task : asked) {
+            task();
+        }
         roster.set_gate(latest_gate);
         std::ranges::for_each(arrived, [&](const auto& mailbox) { roster.admit(mailbox); });
         const bool more = roster.listen();
@@ -113,13 +165,17 @@ private:
             world->step();
             autosave();
             next_tick_ += tick_length / roster.speed();
-            if (roster.is_awaited()) {
+            follow_with_past();
+            if (roster.pause_for_events() || roster.is_awaited()) {
                 break;
             }
         }
         if (goes_on && file && roster.speed() == 0 && start - checked_at_ >= idle_checks) {
             checked_at_ = start;
             check_file();
+        }
+        if (past) {
+            roster.set_figure(FigureNames::past, past->first_tick().value_or(-1) + 1);
         }
         roster.tell(Clock::now());
         wake_at_ = more ? start : std::min(next_tick_, start + longest_sleep);
@@ -179,6 +235,50 @@ std::unique_ptr<Link> Host::join(Guest guest) {
 void Host::set_gate(std::shared_ptr<Gate> gate) {
     const std::scoped_lock lock(running_->wake_signal->mutex);
     running_->gate = std::move(gate);
+}
+
+Result<> Host::save_from_first_order(std::function<std::string()> choose_path) {
+    return running_->between_ticks<void>([&] {
+        running_->choose_path = std::move(choose_path);
+        return Result<>{};
+    });
+}
+
+Result<std::string> Host::give_file() {
+    return running_->between_ticks<std::string>([this] {
+        return running_->give_file().transform([this] { return running_->file ? running_->file->path() : ""; });
+    });
+}
+
+Result<> Host::save_copy(const std::string& path) {
+    return running_->between_ticks<void>(
+        [&] { return WorldFile::create(path, *running_->world).transform([](const WorldFile&) {}); });
+}
+
+Result<> Host::keep_past() {
+    return running_->between_ticks<void>([this] {
+        running_->past.emplace();
+        running_->follow_with_past();
+        return Result<>{};
+    });
+}
+
+Result<PastMoment> Host::moment_for(Tick tick, Tick end) {
+    return running_->between_ticks<PastMoment>([&]() -> Result<PastMoment> {
+        if (auto moment = running_->past ? running_->past->moment_for(tick, end) : std::nullopt) {
+            return std::move(*moment);
+        }
+        return refuse("this world's past is not kept");
+    });
+}
+
+Result<PastMoment> Host::present() {
+    return running_->between_ticks<PastMoment>([this]() -> Result<PastMoment> {
+        if (!RecentPast::suits(*running_->world)) {
+            return refuse("this world is too large to copy");
+        }
+        return RecentPast::present(*running_->world);
+    });
 }
 
 bool Host::is_running() const {

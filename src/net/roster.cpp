@@ -4,6 +4,8 @@
 
 #include <croft/core/system.hpp>
 
+#include <ranges>
+
 namespace croft {
 namespace {
 
@@ -227,6 +229,26 @@ void Roster::announce(const std::string& kind, const std::string& text) {
 
 bool Roster::is_awaited() const {
     return std::ranges::any_of(members_, [&](const Member& member) { return member.awaited == world_.tick(); });
+}
+
+bool Roster::pause_for_events() {
+    const std::int64_t unseen = world_.event_count() - std::exchange(events_seen_, world_.event_count());
+    if (unseen == 0 || members_.size() != 1) {
+        return false;
+    }
+    Member& alone = members_.front();
+    const auto pauses = [&](const Event& event) {
+        return may_use(alone.viewer->faction(), event.faction) &&
+               declared_for(world_.content().presentation().alerts, event.kind).pauses;
+    };
+    if (alone.mailbox->guest.remote || !alone.viewer->look().pauses ||
+        std::ranges::none_of(world_.events() | std::views::reverse | std::views::take(unseen), pauses)) {
+        return false;
+    }
+    paused_ = true;
+    speed_ = 1;
+    alone.due = {};
+    return true;
 }
 
 void Roster::review(Clock::time_point now) {

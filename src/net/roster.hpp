@@ -68,6 +68,13 @@ public:
     /// Whether someone wants an exact update of this tick.
     bool is_awaited() const;
 
+    /// After a step. Says whether one of its events has paused the game.
+    bool pause_for_events();
+    /// One of the host's, which goes to every player.
+    void set_figure(const std::string& name, std::int64_t value) { source_.figures[name] = value; }
+    /// Optional. It is called before each order is written down. If it fails, the order is refused.
+    std::function<Result<>(const Command&)> before_order;
+
     /// Null while the world is not being served.
     void set_gate(std::shared_ptr<Gate> gate);
 
@@ -162,6 +169,7 @@ private:
     Pace common_pace_{std::chrono::seconds(2)};
     bool unsaved_ = false; ///< whether the order in hand has failed to be written down
     std::size_t notes_announced_ = file_ ? file_->notes().size() : 0;
+    std::int64_t events_seen_ = world_.event_count();
     int next_number_ = 0;
     int speed_ = 1;
     bool paused_ = false;

@@ -154,7 +154,8 @@ Result<> Roster::obey_in_world(Member& member, Command command, const Value& ord
 }
 
 Result<> Roster::carry_out(const Command& command) {
-    const auto recorded = file_ ? file_->record(world_, command) : Result<>{};
+    const auto record = [&] { return file_ ? file_->record(world_, command) : Result<>{}; };
+    const auto recorded = (before_order ? before_order(command) : Result<>{}).and_then(record);
     announce_notes();
     if (!recorded) {
         return refuse_unsaved("the order", recorded.error());

@@ -126,6 +126,10 @@ Atlas::Entry Atlas::add_kind(const Kind& kind, const Presentation& presentation)
     for (const Presentation::Thing* look : looks) {
         slot = slot.or_else([&] { return add(look->sprite, edge); });
         entry.young = entry.young.or_else([&] { return add(look->young, edge); });
+        if (!entry.own) {
+            entry.autumn = entry.autumn.or_else([&] { return add(look->autumn, edge); });
+            entry.winter = entry.winter.or_else([&] { return add(look->winter, edge); });
+        }
         entry.person = entry.person || (look->person && !entry.own);
         entry.joins = entry.joins || (look->joins && !entry.own);
         entry.flames = entry.flames || look->flames;

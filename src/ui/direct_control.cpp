@@ -1,4 +1,4 @@
-#include "game.hpp"
+#include "direct_control.hpp"
 
 namespace croft {
 namespace {
@@ -60,7 +60,7 @@ void DirectControl::walk() {
         }
         return;
     }
-    const Cell keys = direction_keys();
+    const Cell keys = game_.direction();
     const float cells_a_second = 20 * static_cast<float>(std::clamp<std::int64_t>(game_.speed(), 1, 3)) /
                                  static_cast<float>(scene.content()[self->kind].ticks_per_cell);
     const Cell from = foreseen_.value_or(self->cell);
@@ -104,18 +104,33 @@ void DirectControl::work() {
     }
     if (const auto target = game_.scene.preview.target) {
         game_.painter.frame(Point::of(*target), {0.85F, 0.85F}, 3 / game_.camera.zoom, Rgba::hue(5));
-        label_at(game_.camera.to_screen(Point::of(*target) + Point{0, -0.7F}), "E", Rgba::hue(5), 1);
+        label_at(game_.camera.to_screen(Point::of(*target) + Point{0, -0.7F}), game_.keys.name_of("reach"),
+                 Rgba::hue(5), 1);
     }
-    if (pressed(ImGuiKey_E)) {
+    if (game_.keys.pressed("reach")) {
         game_.give(controls.reach, gesture);
     }
     if (game_.pointer && ImGui::IsMouseClicked(ImGuiMouseButton_Right)) {
         game_.give(controls.right_click, gesture);
     }
-    if (look.cursor && ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
+    if (!look.cursor) {
+        return;
+    }
+    gesture.kind = kind_for_clicks_;
+    show_aim(*self, gesture);
+    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
         foreseen_.reset();
-        gesture.kind = kind_for_clicks_;
         game_.give(controls.click, gesture);
+    }
+}
+
+void DirectControl::show_aim(const SeenCreature& self, const Gesture& click) {
+    if (const OrderForm* form = game_.form(game_.controls().click)) {
+        game_.session.look.aim = concat("{ ", click.as_order(*form), " }");
+    }
+    if (const std::string does = game_.scene.text(FigureNames::aim); !does.empty() && ImGui::BeginTooltip()) {
+        ImGui::TextUnformatted(as_title(phrase_for_players(game_.presentation(), does, self.name)).c_str());
+        ImGui::EndTooltip();
     }
 }
 
@@ -144,14 +159,15 @@ void DirectControl::show_bar(const SeenCreature& self) {
     const Presentation& presentation = game_.scene.presentation();
     begin_panel("direct control", {0.5F, 1}, {0.5F, 0.5F}, 33);
     say(gold, "You are " + (self.name.empty() ? "a " + presentation.game.person : self.name));
-    say(presentation.controls.help.empty() ? "W A S D walk." : presentation.controls.help);
+    say(filled_in(presentation.controls.help.empty() ? "{up} {left} {down} {right} walk." : presentation.controls.help,
+                  game_.keys.names()));
     for (const auto& [name, picker] : presentation.pickers) {
         show_picker(self, name, picker);
     }
     if (button("Let go")) {
         let_go();
     }
-    tooltip("Send it back to work  [T]");
+    tooltip(game_.with_key("Back to work", "take_over"));
     ImGui::End();
 }
 

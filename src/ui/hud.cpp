@@ -1,68 +1,63 @@
-#include "game.hpp"
+#include "hud.hpp"
 
 #include <imgui_stdlib.h>
 
 namespace croft {
-namespace {
-
-constexpr std::size_t most_notes = 6;
-constexpr float side_width = 15.5F;
-
-bool is_alarming(const Scene& scene, const Event& event) {
-    return event.kind != HostEvents::player && event.kind != HostEvents::talk &&
-           declared_for(scene.presentation().alerts, event.kind).alarming;
-}
-
-/// Empty unless the world has one that is shown there.
-std::string conditions_at(const Scene& scene, Presentation::Place place) {
-    std::string all;
-    for (const auto& [name, reading] : scene.presentation().conditions) {
-        if (const std::string text = scene.condition(name); reading.place == place && !text.empty()) {
-            all += all.empty() ? text : "; " + text;
-        }
-    }
-    return all;
-}
-
-} // namespace
-
-void Hud::add_note(Event event, float seconds) {
-    std::erase_if(notes_, [&](const Note& note) { return note.event.text == event.text; });
-    notes_.push_back({std::move(event), game_.seconds + seconds});
-    if (notes_.size() > most_notes) {
-        notes_.pop_front();
-    }
-}
-
-void Hud::take_news() {
-    const Scene& scene = game_.scene;
-    std::erase_if(notes_, [&](const Note& note) { return note.until < game_.seconds; });
-    const auto unseen = std::min<std::int64_t>(scene.event_count - events_seen_, std::ssize(scene.events));
-    events_seen_ = scene.event_count;
-    const bool alone = game_.session.is_local() && scene.players.size() <= 1;
-    for (auto event = scene.events.end() - unseen; event != scene.events.end(); ++event) {
-        add_note(*event, event->cell ? 40 : 15);
-        if (alone && game_.settings.pause_for_alerts && declared_for(scene.presentation().alerts, event->kind).pauses) {
-            game_.set_speed(1);
-            game_.session.order(R"(do = "pause")");
-        }
-    }
-    for (const std::string& message : std::exchange(game_.session.messages, {})) {
-        if (message.contains(" is under the control of ")) {
-            game_.controlled = {};
-        }
-        add_note({"refusal", message}, 4 + static_cast<float>(message.size()) / 20);
-    }
-}
 
 void Hud::show() {
-    take_news();
-    sample();
     show_clock();
     show_stocks();
-    show_notes();
+    news_.show();
     show_minimap();
     show_chat();
+}
+
+bool Hud::close_windows() {
+    const bool any = people_ || history_;
+    people_ = history_ = false;
+    return any;
+}
+
+void Hud::show_windows() {
+    for (const auto& [action, open] :
+         {std::pair{"people", &people_}, {"history", &history_}, {"developer", &developer_}}) {
+        if (game_.keys.pressed(action)) {
+            *open = !*open;
+        }
+    }
+    Look& look = game_.session.look;
+    look.people = 0;
+    look.timings = developer_;
+    look.chronicle = history_;
+    if (people_) {
+        people_window_.show(people_);
+    }
+    if (history_) {
+        show_history(game_, history_);
+    }
+    if (developer_) {
+        show_developer();
+    }
+}
+
+void Hud::show_rerun(Session::Rerun& rerun) {
+    const bool has_happened = game_.scene.tick() > rerun.until;
+    if (has_happened && !std::exchange(rerun.has_paused, true)) {
+        game_.session.order(R"(do = "pause")");
+    }
+    ImGui::Separator();
+    say(gold, concat(has_happened ? "You have watched the minute before: " : "You are watching the minute before: ",
+                     rerun.of_what));
+    game_.wishes.present = button("Back to the present");
+    ImGui::SameLine();
+    if (button("Play on from here")) {
+        const auto kept = game_.session.keep();
+        game_.session.messages.push_back(kept ? "this is now a saved world of its own" : kept.error().text());
+        if (kept) {
+            game_.session.rerun.reset();
+        }
+    }
+    tooltip("In a new saved world. The other one stays as it was.");
 }
 
 void Hud::show_clock() {
@@ -76,27 +71,32 @@ void Hud::show_clock() {
     if (button(game_.is_paused() ? "Paused" : "Pause", game_.is_paused(), em(4.2F))) {
         game_.toggle_pause();
     }
-    tooltip("Orders can be given while paused  [Space]");
+    tooltip(game_.with_key("Orders can be given while paused", "pause"));
     ImGui::BeginDisabled(!scene.welcome().admin);
     for (std::size_t i = 0; i < speeds.size(); ++i) {
         ImGui::SameLine();
         if (button(speeds[i] == Host::top_speed ? "Top" : concat(speeds[i], "x"), game_.speed() == speeds[i])) {
             game_.set_speed(speeds[i]);
         }
-        tooltip(scene.welcome().admin ? concat("Speed  [", i + 1, "]") : "Admins set the speed");
+        tooltip(scene.welcome().admin ? game_.with_key("Speed", concat("speed_", i + 1)) : "Admins set the speed");
     }
     ImGui::EndDisabled();
-    for (const auto& [label, open, hint] : {std::tuple{"People", &people, "Everyone, and their work  [P]"},
-                                            {"Graphs", &graphs, "Stocks and people over time  [O]"},
-                                            {"Menu", &wants_menu, "Host, settings, keys and leaving  [Esc]"}}) {
+    for (const auto& [label, open, hint] :
+         {std::tuple{"People", &people_, game_.with_key("Work, schedules and areas", "people")},
+          {"History", &history_, game_.with_key("The chronicle, and graphs", "history")},
+          {"Menu", &game_.wishes.menu, "Saving, hosting, settings and leaving  [Esc]"}}) {
         ImGui::SameLine();
         if (button(label, *open)) {
             *open = !*open;
         }
         tooltip(hint);
     }
+    show_people_bar(game_, ImGui::GetItemRectMax().x - ImGui::GetWindowPos().x - ImGui::GetStyle().WindowPadding.x);
     if (const std::string trouble = game_.session.trouble(); !trouble.empty()) {
         say(amber, trouble);
+    }
+    if (game_.session.rerun) {
+        show_rerun(*game_.session.rerun);
     }
     ImGui::End();
 }
@@ -144,37 +144,6 @@ void Hud::show_readings() {
     }
 }
 
-void Hud::show_notes() {
-    const Scene& scene = game_.scene;
-    const std::string title = conditions_at(scene, Presentation::Place::heading);
-    const std::string text = conditions_at(scene, Presentation::Place::text);
-    if (title.empty() && text.empty() && notes_.empty()) {
-        return;
-    }
-    begin_panel("notes", {1, 0}, {0.5F, 0.5F}, side_width, 0.66F);
-    if (!title.empty()) {
-        say(gold, title);
-    }
-    if (!text.empty()) {
-        say(text);
-    }
-    for (const Note& note : notes_) {
-        ImGui::Separator();
-        const std::string words = note.event.kind == HostEvents::talk ? note.event.text : as_title(note.event.text);
-        if (is_alarming(scene, note.event)) {
-            say(amber, "! " + words);
-        } else {
-            say({0.6F, 0.8F, 1, 1}, words);
-        }
-        tooltip(note.event.cell ? "Click to go there" : "");
-        if (note.event.cell && ImGui::IsItemClicked()) {
-            game_.follows = false;
-            game_.show(*note.event.cell);
-        }
-    }
-    ImGui::End();
-}
-
 void Hud::show_minimap() {
     const Overview& overview = game_.scene.overview;
     if (overview.pixels.empty()) {
@@ -203,14 +172,14 @@ void Hud::show_minimap() {
 }
 
 void Hud::show_chat() {
-    const bool opens = !chat_ && game_.scene.players.size() > 1 && pressed(ImGuiKey_Enter);
+    const bool opens = !chat_ && game_.scene.players.size() > 1 && game_.keys.pressed("talk");
     if (opens) {
         chat_ = "";
     }
     if (!chat_) {
         return;
     }
-    begin_panel("talk", {0.5F, 0}, {0.5F, 3.6F}, 26);
+    begin_panel("talk", {0.5F, 0}, {0.5F, 9}, 26);
     for (const Event& event : game_.scene.events) {
         if (event.kind == HostEvents::talk && event.tick + 24'000 > game_.scene.tick()) {
             say(event.text);

@@ -1,7 +1,8 @@
 // The menus, and the opening and closing of worlds.
 #pragma once
 
-#include "game.hpp"
+#include "playing.hpp"
+#include "saves_page.hpp"
 
 #include <croft/ui/starts.hpp>
 #include <croft/ui/window.hpp>
@@ -13,9 +14,9 @@ namespace croft {
 class Menu {
 public:
     /// It throws BadInput if the rules' presentation is wrong.
-    Menu(const Rules& rules, Settings& settings);
+    Menu(const Rules& rules, Settings& settings, KeyMap& keys);
 
-    /// `name` is a scenario or a world file. A scenario is given a file in the worlds folder.
+    /// `name` is a scenario or a world file. A scenario gets a file in the worlds folder at its first order.
     static std::unique_ptr<Session> open(const std::string& name, const Rules& rules, const std::string& player);
     /// Makes a session in the background, and then enters it. `make` may throw BadInput.
     void start(std::string doing, std::function<std::unique_ptr<Session>()> make);
@@ -40,6 +41,7 @@ private:
         join,
         settings,
         paused,
+        save_as,
         keys,
         host,
         unsaved,
@@ -50,6 +52,10 @@ private:
     void leave();
     void follow_session();
     bool follow_waits();
+    void follow_closing(const Result<>& closed);
+    void follow_wishes();
+    void rewind_to(const SeenChronicle::Line& line);
+    void draw_title_picture() const;
 
     // In menu_pages.cpp.
     void show_page();
@@ -62,16 +68,22 @@ private:
     void show_scenarios();
     void show_load();
     void show_join();
-    void show_settings();
+    void show_save_as();
     void show_paused();
     void show_host();
     void show_players();
     /// Gives the name of a faction, if another than `now` is picked.
     std::optional<std::string> pick_faction(const char* label, FactionId now) const;
+    // In settings_pages.cpp.
+    void show_settings();
+    void show_keys();
+    void keep_settings();
 
     const Rules& rules_;
     Settings& settings_;
-    Presentation::Game game_;
+    KeyMap& keys_;
+    Presentation presentation_;
+    const Presentation::Game& game_ = presentation_.game;
     std::optional<NewGame> new_game_;
     std::vector<BuiltInScenario> scenarios_;
     Page page_ = Page::main;
@@ -83,6 +95,9 @@ private:
     FactionId faction_;
     std::future<Result<std::unique_ptr<Session>>> opening_;
     std::future<Result<>> closing_;
+    std::function<void()> after_closing_;
+    std::optional<Thumbnail> picture_; ///< of the open world
+    double picture_due_ = 0;
     std::string doing_;
     double since_ = 0;
     bool drawn_ = false; ///< whether this frame has a picture of the world
@@ -94,6 +109,8 @@ private:
     NewGame::Answers answers_;
     std::string world_name_;
     std::vector<std::filesystem::path> worlds_;
+    std::optional<SavesPage> saves_;
+    std::string rebinding_; ///< the action that the next key is for
     std::string typed_;
     ServerOptions serving_;
 };

@@ -7,43 +7,6 @@
 namespace croft {
 namespace {
 
-void show_key(std::string_view keys, std::string_view does) {
-    say(gold, keys);
-    ImGui::SameLine(em(11));
-    say(does);
-}
-
-void show_keys(const Game& game) {
-    const Presentation& presentation = game.scene.presentation();
-    show_key("W A S D, middle drag", "move the view");
-    show_key("Wheel, + and -", "zoom");
-    show_key("Home", "back to your people");
-    show_key("Space, 1 to 4", "pause, and the speeds");
-    std::string keys;
-    std::string verbs;
-    for (const OrderForm& form : game.scene.welcome().forms) {
-        if (form.key != 0 && !form.hidden && !form.sandbox) {
-            keys += printable(std::string{form.key, ' '});
-            verbs += concat(verbs.empty() ? "" : ", ", in_words(form.verb));
-        }
-    }
-    if (!keys.empty()) {
-        show_key(keys, verbs);
-    }
-    show_key("R", "turn a large building before placing it");
-    show_key("Click, drag, Tab", "select");
-    show_key("Right-click", "send the selected, or put the tool down");
-    show_key("V", "follow");
-    if (game.has_direct_control()) {
-        show_key("T", concat("take a ", presentation.game.person, " over, and let go"));
-    }
-    show_key("P", "people and their work");
-    show_key("O", "graphs");
-    show_key("Enter", "talk to other players");
-    show_key("F3", "overlays, timings and the sandbox");
-    show_key("Esc", "back, and this menu");
-}
-
 void show_invite(const char* label, const std::string& invite) {
     if (!invite.empty() && button(label, false, -1)) {
         ImGui::SetClipboardText(invite.c_str());
@@ -57,8 +20,9 @@ bool Menu::item(std::string_view label, ImGuiKey key) {
     const bool picked = button(label, key == ImGuiKey_Enter, ImGui::GetContentRegionAvail().x);
     ImGui::PopStyleVar();
     tooltip(key != ImGuiKey_None ? concat("[", ImGui::GetKeyName(key), "]") : "");
+    const bool works_while_typing = key == ImGuiKey_Enter || key == ImGuiKey_Escape;
     return picked || (key != ImGuiKey_None && shown_ == page_ &&
-                      (key == ImGuiKey_Enter ? ImGui::IsKeyPressed(key, false) : pressed(key)));
+                      (works_while_typing ? ImGui::IsKeyPressed(key, false) : pressed(key)));
 }
 
 void Menu::back_button() {
@@ -70,11 +34,12 @@ void Menu::back_button() {
 
 void Menu::show_page() {
     const Page page = page_;
-    if (shown_ != page && (page == Page::main || page == Page::load)) {
+    if (shown_ != page && page == Page::main) {
         worlds_ = saved_worlds();
     }
     ImGui::SetNextWindowBgAlpha(0.98F);
-    begin_panel("menu", {0.5F, 0.5F}, {}, page == Page::scenarios || page == Page::keys ? 34 : 24);
+    begin_panel("menu", {0.5F, 0.5F}, {},
+                page == Page::scenarios || page == Page::keys || page == Page::load ? 36 : 24);
     switch (page) {
     case Page::none:
     case Page::main:
@@ -102,11 +67,10 @@ void Menu::show_page() {
         show_host();
         break;
     case Page::keys:
-        heading("Keys");
-        if (playing_) {
-            show_keys(playing_->game());
-        }
-        back_button();
+        show_keys();
+        break;
+    case Page::save_as:
+        show_save_as();
         break;
     case Page::unsaved:
         show_unsaved();
@@ -167,6 +131,11 @@ void Menu::show_new_game() {
         }
         tooltip(difficulty.hint);
         flow(em(5));
+    }
+    if (const auto chosen = std::ranges::find(offer.difficulties, answers_.difficulty, &NewGame::Choice::name);
+        chosen != offer.difficulties.end()) {
+        ImGui::NewLine();
+        say(muted, chosen->hint);
     }
     for (const NewGame::Choice& option : offer.options) {
         ImGui::Checkbox(as_title(option.name).c_str(), &answers_.options[option.name]);
@@ -231,13 +200,10 @@ void Menu::show_scenarios() {
 
 void Menu::show_load() {
     heading("Load");
-    say(muted, concat(worlds_.empty() ? "There are no worlds in " : "From ", printable(worlds_folder().string())));
-    std::string path;
-    for (const auto& world : worlds_) {
-        if (choice(printable(world.stem().string()))) {
-            path = world.string();
-        }
+    if (shown_ != page_ || !saves_) {
+        saves_.emplace();
     }
+    std::string path = saves_->show(message_);
     ImGui::SetNextItemWidth(-1);
     if (ImGui::InputTextWithHint("##path", "or the path of a world or a scenario", &typed_,
                                  ImGuiInputTextFlags_EnterReturnsTrue)) {
@@ -264,25 +230,29 @@ void Menu::show_join() {
     back_button();
 }
 
-void Menu::show_settings() {
-    heading("Settings");
-    const Settings before = settings_;
-    ImGui::InputText("Your name", &settings_.name);
-    ImGui::InputInt("Scale, %", &settings_.scale, 25);
-    settings_.scale = std::clamp(settings_.scale, 50, 300);
-    ImGui::Checkbox("Full screen", &settings_.full_screen);
-    ImGui::Checkbox(game_.pause_setting.c_str(), &settings_.pause_for_alerts);
-    if (settings_ != before) {
-        if (const auto written = settings_.write(); !written) {
-            tell(written.error().text());
+void Menu::show_save_as() {
+    heading("Save a copy");
+    say(muted, "The copy stays as the world is now, and you go on in this one.");
+    if (shown_ != page_) {
+        typed_ = concat(session_->title(), ", day ", day_of(session_->scene.presentation(), session_->scene.tick()));
+        ImGui::SetKeyboardFocusHere();
+    }
+    ImGui::InputText("Name", &typed_, ImGuiInputTextFlags_AutoSelectAll);
+    if (item("Save", ImGuiKey_Enter)) {
+        const auto path = session_->save_as(typed_);
+        if (path && picture_) {
+            picture_->write_for(*path);
         }
+        tell(path ? "Saved as " + printable(std::filesystem::path(*path).stem().string()) : path.error().text());
+        page_ = Page::paused;
     }
     back_button();
 }
 
 void Menu::show_paused() {
     heading(printable(session_->title()));
-    say(muted, session_->is_local() ? "It saves by itself as you play." : "The server keeps this world.");
+    say(muted, session_->is_local() ? "It saves by itself as you play, from your first order."
+                                    : "The server keeps this world.");
     if (const Scene& scene = session_->scene; scene.welcome().admin && scene.content().factions().size() > 1) {
         if (const auto faction = pick_faction("Play as", scene.welcome().faction)) {
             session_->order(R"(do = "set_faction", to = )" + toml_text(*faction));
@@ -290,6 +260,10 @@ void Menu::show_paused() {
     }
     if (item("Back to the game", ImGuiKey_Escape)) {
         page_ = Page::none;
+        message_.clear();
+    }
+    if (session_->is_local() && item("Save a copy", ImGuiKey_S)) {
+        page_ = Page::save_as;
     }
     for (const auto& [label, page] : {std::pair{session_->is_local() ? "Host" : "Players", Page::host},
                                       {"Keys", Page::keys},
@@ -299,6 +273,7 @@ void Menu::show_paused() {
         }
     }
     if (item("To the main menu", ImGuiKey_M)) {
+        message_.clear();
         leave();
     } else if (item("Quit", ImGuiKey_Q)) {
         quit();

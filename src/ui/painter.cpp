@@ -32,8 +32,9 @@ Area Camera::wanted(Size size) const {
 
 Painter::Painter(const Scene& scene)
     : scene_(scene), atlas_(scene.content()),
-      parts_{atlas_.part("square"), atlas_.part("disc"), atlas_.part("flame"),     atlas_.part("body"),
-             atlas_.part("head"),   atlas_.part("hair"), atlas_.part("implement"), atlas_.part("padlock")} {
+      parts_{atlas_.part("square"),    atlas_.part("disc"),    atlas_.part("flame"),
+             atlas_.part("body"),      atlas_.part("head"),    atlas_.part("hair"),
+             atlas_.part("implement"), atlas_.part("padlock"), atlas_.part("barred")} {
     const Presentation& presentation = scene.presentation();
     for (const std::string& name : scene.welcome().marks | std::views::take(most_marks)) {
         Atlas::MarkSlots slots = atlas_.of_mark(name);
@@ -66,6 +67,7 @@ Rgba Painter::colour_of_dot(FactionId owner) const {
 const Drawing& Painter::paint(const Camera& camera, float seconds) {
     seconds_ = seconds;
     lights_ = 0;
+    follow_seasons();
     const Area area = camera.visible().grown(2).clipped(scene_.area());
     const bool pours = level_shown_as(scene_, Presentation::Place::downpour) > 0;
     drawing_.area = area;
@@ -88,6 +90,40 @@ const Drawing& Painter::paint(const Camera& camera, float seconds) {
         paint_downpour(camera);
     }
     return drawing_;
+}
+
+void Painter::follow_seasons() {
+    constexpr float strength = 0.38F;
+    const Presentation& presentation = scene_.presentation();
+    season_ = 4 * std::clamp(level_shown_as(scene_, Presentation::Place::season), 0.F, 0.99F);
+    terrain_colours_.clear();
+    for (const TerrainKind& terrain : scene_.content().terrains()) {
+        Rgba colour = Rgba::of(terrain.colour);
+        if (!presentation.seasons.empty() && std::ranges::contains(presentation.seasonal, terrain.name)) {
+            // Each season has its own colour at its middle.
+            const float from_winter = season_ + 3.5F;
+            const auto last = static_cast<std::size_t>(from_winter);
+            const Rgba now = Rgba::of(presentation.seasons[last % 4])
+                                 .mixed(Rgba::of(presentation.seasons[(last + 1) % 4]), std::fmod(from_winter, 1.F));
+            colour = colour.mixed(now, strength);
+        }
+        terrain_colours_.push_back(colour);
+    }
+}
+
+/// Each plant turns on a day of its own.
+void Painter::put_in_season(Cell cell, KindId kind, Point centre, float size, Rgba tint) {
+    const Atlas::Entry& entry = atlas_.of(kind);
+    const float season = season_ - 0.4F * chance_of(cell, 12);
+    std::optional<Atlas::Slot> slot;
+    if (season >= 2) {
+        slot = season < 2.85F ? entry.autumn : entry.winter;
+    }
+    if (slot) {
+        put(drawing_.lit, *slot, centre, size, tint);
+    } else {
+        put_kind(kind, centre, size, tint);
+    }
 }
 
 void Painter::paint_layers() {
@@ -141,7 +177,7 @@ void Painter::paint_terrain(Cell cell, const SeenCell& seen) {
 }
 
 Rgba Painter::ground_colour(const SeenCell& seen) const {
-    Rgba colour = Rgba::of(scene_.content()[seen.terrain].colour);
+    Rgba colour = terrain_colours_[seen.terrain.index];
     if (seen.indoors) {
         const auto declared = scene_.presentation().indoors;
         colour = declared ? colour.mixed(Rgba::of(*declared), 0.65F) : colour.mixed({}, 0.15F);
@@ -163,7 +199,8 @@ void Painter::paint_ground(Cell cell, const SeenCell& seen) {
         }
         if (const auto grown = effects_on(thing).grown) {
             colour = colour.mixed(Rgba::of(kind.colour), 0.3F * *grown);
-            put_kind(thing.kind, Point::of(cell), (0.5F + 0.6F * *grown) * (chance_of(cell, 2) < 0.5F ? -1.F : 1.F));
+            put_in_season(cell, thing.kind, Point::of(cell),
+                          (0.5F + 0.6F * *grown) * (chance_of(cell, 2) < 0.5F ? -1.F : 1.F));
         } else {
             put_kind(thing.kind, Point::of(cell), 1);
         }
@@ -180,7 +217,11 @@ void Painter::paint_ground(Cell cell, const SeenCell& seen) {
                 Rgba::of(*mark.declared.fill, static_cast<float>(mark.declared.strength) / 100));
         }
     }
-    colour.a = (scene_.content()[seen.terrain].terrain.ways & bit(Way::swimmer)) != 0 ? 200 : 255;
+    const bool is_water = (scene_.content()[seen.terrain].terrain.ways & bit(Way::swimmer)) != 0;
+    if (!is_water && !seen.indoors) {
+        colour = colour.mixed(Rgba::of(0xf0f4fa), drawing_.whiteness * (0.78F + 0.14F * chance_of(cell, 13)));
+    }
+    colour.a = is_water ? 200 : 255;
     drawing_.ground[drawing_.place_of(cell)] = colour;
 }
 
@@ -214,7 +255,10 @@ void Painter::paint_downpour(const Camera& camera) {
         const float fallen = std::fmod(chance_of({drop, 0}, 9) + seconds_ * (1.1F + chance_of({drop, 0}, 10)), 1.F);
         const Point pixel{std::fmod(chance_of({drop, 0}, 11) + 1 - 0.1F * fallen, 1.F) * camera.screen.x,
                           fallen * camera.screen.y};
-        drawing_.signs.push_back({camera.to_map(pixel), size, 0.17F, slot, Rgba::of(0xdfeaff, flakes ? 0.8F : 0.35F)});
+        const Point place = camera.to_map(pixel);
+        if (const SeenCell* under = scene_.at(place.cell()); under == nullptr || !under->indoors) {
+            drawing_.signs.push_back({place, size, 0.17F, slot, Rgba::of(0xdfeaff, flakes ? 0.8F : 0.35F)});
+        }
     }
 }
 

@@ -5,11 +5,17 @@
 namespace croft {
 namespace {
 
-constexpr std::array<std::uint32_t, 7> clothes{0x5f83b8, 0xe0b040, 0xf0ead8, 0x56b4e9, 0xcc79a7, 0x2f9c8c, 0x9a7fd0};
+constexpr std::array<std::uint32_t, 7> cloths{0x5f83b8, 0xe0b040, 0xf0ead8, 0x56b4e9, 0xcc79a7, 0x2f9c8c, 0x9a7fd0};
 constexpr std::array<std::uint32_t, 4> skins{0xf2cfae, 0xdcab80, 0xb57e55, 0x8a5a3c};
 constexpr std::array<std::uint32_t, 5> hairs{0x3a2a20, 0x6b4526, 0xd0a850, 0xa8502a, 0xb8b4ac};
 
 } // namespace
+
+Looks Looks::of(ThingId person) {
+    const std::uint64_t luck = scramble(person.number() + 1);
+    return {Rgba::of(cloths[luck % cloths.size()]), Rgba::of(skins[luck / 16 % skins.size()]),
+            Rgba::of(hairs[luck / 256 % hairs.size()])};
+}
 
 void glide(SeenCreature& creature, Cell to, float cells) {
     const Point rest = Point::of(to) - Point::of(creature);
@@ -35,12 +41,11 @@ void glide(Scene& scene, float seconds, float speed) {
 
 void Painter::paint_creature(const SeenCreature& creature) {
     const Kind& kind = scene_.content()[creature.kind];
-    const std::uint64_t looks = scramble(creature.id.number() + 1);
     const Point rest = Point::of(creature.cell) - Point::of(creature);
     const bool walks = std::abs(rest.x) + std::abs(rest.y) > 0.02F;
     const bool lies = creature.doing.action && actions_[creature.doing.action.index].lying;
     const bool swims = plain(kind.way) == Way::swimmer;
-    const float sway = walks ? std::sin(seconds_ * 14 + static_cast<float>(looks % 7)) : 0;
+    const float sway = walks ? std::sin(seconds_ * 14 + static_cast<float>(creature.id.index % 7)) : 0;
     const Point at = Point::of(creature) + Point{0, (lies ? 0 : -0.12F) - 0.04F * std::abs(sway)};
     const float size = (creature.faces_left ? -1.F : 1.F) * (swims ? 0.75F : 1.15F);
     bool tucked_in = false;
@@ -60,11 +65,15 @@ void Painter::paint_creature(const SeenCreature& creature) {
         paint_underfoot({0.66F, 0.24F}, Rgba::of(0, 0.25F));
     }
     if (atlas_.of(creature.kind).person) {
-        const std::uint32_t cloth =
-            is_anothers ? scene_.content()[creature.owner].colour : clothes[looks % clothes.size()];
-        put(drawing_.lit, parts_.body, at, size, Rgba::of(cloth, tucked_in ? 0 : 1), angle);
-        put(drawing_.lit, parts_.head, at, size, Rgba::of(skins[looks / 16 % skins.size()]), angle);
-        put(drawing_.lit, parts_.hair, at, size, Rgba::of(hairs[looks / 256 % hairs.size()]), angle);
+        Looks looks = Looks::of(creature.id);
+        if (is_anothers) {
+            looks.clothes = Rgba::of(scene_.content()[creature.owner].colour);
+        }
+        if (!tucked_in) {
+            put(drawing_.lit, parts_.body, at, size, looks.clothes, angle);
+        }
+        put(drawing_.lit, parts_.head, at, size, looks.skin, angle);
+        put(drawing_.lit, parts_.hair, at, size, looks.hair, angle);
     } else {
         put_kind(creature.kind, at, size, swims ? Rgba::of(0xffffff, 0.65F) : Rgba{}, angle);
     }

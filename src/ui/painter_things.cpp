@@ -33,6 +33,9 @@ Painter::Effects Painter::effects_on(const SeenThing& thing) const {
         case Effect::flames:
             effects.flames = true;
             break;
+        case Effect::barred:
+            effects.barred = true;
+            break;
         case Effect::ghost:
             effects.ghost = scene_.content().find(gauge.text);
             break;
@@ -119,7 +122,11 @@ void Painter::paint_things(Cell cell, const SeenCell& seen) {
 }
 
 void Painter::paint_item(Cell cell, Point at, const SeenThing& item) {
-    const float decay = effects_on(item).decay;
+    const Effects effects = effects_on(item);
+    const float decay = effects.decay;
+    if (effects.barred) {
+        put(drawing_.signs, parts_.barred, at + Point{-0.22F, 0.22F}, 0.5F);
+    }
     put_kind(item.kind, at, item.holder ? 0.5F : 0.78F,
              decay > 0.3F ? Rgba{}.mixed(Rgba::of(0x66702e), decay) : Rgba{});
     if (decay <= 0.8F) {
@@ -165,7 +172,7 @@ void Painter::paint_growing(Cell cell, KindId kind, float grown, Rgba tint) {
     const auto young = atlas_.of(kind).young;
     if (!young) {
         const float size = (0.4F + 0.95F * grown) * (0.9F + 0.25F * chance_of(cell, 5));
-        put_kind(kind, root(0.2F * (chance_of(cell, 6) - 0.5F), size), size, tint);
+        put_in_season(cell, kind, root(0.2F * (chance_of(cell, 6) - 0.5F), size), size, tint);
         return;
     }
     constexpr float youth = 0.45F;

@@ -1,5 +1,5 @@
 // The frame, the camera and the selection.
-#include "game.hpp"
+#include "playing.hpp"
 
 namespace croft {
 namespace {
@@ -12,7 +12,6 @@ constexpr std::size_t largest_group = 1000;
 
 void Playing::update(bool in_hand) {
     const ImGuiIO& io = ImGui::GetIO();
-    Look& look = game_.session.look;
     game_.seconds += io.DeltaTime;
     game_.camera.screen = {io.DisplaySize.x, io.DisplaySize.y};
     glide(game_.scene, io.DeltaTime, 20 * static_cast<float>(std::clamp<std::int64_t>(game_.speed(), 1, 50)));
@@ -20,16 +19,10 @@ void Playing::update(bool in_hand) {
         control_.walk();
         move_camera();
     }
-    const bool on_map = !io.WantCaptureMouse && ImGui::IsMousePosValid();
-    game_.pointer = on_map ? std::optional(game_.camera.to_map({io.MousePos.x, io.MousePos.y})) : std::nullopt;
-    look.area = game_.camera.wanted(game_.scene.welcome().size);
-    look.cursor.reset();
-    if (game_.pointer && game_.scene.welcome().size.contains(game_.pointer->cell())) {
-        look.cursor = game_.pointer->cell();
-    }
-    look.preview.clear();
+    renew_look();
     game_.renderer.update_overview(game_.scene.overview, game_.painter);
     drawing_ = &game_.painter.paint(game_.camera, game_.seconds);
+    sound_.follow(game_.camera, game_.seconds, game_.settings.volumes);
     if (!in_hand) {
         return;
     }
@@ -41,18 +34,34 @@ void Playing::update(bool in_hand) {
     if (game_.controlled) {
         control_.work();
     } else {
-        toolbar_.sandbox = hud_.developer && game_.scene.welcome().admin;
+        take_editing_keys();
+        toolbar_.sandbox = hud_.is_developing() && game_.scene.welcome().admin;
         toolbar_.show();
-        if (!toolbar_.work()) {
+        if (!choices_.show() && !toolbar_.work()) {
             take_clicks();
         }
     }
     hud_.show();
-    if (show_inspector(game_)) {
-        toolbar_.put_down();
-        control_.take_over(look.selected);
-    }
+    inspector_.show();
     hud_.show_windows();
+}
+
+/// The panels add to it what they need, in each frame.
+void Playing::renew_look() {
+    const ImGuiIO& io = ImGui::GetIO();
+    Look& look = game_.session.look;
+    const bool on_map = !io.WantCaptureMouse && ImGui::IsMousePosValid();
+    game_.pointer = on_map ? std::optional(game_.camera.to_map({io.MousePos.x, io.MousePos.y})) : std::nullopt;
+    look.area = game_.camera.wanted(game_.scene.welcome().size);
+    look.cursor.reset();
+    if (game_.pointer && game_.scene.welcome().size.contains(game_.pointer->cell())) {
+        look.cursor = game_.pointer->cell();
+    }
+    look.summary = true;
+    look.pauses = game_.settings.pause_for_alerts && !game_.session.rerun;
+    look.preview.clear();
+    look.aim.clear();
+    look.overlay.clear();
 }
 
 void Playing::draw() {
@@ -65,7 +74,7 @@ void Playing::draw() {
 void Playing::move_camera() {
     const ImGuiIO& io = ImGui::GetIO();
     Camera& camera = game_.camera;
-    const Cell keys = game_.controlled ? Cell{} : direction_keys();
+    const Cell keys = game_.controlled ? Cell{} : game_.direction();
     Point pan = Point{static_cast<float>(keys.x), static_cast<float>(keys.y)} *
                 (pan_pixels_a_second * std::min(io.DeltaTime, 0.1F));
     if (ImGui::IsMouseDragging(ImGuiMouseButton_Middle, 0)) {
@@ -79,10 +88,10 @@ void Playing::move_camera() {
     const Size size = game_.scene.welcome().size;
     const Point extent{static_cast<float>(size.width), static_cast<float>(size.height)};
     float wheel = io.WantCaptureMouse ? 0 : io.MouseWheel;
-    if (pressed(ImGuiKey_Equal)) {
+    if (game_.keys.pressed("zoom_in")) {
         ++wheel;
     }
-    if (pressed(ImGuiKey_Minus)) {
+    if (game_.keys.pressed("zoom_out")) {
         --wheel;
     }
     const Point pivot = ImGui::IsMousePosValid() ? Point{io.MousePos.x, io.MousePos.y} : camera.screen * 0.5F;
@@ -105,38 +114,54 @@ void Playing::move_camera() {
 }
 
 void Playing::take_keys() {
-    if (pressed(ImGuiKey_Space)) {
+    const KeyMap& keys = game_.keys;
+    if (keys.pressed("pause")) {
         game_.toggle_pause();
     }
     for (std::size_t i = 0; i < speeds.size(); ++i) {
-        if (pressed(static_cast<ImGuiKey>(ImGuiKey_1 + i))) {
+        if (keys.pressed(concat("speed_", i + 1))) {
             game_.set_speed(speeds[i]);
         }
     }
-    for (const auto& [key, open] :
-         {std::pair{ImGuiKey_P, &hud_.people}, {ImGuiKey_O, &hud_.graphs}, {ImGuiKey_F3, &hud_.developer}}) {
-        if (pressed(key)) {
-            *open = !*open;
-        }
+    if (keys.pressed("home")) {
+        game_.show(game_.scene.home);
     }
-    if (pressed(ImGuiKey_Home)) {
-        game_.show(game_.scene.welcome().home);
-    }
-    if (pressed(ImGuiKey_Tab) && !game_.controlled) {
+    if (keys.pressed("next") && !game_.controlled) {
         select_next_worker();
     }
-    if (game_.controlled && (pressed(ImGuiKey_Escape) || pressed(ImGuiKey_T))) {
+    const bool swaps_control = std::exchange(game_.wishes.take_over, false) || keys.pressed("take_over");
+    if (game_.controlled && (swaps_control || pressed(ImGuiKey_Escape))) {
         control_.let_go();
-    } else if (pressed(ImGuiKey_T) && !game_.group.empty() && game_.has_direct_control()) {
+    } else if (swaps_control && !game_.group.empty() && game_.has_direct_control()) {
         toolbar_.put_down();
+        choices_.close();
         control_.take_over(game_.group.front());
     } else if (pressed(ImGuiKey_Escape)) {
-        if (toolbar_.put_down() || hud_.close_windows()) {
-            return;
-        }
-        hud_.wants_menu = !game_.session.look.selected;
-        game_.select({});
+        step_back();
     }
+}
+
+/// Copy and paste are for settings while a place that has some is selected, and otherwise for plans.
+void Playing::take_editing_keys() {
+    if (game_.keys.pressed("undo")) {
+        game_.undo_last();
+    }
+    if (game_.keys.pressed("copy") && !inspector_.copy_settings()) {
+        toolbar_.copy_plan();
+    }
+    if (game_.keys.pressed("paste") && !inspector_.paste_settings()) {
+        toolbar_.paste_plan();
+    }
+}
+
+void Playing::step_back() {
+    if (choices_.close() || toolbar_.put_down() || hud_.close_windows()) {
+        return;
+    }
+    const Look& look = game_.session.look;
+    const bool has_selection = look.selected || look.lacking || (look.place && !game_.scene.settings.sort.empty());
+    game_.wishes.menu = !has_selection;
+    game_.select({});
 }
 
 void Playing::select_next_worker() {
@@ -174,8 +199,8 @@ void Playing::take_clicks() {
             }
         }
     }
-    if (game_.session.look.cursor && ImGui::IsMouseClicked(ImGuiMouseButton_Right) && !game_.group.empty()) {
-        command_group(*game_.session.look.cursor);
+    if (game_.session.look.cursor && ImGui::IsMouseClicked(ImGuiMouseButton_Right)) {
+        choices_.open(*game_.session.look.cursor);
     }
 }
 
@@ -216,88 +241,18 @@ void Playing::select_at(Point place) {
         });
     }
     if (here.empty()) {
-        game_.select({});
-        return;
+        here.emplace_back();
     }
     const auto current = std::ranges::find(here, game_.session.look.selected);
     const ThingId next = current != here.end() && current + 1 != here.end() ? current[1] : here.front();
-    if (const SeenCreature* creature = scene.creature(next);
-        creature != nullptr && scene.is_own_worker(creature->kind, creature->owner)) {
+    const SeenCreature* creature = scene.creature(next);
+    if (creature != nullptr && scene.is_own_worker(creature->kind, creature->owner)) {
         game_.select_worker(next);
     } else {
         game_.select(next);
     }
-}
-
-void Playing::command_group(Cell cell) {
-    const Scene& scene = game_.scene;
-    const auto target = std::ranges::find_if(scene.creatures(), [&](const SeenCreature& each) {
-        return !scene.content().are_friends(scene.welcome().faction, each.owner) && Point::of(each).cell() == cell;
-    });
-    if (target != scene.creatures().end() && game_.form(game_.controls().to_creature) != nullptr) {
-        game_.give(game_.controls().to_creature, {.pawns = game_.group, .cell = target->cell});
-    } else {
-        game_.give(game_.controls().to_cell, {.pawns = game_.group, .cell = cell});
-    }
-}
-
-void Playing::mark_selection() {
-    const Scene& scene = game_.scene;
-    const Inspection& inspected = scene.inspection;
-    Painter& painter = game_.painter;
-    painter.draw(scene.overlay, game_.camera);
-    const float width = 2 / game_.camera.zoom;
-    constexpr Point around_one{1.1F, 1.15F};
-    if (inspected.id && inspected.id == game_.session.look.selected) {
-        painter.draw(inspected.sketch, game_.camera);
-        if (const auto footprint = inspected.things.front().footprint) {
-            painter.frame(footprint->area, width, {});
-        } else {
-            const SeenCreature* creature = scene.creature(inspected.id);
-            painter.frame(creature != nullptr ? Point::of(*creature) : Point::of(inspected.cell), around_one, width,
-                          {});
-        }
-    }
-    for (const ThingId worker : game_.group) {
-        if (const SeenCreature* creature = scene.creature(worker); creature != nullptr && game_.group.size() > 1) {
-            painter.frame(Point::of(*creature), around_one, width, {});
-        }
-    }
-}
-
-void Playing::label_things() {
-    const Scene& scene = game_.scene;
-    const Camera& camera = game_.camera;
-    if (camera.zoom < em(1.6F)) {
-        return;
-    }
-    const Area visible = camera.visible();
-    for (const SeenCreature& creature : scene.creatures()) {
-        if (visible.contains(creature.cell) && !creature.name.empty()) {
-            label_at(camera.to_screen(Point::of(creature) + Point{0, 0.75F}),
-                     creature.name.substr(0, creature.name.find(' ')), {}, 0.75F);
-        }
-    }
-    visible.each([&](Cell cell) {
-        std::int64_t units = 0;
-        for (const SeenThing& thing : scene.things_at(cell)) {
-            if (scene.content()[thing.kind].form == Form::item && !thing.holder) {
-                units += thing.count;
-            }
-        }
-        if (units > 1) {
-            label_at(camera.to_screen(Point::of(cell) + Point{0.24F, 0.3F}), to_text(units), {}, 0.7F);
-        }
-    });
-}
-
-void Playing::show_cursors() {
-    for (const Player& player : game_.scene.players) {
-        if (player.cursor) {
-            const Rgba colour = Rgba::hue(1 + player.number % 6);
-            game_.painter.frame(Area::of(*player.cursor), 3 / game_.camera.zoom, colour);
-            label_at(game_.camera.to_screen(Point::of(*player.cursor) + Point{0, -0.9F}), player.name, colour, 0.9F);
-        }
+    if (creature == nullptr) {
+        game_.session.look.place = place.cell();
     }
 }
 

@@ -1,5 +1,7 @@
 #include "renderer.hpp"
 
+#include "thumbnail.hpp"
+
 #include <epoxy/gl.h>
 
 #include <stdexcept>
@@ -47,7 +49,7 @@ void main() {
     vec4 ground = texture(cells, (floor(at) + smoothstep(0.32, 0.68, fract(at)) + 0.5) / sheet.zw);
     float liquid = clamp((1.0 - ground.a) * 4.7, 0.0, 1.0);
     float ripple = smoothstep(0.75, 1.0, sin(place.y * 7.0 + fine * 5.0 + ambience.x * 1.3)) * broad;
-    vec3 land = mix(ground.rgb * (0.9 + 0.13 * broad + 0.06 * fine), vec3(0.9, 0.93, 0.97), ambience.y * (0.45 + 0.3 * broad));
+    vec3 land = ground.rgb * (0.9 + 0.13 * broad + 0.06 * fine);
     colour = vec4(mix(land, ground.rgb + 0.09 * ripple, liquid), step(0.75, ground.a));
 })";
 
@@ -102,6 +104,27 @@ void clear_window(int width, int height) {
     glViewport(0, 0, width, height);
     glClearColor(0.085F, 0.1F, 0.09F, 1);
     glClear(GL_COLOR_BUFFER_BIT);
+}
+
+Thumbnail Thumbnail::of_the_window() {
+    std::array<GLint, 4> viewport{};
+    glGetIntegerv(GL_VIEWPORT, viewport.data());
+    const Size window{viewport[2], viewport[3]};
+    std::vector<Rgba> whole(window.cell_count());
+    glReadPixels(0, 0, window.width, window.height, GL_RGBA, GL_UNSIGNED_BYTE, whole.data());
+    return of_the_middle(window, whole);
+}
+
+ShownThumbnail::ShownThumbnail(const Thumbnail& picture) {
+    glGenTextures(1, &texture_);
+    glBindTexture(GL_TEXTURE_2D, texture_);
+    glTexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_LINEAR);
+    glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, Thumbnail::size.width, Thumbnail::size.height, 0, GL_RGBA,
+                 GL_UNSIGNED_BYTE, picture.pixels.data());
+}
+
+ShownThumbnail::~ShownThumbnail() {
+    glDeleteTextures(1, &texture_);
 }
 
 Renderer::Renderer(const Atlas& art)

@@ -1,5 +1,7 @@
 #include "settings.hpp"
 
+#include "key_map.hpp"
+
 #include <croft/core/system.hpp>
 #include <croft/store/world_file.hpp>
 #include <croft/ui/window.hpp>
@@ -23,6 +25,19 @@ fs::path data_folder() {
 #endif
 }
 
+std::map<std::string, std::string> read_keys(const Value& table) {
+    std::map<std::string, std::string> keys;
+    for (const Value& key : table.members()) {
+        std::string name = key.name();
+        std::erase(name, ' ');
+        if (!is_a_key(name)) {
+            key.fail(concat(key.shown(), R"( is no key; one is written as "w", "f3" or "ctrl+z")"));
+        }
+        keys[key.key()] = name;
+    }
+    return keys;
+}
+
 } // namespace
 
 Result<Settings> Settings::read() {
@@ -35,6 +50,13 @@ Result<Settings> Settings::read() {
             }
             settings.scale = file.number_or("scale", settings.scale, 50, 300);
             settings.full_screen = file.flag("full_screen");
+            const Volumes usual;
+            settings.volumes = {file.number_or("volume", usual.all, 0, 100),
+                                file.number_or("effects_volume", usual.effects, 0, 100),
+                                file.number_or("music_volume", usual.music, 0, 100)};
+            if (const Value* keys = file.find("keys")) {
+                settings.keys = read_keys(*keys);
+            }
             // Files of 0.1.0 have the name of an alert at the end of this key.
             for (const Value& setting : file.members()) {
                 if (setting.key().starts_with("pause_for_")) {
@@ -50,11 +72,14 @@ Result<> Settings::write() const {
     const auto flag = [](bool value) { return value ? "true\n" : "false\n"; };
     std::error_code ignored;
     fs::create_directories(data_folder(), ignored);
-    return catch_bad_input([&] {
-        write_private_file((data_folder() / "settings.toml").string(),
-                           concat("name = ", toml_text(name), "\nscale = ", scale, "\nfull_screen = ",
-                                  flag(full_screen), "pause_for_alerts = ", flag(pause_for_alerts)));
-    });
+    std::string text =
+        concat("name = ", toml_text(name), "\nscale = ", scale, "\nfull_screen = ", flag(full_screen),
+               "pause_for_alerts = ", flag(pause_for_alerts), "volume = ", volumes.all,
+               "\neffects_volume = ", volumes.effects, "\nmusic_volume = ", volumes.music, "\n\n[keys]\n");
+    for (const auto& [action, key] : keys) {
+        text += concat(toml_text(action), " = ", toml_text(key), "\n");
+    }
+    return catch_bad_input([&] { write_private_file((data_folder() / "settings.toml").string(), text); });
 }
 
 Result<std::string> own_player_key() {
@@ -94,6 +119,22 @@ std::string new_world_path(const std::string& name) {
         path = worlds_folder() / concat(stem, " ", number, WorldFile::extension);
     }
     return path.string();
+}
+
+Result<> delete_world(const std::string& path) {
+    // One that is damaged does not open either, and is still deleted.
+    if (const auto opened = WorldFile::open(path, WorldFile::Access::write);
+        !opened && opened.error().cause.contains("in use by another process")) {
+        return std::unexpected(opened.error());
+    }
+    std::error_code failure;
+    if (!fs::remove(path, failure)) {
+        return refuse(concat(printable(path), " could not be deleted: ", failure.message()));
+    }
+    for (const char* ending : {"-wal", "-shm", ".png", ".keys", ".invite", ".admin-invite"}) {
+        fs::remove(path + ending, failure);
+    }
+    return {};
 }
 
 } // namespace croft

@@ -1,365 +1,306 @@
-#include "game.hpp"
+#include "toolbar.hpp"
 
 #include <imgui_stdlib.h>
+
+#include <ranges>
 
 namespace croft {
 namespace {
 
-using Type = OrderForm::Blank::Type;
+/// In ems.
+constexpr Point tool_size{4.7F, 3};
+constexpr float tool_icon = 1.9F;
+constexpr std::size_t most_matches = 9;
 
-constexpr std::int64_t most_ghosts = 4000;
-
-bool is_on_rim(Area area, Cell cell) {
-    return !area.grown(-1).contains(cell);
+/// A tile with a label, whose picture is for the caller to draw. Says whether it was clicked.
+bool labelled_tile(const std::string& id, std::string_view label, bool lit) {
+    if (ImGui::GetContentRegionAvail().x < em(tool_size.x)) {
+        ImGui::NewLine();
+    }
+    const Point corner = next_corner();
+    const bool clicked = tile(id, tool_size * em(1), lit);
+    text_within(corner + Point{tool_size.x / 2, tool_icon + 0.15F} * em(1), em(tool_size.x), label, plain_text, 0.8F);
+    return clicked;
 }
 
-/// What a letter of a map's rows stands for, or else the name itself.
-std::string meaning_of(const std::string& name, const Content& content) {
-    const auto meaning = name.size() == 1 ? content.lettered(name[0]) : Content::Lettered{};
-    if (meaning.kind) {
-        return content[meaning.kind].name;
-    }
-    return meaning.terrain ? content[meaning.terrain].name : name;
+/// Of the picture on the last tile.
+Point icon_corner() {
+    return Point{ImGui::GetItemRectMin().x, ImGui::GetItemRectMin().y} +
+           Point{(tool_size.x - tool_icon) / 2, 0.12F} * em(1);
 }
 
 } // namespace
 
-const OrderForm::Blank* Toolbar::Tool::gesture() const {
-    const auto found = std::ranges::find_if(form.blanks, [](const OrderForm::Blank& blank) {
-        return (blank.type == Type::area || blank.type == Type::cell) && (!blank.optional || blank.name == "area");
-    });
-    return found != form.blanks.end() ? &*found : nullptr;
-}
-
-std::optional<std::size_t> Toolbar::Tool::turn_blank() const {
-    for (std::size_t i = 0; i < form.blanks.size(); ++i) {
-        if (form.blanks[i].type == Type::number && form.blanks[i].name == "turn" &&
-            std::ranges::contains(form.blanks, Type::kind, &OrderForm::Blank::type)) {
-            return i;
+Toolbar::Toolbar(Game& game) : game_(game), categories_(game.presentation().categories) {
+    std::vector<KeyMap::Binding> bindings;
+    game.keys.set_tools({});
+    for (const OrderForm& form : game.scene.welcome().forms) {
+        if (!form.hidden) {
+            tools_.emplace_back(game, form);
         }
     }
-    return std::nullopt;
+    std::ranges::stable_sort(tools_, {}, [&](const OrderDraft& tool) {
+        const OrderForm& form = tool.form();
+        const std::size_t place = game.presentation().tool_keys.find(folded(std::string{form.key}));
+        return std::tuple(form.sandbox, form.key != 0 ? place : std::string::npos, form.key == 0, tool.needs_group());
+    });
+    for (const OrderDraft& tool : tools_) {
+        const OrderForm& form = tool.form();
+        const bool has_key = form.key >= 'A' && form.key <= 'Z';
+        bindings.push_back({game.keys.action_for_tool(form.verb), label_of_tool(game.presentation(), form.verb),
+                            has_key ? folded(std::string{form.key}) : ""});
+        if (!std::ranges::contains(categories_, category_of(form))) {
+            categories_.push_back(category_of(form));
+        }
+    }
+    game.keys.set_tools(bindings);
+    category_ = tools_.empty() ? "" : category_of(tools_.front().form());
 }
 
-Toolbar::Toolbar(Game& game) : game_(game) {
-    const Presentation& presentation = game.scene.presentation();
-    for (const OrderForm& form : game.scene.welcome().forms) {
-        if (form.hidden) {
+std::string Toolbar::category_of(const OrderForm& form) const {
+    const std::string& declared = declared_for(game_.presentation().tools, form.verb).category;
+    if (!declared.empty()) {
+        return declared;
+    }
+    return form.sandbox ? "sandbox" : "orders";
+}
+
+bool Toolbar::put_down() {
+    placing_.cancel();
+    return std::exchange(holding_, Holding::nothing) != Holding::nothing;
+}
+
+void Toolbar::take_up(OrderDraft& tool) {
+    put_down();
+    holding_ = Holding::tool;
+    tool_ = &tool;
+    category_ = category_of(tool.form());
+    search_.clear();
+}
+
+void Toolbar::copy_plan() {
+    if (game_.form(game_.controls().stamp) != nullptr) {
+        put_down();
+        holding_ = Holding::copier;
+    }
+}
+
+void Toolbar::paste_plan() {
+    if (plan_) {
+        put_down();
+        holding_ = Holding::plan;
+    }
+}
+
+void Toolbar::take_keys() {
+    const bool turns = holding_ == Holding::plan || (holding_ == Holding::tool && tool_->can_turn());
+    if (turns && game_.keys.pressed("turn")) {
+        return;
+    }
+    for (OrderDraft& tool : tools_) {
+        if (!is_usable(tool) || !game_.keys.pressed(game_.keys.action_for_tool(tool.form().verb))) {
             continue;
         }
-        Tool& tool = tools_.emplace_back(form);
-        for (const OrderForm::Blank& blank : form.blanks) {
-            Answer& answer = tool.answers.emplace_back(Answer{.number = blank.optional ? 10 : blank.usual});
-            if (!blank.choices.empty()) {
-                const auto usual = std::ranges::find_first_of(blank.choices, presentation.usual_choices);
-                answer.text = usual != blank.choices.end() ? *usual : blank.choices.front();
-            }
-        }
-        if (const auto turn = tool.turn_blank()) {
-            tool.answers[*turn].number = 0;
+        if (holding_ == Holding::tool && tool_ == &tool) {
+            put_down();
+        } else {
+            take_up(tool);
         }
     }
-    std::ranges::stable_sort(tools_, {}, [&](const Tool& tool) {
-        const std::size_t place = presentation.tool_keys.find(folded(std::string{tool.form.key}));
-        return std::tuple(tool.form.sandbox, tool.form.key != 0 ? place : std::string::npos, tool.form.key == 0,
-                          tool.needs_group());
-    });
+}
+
+/// One that has its place is given at once. For any other, its tool is taken in hand.
+void Toolbar::follow_remedy(const std::string& order) {
+    const auto draft = OrderDraft::read(game_, order);
+    if (!draft) {
+        return;
+    }
+    const auto tool = std::ranges::find(tools_, &draft->form(), [](const OrderDraft& each) { return &each.form(); });
+    if (const auto place = draft->place()) {
+        game_.give_together(draft->form().verb, std::array{*place}, {order});
+        game_.show(place->min);
+    } else if (tool != tools_.end()) {
+        *tool = *draft;
+        take_up(*tool);
+    }
 }
 
 void Toolbar::show() {
-    const float width = std::min(ImGui::GetIO().DisplaySize.x / em(1) - 33, 46.F);
+    if (!game_.wishes.remedy.empty()) {
+        follow_remedy(std::exchange(game_.wishes.remedy, ""));
+    }
+    take_keys();
+    if (holding_ == Holding::tool && !is_usable(*tool_)) {
+        put_down();
+    }
+    if (holding_ == Holding::tool) {
+        game_.session.look.overlay = declared_for(game_.presentation().tools, tool_->form().verb).overlay;
+    }
+    const float width = std::min(ImGui::GetIO().DisplaySize.x / em(1) - 2 * side_width - 2, 46.F);
     begin_panel("toolbar", {0.5F, 1}, {0.5F, 0.5F}, std::max(width, 14.F));
-    const bool turns = active_ != nullptr && active_->turn_blank() && footprint_at(*active_, {});
-    if (active_ != nullptr) {
-        show_options(*active_);
+    if (holding_ != Holding::nothing) {
+        show_what_is_in_hand();
         ImGui::Separator();
     }
-    for (bool first = true; Tool& tool : tools_) {
-        if ((tool.form.sandbox && !sandbox) || (tool.needs_group() && game_.group.empty())) {
-            if (active_ == &tool) {
-                put_down();
-            }
-            continue;
-        }
-        const std::string label = as_title(tool.form.verb);
-        if (!std::exchange(first, false)) {
-            flow(ImGui::CalcTextSize(label.c_str()).x + em(1));
-        }
-        const bool keyed = tool.form.key >= 'A' && tool.form.key <= 'Z' && (!turns || tool.form.key != 'R');
-        if (button(label, active_ == &tool) ||
-            (keyed && pressed(static_cast<ImGuiKey>(ImGuiKey_A + tool.form.key - 'A')))) {
-            active_ = active_ == &tool ? nullptr : &tool;
-            dragged_from_.reset();
-        }
-        tooltip(concat(tool.form.hint.empty() ? label : tool.form.hint,
-                       keyed ? concat("  [", std::string{tool.form.key}, "]") : ""));
+    if (trimmed(search_).empty()) {
+        show_category();
+    } else {
+        show_matches();
     }
+    ImGui::NewLine();
+    show_categories();
     ImGui::End();
 }
 
-void Toolbar::show_options(Tool& tool) {
-    say(muted,
-        concat(tool.form.hint.empty() ? as_title(tool.form.verb) : tool.form.hint, ". Right-click or Esc to stop."));
-    for (std::size_t i = 0; i < tool.answers.size(); ++i) {
-        ImGui::PushID(static_cast<int>(i));
-        if (i != tool.turn_blank()) {
-            if (&tool.form.blanks[i] != pawn_blank(tool.form)) {
-                show_blank(tool.form.blanks[i], tool.answers[i]);
-            }
-        } else if (footprint_at(tool, {}) && (button("Turn  [R]") || pressed(ImGuiKey_R))) {
-            tool.answers[i].number = (tool.answers[i].number + 1) % 4;
+void Toolbar::show_what_is_in_hand() {
+    const auto is_turned = [this] { return button(game_.with_key("Turn", "turn")) || game_.keys.pressed("turn"); };
+    if (holding_ == Holding::copier) {
+        say(muted, "Drag over the buildings and blueprints to copy.");
+    } else if (holding_ == Holding::plan && plan_) {
+        say(muted, "Click to plan the copy there.");
+        if (is_turned()) {
+            plan_->turn();
         }
-        ImGui::PopID();
-    }
-    if (tool.gesture() == nullptr && button("Give the order", true)) {
-        game_.session.order(order_for(tool, {}));
-    }
-}
-
-void Toolbar::show_blank(const OrderForm::Blank& blank, Answer& answer) {
-    const std::string label = as_title(blank.name);
-    if (blank.type == Type::kind || blank.type == Type::kinds) {
-        show_kinds(blank, answer);
-    } else if (blank.type == Type::flag) {
-        ImGui::Checkbox(label.c_str(), &answer.given);
-    } else if (blank.type == Type::number) {
-        if (blank.optional) {
-            ImGui::Checkbox("##given", &answer.given);
-            ImGui::SameLine();
+    } else {
+        if (!tool_->form().hint.empty()) {
+            say(muted, tool_->form().hint + ".");
         }
-        ImGui::SetNextItemWidth(em(8));
-        if (ImGui::InputInt(label.c_str(), &answer.number)) {
-            answer.given = true;
+        tool_->show();
+        if (tool_->can_turn() && is_turned()) {
+            tool_->turn();
         }
-    } else if (blank.type == Type::name && !blank.choices.empty()) {
-        show_names(blank, answer);
-    } else if ((blank.type == Type::name || blank.type == Type::label) && !blank.optional) {
-        ImGui::SetNextItemWidth(em(12));
-        ImGui::InputText(label.c_str(), &answer.text);
+        if (tool_->gesture() == nullptr && button("Give the order", true)) {
+            game_.session.order(tool_->as_order({}));
+        }
     }
 }
 
-void Toolbar::show_names(const OrderForm::Blank& blank, Answer& answer) {
-    for (const std::string& name : blank.choices) {
-        if (button(as_title(meaning_of(name, game_.scene.content())), answer.text == name)) {
-            answer.text = name;
+void Toolbar::show_categories() {
+    for (const std::string& category : categories_) {
+        const auto is_in_it = [&](const OrderDraft& tool) {
+            return is_offered(tool) && category_of(tool.form()) == category;
+        };
+        if (std::ranges::none_of(tools_, is_in_it)) {
+            continue;
         }
-        flow(em(6));
+        if (button(as_title(category), category == category_)) {
+            category_ = category;
+            search_.clear();
+        }
+        flow(em(5));
     }
-    ImGui::NewLine();
+    ImGui::BeginDisabled(game_.undo.empty());
+    if (button("Undo")) {
+        game_.undo_last();
+    }
+    ImGui::EndDisabled();
+    tooltip(game_.with_key("Take back your last order, where it is not begun", "undo"));
+    flow(em(7));
+    if (game_.keys.pressed("search")) {
+        ImGui::SetKeyboardFocusHere();
+    }
+    ImGui::SetNextItemWidth(-1);
+    ImGui::InputTextWithHint("##search", game_.with_key("Search", "search").c_str(), &search_);
 }
 
-void Toolbar::show_kinds(const OrderForm::Blank& blank, Answer& answer) {
-    const bool several = blank.type == Type::kinds;
-    const float side = em(blank.choices.size() > 12 ? 1.9F : 2.6F);
-    for (const std::string& name : blank.choices) {
-        const KindId kind = game_.scene.content().find(name);
-        const bool chosen = several ? answer.kinds.contains(name) : answer.text == name;
-        const ImVec2 at = ImGui::GetCursorScreenPos();
-        ImGui::GetWindowDrawList()->AddRectFilled(at, {at.x + side, at.y + side},
-                                                  ImGui::GetColorU32(chosen ? ImGuiCol_ButtonActive : ImGuiCol_Button),
-                                                  em(0.25F));
-        if (kind) {
-            game_.icon(kind, side);
+bool Toolbar::show_tool(const OrderDraft& tool, const std::string& choice) const {
+    const OrderForm& form = tool.form();
+    const std::string label = label_of_tool(game_.presentation(), form.verb);
+    ImGui::BeginDisabled(!is_usable(tool));
+    const bool clicked = labelled_tile(concat(form.verb, " ", choice), choice.empty() ? label : as_title(choice),
+                                       holding_ == Holding::tool && tool_ == &tool && choice.empty());
+    const Presentation::Picture& icon = declared_for(game_.presentation().tools, form.verb).icon;
+    if (const KindId kind = game_.scene.content().find(choice)) {
+        game_.draw_portrait(kind, {}, icon_corner(), em(tool_icon));
+    } else if (!icon.empty()) {
+        draw_shapes(*ImGui::GetWindowDrawList(), icon, icon_corner(), em(tool_icon) / 16);
+    } else {
+        text_within(icon_corner() + Point{em(tool_icon / 2), 0}, em(tool_icon), label.substr(0, 1), gold, 1.7F);
+    }
+    ImGui::EndDisabled();
+    const std::string hint =
+        game_.with_key(form.hint.empty() ? label : form.hint, game_.keys.action_for_tool(form.verb));
+    tooltip(choice.empty() ? hint : concat(label, ": ", game_.name_and_purpose(choice)));
+    ImGui::SameLine();
+    return clicked;
+}
+
+void Toolbar::show_category() {
+    const std::string shown = category_;
+    for (OrderDraft& tool : tools_) {
+        if (!is_offered(tool) || category_of(tool.form()) != shown || !show_tool(tool, "")) {
+            continue;
+        }
+        if (holding_ == Holding::tool && tool_ == &tool) {
+            put_down();
         } else {
-            ImGui::Dummy({side, side});
+            take_up(tool);
         }
-        if (ImGui::IsItemClicked()) {
-            answer.text = name;
-            if (chosen) {
-                answer.kinds.erase(name);
-            } else {
-                answer.kinds.insert(name);
+    }
+    if (const OrderForm* stamp = game_.form(game_.controls().stamp); stamp != nullptr && category_of(*stamp) == shown) {
+        if (labelled_tile("copy a plan", "Copy a plan", holding_ == Holding::copier || holding_ == Holding::plan)) {
+            copy_plan();
+        }
+        tooltip(game_.with_key("Copy buildings and blueprints, to plan them again elsewhere", "copy"));
+        draw_shapes(*ImGui::GetWindowDrawList(), declared_for(game_.presentation().tools, "copy").icon, icon_corner(),
+                    em(tool_icon) / 16);
+        ImGui::SameLine();
+    }
+}
+
+/// Tools match by their labels, and so do the kinds and recipes that they can be set to. Enter takes the first.
+void Toolbar::show_matches() {
+    const std::string wanted = folded(search_);
+    std::vector<std::pair<OrderDraft*, std::string>> matches;
+    for (OrderDraft& tool : tools_) {
+        if (!is_usable(tool)) {
+            continue;
+        }
+        if (folded(label_of_tool(game_.presentation(), tool.form().verb)).contains(wanted)) {
+            matches.emplace_back(&tool, "");
+        }
+        for (const OrderForm::Blank& blank : tool.form().blanks) {
+            for (const std::string& choice : blank.choices) {
+                if (blank.type != OrderForm::Blank::Type::kinds && in_words(choice).contains(wanted)) {
+                    matches.emplace_back(&tool, choice);
+                }
             }
         }
-        tooltip(as_title(name));
-        flow(side);
     }
-    const std::string some = answer.kinds.empty() ? "everything" : counted(std::ssize(answer.kinds), "kind");
-    ImGui::TextUnformatted((several ? concat(as_title(blank.name), " ", some) : as_title(answer.text)).c_str());
-}
-
-std::string Toolbar::order_for(const Tool& tool, Area area) const {
-    std::string keys = "do = " + toml_text(tool.form.verb);
-    for (std::size_t i = 0; i < tool.answers.size(); ++i) {
-        const OrderForm::Blank& blank = tool.form.blanks[i];
-        const Answer& answer = tool.answers[i];
-        std::string value;
-        if (&blank == tool.gesture()) {
-            value = blank.type == Type::area ? to_text(area) : to_text(area.min);
-        } else if (&blank == pawn_blank(tool.form) && !game_.group.empty()) {
-            value = pawns_as_toml(blank, game_.group);
-        } else if (i == tool.turn_blank()) {
-            value = footprint_at(tool, {}) ? to_text(answer.number) : "";
-        } else if (blank.type == Type::kinds && !answer.kinds.empty()) {
-            value = "[";
-            for (const std::string& kind : answer.kinds) {
-                value += toml_text(kind) + ",";
-            }
-            value += "]";
-        } else if (blank.type == Type::number && (answer.given || !blank.optional)) {
-            value = to_text(answer.number);
-        } else if (blank.type == Type::flag && answer.given) {
-            value = "true";
-        } else if (blank.type == Type::kind ||
-                   ((blank.type == Type::name || blank.type == Type::label) && !answer.text.empty())) {
-            value = toml_text(answer.text);
-        }
-        if (!value.empty()) {
-            keys += concat(", ", toml_text(blank.name), " = ", value);
+    if (matches.empty()) {
+        say(muted, "No tool has that in its name.");
+        ImGui::SameLine();
+    }
+    bool takes_first = ImGui::IsKeyPressed(ImGuiKey_Enter, false);
+    for (const auto& [tool, choice] : matches | std::views::take(most_matches)) {
+        if (show_tool(*tool, choice) || std::exchange(takes_first, false)) {
+            tool->choose(choice);
+            take_up(*tool);
         }
     }
-    return keys;
-}
-
-KindId Toolbar::kind_of(const Tool& tool) const {
-    const auto blank = std::ranges::find(tool.form.blanks, Type::kind, &OrderForm::Blank::type);
-    return blank != tool.form.blanks.end()
-               ? game_.scene.content().find(tool.answers[blank - tool.form.blanks.begin()].text)
-               : KindId{};
-}
-
-std::optional<Footprint> Toolbar::footprint_at(const Tool& tool, Cell cell) const {
-    const KindId kind = kind_of(tool);
-    if (!kind || !game_.scene.content()[kind].is_large()) {
-        return std::nullopt;
-    }
-    const auto blank = tool.turn_blank();
-    const int turn = blank ? tool.answers[*blank].number : 0;
-    Size size = game_.scene.content()[kind].size;
-    if (turn % 2 != 0) {
-        std::swap(size.width, size.height);
-    }
-    return Footprint{size.area().moved(cell), static_cast<std::uint8_t>(turn)};
-}
-
-/// Barriers go round the edge of an area, unless Shift is held.
-std::vector<Area> Toolbar::parts_of(const Tool& tool, Area area) const {
-    const KindId kind = kind_of(tool);
-    if (!kind || game_.scene.content()[kind].cover.barrier != Barrier::wall || area.grown(-1).empty() ||
-        tool.form.sandbox || ImGui::GetIO().KeyShift) {
-        return {area};
-    }
-    const Area inner = area.grown(-1);
-    return {{area.min, {area.max.x, area.min.y}},
-            {{area.min.x, area.max.y}, area.max},
-            {{area.min.x, inner.min.y}, {area.min.x, inner.max.y}},
-            {{area.max.x, inner.min.y}, {area.max.x, inner.max.y}}};
 }
 
 bool Toolbar::work() {
-    if (active_ == nullptr || active_->gesture() == nullptr) {
+    if (holding_ == Holding::nothing || (holding_ == Holding::tool && tool_->gesture() == nullptr)) {
         return false;
     }
     if (ImGui::IsMouseClicked(ImGuiMouseButton_Right)) {
-        if (!dragged_from_) {
+        if (!placing_.cancel()) {
             put_down();
         }
-        dragged_from_.reset();
-        return true;
-    }
-    const ImVec2 mouse = ImGui::GetIO().MousePos;
-    if (!dragged_from_ && !game_.session.look.cursor) {
-        return true;
-    }
-    const Cell under =
-        game_.camera
-            .to_map({std::clamp(mouse.x, 0.F, game_.camera.screen.x), std::clamp(mouse.y, 0.F, game_.camera.screen.y)})
-            .cell();
-    if (ImGui::IsMouseClicked(ImGuiMouseButton_Left)) {
-        dragged_from_ = under;
-    }
-    // A large thing is placed one at a time, by its top left cell.
-    const bool drags = active_->gesture()->type == Type::area && !footprint_at(*active_, under);
-    const Area area =
-        Area::between(drags ? dragged_from_.value_or(under) : under, under).clipped(game_.scene.welcome().size.area());
-    const bool released = dragged_from_ && !ImGui::IsMouseDown(ImGuiMouseButton_Left);
-    if (released) {
-        dragged_from_.reset();
-    }
-    if (area.empty()) {
-        return true;
-    }
-    preview(*active_, area);
-    if (released) {
-        for (const Area part : parts_of(*active_, area)) {
-            game_.session.order(order_for(*active_, part));
+    } else if (holding_ == Holding::tool) {
+        placing_.place(*tool_);
+    } else if (holding_ == Holding::plan && plan_) {
+        placing_.stamp(*plan_);
+    } else if (auto copied = placing_.copy()) {
+        if (copied->pieces().empty()) {
+            game_.session.messages.emplace_back("there is nothing to copy there");
+        } else {
+            plan_ = std::move(copied);
+            holding_ = Holding::plan;
         }
     }
     return true;
-}
-
-std::int64_t Toolbar::paint_ghosts(const Tool& tool, Area area) {
-    const Preview& answer = game_.scene.preview;
-    const KindId kind = kind_of(tool);
-    const auto paint = [&](Footprint footprint) {
-        game_.painter.fill(footprint.area, Rgba::hue(1, 0.35F));
-        if (kind) {
-            game_.painter.ghost(kind, footprint, Rgba::of(0xffffff, 0.6F));
-        }
-    };
-    if (const auto footprint = footprint_at(tool, area.min)) {
-        if (answer.cells != 0) {
-            paint(*footprint);
-        }
-        return answer.cells;
-    }
-    if (area.cell_count() > most_ghosts || answer.cells == 0) {
-        return answer.cells;
-    }
-    const bool hollow = parts_of(tool, area).size() > 1;
-    std::int64_t cells = 0;
-    area.each([&](Cell cell) {
-        if ((!hollow || is_on_rim(area, cell)) && !std::ranges::binary_search(answer.passed, cell)) {
-            paint({Area::of(cell)});
-            ++cells;
-        }
-    });
-    return cells;
-}
-
-void Toolbar::show_costs(std::int64_t cells) const {
-    const Scene& scene = game_.scene;
-    for (const Amount cost : scene.preview.cost) {
-        if (cost.kind.index >= scene.content().kinds().size()) {
-            continue;
-        }
-        const std::string& name = scene.content()[cost.kind].name;
-        const std::int64_t needed = cost.count * cells / scene.preview.cells;
-        const std::int64_t had = scene.figure("counts " + name);
-        const std::string takes = concat("Takes ", needed, " ", in_words(name));
-        if (had < needed) {
-            ImGui::TextColored(amber, "%s", concat(takes, "; you have ", had).c_str());
-        } else {
-            ImGui::TextColored(muted, "%s", takes.c_str());
-        }
-    }
-}
-
-void Toolbar::preview(const Tool& tool, Area area) {
-    game_.session.look.preview = concat("{ ", order_for(tool, area), " }");
-    const Preview& answer = game_.scene.preview;
-    const auto footprint = footprint_at(tool, area.min);
-    const Area covered = footprint ? footprint->area : area;
-    game_.painter.frame(covered, 2 / game_.camera.zoom, {});
-    const std::int64_t cells = paint_ghosts(tool, area);
-    if (!ImGui::BeginTooltip()) {
-        return;
-    }
-    std::string size = concat(as_title(tool.form.verb), ": ", covered.width(), " by ", covered.height());
-    if (answer.cells >= 0 && !footprint) {
-        size += ", " + counted(cells, "cell");
-    }
-    ImGui::TextUnformatted(size.c_str());
-    if (answer.cells > 0) {
-        show_costs(cells);
-        if (!answer.objection.empty()) {
-            ImGui::TextColored(amber, "%s", concat("Note: ", answer.objection).c_str());
-        }
-    } else if (answer.cells == 0 && !answer.objection.empty()) {
-        ImGui::TextColored(amber, "%s", concat("Not here: ", answer.objection).c_str());
-    }
-    ImGui::EndTooltip();
 }
 
 } // namespace croft

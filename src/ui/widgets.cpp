@@ -1,22 +1,6 @@
 #include "widgets.hpp"
 
 namespace croft {
-namespace {
-
-constexpr float font_pixels = 16;
-
-constexpr unsigned char font_file[] = {
-#include "font.inc"
-};
-
-} // namespace
-
-void load_font() {
-    ImFontConfig config;
-    config.FontDataOwnedByAtlas = false;
-    ImGui::GetIO().Fonts->AddFontFromMemoryTTF(const_cast<unsigned char*>(font_file), sizeof font_file, font_pixels,
-                                               &config);
-}
 
 void set_theme(float scale) {
     ImGuiStyle style;
@@ -31,7 +15,7 @@ void set_theme(float scale) {
         });
     };
     paint(0xf2ecdc, 1, {ImGuiCol_Text});
-    paint(0x211e1a, 0.94F, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
+    paint(0x211e1a, 0.97F, {ImGuiCol_WindowBg, ImGuiCol_PopupBg});
     paint(0x5c5140, 0.9F, {ImGuiCol_Border, ImGuiCol_Separator, ImGuiCol_TableBorderStrong, ImGuiCol_TableBorderLight});
     paint(0x3a342b, 1, {ImGuiCol_FrameBg, ImGuiCol_TitleBg, ImGuiCol_TableHeaderBg, ImGuiCol_Tab});
     paint(0x4d4334, 1,
@@ -91,14 +75,19 @@ void tooltip(std::string_view text) {
     }
 }
 
+bool tile(const std::string& id, Point size, bool lit) {
+    ImGui::PushID(static_cast<int>(hash_bytes(std::as_bytes(std::span(id)))));
+    ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(lit ? ImGuiCol_ButtonActive : ImGuiCol_Button));
+    const bool pressed = ImGui::Button("##", {size.x, size.y});
+    ImGui::PopStyleColor();
+    ImGui::PopID();
+    return pressed;
+}
+
 bool button(std::string_view label, bool lit, float width) {
     const std::string text(label);
     const ImVec2 size = ImGui::CalcTextSize(text.c_str());
-    ImGui::PushID(static_cast<int>(hash_bytes(std::as_bytes(std::span(label)))));
-    ImGui::PushStyleColor(ImGuiCol_Button, ImGui::GetStyleColorVec4(lit ? ImGuiCol_ButtonActive : ImGuiCol_Button));
-    const bool pressed = ImGui::Button("##", {width != 0 ? width : size.x + 2 * ImGui::GetStyle().FramePadding.x, 0});
-    ImGui::PopStyleColor();
-    ImGui::PopID();
+    const bool pressed = tile(text, {width != 0 ? width : width_of_button(label), 0}, lit);
     const ImVec2 low = ImGui::GetItemRectMin();
     const ImVec2 high = ImGui::GetItemRectMax();
     ImGui::GetWindowDrawList()->AddText({std::round((low.x + high.x - size.x) / 2), (low.y + high.y - size.y) / 2},
@@ -161,24 +150,78 @@ void label_at(Point pixel, std::string_view text, Rgba colour, float size) {
     }
 }
 
-std::string in_words(std::string_view name) {
-    std::string words(name);
-    std::ranges::replace(words, '_', ' ');
-    return words;
+void draw_shapes(ImDrawList& ink, std::span<const Shape> shapes, Point corner, float scale) {
+    const auto at = [&](float x, float y) { return ImVec2{corner.x + x * scale, corner.y + y * scale}; };
+    for (const Shape& shape : shapes) {
+        const auto& [a, b, c, d, e, f] = shape.numbers;
+        const ImU32 colour = ImGui::GetColorU32(packed(Rgba::of(shape.colour)));
+        switch (shape.figure) {
+        case Shape::Figure::disc:
+            ink.AddCircleFilled(at(a, b), c * scale, colour);
+            break;
+        case Shape::Figure::oval:
+            ink.AddEllipseFilled(at(a, b), {c * scale, d * scale}, colour);
+            break;
+        case Shape::Figure::box:
+            ink.AddRectFilled(at(a, b), at(c, d), colour, e * scale);
+            break;
+        case Shape::Figure::line:
+            ink.AddLine(at(a, b), at(c, d), colour, 2 * e * scale);
+            ink.AddCircleFilled(at(a, b), e * scale, colour);
+            ink.AddCircleFilled(at(c, d), e * scale, colour);
+            break;
+        case Shape::Figure::tri:
+            ink.AddTriangleFilled(at(a, b), at(c, d), at(e, f), colour);
+            break;
+        }
+    }
+}
+
+void text_within(Point top_middle, float width, std::string_view text, ImVec4 colour, float size) {
+    const float height = std::round(em(size));
+    const std::string whole(text);
+    const char* end = nullptr;
+    const float taken = ImGui::GetFont()->CalcTextSizeA(height, width, 0, whole.c_str(), nullptr, &end).x;
+    ImGui::GetWindowDrawList()->AddText(nullptr, height,
+                                        {std::round(top_middle.x - taken / 2), std::round(top_middle.y)},
+                                        ImGui::GetColorU32(colour), whole.c_str(), end);
+}
+
+bool begin_window(const char* title, bool& open, ImVec2 size, ImVec2 anchor) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    ImGui::SetNextWindowPos({screen.x * anchor.x, screen.y * anchor.y}, ImGuiCond_FirstUseEver, {0.5F, 0.5F});
+    ImGui::SetNextWindowSize({std::min(em(size.x), screen.x), std::min(em(size.y), screen.y)}, ImGuiCond_FirstUseEver);
+    return ImGui::Begin(title, &open, ImGuiWindowFlags_NoCollapse);
+}
+
+void begin_menu_at(const char* id, ImVec2 corner) {
+    const ImVec2 screen = ImGui::GetIO().DisplaySize;
+    const ImVec2 pivot{corner.x + em(20) > screen.x ? 1.F : 0.F, corner.y + em(12) > screen.y ? 1.F : 0.F};
+    ImGui::SetNextWindowPos(corner, ImGuiCond_Always, pivot);
+    ImGui::Begin(id, nullptr,
+                 ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
+}
+
+bool text_link(ImVec4 colour, std::string_view text) {
+    say(colour, text);
+    if (ImGui::IsItemHovered()) {
+        ImGui::SetMouseCursor(ImGuiMouseCursor_Hand);
+    }
+    return ImGui::IsItemClicked();
+}
+
+float width_of_button(std::string_view label) {
+    return ImGui::CalcTextSize(std::string(label).c_str()).x + 2 * ImGui::GetStyle().FramePadding.x;
+}
+
+Point next_corner() {
+    return {ImGui::GetCursorScreenPos().x, ImGui::GetCursorScreenPos().y};
 }
 
 std::string filled(std::string_view wording, std::string_view value) {
     const std::size_t gap = wording.find("{}");
     return gap == std::string_view::npos ? std::string(wording)
                                          : concat(wording.substr(0, gap), value, wording.substr(gap + 2));
-}
-
-std::string as_title(std::string_view name) {
-    std::string words = in_words(name);
-    if (!words.empty() && words[0] >= 'a' && words[0] <= 'z') {
-        words[0] = static_cast<char>(words[0] - 'a' + 'A');
-    }
-    return words;
 }
 
 std::string in_game_time(Tick ticks) {

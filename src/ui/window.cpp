@@ -64,7 +64,7 @@ public:
     Window& operator=(const Window&) = delete;
 
     /// It throws BadInput.
-    Window() {
+    explicit Window(KeyMap& keys) : keys_(keys) {
         if (glfwInit() == GLFW_FALSE) {
             fail_to_open("there is no display to open a window on");
         }
@@ -82,7 +82,12 @@ public:
         ImGui::SetCurrentContext(ImGui::CreateContext());
         ImPlot::SetCurrentContext(ImPlot::CreateContext());
         ImGui::GetIO().IniFilename = nullptr;
-        load_font();
+        load_fonts();
+        // ImGui passes keys on to the callback that it finds.
+        glfwSetWindowUserPointer(window_, &keys_);
+        glfwSetKeyCallback(window_, [](GLFWwindow* window, int key, int, int action, int modifiers) {
+            static_cast<KeyMap*>(glfwGetWindowUserPointer(window))->take(key, action, modifiers);
+        });
         ImGui_ImplGlfw_InitForOpenGL(window_, true);
         ImGui_ImplOpenGL3_Init("#version 330 core");
     }
@@ -99,6 +104,7 @@ public:
 
     void frame(Menu& menu, const Settings& settings) {
         const double start = glfwGetTime();
+        keys_.begin_frame();
         glfwPollEvents();
         follow(settings);
         if (glfwWindowShouldClose(window_) == GLFW_TRUE) {
@@ -137,6 +143,7 @@ private:
         }
     }
 
+    KeyMap& keys_;
     GlfwInUse glfw_;
     ImGuiContext* programs_interface_ = ImGui::GetCurrentContext();
     ImPlotContext* programs_plots_ = ImPlot::GetCurrentContext();
@@ -152,16 +159,17 @@ Result<> play(const WindowOptions& options, const Rules& rules) {
     if (const auto declared = presentation_for(rules); !declared) {
         return std::unexpected(declared.error());
     }
-    std::optional<Window> window;
-    if (auto opened = catch_bad_input([&] { window.emplace(); }); !opened) {
-        return opened;
-    }
     const auto read = Settings::read();
     Settings settings = read.value_or(Settings{});
+    KeyMap keys(settings);
+    std::optional<Window> window;
+    if (auto opened = catch_bad_input([&] { window.emplace(keys); }); !opened) {
+        return opened;
+    }
     if (!options.name.empty()) {
         settings.name = options.name;
     }
-    Menu menu(rules, settings);
+    Menu menu(rules, settings, keys);
     if (options.invite) {
         menu.enter(std::make_unique<Session>(*options.invite, settings.name));
     } else if (!options.world.empty()) {

@@ -121,6 +121,21 @@ Inspection FactionView::inspect(ThingId id) const {
     return seen;
 }
 
+Person FactionView::person(ThingId pawn) const {
+    const Job* job = world_.work().job(pawn);
+    Person person{.id = pawn,
+                  .name = std::string(things_.name(pawn)),
+                  .job = std::string(job != nullptr ? world_.work().name_of(*job) : "idle"),
+                  .cell = things_.cell(pawn),
+                  .health = things_.health(pawn),
+                  .kind = things_.kind_id(pawn)};
+    for (Detail& detail : world_.details(pawn)) {
+        person.gauges.push_back({std::string(detail.name), std::llround(detail.value) * Gauge::scale, detail.is_flag,
+                                 std::move(detail.text)});
+    }
+    return person;
+}
+
 std::vector<Person> FactionView::people(int from, int count) const {
     std::vector<Person> people;
     if (count == 0) {
@@ -141,12 +156,9 @@ std::vector<Person> FactionView::people(int from, int count) const {
             ++passed;
             continue;
         }
-        const Job* job = work.job(pawn);
-        Person& person = people.emplace_back(pawn, std::string(things_.name(pawn)),
-                                             std::string(job != nullptr ? work.name_of(*job) : "idle"),
-                                             things_.cell(pawn), things_.health(pawn));
+        people.push_back(person(pawn));
         for (const WorkId each : works) {
-            person.priorities.push_back(static_cast<std::uint8_t>(work.priority(pawn, each)));
+            people.back().priorities.push_back(static_cast<std::uint8_t>(work.priority(pawn, each)));
         }
     }
     return people;
@@ -180,7 +192,7 @@ Preview FactionView::preview(const std::string& order, std::span<const OrderForm
 
 /// The worker nearest the middle of the map may be a stray. So from there it moves, ten times over, to the mean of the
 /// hundred nearest, which leads toward a crowd. If that has gone far, it takes a worker in the crowd.
-Cell FactionView::home() const {
+Cell FactionView::middle_of_people() const {
     const KindSet workers = KindSet::workers(things_);
     const auto middle_of_nearest = [&](Cell from, std::size_t most) {
         const auto near = workers.nearest_few(from, 2 * max_map_side, most,
@@ -198,6 +210,13 @@ Cell FactionView::home() const {
         centre = middle_of_nearest(centre, 100);
     }
     return steps_between(first, centre) <= chunk_side / 2 ? first : middle_of_nearest(centre, 1);
+}
+
+Cell FactionView::home() const {
+    constexpr int working_range = 128;
+    const Cell people = middle_of_people();
+    const ThingId building = nearest_building(people, working_range);
+    return building ? things_.cell(building) : people;
 }
 
 Welcome welcome_to(const World& world) {

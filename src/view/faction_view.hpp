@@ -24,8 +24,16 @@ public:
     Inspection inspect(ThingId id) const;
     std::vector<Person> people(int from, int count) const;
     Preview preview(const std::string& order, std::span<const OrderForm> forms) const;
-    /// Where its people are, or else the middle of the map.
+    /// Its building that is nearest to most of its people; or else where those are; or else the middle of the map.
     Cell home() const;
+
+    // In faction_advice.cpp.
+    std::vector<Person> bar(std::span<const ThingId> pawns) const;
+    SeenChoices choices(const Look& look, std::span<const OrderForm> forms) const;
+    SeenChain chain(const Look& look, Cell home) const;
+    SeenChronicle chronicle(Cell home) const;
+    /// Such as "at the east wall".
+    std::string place_name(Cell cell, Cell home) const;
 
     // In overlays.cpp.
     Keys overlay_names() const;
@@ -34,6 +42,11 @@ public:
 private:
     bool is_anothers(ThingId thing) const { return !may_use(faction_, things_.owner(thing)); }
     bool has_rival_workers() const;
+    Person person(ThingId pawn) const;
+    ThingId nearest_worker(Cell cell) const;
+    ThingId nearest_building(Cell cell, int range) const;
+    bool is_on(const Keys& marks, Cell cell) const;
+    Cell middle_of_people() const;
     bool names_anothers_pawn(const Value& order, const OrderForm& form) const;
     void sketch_route(ThingId creature, Sketch& sketch) const;
     void sketch_things(const std::string& overlay, Cell cell, Sketch& sketch) const;

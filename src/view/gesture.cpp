@@ -1,6 +1,27 @@
 #include <croft/view/gesture.hpp>
 
+#include <map>
+#include <ranges>
+
 namespace croft {
+
+/// Each run along a row joins the one above it, if that has the same ends.
+std::vector<Area> areas_of(std::vector<Cell> cells) {
+    std::ranges::sort(cells);
+    cells.erase(std::ranges::unique(cells).begin(), cells.end());
+    std::vector<Area> areas;
+    std::map<std::pair<int, int>, std::size_t> last_with_ends;
+    for (const auto run : cells | std::views::chunk_by([](Cell a, Cell b) { return b == a + Cell{1, 0}; })) {
+        const auto [above, is_first] = last_with_ends.try_emplace({run.front().x, run.back().x}, areas.size());
+        if (!is_first && areas[above->second].max.y + 1 == run.back().y) {
+            areas[above->second].max = run.back();
+        } else {
+            above->second = areas.size();
+            areas.push_back({run.front(), run.back()});
+        }
+    }
+    return areas;
+}
 
 const OrderForm* find_form(std::span<const OrderForm> forms, std::string_view verb) {
     const auto found = std::ranges::find(forms, verb, &OrderForm::verb);
@@ -31,11 +52,20 @@ std::string Gesture::as_order(const OrderForm& form) const {
     std::string keys = "do = " + toml_text(form.verb);
     for (const OrderForm::Blank& blank : form.blanks) {
         const auto give = [&](const std::string& value) { keys += concat(", ", toml_text(blank.name), " = ", value); };
+        // An optional area by another name, such as the one that a group is taken from, is not where the order is
+        // aimed.
+        const bool is_aim =
+            blank.type == Type::cell || (blank.type == Type::area && (!blank.optional || blank.name == "area"));
         if (blank.is_pawn) {
             if (!left.pawns.empty()) {
                 give(pawns_as_toml(blank, std::exchange(left.pawns, {})));
             }
-        } else if ((blank.type == Type::cell || blank.type == Type::area) && left.cell) {
+        } else if (is_aim && blank.type == Type::area && left.area) {
+            give(to_text(*left.area));
+            left.area.reset();
+        } else if (blank.type == Type::label && !left.label.empty()) {
+            give(toml_text(std::exchange(left.label, "")));
+        } else if (is_aim && left.cell) {
             give(blank.type == Type::cell ? to_text(*left.cell) : to_text(Area::of(*left.cell)));
             left.cell.reset();
         } else if (blank.type == Type::kind && !left.kind.empty()) {

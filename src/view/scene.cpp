@@ -92,6 +92,7 @@ Result<> Scene::apply(Update update) try {
     }
     take(std::move(update.creatures));
     std::ranges::for_each(update.patches, [this](const Patch& patch) { take(patch); });
+    take_advice(update);
     take_panels(update);
     return {};
 } catch (const std::exception& fault) {
@@ -112,6 +113,7 @@ void Scene::take(Welcome welcome) {
     for (const Kind& kind : fresh.content_->kinds()) {
         fresh.longest_side_ = std::max({fresh.longest_side_, kind.size.width, kind.size.height});
     }
+    fresh.home = welcome.home;
     fresh.generation_ = generation_ + 1;
     fresh.clocks_.resize(std::size_t{2} * welcome.timers);
     fresh.welcome_ = std::move(welcome);
@@ -219,6 +221,47 @@ void Scene::take(const Patch& patch) {
         overview.fresh_rows[i / size.width] = true;
         overview.pixels[i++] = pixel;
     }
+}
+
+void Scene::check_kind_if_any(KindId kind) const {
+    require(!kind || kind.index < content_->kinds().size(), "something is of no kind");
+}
+
+void Scene::check(const std::optional<std::vector<Person>>& some) const {
+    for (const Person& person : some.value_or({})) {
+        require(person.kind.index < content_->kinds().size() &&
+                    std::ranges::none_of(
+                        person.gauges, [](const Gauge& gauge) { return gauge.stamp.has_value(); }),
+                "a person makes no sense");
+    }
+}
+
+void Scene::take_advice(Update& update) {
+    check(update.people);
+    check(update.bar);
+    for (const SeenAlert& alert : update.alerts.value_or({})) {
+        check_kind_if_any(alert.lacks);
+    }
+    if (update.chain) {
+        check_kind_if_any(update.chain->lacks);
+        for (const ChainLink& link : update.chain->links) {
+            check_kind_if_any(link.lacks);
+        }
+    }
+    if (update.chronicle) {
+        for (const auto& [kind, series] : update.chronicle->counts) {
+            require(kind.index < content_->kinds().size() && series.size() == update.chronicle->sample_ticks.size(),
+                    "a graph makes no sense");
+        }
+    }
+    replace(alerts, update.alerts);
+    replace(bar, update.bar);
+    replace(groups, update.groups);
+    replace(home, update.home);
+    replace(chronicle, update.chronicle);
+    replace(choices, update.choices);
+    replace(chain, update.chain);
+    replace(settings, update.settings);
 }
 
 void Scene::take_panels(Update& update) {

@@ -1,3 +1,5 @@
+#include "colony_watch.hpp"
+
 #include <croft/things/kind_set.hpp>
 #include <croft/view/viewer.hpp>
 
@@ -29,6 +31,7 @@ ViewSource::~ViewSource() {
 void ViewSource::review() {
     for (auto& [faction, totals] : totals_) {
         totals.stale = true;
+        totals.is_watch_stale = true;
     }
     if (dotted_at_ < 0 || world_.tick() >= dotted_at_ + dots_every) {
         choose_dots();
@@ -66,6 +69,17 @@ const ViewSource::Totals& ViewSource::totals_of(FactionId faction) {
         totals.texts[FigureNames::condition + name] = std::move(text);
     }
     return totals;
+}
+
+const ColonyWatch& ViewSource::watch_of(FactionId faction) {
+    Totals& totals = totals_[faction];
+    if (!totals.watch) {
+        totals.watch = std::make_shared<ColonyWatch>(world_, faction);
+    }
+    if (std::exchange(totals.is_watch_stale, false)) {
+        totals.watch->look_on();
+    }
+    return *totals.watch;
 }
 
 void ViewSource::choose_dots() {

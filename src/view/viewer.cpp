@@ -1,3 +1,4 @@
+#include "colony_watch.hpp"
 #include "faction_view.hpp"
 
 #include <croft/view/viewer.hpp>
@@ -106,6 +107,14 @@ void Viewer::look(Look look) {
     if (look.cursor && !world_.size().contains(*look.cursor)) {
         look.cursor.reset();
     }
+    for (std::optional<Cell>* cell : {&look.place, &look.asked}) {
+        if (*cell && !world_.size().contains(**cell)) {
+            cell->reset();
+        }
+    }
+    if (look.lacking.index >= world_.content().kinds().size()) {
+        look.lacking = {};
+    }
     look.people = std::clamp(look.people, 0, Look::most_people);
     look.people_from = std::max(look.people_from, 0);
     if (look.overview_side != look_.overview_side) {
@@ -172,6 +181,7 @@ bool Viewer::update(Depth depth, Update& update) {
     add_events(update);
     if (depth >= Depth::panels) {
         add_panels(view, update);
+        add_advice(view, depth, update);
     }
     if (depth >= Depth::totals) {
         add_if_new(Panel::overlay_names, view.overlay_names(), update.overlay_names);
@@ -180,7 +190,8 @@ bool Viewer::update(Depth depth, Update& update) {
     update.exact = depth == Depth::exact && stale_.empty();
     return depth >= Depth::totals || update.area || !update.cells.empty() || !update.creatures.empty() ||
            !update.events.empty() || update.inspection || update.overlay || update.preview || update.people ||
-           !update.texts.empty();
+           update.alerts || update.bar || update.groups || update.home || update.chronicle || update.choices ||
+           update.chain || update.settings || !update.texts.empty();
 }
 
 void Viewer::add_events(Update& update) {
@@ -298,6 +309,32 @@ void Viewer::add_panels(const FactionView& view, Update& update) {
     add_if_new(Panel::people, view.people(look_.people_from, look_.people), update.people);
     add_if_new(Panel::preview, view.preview(look_.preview, source_.welcome_.value().forms), update.preview);
     add_changes({{FigureNames::cursor, look_.cursor ? world_.why(*look_.cursor) : ""}}, texts_, update.texts);
+}
+
+void Viewer::add_advice(const FactionView& view, Depth depth, Update& update) {
+    const std::span<const OrderForm> forms = source_.welcome_.value().forms;
+    add_changes({{FigureNames::aim, view.preview(look_.aim, forms).does}}, texts_, update.texts);
+    add_if_new(Panel::choices, view.choices(look_, forms), update.choices);
+    add_if_new(Panel::settings, look_.place ? world_.settings_at(*look_.place) : PlaceSettings{}, update.settings);
+    if (!look_.summary) {
+        return;
+    }
+    const ColonyWatch& watch = source_.watch_of(faction_);
+    add_if_new(Panel::alerts, watch.alerts(), update.alerts);
+    add_if_new(Panel::groups, watch.groups(), update.groups);
+    add_if_new(Panel::bar, view.bar(watch.few()), update.bar);
+    add_if_new(Panel::home, watch.home(), update.home);
+    // A chain may search the land, so it is worked out no more often than the totals.
+    const std::pair asked(look_.selected, look_.lacking);
+    if (std::exchange(explained_, asked) != asked || depth >= Depth::totals) {
+        add_if_new(Panel::chain, view.chain(look_, watch.home()), update.chain);
+    }
+    const auto samples = world_.chronicle().sample_ticks();
+    const std::pair written(world_.event_count(), samples.empty() ? 0 : samples.back());
+    if (look_.chronicle && (!chronicled_ || (depth >= Depth::totals && chronicled_ != written))) {
+        chronicled_ = written;
+        add_if_new(Panel::chronicle, view.chronicle(watch.home()), update.chronicle);
+    }
 }
 
 void Viewer::add_totals(Update& update) {

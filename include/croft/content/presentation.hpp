@@ -227,8 +227,6 @@ struct Presentation {
         std::string right_click{};
         std::string reach{};
         std::string set_priority{};
-        std::string to_cell{};
-        std::string to_creature{};
         std::string help{};
         std::string rename{};
         std::string set_schedule{};

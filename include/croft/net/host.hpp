@@ -13,6 +13,7 @@
 // Each player is in a faction, sees as that faction, and gives orders as it. Only an admin's order can name another.
 #pragma once
 
+#include <croft/net/past.hpp>
 #include <croft/store/world_file.hpp>
 #include <croft/view/messages.hpp>
 
@@ -84,6 +85,22 @@ public:
     std::unique_ptr<Link> join(Guest guest);
     /// Null when the world is not being served.
     void set_gate(std::shared_ptr<Gate> gate);
+
+    // These wait for the tick in hand, and fail once the host has stopped.
+
+    /// For a world with no file: it gets one, at the path that this gives, before its first order is carried out.
+    Result<> save_from_first_order(std::function<std::string()> choose_path);
+    /// Gives it that file now, if it has yet to have it. The result is where the world is saved.
+    Result<std::string> give_file();
+    /// Writes the world as it is to a file of its own. The host goes on with the one that it had.
+    Result<> save_copy(const std::string& path);
+    /// From now on it keeps a `RecentPast`.
+    Result<> keep_past();
+    /// As `RecentPast::moment_for`.
+    Result<PastMoment> moment_for(Tick tick, Tick end);
+    /// It is refused unless the world suits a `RecentPast`.
+    Result<PastMoment> present();
+
     /// False once it has stopped, or a fault has stopped it.
     bool is_running() const;
     /// Stops, and saves. Remote players' orders that are waiting are left unanswered. If saving fails, it can be called

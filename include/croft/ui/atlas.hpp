@@ -24,6 +24,8 @@ public:
         bool flames = false;
         bool lain_in = false;
         std::optional<Slot> young{};
+        std::optional<Slot> autumn{};
+        std::optional<Slot> winter{};
     };
     struct MarkSlots {
         std::optional<Slot> sign{};

@@ -68,6 +68,15 @@ struct Drawing {
     }
 };
 
+/// How a person looks, on the map and in a portrait.
+struct Looks {
+    Rgba clothes{};
+    Rgba skin{};
+    Rgba hair{};
+
+    static Looks of(ThingId person);
+};
+
 class Painter {
 public:
     /// The scene must be ready, and outlive this.
@@ -95,6 +104,7 @@ private:
         float decay = 0;
         bool wilted = false;
         bool flames = false;
+        bool barred = false;
         KindId ghost;
     };
     struct MarkLook {
@@ -114,6 +124,9 @@ private:
         layer.push_back({centre, {size, std::abs(size)}, angle, static_cast<float>(slot), tint});
     }
     void put_kind(KindId kind, Point centre, float size, Rgba tint = {}, float angle = 0);
+    /// As `put_kind`, in its picture for the time of year.
+    void put_in_season(Cell cell, KindId kind, Point centre, float size, Rgba tint = {});
+    void follow_seasons();
     void paint_layers();
     void paint_terrain(Cell cell, const SeenCell& seen);
     Rgba ground_colour(const SeenCell& seen) const;
@@ -145,11 +158,13 @@ private:
     const Scene& scene_;
     Atlas atlas_;
     struct {
-        Atlas::Slot square, disc, flame, body, head, hair, implement, padlock;
+        Atlas::Slot square, disc, flame, body, head, hair, implement, padlock, barred;
     } parts_;
     std::vector<MarkLook> marks_;
     std::vector<ActionLook> actions_;
     Drawing drawing_;
+    std::vector<Rgba> terrain_colours_; ///< in this season
+    float season_ = 0;                  ///< from 0, the start of spring, to 4
     float seconds_ = 0;
     int lights_ = 0;
 };

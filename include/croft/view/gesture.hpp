@@ -13,10 +13,15 @@ struct Gesture {
     std::string kind{};
     std::string name{};
     std::optional<int> number{};
+    std::optional<Area> area{}; ///< in place of the cell
+    std::string label{};
 
     /// The inside of a TOML table.
     std::string as_order(const OrderForm& form) const;
 };
+
+/// Areas that between them have just these cells.
+std::vector<Area> areas_of(std::vector<Cell> cells);
 
 /// Null if there is no such verb.
 const OrderForm* find_form(std::span<const OrderForm> forms, std::string_view verb);

@@ -5,6 +5,7 @@
 #pragma once
 
 #include <croft/view/footprint.hpp>
+#include <croft/view/panels.hpp>
 #include <croft/world/order_form.hpp>
 #include <croft/world/world.hpp>
 
@@ -14,6 +15,8 @@ namespace croft {
 struct Look {
     static constexpr std::int64_t most_cells = 1 << 16;
     static constexpr int most_people = 64;
+    /// More people than this are shown in groups.
+    static constexpr int most_in_bar = 16;
 
     Area area{{0, 0}, {-1, -1}};
     int overview_side = 0; ///< the most pixels a side of the coarse map; 0 for none
@@ -26,6 +29,14 @@ struct Look {
     bool timings = false;
     /// At the first tick from this, an update comes in which nothing is held back.
     std::optional<Tick> exact_at{};
+    bool summary = false; ///< the alerts, the bar of people, and where home is
+    bool chronicle = false;
+    bool pauses = false;         ///< whether events that are declared so pause a game that has no other player
+    std::optional<Cell> place{}; ///< whose settings are wanted
+    KindId lacking{};            ///< to be explained, in place of what the selected thing lacks
+    std::optional<Cell> asked{}; ///< whose choices are wanted, for `asker`
+    ThingId asker{};
+    std::string aim{}; ///< an order, of which it wants to know what it `does`
 
     friend bool operator==(const Look&, const Look&) = default;
     void fields(auto& visit) {
@@ -39,6 +50,14 @@ struct Look {
         visit("people", people);
         visit("timings", timings);
         visit("exact_at", exact_at);
+        visit("summary", summary);
+        visit("chronicle", chronicle);
+        visit("pauses", pauses);
+        visit("place", place);
+        visit("lacking", lacking);
+        visit("asked", asked);
+        visit("asker", asker);
+        visit("aim", aim);
     }
 };
 
@@ -205,7 +224,7 @@ struct Welcome {
     Keys marks{};
     int timers = 0;
     FactionId faction{}; ///< that it sees as, and gives orders as
-    Cell home{};         ///< where one of that faction's workers is, or else the middle
+    Cell home{};         ///< where that faction lives, or else the middle
     int player = 0;
     bool admin = false;
 
@@ -278,6 +297,9 @@ struct Person {
     Cell cell{};
     int health = 0;
     std::vector<std::uint8_t> priorities{}; ///< by `Welcome::works`
+    KindId kind{};
+    std::string why{};           ///< only in the bar
+    std::vector<Gauge> gauges{}; ///< with whole values and no timers
 
     void fields(auto& visit) {
         visit("id", id);
@@ -286,6 +308,9 @@ struct Person {
         visit("cell", cell);
         visit("health", health);
         visit("priorities", priorities);
+        visit("kind", kind);
+        visit("why", why);
+        visit("gauges", gauges);
     }
 };
 
@@ -325,6 +350,9 @@ struct FigureNames {
     static constexpr const char* workers = "workers";
     static constexpr const char* newcomers = "newcomers"; ///< the number of the faction that new players go to
     static constexpr const char* cursor = "cursor";       ///< why, of the cell under it
+    static constexpr const char* aim = "aim";             ///< what `Look::aim` does
+    /// One more than the first tick that a local world can be rewound to; 0 if it cannot be.
+    static constexpr const char* past = "past";
     /// These go before the name of one of the world's.
     static constexpr const char* level = "level ";
     static constexpr const char* condition = "condition ";
@@ -369,6 +397,14 @@ struct Update {
     std::optional<Sketch> overlay{};
     std::optional<Preview> preview{};
     std::optional<std::vector<Person>> people{};
+    std::optional<std::vector<SeenAlert>> alerts{}; ///< the most urgent first
+    std::optional<std::vector<Person>> bar{};
+    std::optional<std::vector<PeopleGroup>> groups{};
+    std::optional<Cell> home{};
+    std::optional<SeenChronicle> chronicle{};
+    std::optional<SeenChoices> choices{};
+    std::optional<SeenChain> chain{};
+    std::optional<PlaceSettings> settings{};
     std::optional<std::vector<Player>> players{};
     std::optional<std::vector<std::pair<std::string, int>>> timings{}; ///< nanoseconds a tick
     std::string farewell{};                                            ///< if not empty, why nothing more will come
@@ -392,6 +428,14 @@ struct Update {
         visit("overlay", overlay);
         visit("preview", preview);
         visit("people", people);
+        visit("alerts", alerts);
+        visit("bar", bar);
+        visit("groups", groups);
+        visit("home", home);
+        visit("chronicle", chronicle);
+        visit("choices", choices);
+        visit("chain", chain);
+        visit("settings", settings);
         visit("players", players);
         visit("timings", timings);
         visit("farewell", farewell);

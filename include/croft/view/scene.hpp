@@ -102,6 +102,14 @@ public:
     Sketch overlay;
     Preview preview;
     std::vector<Person> people;
+    std::vector<SeenAlert> alerts;
+    std::vector<Person> bar;
+    std::vector<PeopleGroup> groups;
+    Cell home;
+    SeenChronicle chronicle;
+    SeenChoices choices;
+    SeenChain chain;
+    PlaceSettings settings;
     std::vector<Player> players;
     std::vector<std::pair<std::string, int>> timings;
     std::string farewell;
@@ -116,6 +124,9 @@ private:
     void take(CreatureNews news);
     void take(const Patch& patch);
     void take_panels(Update& update);
+    void take_advice(Update& update);
+    void check_kind_if_any(KindId kind) const;
+    void check(const std::optional<std::vector<Person>>& some) const;
     void check(const std::vector<SeenThing>& things) const;
     void check(FactionId faction) const;
 

@@ -9,6 +9,7 @@
 
 namespace croft {
 
+class ColonyWatch;
 class FactionView;
 class Viewer;
 
@@ -32,10 +33,13 @@ private:
         bool stale = true;
         std::map<std::string, std::int64_t> figures;
         std::map<std::string, std::string> texts;
+        std::shared_ptr<ColonyWatch> watch; ///< once a viewer has asked for it
+        bool is_watch_stale = true;
     };
 
     /// The world must be acting for the faction.
     const Totals& totals_of(FactionId faction);
+    const ColonyWatch& watch_of(FactionId faction);
     void choose_dots();
 
     World& world_;
@@ -76,7 +80,23 @@ public:
 
 private:
     friend class ViewSource;
-    enum class Panel : std::uint8_t { inspection, overlay_names, overlay, people, preview, dots };
+    enum class Panel : std::uint8_t {
+        inspection,
+        overlay_names,
+        overlay,
+        people,
+        preview,
+        dots,
+        alerts,
+        bar,
+        groups,
+        home,
+        chronicle,
+        choices,
+        chain,
+        settings,
+        count
+    };
     enum class Stale : std::uint8_t { no, slightly, yes };
     struct Known {
         std::uint32_t hash = 0; ///< 0 until it has been sent
@@ -97,6 +117,7 @@ private:
     void add_events(Update& update);
     void add_patches(Update& update);
     void add_panels(const FactionView& view, Update& update);
+    void add_advice(const FactionView& view, Depth depth, Update& update);
     void add_totals(Update& update);
     void use_clocks(const std::vector<SeenThing>& things);
     template <class T>
@@ -119,7 +140,9 @@ private:
     std::size_t next_pixel_ = 0;
     std::size_t next_sweep_ = 0;
     std::int64_t events_seen_ = 0;
-    std::array<std::uint64_t, 6> panels_{}; ///< hashes
+    std::pair<ThingId, KindId> explained_;                    ///< what the last chain was asked for
+    std::optional<std::pair<std::int64_t, Tick>> chronicled_; ///< the events and the last sample that it has had
+    std::array<std::uint64_t, std::to_underlying(Panel::count)> panels_{}; ///< hashes
     std::map<std::string, std::int64_t> figures_;
     std::map<std::string, std::string> texts_;
 };
