@@ -2,8 +2,8 @@
 #include "widgets.hpp"
 
 #define CROFT_INCLUDE_FONT(name, path)                                                                                 \
-    asm(".pushsection .rodata\n" #name ":\n.incbin \"" path "\"\n" #name "_end:\n.popsection");                        \
-    extern "C" [[gnu::visibility("hidden")]] const char name[], name##_end[]
+    asm(".pushsection .rodata\n" #name "_begin:\n.incbin \"" path "\"\n" #name "_end:\n.popsection");                  \
+    extern "C" [[gnu::visibility("hidden")]] const char name##_begin[], name##_end[]
 
 CROFT_INCLUDE_FONT(croft_main_font, CROFT_FONT);
 CROFT_INCLUDE_FONT(croft_accents_font, CROFT_ACCENTS_FONT);
@@ -21,10 +21,10 @@ void load_fonts() {
         config.RasterizerMultiply = darkening;
         atlas.AddFontFromMemoryTTF(const_cast<char*>(begin), static_cast<int>(end - begin), pixels, &config);
     };
-    add(croft_main_font, croft_main_font_end, font_pixels, 1);
-    add(croft_accents_font, croft_accents_font_end, font_pixels, 1.3F);
+    add(croft_main_font_begin, croft_main_font_end, font_pixels, 1);
+    add(croft_accents_font_begin, croft_accents_font_end, font_pixels, 1.3F);
     // This font has tall lines, and its first weight is its thinnest.
-    add(croft_cjk_font, croft_cjk_font_end, 1.35F * font_pixels, 3);
+    add(croft_cjk_font_begin, croft_cjk_font_end, 1.35F * font_pixels, 3);
 }
 
 } // namespace croft

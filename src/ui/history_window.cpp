@@ -60,8 +60,8 @@ void show_chronicle(Game& game) {
     ImGui::EndTable();
 }
 
-void show_graph(const Scene& scene, const char* title, Form form, float height) {
-    if (!ImPlot::BeginPlot(title, {-1, height}, ImPlotFlags_NoMenus)) {
+void show_graph(const Scene& scene, Form form) {
+    if (!ImPlot::BeginPlot("##graph", {-1, -1}, ImPlotFlags_NoMenus)) {
         return;
     }
     std::vector<double> days;
@@ -89,11 +89,11 @@ void show_history(Game& game, bool& open) {
             show_chronicle(game);
             ImGui::EndTabItem();
         }
-        if (ImGui::BeginTabItem("Graphs")) {
-            const float height = ImGui::GetContentRegionAvail().y / 2 - em(0.3F);
-            show_graph(game.scene, "Stocks", Form::item, height);
-            show_graph(game.scene, "Creatures", Form::creature, height);
-            ImGui::EndTabItem();
+        for (const auto& [title, form] : {std::pair{"Stocks", Form::item}, {"Creatures", Form::creature}}) {
+            if (ImGui::BeginTabItem(title)) {
+                show_graph(game.scene, form);
+                ImGui::EndTabItem();
+            }
         }
         ImGui::EndTabBar();
     }

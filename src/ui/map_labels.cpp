@@ -63,7 +63,7 @@ void Playing::label_things() {
                 units += thing.count;
             }
         }
-        if (units > 1 && !occupied.contains(cell)) {
+        if (units > 1 && !occupied.contains(cell) && !occupied.contains(cell + Cell{0, -1})) {
             label_at(camera.to_screen(Point::of(cell) + Point{0.24F, 0.3F}), to_text(units), {}, 0.7F);
         }
     });

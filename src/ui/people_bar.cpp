@@ -9,7 +9,7 @@ namespace {
 constexpr float widest_card = 5.2F;
 constexpr float card_height = 3.9F;
 constexpr float face_size = 1.9F;
-constexpr std::size_t most_groups_shown = 14;
+constexpr std::size_t most_groups_shown = 12;
 
 /// An upright gauge beside a portrait.
 void draw_level(Point corner, float share, ImVec4 colour) {

@@ -42,7 +42,8 @@ void Menu::show_keys() {
         rebinding_.clear();
         keep_settings();
     }
-    if (ImGui::BeginTable("keys", 2, ImGuiTableFlags_ScrollY, {0, 0.6F * ImGui::GetIO().DisplaySize.y})) {
+    if (ImGui::BeginTable("keys", 2, ImGuiTableFlags_ScrollY | ImGuiTableFlags_SizingStretchSame,
+                          {0, 0.6F * ImGui::GetIO().DisplaySize.y})) {
         for (int number = 0; const KeyMap::Binding& binding : keys_.bindings()) {
             ImGui::TableNextColumn();
             ImGui::PushID(number++);

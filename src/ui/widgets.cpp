@@ -178,8 +178,12 @@ void draw_shapes(ImDrawList& ink, std::span<const Shape> shapes, Point corner, f
 }
 
 void text_within(Point top_middle, float width, std::string_view text, ImVec4 colour, float size) {
-    const float height = std::round(em(size));
+    constexpr float smallest = 0.6F;
     const std::string whole(text);
+    float height = std::round(em(size));
+    while (height > em(smallest) && ImGui::GetFont()->CalcTextSizeA(height, FLT_MAX, 0, whole.c_str()).x > width) {
+        --height;
+    }
     const char* end = nullptr;
     const float taken = ImGui::GetFont()->CalcTextSizeA(height, width, 0, whole.c_str(), nullptr, &end).x;
     ImGui::GetWindowDrawList()->AddText(nullptr, height,

@@ -44,7 +44,7 @@ void flow(float width);
 /// On the map, with a dark edge, centred on a pixel.
 void label_at(Point pixel, std::string_view text, Rgba colour = {}, float size = 0.8F);
 
-/// In the window, centred, and cut short if it is wider.
+/// In the window, centred, and made smaller or cut short if it is wider.
 void text_within(Point top_middle, float width, std::string_view text, ImVec4 colour, float size);
 /// `scale` is in pixels to a unit.
 void draw_shapes(ImDrawList& ink, std::span<const Shape> shapes, Point corner, float scale);

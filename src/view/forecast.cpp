@@ -27,6 +27,12 @@ std::set<std::string> foretold_alerts(const World& world, FactionId faction) {
 } // namespace
 
 Forecast Forecast::of(World& copy, FactionId faction, Tick ahead, const std::function<bool()>& should_stop) {
+    // With no more orders, one who is under direct control would stand and starve.
+    for (const ThingId pawn : copy.things().creatures()) {
+        if (copy.work().is_controlled(pawn)) {
+            copy.work().set_controlled(pawn, false);
+        }
+    }
     Forecast forecast;
     std::set<std::string> seen = foretold_alerts(copy, faction);
     for (const Tick end = copy.tick() + ahead; copy.tick() < end && !should_stop();) {

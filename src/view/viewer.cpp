@@ -246,13 +246,13 @@ void Viewer::add_creatures(const FactionView& view, CreatureNews& news) {
     for (const Index::Sort sort : source_.creature_sorts_) {
         things.index().each_in(sort, area_, [&](Cell cell, Index::Key key) {
             const ThingId id = things.from_key(key);
-            now.push_back({id, cell, things.owner(id)});
+            now.push_back({id, cell, things.owner(id), hash_bytes(std::as_bytes(std::span(things.name(id))))});
         });
     }
     std::ranges::sort(now, {}, &Creature::id);
     const auto must_go_before = [](const Creature& was, const Creature& is) {
-        return was.id < is.id ||
-               (was.id == is.id && (was.owner != is.owner || steps_between(was.cell, is.cell) > longest_walk));
+        return was.id < is.id || (was.id == is.id && (was.owner != is.owner || was.name != is.name ||
+                                                      steps_between(was.cell, is.cell) > longest_walk));
     };
     std::uint32_t old = 0;
     std::uint32_t last_stepped = 0;

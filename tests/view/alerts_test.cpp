@@ -120,6 +120,7 @@ TEST(Forecasts, SayWhenTheFoodRunsOutAndAreRight) {
     const std::string toml = with_only("needs", R"(map.size = [9, 9]
         spawn = [{ kind = "colonist", at = [1, 1] }, { kind = "meal", count = 4, at = [3, 3] }])");
     Colony copy(toml);
+    copy.world().work().set_controlled(copy.all("colonist").at(0), true);
     const Forecast forecast = Forecast::of(copy.world(), first_faction, 80'000, [] { return false; });
     ASSERT_FALSE(forecast.alerts.empty());
     EXPECT_EQ(forecast.alerts[0].first, "no_food");

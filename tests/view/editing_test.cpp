@@ -45,6 +45,14 @@ TEST(RightClick, AnOrderForAGroupIsAimedAtTheCell) {
     }
 }
 
+TEST(ANewName, ReachesThoseWhoHaveItsCreatureInView) {
+    WatchedColony watched(quiet(R"(map.size = [1, 1]
+        spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }])"));
+    watched.see();
+    watched.colony.order(R"(do = "rename", who = "Ann", to = "Bo")");
+    EXPECT_EQ(watched.see().creatures().front().name, "Bo");
+}
+
 TEST(APeasantsCursor, SaysWhatAClickWouldDo) {
     WatchedColony watched(quiet(R"(map.size = [5, 1]
         spawn = [{ kind = "colonist", at = [0, 0], name = "Ann" }, { kind = "tree", at = [3, 0] }])"));

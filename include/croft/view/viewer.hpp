@@ -106,8 +106,9 @@ private:
         ThingId id;
         Cell cell;
         FactionId owner;
+        std::uint64_t name = 0; ///< a hash, as is the load
         Doing doing;
-        std::uint64_t load = 0; ///< a hash
+        std::uint64_t load = 0;
     };
 
     void notice(Cell cell, Stale stale);

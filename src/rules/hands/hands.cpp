@@ -130,6 +130,7 @@ void install(Setup& setup) {
     });
     setup.alert_about_workers(
         "idle", [&](ThingId pawn) { return world.work().job(pawn) == nullptr && !world.work().is_controlled(pawn); });
+    setup.alert_about_workers("controlled", [&](ThingId pawn) { return world.work().is_controlled(pawn); });
     install_errands(setup, uses);
     install_forbidding(setup);
 }
