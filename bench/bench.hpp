@@ -53,6 +53,7 @@ void autosave();
 void frames();
 void watchers();
 void bandwidth();
+void rewind_and_forecast();
 void wilderness();
 void siege();
 void village();

@@ -54,6 +54,7 @@ constexpr auto benchmarks = std::to_array<Benchmark>({{"memory", memory},
                                                       {"frames", frames},
                                                       {"watchers", watchers},
                                                       {"bandwidth", bandwidth},
+                                                      {"rewind", rewind_and_forecast},
                                                       {"sense", sense, false},
                                                       {"sense_sample", sense_sample, false}});
 

@@ -33,13 +33,20 @@ bool ChoiceMenu::show() {
     if (choices.cell != cell) {
         return true;
     }
-    begin_menu_at("choices", corner_);
-    if (choices.all.empty()) {
-        ImGui::TextColored(muted, "There is nothing to do here");
-    }
+    Keys labels;
     for (const SeenChoice& each : choices.all) {
-        if (choice(words_for(game_.presentation(), each))) {
-            give(each, *cell);
+        labels.push_back(words_for(game_.presentation(), each));
+    }
+    if (labels.empty()) {
+        labels.emplace_back("There is nothing to do here");
+    }
+    begin_menu_at("choices", corner_, width_of_button(std::ranges::max(labels, {}, width_of_button)) + em(0.5F));
+    if (choices.all.empty()) {
+        say(muted, labels.front());
+    }
+    for (std::size_t i = 0; i < choices.all.size(); ++i) {
+        if (choice(labels[i])) {
+            give(choices.all[i], *cell);
             close();
         }
     }

@@ -4,6 +4,8 @@
 #include <GLFW/glfw3.h>
 #include <imgui.h>
 
+#include <ranges>
+
 namespace croft {
 namespace {
 
@@ -130,6 +132,10 @@ std::optional<KeyMap::Chord> KeyMap::chord_of(std::string_view action) const {
     }
     const auto chosen = settings_.keys.find(binding->action);
     std::string_view name = chosen != settings_.keys.end() ? chosen->second : binding->usual;
+    // The player may have given its usual key to something else, before this world and its tools were opened.
+    if (chosen == settings_.keys.end() && std::ranges::contains(settings_.keys | std::views::values, name)) {
+        return std::nullopt;
+    }
     const bool ctrl = name.starts_with(with_ctrl);
     name.remove_prefix(ctrl ? with_ctrl.size() : 0);
     const int key = ctrl && chosen == settings_.keys.end() ? key_printed_as(name) : key_at(name);

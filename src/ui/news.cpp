@@ -85,6 +85,9 @@ void News::show_alert(const SeenAlert& alert) {
         game_.select(alert.thing);
     }
     game_.session.look.lacking = alert.lacks;
+    if (alert.lacks) {
+        game_.session.look.place = alert.cell;
+    }
     if (alert.cell) {
         game_.show(*alert.cell);
     }

@@ -198,10 +198,11 @@ bool begin_window(const char* title, bool& open, ImVec2 size, ImVec2 anchor) {
     return ImGui::Begin(title, &open, ImGuiWindowFlags_NoCollapse);
 }
 
-void begin_menu_at(const char* id, ImVec2 corner) {
+void begin_menu_at(const char* id, ImVec2 corner, float width) {
     const ImVec2 screen = ImGui::GetIO().DisplaySize;
-    const ImVec2 pivot{corner.x + em(20) > screen.x ? 1.F : 0.F, corner.y + em(12) > screen.y ? 1.F : 0.F};
+    const ImVec2 pivot{corner.x + width > screen.x ? 1.F : 0.F, corner.y + em(12) > screen.y ? 1.F : 0.F};
     ImGui::SetNextWindowPos(corner, ImGuiCond_Always, pivot);
+    ImGui::SetNextWindowSize({width, 0});
     ImGui::Begin(id, nullptr,
                  ImGuiWindowFlags_NoDecoration | ImGuiWindowFlags_NoMove | ImGuiWindowFlags_AlwaysAutoResize);
 }

@@ -51,7 +51,7 @@ void draw_shapes(ImDrawList& ink, std::span<const Shape> shapes, Point corner, f
 /// Begins one that can be moved and closed. `size` is in ems. Call ImGui::End.
 bool begin_window(const char* title, bool& open, ImVec2 size, ImVec2 anchor = {0.5F, 0.5F});
 /// Begins a small panel at a pixel, or as near as keeps it on the screen. Call ImGui::End.
-void begin_menu_at(const char* id, ImVec2 corner);
+void begin_menu_at(const char* id, ImVec2 corner, float width);
 /// Text that can be clicked.
 bool text_link(ImVec4 colour, std::string_view text);
 float width_of_button(std::string_view label);

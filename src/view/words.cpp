@@ -48,6 +48,10 @@ std::size_t next_blank(std::string_view pattern) {
     return std::string_view::npos;
 }
 
+std::ptrdiff_t fixed_letters(std::string_view pattern) {
+    return std::ssize(pattern) - 3 * std::ranges::count(pattern, '{');
+}
+
 /// Each blank takes as little as it can, but for the last. None if it does not match.
 std::optional<Blanks> match_words(std::string_view pattern, std::string_view text) {
     const std::string_view opening = pattern.substr(0, next_blank(pattern));
@@ -101,12 +105,12 @@ public:
                   {"their", pronoun.possessive}};
     }
 
-    /// By the longest pattern that matches.
+    /// By the matching pattern that has the most letters of its own.
     std::string reword(std::string_view clause, int depth = 0) const {
         const Presentation::Rewording* best = nullptr;
         Blanks blanks;
         for (const auto& rewording : presentation_.words | std::views::values | std::views::join) {
-            if (best != nullptr && rewording.pattern.size() <= best->pattern.size()) {
+            if (best != nullptr && fixed_letters(rewording.pattern) <= fixed_letters(best->pattern)) {
                 continue;
             }
             if (auto found = match_words(rewording.pattern, clause)) {

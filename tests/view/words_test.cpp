@@ -15,6 +15,9 @@ TEST(WordsForPlayers, HaveNamesAndPronounsAndNoCells) {
               "Rosa is on her way to fell the tree");
     EXPECT_EQ(sentence_for_players(words, "going to store 3 iron_ore", "Max"),
               "Max is on their way to store 3 iron ore");
+    EXPECT_EQ(phrase_for_players(words, "1 stick"), "a stick");
+    EXPECT_EQ(phrase_for_players(words, "deliver 1 log"), "deliver a log");
+    EXPECT_EQ(phrase_for_players(words, "deliver 11 log"), "deliver 11 logs");
     EXPECT_EQ(sentence_for_players(words, "working to feed at [1, 1]"), "It is feeding");
     EXPECT_EQ(
         sentences_for_players(words, "idle: it is not to haul; it is not to haul; its last job ended because x", "Bo"),
