@@ -32,9 +32,16 @@ Contents read_while_written(const std::string& real) {
     Contents contents = read_contents(unlocked(real));
     const Sql again = unlocked(real);
     History later = read_history(again);
-    if (read_hashes(again, later.damaged) != contents.hashes || !later.includes(contents.history)) {
+    const Hashes later_hashes = read_hashes(again, later.damaged);
+    if (!later.includes(contents.history)) {
         throw InUse();
     }
+    // Every save changes the past hashes, and one may come during each reading of a large world. So those that the two
+    // readings do not agree on are left out, which only gives a replay fewer places to be checked at.
+    std::erase_if(contents.hashes, [&](const auto& hash) {
+        const auto same = later_hashes.find(hash.first);
+        return same == later_hashes.end() || same->second != hash.second;
+    });
     later.damaged.append_range(contents.history.damaged);
     contents.history = std::move(later);
     return usable(std::move(contents));

@@ -22,8 +22,9 @@ protected:
 TEST_F(Backups, OneOfABusyWorldHasEveryAcknowledgedOrder) {
     KeptWorld kept = KeptWorld::create(home);
     std::atomic<int> acknowledged = 0;
+    std::atomic<int> backups = 0;
     auto backing_up = std::async(std::launch::async, [&] {
-        for (int backups = 0; backups < 25 || acknowledged < 200; ++backups) {
+        for (; backups < 25 || acknowledged < 200; ++backups) {
             const int due = acknowledged;
             or_throw(WorldFile::back_up(home, copy));
             const KeptWorld backup = KeptWorld::open(copy, WorldFile::Access::read);
@@ -31,10 +32,13 @@ TEST_F(Backups, OneOfABusyWorldHasEveryAcknowledgedOrder) {
             EXPECT_EQ(expect_whole(copy, backup.world->hash()), 0);
         }
     });
-    while (backing_up.wait_for(std::chrono::seconds(0)) != std::future_status::ready) {
-        kept.play(1);
-        if (++acknowledged % 20 == 0) {
-            kept.save();
+    while (backing_up.wait_for(std::chrono::microseconds(100)) != std::future_status::ready) {
+        // Each order makes every later backup slower, so the writer gets only so far ahead.
+        if (acknowledged < 40 * (backups + 2)) {
+            kept.play(1);
+            if (++acknowledged % 20 == 0) {
+                kept.save();
+            }
         }
     }
     backing_up.get();
