@@ -5,6 +5,29 @@
 #include <filesystem>
 
 namespace croft {
+namespace {
+
+/// A saved world can have an option turned on, and nothing else changed.
+Rules rules_for_saved_world(const std::string& name, const Rules& rules, const ScenarioOptions& options) {
+    const Error refusal{"--seed and --set are for scenarios: a saved world keeps what it has", name};
+    if (options.seed) {
+        throw BadInput(refusal);
+    }
+    std::vector<Value> layers;
+    for (const std::string& text : options.settings) {
+        const Result<Value> setting = Value::parse(text, "--set " + text);
+        const auto turns_an_option_on = [&](const Value& key) {
+            return key.is_true() && std::ranges::contains(options_of(rules), key.key());
+        };
+        if (!setting || !std::ranges::all_of(setting->members(), turns_an_option_on)) {
+            throw BadInput(refusal);
+        }
+        layers.push_back(*setting);
+    }
+    return with_options(rules, layers);
+}
+
+} // namespace
 
 bool is_same_file(const std::string& a, const std::string& b) {
     std::error_code ignored;
@@ -38,12 +61,10 @@ OpenWorld OpenWorld::open(const std::string& name, const std::string& save, cons
     if (is_built_in(name) || !WorldFile::looks_like_one(name)) {
         return {std::nullopt, or_throw(Scenario::open(name, rules, options))};
     }
-    if (options.seed || !options.settings.empty()) {
-        throw BadInput({"--seed and --set are for scenarios: a saved world keeps what it has", name});
-    }
+    const Rules chosen = rules_for_saved_world(name, rules, options);
     WorldFile file =
         or_throw(WorldFile::open(name, is_same_file(name, save) ? WorldFile::Access::write : WorldFile::Access::read));
-    auto world = or_throw(file.load(rules, options.threads));
+    auto world = or_throw(file.load(chosen, options.threads));
     for (const std::string& note : file.notes()) {
         console.err << printable(name) << ": " << note << '\n';
     }

@@ -305,6 +305,12 @@ std::string Content::as_toml() const {
             toml += concat(toml_text(section_names_[i]), ".", toml_text(member.key()), " = ", member.as_toml(), "\n");
         }
     }
+    for (const std::string& option : keys_.options) {
+        toml += concat(toml_text(option), " = true\n");
+    }
+    if (!keys_.options.empty() && !std::ranges::contains(section_names_, amend_key)) {
+        toml += concat(amend_key, " = true\n");
+    }
     if (!removed_.members().empty()) {
         toml += concat(toml_text(removed_entries), " = ", removed_.as_toml(), "\n");
     }

@@ -15,9 +15,13 @@ constexpr int longest_sound = 12;
 constexpr int highest_hertz = 10'000;
 
 Presentation::Warning read_warning(const Value& table) {
-    const Declaration keys(table, {"one", "many", "hint", "forecast", "rank"});
-    return {keys.words("one"), keys.words("many", keys.words("one")), keys.words("hint"), keys.words("forecast"),
-            keys.number("rank", 0, 100).value_or(Presentation::Warning{}.rank)};
+    const Declaration keys(table, {"one", "many", "hint", "forecast", "rank", "page"});
+    return {keys.words("one"),
+            keys.words("many", keys.words("one")),
+            keys.words("hint"),
+            keys.words("forecast"),
+            keys.number("rank", 0, 100).value_or(Presentation::Warning{}.rank),
+            keys.name("page")};
 }
 
 Presentation::Tool read_tool(const Value& table) {

@@ -99,7 +99,9 @@ private:
         require(entry.size() == entry_depth, "an entry that gives way is written SECTION.NAME");
         const auto replaces = [&](const Layer& layer) {
             const Value* own = value_at(layer.table, entry);
-            return layer.source != Layer::Source::built_in && own != nullptr && !own->is_false();
+            const bool amends =
+                !keys_.options.empty() && layer.table.find(amend_key) != nullptr && layer.table.at(amend_key).is_true();
+            return layer.source != Layer::Source::built_in && own != nullptr && !own->is_false() && !amends;
         };
         if (std::ranges::none_of(layers_, replaces)) {
             return;
@@ -110,6 +112,11 @@ private:
             }
         }
         gone_[entry] = {layers_.size(), true};
+        // Saved content amends, and so must say which entries are no longer the built-in ones.
+        if (!keys_.options.empty()) {
+            const std::string removal = concat(toml_text(entry[0]), ".", toml_text(entry[1]), " = false");
+            removed_.overlay(or_throw(Value::parse(removal, "")), 2);
+        }
     }
 
     void give_up_letter(const Path& entry) {

@@ -69,9 +69,11 @@ Presentation::Alert read_alert(const Value& table) {
 }
 
 Presentation::Thing read_thing_look(const Value& table) {
-    const Declaration keys(table, {"sprite", "young", "person", "joins", "flames", "lain_in", "autumn", "winter"});
-    return {keys.picture("sprite"), keys.picture("young"), keys.flag("person"),    keys.flag("joins"),
-            keys.flag("flames"),    keys.flag("lain_in"),  keys.picture("autumn"), keys.picture("winter")};
+    const Declaration keys(
+        table, {"sprite", "young", "person", "joins", "flames", "lain_in", "autumn", "winter", "unseen_in_hand"});
+    return {keys.picture("sprite"), keys.picture("young"),  keys.flag("person"),
+            keys.flag("joins"),     keys.flag("flames"),    keys.flag("lain_in"),
+            keys.picture("autumn"), keys.picture("winter"), keys.flag("unseen_in_hand")};
 }
 
 Presentation::Picture read_terrain_look(const Value& table) {

@@ -150,13 +150,21 @@ Result<Scenario> Scenario::from(const Value& file, const Rules& rules, const Sce
     return scenario;
 }
 
-Scenario::Scenario(Value file, const Rules& rules, const ScenarioOptions& options) : files_{file.error("").file} {
-    Keys keys{"seed", "ticks", "disable", "content", "map", "repeat", "spawn", "order", "expect"};
-    const Keys sections = Content::section_names(content_keys(rules));
-    keys.append_range(sections);
-    std::vector<Value> content_settings;
+Scenario::Scenario(Value file, const Rules& listed, const ScenarioOptions& options) : files_{file.error("").file} {
+    // The options come first, as they decide which sections there are.
+    std::vector<Value> settings;
     for (const std::string& text : options.settings) {
-        const Value setting = read_setting(text);
+        settings.push_back(read_setting(text));
+        if (std::ranges::contains(options_of(listed), settings.back().members()[0].key())) {
+            file.set(settings.back());
+        }
+    }
+    const Rules rules = with_options(listed, {&file, 1});
+    Keys keys{"seed", "ticks", "disable", "content", "map", "repeat", "spawn", "order", "expect"};
+    keys.append_range(top_level_keys(rules));
+    const Keys sections = Content::section_names(content_keys(rules));
+    std::vector<Value> content_settings;
+    for (const Value& setting : settings) {
         if (std::ranges::contains(sections, setting.allow(keys).members()[0].key())) {
             content_settings.push_back(setting);
         } else {
@@ -212,7 +220,13 @@ std::vector<Value> Scenario::read_layers(const Value& file, const Rules& rules) 
     std::vector<Value> layers;
     for (const Value& name : each_of(file, "content")) {
         layers.push_back(or_throw(Value::read(locate(name))));
-        layers.back().allow(Content::section_names(content_keys(rules)));
+        for (const std::string& option : options_of(rules)) {
+            if (layers.back().flag(option) && !file.flag(option)) {
+                name.fail(
+                    concat(name.shown(), " is content for ", option, " = true, which this scenario does not have"));
+            }
+        }
+        layers.back().allow(top_level_keys(rules));
     }
     layers.push_back(file);
     for (const Value& layer : layers) {
@@ -303,9 +317,10 @@ std::vector<Error> Scenario::skipped() const {
     return all;
 }
 
-Result<> check_content(const Value& file, const Rules& rules) {
+Result<> check_content(const Value& file, const Rules& listed) {
     return catch_bad_input([&] {
-        file.allow(Content::section_names(content_keys(rules)));
+        const Rules rules = with_options(listed, {&file, 1});
+        file.allow(top_level_keys(rules));
         check_entry_names(file, rules);
         const auto trace = [&](const Error& fault) { return traced_to_user(fault, rules, rules, {&file, 1}); };
         const auto content =

@@ -4,6 +4,7 @@
 // That serves every rule's checks, an embedder's too, and costs nothing while the content is right.
 #include "user_content.hpp"
 
+#include <croft/content/layers.hpp>
 #include <croft/world/world.hpp>
 
 namespace croft {
@@ -108,6 +109,9 @@ std::vector<Value> with_settings(const Rules& rules, std::vector<Value> layers, 
         // A layer replaces each key whole, and a setting may be of a part of one.
         merged.set(setting);
         layers.push_back(keys_touched(setting, merged, key_depth));
+        if (!content_keys(rules).options.empty()) {
+            layers.back().overlay(or_throw(Value::parse(concat(amend_key, " = true"), "")), 1);
+        }
     }
     return layers;
 }

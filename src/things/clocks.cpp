@@ -82,6 +82,11 @@ void Timer::refill(Climate climate) {
     clock.refilled_at = clock.reading;
 }
 
+void Timer::set_steady_rate(int rate) {
+    require(rate >= 0 && rate <= 4 * units_per_tick, "a clock runs at from none to four times the usual rate");
+    steady_rate_ = rate;
+}
+
 Clocks::Clocks(Things& things, const Rooms& rooms, std::uint64_t seed)
     : things_(things), rooms_(rooms), seed_(seed), by_kind_(things.content().kinds().size()) {
     things.watch(*this, {.name = "clocks", .scope = Scope::local});
@@ -162,7 +167,7 @@ void Clocks::advance(Threads& threads, const std::function<void()>& settle) {
     // All move first, so that what one timer's expiry makes does not lose a tick on the next.
     for (Timer* timer : in_order_) {
         auto& [outdoors, indoors] = timer->clocks_;
-        outdoors.rate = indoors.rate = units_per_tick;
+        outdoors.rate = indoors.rate = timer->steady_rate_;
         if (timer->def_.rate) {
             outdoors.rate = checked_rate(timer->def_, Climate::outdoors);
             indoors.rate = checked_rate(timer->def_, Climate::indoors);

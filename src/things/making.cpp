@@ -27,10 +27,13 @@ FactionId Things::owner_for(const Kind& kind, const Making& making) const {
 }
 
 Gait Things::gait_of(ThingId creature) const {
+    constexpr int slowest = 10'000;
     const Kind& what = kind(creature);
+    const int walk = physique(creature).walk;
+    const int ticks_per_cell = std::clamp((what.ticks_per_cell * 100 + walk / 2) / walk, 1, slowest);
     return {.way = way(creature),
             .team = static_cast<std::uint8_t>(what.team),
-            .ticks_per_cell = static_cast<std::uint16_t>(what.ticks_per_cell),
+            .ticks_per_cell = static_cast<std::uint16_t>(ticks_per_cell),
             .faction = owner(creature)};
 }
 
@@ -160,6 +163,7 @@ void Things::remove(ThingId thing, Cause cause) {
         crowd_.remove(legs);
         by_walker_[legs.index] = {};
         walkers_.erase(thing);
+        physiques_.erase(thing);
     }
     names_.erase(thing);
     detach(thing);
@@ -310,6 +314,22 @@ void Things::give_name(ThingId thing, std::string_view name) {
     require(alive(thing) && !trimmed(name).empty() && (!named(name) || named(name) == thing),
             "a name must be new, and not blank");
     names_.give(thing, name);
+}
+
+void Things::set_physique(ThingId creature, Physique physique) {
+    require(!Lanes::is_in_lane() && kind(creature).form == Form::creature,
+            "only a creature has a physique, and no lane sets it");
+    physique = {std::clamp(physique.walk, 1, Physique::most_percent),
+                std::clamp(physique.size, 1, Physique::most_percent), std::clamp(physique.carries_more, 0, max_stack)};
+    if (physique == this->physique(creature)) {
+        return;
+    }
+    if (physique == Physique{}) {
+        physiques_.erase(creature);
+    } else {
+        physiques_[creature] = physique;
+    }
+    crowd_.set_gait(walker(creature), gait_of(creature));
 }
 
 void Things::set_owner(ThingId thing, FactionId owner) {

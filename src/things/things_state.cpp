@@ -20,6 +20,7 @@ void Things::fields(Visitor& visit) {
     visit("contents", holdings_.contents);
     visit("names", names_.saved());
     visit("walkers", walkers_);
+    visit("physiques", physiques_);
     visit("worn", holdings_.worn);
     visit("footprints", footprints_.saved());
     if (visit.loading()) {
@@ -37,6 +38,12 @@ void Things::rebuild() {
     count_loaded();
     names_.rebuild([this](ThingId thing) { return alive(thing); });
     footprints_.rebuild([this](ThingId thing) { return std::pair(kind(thing).form, cell(thing)); });
+    physiques_.each([&](ThingId thing, Physique each) {
+        require(kind(thing).form == Form::creature && std::min(each.walk, each.size) >= 1 &&
+                    std::max(each.walk, each.size) <= Physique::most_percent && each.carries_more >= 0 &&
+                    each.carries_more <= max_stack,
+                "a physique is out of range");
+    });
     by_walker_.assign(crowd_.capacity(), {});
     walkers_.each([&](ThingId thing, WalkerId walker) {
         require(kind(thing).form == Form::creature && !std::exchange(by_walker_.at(walker.index), thing) &&

@@ -134,6 +134,7 @@ Atlas::Entry Atlas::add_kind(const Kind& kind, const Presentation& presentation)
         entry.joins = entry.joins || (look->joins && !entry.own);
         entry.flames = entry.flames || look->flames;
         entry.lain_in = entry.lain_in || look->lain_in;
+        entry.unseen_in_hand = entry.unseen_in_hand || look->unseen_in_hand;
     }
     if (slot) {
         entry.slot = *slot;

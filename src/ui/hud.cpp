@@ -1,5 +1,7 @@
 #include "hud.hpp"
 
+#include "pages.hpp"
+
 #include <imgui_stdlib.h>
 
 namespace croft {
@@ -10,10 +12,12 @@ void Hud::show() {
     news_.show();
     show_minimap();
     show_chat();
+    show_questions(game_);
 }
 
 bool Hud::close_windows() {
-    const bool any = people_ || history_;
+    const bool any = people_ || history_ || !game_.session.look.page.empty();
+    game_.session.look.page.clear();
     people_ = history_ = false;
     return any;
 }
@@ -35,6 +39,7 @@ void Hud::show_windows() {
     if (history_) {
         show_history(game_, history_);
     }
+    show_open_page(game_);
     if (developer_) {
         show_developer();
     }
@@ -150,6 +155,7 @@ void Hud::show_minimap() {
         return;
     }
     begin_panel("minimap", {1, 1});
+    show_page_buttons(game_);
     const Point extent = Point{static_cast<float>(overview.size.width), static_cast<float>(overview.size.height)} *
                          static_cast<float>(overview.stride);
     const float scale = em(10.5F) / std::max(extent.x, extent.y);

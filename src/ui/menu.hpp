@@ -112,6 +112,7 @@ private:
     std::optional<SavesPage> saves_;
     std::string rebinding_; ///< the action that the next key is for
     std::string typed_;
+    std::map<std::string, bool> options_to_turn_on_;
     ServerOptions serving_;
 };
 

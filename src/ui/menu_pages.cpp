@@ -209,8 +209,20 @@ void Menu::show_load() {
                                  ImGuiInputTextFlags_EnterReturnsTrue)) {
         path = trimmed(typed_);
     }
+    std::string turned_on;
+    for (const std::string& option : options_of(rules_)) {
+        ImGui::Checkbox(concat("Turn the ", in_words(option), " on in the world that is opened").c_str(),
+                        &options_to_turn_on_[option]);
+        tooltip("It cannot be turned off again. A copy of the world is kept as it was.");
+        if (options_to_turn_on_[option]) {
+            turned_on += toml_text(option) + " = true\n";
+        }
+    }
     if (!path.empty()) {
-        start("Opening", [this, path] { return open(path, rules_, settings_.name); });
+        start("Opening", [this, path, layer = or_throw(Value::parse(turned_on, ""))] {
+            return open(path, with_options(rules_, {&layer, 1}), settings_.name);
+        });
+        options_to_turn_on_.clear();
     }
     back_button();
 }

@@ -79,6 +79,9 @@ void News::show_alert(const SeenAlert& alert) {
     if (!clicked) {
         return;
     }
+    if (!declared.page.empty()) {
+        game_.session.look.page = declared.page;
+    }
     if (std::ranges::contains(game_.scene.bar, alert.thing, &Person::id)) {
         game_.select_worker(alert.thing);
     } else {

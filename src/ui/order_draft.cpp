@@ -66,10 +66,7 @@ void OrderDraft::take(const OrderForm::Blank& blank, const Value& value, Answer&
 }
 
 const OrderForm::Blank* OrderDraft::gesture() const {
-    const auto found = std::ranges::find_if(form_->blanks, [](const OrderForm::Blank& blank) {
-        return (blank.type == BlankType::area || blank.type == BlankType::cell) &&
-               (!blank.optional || blank.name == "area");
-    });
+    const auto found = std::ranges::find_if(form_->blanks, is_aim);
     return found != form_->blanks.end() ? &*found : nullptr;
 }
 
@@ -163,11 +160,18 @@ bool OrderDraft::show_blank(const OrderForm::Blank& blank, Answer& answer) const
     return false;
 }
 
+Keys OrderDraft::unlocked(const OrderForm::Blank& blank) const {
+    Keys choices = blank.choices;
+    std::erase_if(choices, [this](const std::string& choice) { return game_->scene.is_locked(form_->verb, choice); });
+    return choices;
+}
+
 bool OrderDraft::show_names(const OrderForm::Blank& blank, Answer& answer) const {
     bool changed = false;
-    for (const std::string& name : blank.choices) {
+    const Keys choices = unlocked(blank);
+    for (const std::string& name : choices) {
         const std::string meaning = meaning_of(name, game_->scene.content());
-        if (&name != &blank.choices.front()) {
+        if (&name != &choices.front()) {
             flow(width_of_button(as_title(meaning)));
         }
         if (button(as_title(meaning), answer.text == name)) {
@@ -181,9 +185,10 @@ bool OrderDraft::show_names(const OrderForm::Blank& blank, Answer& answer) const
 
 bool OrderDraft::show_kinds(const OrderForm::Blank& blank, Answer& answer) const {
     const bool several = blank.type == BlankType::kinds;
-    const float side = em(blank.choices.size() > 12 ? 1.6F : 2.4F);
+    const Keys choices = unlocked(blank);
+    const float side = em(choices.size() > 12 && (several || choices.size() > 30) ? 1.6F : 2.4F);
     bool changed = false;
-    for (const std::string& name : blank.choices) {
+    for (const std::string& name : choices) {
         const Point corner = next_corner();
         if (tile(name, {side, side}, several ? answer.kinds.contains(name) : answer.text == name)) {
             answer.text = name;
@@ -196,7 +201,7 @@ bool OrderDraft::show_kinds(const OrderForm::Blank& blank, Answer& answer) const
         if (const KindId kind = game_->scene.content().find(name)) {
             game_->draw_portrait(kind, {}, corner, side);
         }
-        flow(&name != &blank.choices.back() ? side : em(8));
+        flow(&name != &choices.back() ? side : em(8));
     }
     if (several && !answer.kinds.empty()) {
         if (button("Invert")) {

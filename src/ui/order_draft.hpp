@@ -46,6 +46,7 @@ private:
     /// The place of the field that turns what it places, if it has one.
     std::optional<std::size_t> turn_blank() const;
     bool show_blank(const OrderForm::Blank& blank, Answer& answer) const;
+    Keys unlocked(const OrderForm::Blank& blank) const;
     bool show_names(const OrderForm::Blank& blank, Answer& answer) const;
     bool show_kinds(const OrderForm::Blank& blank, Answer& answer) const;
 

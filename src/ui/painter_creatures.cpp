@@ -47,7 +47,8 @@ void Painter::paint_creature(const SeenCreature& creature) {
     const bool swims = plain(kind.way) == Way::swimmer;
     const float sway = walks ? std::sin(seconds_ * 14 + static_cast<float>(creature.id.index % 7)) : 0;
     const Point at = Point::of(creature) + Point{0, (lies ? 0 : -0.12F) - 0.04F * std::abs(sway)};
-    const float size = (creature.faces_left ? -1.F : 1.F) * (swims ? 0.75F : 1.15F);
+    const float size =
+        (creature.faces_left ? -1.F : 1.F) * (swims ? 0.75F : 1.15F) * static_cast<float>(creature.doing.size) / 100;
     bool tucked_in = false;
     if (lies) {
         scene_.each_over(Area::of(creature.cell),
@@ -87,7 +88,8 @@ void Painter::paint_creature(const SeenCreature& creature) {
 void Painter::paint_load(const SeenCreature& creature, Point at) {
     constexpr std::size_t most_shown = 3;
     const float ahead = creature.faces_left ? -1 : 1;
-    for (const SeenThing& item : creature.load | std::views::take(most_shown)) {
+    const auto is_seen = [this](const SeenThing& item) { return !atlas_.of(item.kind).unseen_in_hand; };
+    for (const SeenThing& item : creature.load | std::views::filter(is_seen) | std::views::take(most_shown)) {
         if (scene_.content()[item.kind].stack == 1) {
             put_kind(item.kind, at + Point{ahead * 0.34F, 0.05F}, ahead * 0.75F);
         } else {

@@ -261,7 +261,8 @@ void Toolbar::show_matches() {
         }
         for (const OrderForm::Blank& blank : tool.form().blanks) {
             for (const std::string& choice : blank.choices) {
-                if (blank.type != OrderForm::Blank::Type::kinds && in_words(choice).contains(wanted)) {
+                if (blank.type != OrderForm::Blank::Type::kinds && in_words(choice).contains(wanted) &&
+                    !game_.scene.is_locked(tool.form().verb, choice)) {
                     matches.emplace_back(&tool, choice);
                 }
             }

@@ -114,6 +114,20 @@ SeenChoices FactionView::choices(const Look& look, std::span<const OrderForm> fo
     return {cell, {std::from_range, by_place | std::views::values}};
 }
 
+std::vector<std::pair<std::string, std::string>> FactionView::locks(std::span<const OrderForm> forms) const {
+    std::vector<std::pair<std::string, std::string>> locked;
+    for (const OrderForm& form : forms) {
+        for (const OrderForm::Blank& blank : form.blanks) {
+            for (const std::string& choice : blank.choices) {
+                if (!world_.why_locked(form.verb, choice).empty()) {
+                    locked.emplace_back(form.verb, choice);
+                }
+            }
+        }
+    }
+    return locked;
+}
+
 SeenChain FactionView::chain(const Look& look, Cell home) const {
     if (look.lacking) {
         return {look.lacking, world_.why_lacking(look.lacking, home)};

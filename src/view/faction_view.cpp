@@ -67,7 +67,8 @@ SeenCell FactionView::cell(Cell cell, Area view) const {
 
 Doing FactionView::doing(ThingId creature) const {
     Doing doing{.controlled = !is_anothers(creature) && world_.work().is_controlled(creature),
-                .health = things_.health(creature)};
+                .health = things_.health(creature),
+                .size = static_cast<std::uint8_t>(things_.physique(creature).size)};
     const Job* job = world_.work().job(creature);
     if (job == nullptr) {
         return doing;
@@ -229,6 +230,7 @@ Welcome welcome_to(const World& world) {
                     .forms = world.forms(),
                     .works = world.work().work_names(),
                     .marks = world.mark_names(),
+                    .pages = world.page_names(),
                     .timers = static_cast<int>(world.clocks().timers().size())};
     std::ranges::transform(world.work().actions(), std::back_inserter(welcome.actions), &Action::name);
     return welcome;

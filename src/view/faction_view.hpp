@@ -30,6 +30,7 @@ public:
     // In faction_advice.cpp.
     std::vector<Person> bar(std::span<const ThingId> pawns) const;
     SeenChoices choices(const Look& look, std::span<const OrderForm> forms) const;
+    std::vector<std::pair<std::string, std::string>> locks(std::span<const OrderForm> forms) const;
     SeenChain chain(const Look& look, Cell home) const;
     SeenChronicle chronicle(Cell home) const;
     /// Such as "at the east wall".

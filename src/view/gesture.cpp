@@ -28,6 +28,11 @@ const OrderForm* find_form(std::span<const OrderForm> forms, std::string_view ve
     return found != forms.end() ? &*found : nullptr;
 }
 
+bool is_aim(const OrderForm::Blank& blank) {
+    using Type = OrderForm::Blank::Type;
+    return blank.type == Type::cell || (blank.type == Type::area && (!blank.optional || blank.name == "area"));
+}
+
 const OrderForm::Blank* pawn_blank(const OrderForm& form) {
     const auto found = std::ranges::find_if(form.blanks, &OrderForm::Blank::is_pawn);
     return found != form.blanks.end() ? &*found : nullptr;
@@ -52,20 +57,16 @@ std::string Gesture::as_order(const OrderForm& form) const {
     std::string keys = "do = " + toml_text(form.verb);
     for (const OrderForm::Blank& blank : form.blanks) {
         const auto give = [&](const std::string& value) { keys += concat(", ", toml_text(blank.name), " = ", value); };
-        // An optional area by another name, such as the one that a group is taken from, is not where the order is
-        // aimed.
-        const bool is_aim =
-            blank.type == Type::cell || (blank.type == Type::area && (!blank.optional || blank.name == "area"));
         if (blank.is_pawn) {
             if (!left.pawns.empty()) {
                 give(pawns_as_toml(blank, std::exchange(left.pawns, {})));
             }
-        } else if (is_aim && blank.type == Type::area && left.area) {
+        } else if (is_aim(blank) && blank.type == Type::area && left.area) {
             give(to_text(*left.area));
             left.area.reset();
         } else if (blank.type == Type::label && !left.label.empty()) {
             give(toml_text(std::exchange(left.label, "")));
-        } else if (is_aim && left.cell) {
+        } else if (is_aim(blank) && left.cell) {
             give(blank.type == Type::cell ? to_text(*left.cell) : to_text(Area::of(*left.cell)));
             left.cell.reset();
         } else if (blank.type == Type::kind && !left.kind.empty()) {

@@ -228,7 +228,10 @@ void Scene::check_kind_if_any(KindId kind) const {
 }
 
 void Scene::check(const std::optional<std::vector<Person>>& some) const {
-    for (const Person& person : some.value_or({})) {
+    if (!some) {
+        return;
+    }
+    for (const Person& person : *some) {
         require(person.kind.index < content_->kinds().size() &&
                     std::ranges::none_of(
                         person.gauges, [](const Gauge& gauge) { return gauge.stamp.has_value(); }),
@@ -236,7 +239,20 @@ void Scene::check(const std::optional<std::vector<Person>>& some) const {
     }
 }
 
+void Scene::check(const std::optional<std::vector<PageRow>>& rows) const {
+    if (!rows) {
+        return;
+    }
+    for (const PageRow& row : *rows) {
+        for (const KindId kind : row.kinds) {
+            require(kind.index < content_->kinds().size(), "a page shows no kind");
+        }
+    }
+}
+
 void Scene::take_advice(Update& update) {
+    check(update.page);
+    check(update.questions);
     check(update.people);
     check(update.bar);
     for (const SeenAlert& alert : update.alerts.value_or({})) {
@@ -262,6 +278,9 @@ void Scene::take_advice(Update& update) {
     replace(choices, update.choices);
     replace(chain, update.chain);
     replace(settings, update.settings);
+    replace(page, update.page);
+    replace(questions, update.questions);
+    replace(locks, update.locks);
 }
 
 void Scene::take_panels(Update& update) {

@@ -191,7 +191,7 @@ bool Viewer::update(Depth depth, Update& update) {
     return depth >= Depth::totals || update.area || !update.cells.empty() || !update.creatures.empty() ||
            !update.events.empty() || update.inspection || update.overlay || update.preview || update.people ||
            update.alerts || update.bar || update.groups || update.home || update.chronicle || update.choices ||
-           update.chain || update.settings || !update.texts.empty();
+           update.chain || update.settings || update.page || update.questions || !update.texts.empty();
 }
 
 void Viewer::add_events(Update& update) {
@@ -316,6 +316,11 @@ void Viewer::add_advice(const FactionView& view, Depth depth, Update& update) {
     add_changes({{FigureNames::aim, view.preview(look_.aim, forms).does}}, texts_, update.texts);
     add_if_new(Panel::choices, view.choices(look_, forms), update.choices);
     add_if_new(Panel::settings, look_.place ? world_.settings_at(*look_.place) : PlaceSettings{}, update.settings);
+    add_if_new(Panel::page, world_.page(look_.page), update.page);
+    add_if_new(Panel::questions, world_.questions(), update.questions);
+    if (depth >= Depth::totals) {
+        add_if_new(Panel::locks, view.locks(forms), update.locks);
+    }
     if (!look_.summary) {
         return;
     }

@@ -211,6 +211,11 @@ int Workforce::priority(ThingId pawn, WorkId work) const {
     return found != nullptr && found->profile && work ? found->profile->preferences.priorities.at(work.index) : 0;
 }
 
+bool Workforce::needs(ThingId pawn, WorkId work) const {
+    const Worker* found = parts_->workers.find(pawn);
+    return found == nullptr || !found->profile || found->profile->preferences.needs(work.index);
+}
+
 ZoneId Workforce::zone_of(ThingId pawn) const {
     return parts_->navigator.zones().zone(things_.cell(pawn), things_.way(pawn));
 }

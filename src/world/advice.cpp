@@ -1,5 +1,6 @@
 #include "registry.hpp"
 
+#include <ranges>
 #include <set>
 
 namespace croft {
@@ -101,6 +102,32 @@ void Setup::source(std::function<std::optional<ChainLink>(KindId, Cell)> say) {
 
 void Setup::settings(std::function<PlaceSettings(Cell)> read) {
     registry_.settings.push_back(std::move(read));
+}
+
+std::string World::why_locked(std::string_view verb, std::string_view choice) const {
+    for (const auto& ask : registry_->locks) {
+        if (std::string reason = ask(verb, choice); !reason.empty()) {
+            return reason;
+        }
+    }
+    return "";
+}
+
+Keys World::page_names() const {
+    return {std::from_range, registry_->pages | std::views::keys};
+}
+
+std::vector<PageRow> World::page(const std::string& name) const {
+    const auto found = registry_->pages.find(name);
+    return found != registry_->pages.end() ? found->second() : std::vector<PageRow>{};
+}
+
+std::vector<PageRow> World::questions() const {
+    std::vector<PageRow> all;
+    for (const auto& add : registry_->questions) {
+        add(all);
+    }
+    return all;
 }
 
 } // namespace croft

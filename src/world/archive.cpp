@@ -53,7 +53,8 @@ Value content_of(const Origin& origin, const Rules& rules) {
     for (const auto& [name, version] : origin.rules) {
         had.push_back(name);
     }
-    return without_newly_taken_names(or_throw(Value::parse(origin.content, "its content")), rules, had);
+    const Value saved = or_throw(Value::parse(origin.content, "its content"));
+    return open_to_new_options(without_newly_taken_names(saved, with_options(rules, {&saved, 1}), had), rules);
 }
 
 Rules rules_for(const Origin& origin, Rules rules) {

@@ -31,8 +31,7 @@ CreatureWork::CreatureWork(Setup& setup, CreatureWorkDef def)
                           .plan = [this](const Offer& offer) { return plan(offer); }});
     if (def_.depends_on) {
         setup.on_touch(
-            *def_.depends_on, [this](Cell cell) { return static_cast<bool>(things_.at(cell, Form::creature)); },
-            [this](Cell cell) { review(cell); });
+            *def_.depends_on, [this](Cell cell) { return needs_review(cell); }, [this](Cell cell) { review(cell); });
     } else {
         setup.on_touch([this](Cell cell) { review(cell); });
     }
@@ -94,6 +93,11 @@ Job CreatureWork::plan(const Offer& offer) const {
         def_.extend(offer, creature, job);
     }
     return job;
+}
+
+bool CreatureWork::needs_review(Cell cell) const {
+    const ThingId creature = things_.at(cell, Form::creature);
+    return creature && (def_.wanted(creature) || pawn_for(creature) || !work_.needs(creature, id_));
 }
 
 void CreatureWork::review(Cell cell) {

@@ -168,6 +168,26 @@ Result<FactionId> World::acting_faction_for(const Command& command) const {
     return faction_for(command);
 }
 
+Result<> World::check_locks(const Command& command, FactionId faction) const {
+    if (registry_->locks.empty()) {
+        return {};
+    }
+    const auto acting = acting_for(faction);
+    const SchemaRecord order = arguments_of(command, registry_->verbs.at(command.verb).blank);
+    for (const SchemaField& field : order.schema().fields) {
+        std::string reason;
+        if (field.type == FieldType::kind && order.has(field.name)) {
+            reason = why_locked(command.verb, content()[order.get<KindId>(field.name)].name);
+        } else if (field.type == FieldType::name && order.has(field.name) && !field.names_pawns()) {
+            reason = why_locked(command.verb, order.get<std::string>(field.name));
+        }
+        if (!reason.empty()) {
+            return refuse(reason);
+        }
+    }
+    return {};
+}
+
 Result<Ticket> World::order(const Command& command, Tick tick) {
     return check(command).transform([&] {
         pending_[{std::max(tick, tick_), next_ticket_}] = command;
@@ -194,6 +214,9 @@ Preview World::preview(const Command& command) const {
     const Result<FactionId> faction = acting_faction_for(command);
     if (!faction) {
         return {.objection = faction.error().cause};
+    }
+    if (const Result<> unlocked = check_locks(command, *faction); !unlocked) {
+        return {.objection = unlocked.error().cause};
     }
     const auto acting = acting_for(*faction);
     const auto& preview = registry_->verbs.at(command.verb).preview;

@@ -19,12 +19,9 @@ Keys dotted_names(const Keys& sections, const Keys& thing_keys, const Keys& terr
     return names;
 }
 
-Keys names_that_give_way(const Rule& rule) {
-    return dotted_names(rule.gives_way.sections, rule.gives_way.thing_keys, rule.gives_way.terrain_keys);
-}
-
 bool counts_as_built_in(const Rule& rule) {
-    return rule.built_in_place != 0 || !rule.gives_way.entries.empty() || !names_that_give_way(rule).empty();
+    return rule.built_in_place != 0 || !rule.option.empty() || !rule.gives_way.entries.empty() ||
+           !names_that_give_way(rule).empty();
 }
 
 /// The built-in sections and keys that users' rules have declared for themselves.
@@ -83,11 +80,45 @@ void add_with_parts(Layer layer, const Rules& rules, const Keys& sections, std::
     }
 }
 
+struct RuleLayers {
+    std::vector<Layer> layers;
+    Keys giving_way; ///< entries, such as "thing.stairs"
+};
+
+/// The tables that the layers from `first` on bring, and that no built-in layer before them has. Those in the sections
+/// of options are left out, as nobody can have meant anything else by them.
+Keys new_entries(std::span<const Layer> layers, std::size_t first, const Rules& rules) {
+    const auto is_an_options = [&](const std::string& section) {
+        return std::ranges::any_of(rules, [&](const Rule& rule) {
+            return !rule.option.empty() && std::ranges::contains(rule.keys.sections, section);
+        });
+    };
+    Keys entries;
+    for (const Layer& layer : layers.subspan(first)) {
+        for (const Value& section : layer.table.members()) {
+            for (const Value& entry : section.members()) {
+                const auto has_it = [&](const Layer& earlier) {
+                    const Value* its = earlier.table.find(section.key());
+                    return earlier.source == Layer::Source::built_in && its != nullptr &&
+                           its->find(entry.key()) != nullptr;
+                };
+                if (entry.is_table() && !is_an_options(section.key()) &&
+                    std::ranges::none_of(layers.first(first), has_it)) {
+                    entries.push_back(concat(section.key(), ".", entry.key()));
+                }
+            }
+        }
+    }
+    return entries;
+}
+
 /// Each rule's `presentation` goes to `keys`, but for a rule that has a section of its own by that name.
-std::vector<Layer> layers_of(const Rules& rules, ContentKeys& keys) {
+RuleLayers layers_of(const Rules& listed, ContentKeys& keys) {
+    const Rules rules = rules_in_play(or_throw(sorted_rules(listed)));
     const Keys sections = Content::section_names(keys);
     std::vector<Layer> all;
-    for (const Rule& rule : or_throw(sorted_rules(rules))) {
+    Keys giving_way;
+    for (const Rule& rule : rules) {
         const std::size_t first = all.size();
         add_with_parts({or_throw(Value::parse(rule.content, concat("(the content of ", rule.name, ")"))),
                         counts_as_built_in(rule) ? Layer::Source::built_in : Layer::Source::rule},
@@ -97,6 +128,7 @@ std::vector<Layer> layers_of(const Rules& rules, ContentKeys& keys) {
                 keys.presentation.push_back(layer.table.take(Presentation::section));
             }
         }
+        giving_way.append_range(rule.option.empty() ? rule.gives_way.entries : new_entries(all, first, rules));
     }
     Keys stripped = keys.given_way;
     if (std::ranges::contains(stripped, "faction")) {
@@ -108,25 +140,32 @@ std::vector<Layer> layers_of(const Rules& rules, ContentKeys& keys) {
             strip_names(layer.table, stripped);
         }
     }
-    return all;
+    return {std::move(all), std::move(giving_way)};
 }
 
-Value merge_over(std::vector<Layer> all, std::span<const Value> layers, const Rules& rules, const ContentKeys& keys) {
+Value merge_over(RuleLayers all, std::span<const Value> layers, const ContentKeys& keys) {
     for (const Value& layer : layers) {
-        all.push_back({layer});
+        all.layers.push_back({layer});
     }
-    Keys giving_way;
-    for (const Rule& rule : rules) {
-        giving_way.append_range(rule.gives_way.entries);
-    }
-    return merge_layers(std::move(all), keys, giving_way);
+    return merge_layers(std::move(all.layers), keys, all.giving_way);
 }
 
 } // namespace
 
-ContentKeys content_keys(const Rules& rules) {
+Keys names_that_give_way(const Rule& rule) {
+    if (!rule.option.empty()) {
+        return dotted_names(rule.keys.sections, rule.keys.thing, rule.keys.terrain);
+    }
+    return dotted_names(rule.gives_way.sections, rule.gives_way.thing_keys, rule.gives_way.terrain_keys);
+}
+
+ContentKeys content_keys(const Rules& listed) {
+    const Rules rules = rules_in_play(listed);
     ContentKeys all{.given_way = taken_names(rules)};
     for (const Rule& rule : rules) {
+        if (!rule.option.empty() && !std::ranges::contains(all.options, rule.option)) {
+            all.options.push_back(rule.option);
+        }
         const auto is_its_own = [&](const std::string& key) {
             return !counts_as_built_in(rule) || !std::ranges::contains(all.given_way, "thing." + key);
         };
@@ -158,15 +197,17 @@ Result<Presentation> presentation_for(const Rules& rules) {
 
 Result<Value> merged_content(const Rules& rules, std::span<const Value> layers) {
     return catch_bad_input([&] {
-        ContentKeys keys = content_keys(rules);
-        return merge_over(layers_of(rules, keys), layers, rules, keys);
+        const Rules chosen = with_options(rules, layers);
+        ContentKeys keys = content_keys(chosen);
+        return merge_over(layers_of(chosen, keys), layers, keys);
     });
 }
 
 Result<Content> content_for(const Rules& rules, std::span<const Value> layers, const Numbering& first) {
     return catch_bad_input([&] {
-        ContentKeys keys = content_keys(rules);
-        const Value merged = merge_over(layers_of(rules, keys), layers, rules, keys);
+        const Rules chosen = with_options(rules, layers);
+        ContentKeys keys = content_keys(chosen);
+        const Value merged = merge_over(layers_of(chosen, keys), layers, keys);
         return or_throw(Content::from({&merged, 1}, keys, first));
     });
 }
@@ -174,7 +215,7 @@ Result<Content> content_for(const Rules& rules, std::span<const Value> layers, c
 Result<std::shared_ptr<const Content>> content_from(const Rules& rules, std::string_view toml) {
     return catch_bad_input([&] {
         const Value layer = or_throw(Value::parse(toml, "content"));
-        Keys sections = Content::section_names(content_keys(rules));
+        Keys sections = top_level_keys(with_options(rules, {&layer, 1}));
         if (layer.find(removed_entries) != nullptr) {
             sections.emplace_back(removed_entries);
         }
@@ -184,11 +225,11 @@ Result<std::shared_ptr<const Content>> content_from(const Rules& rules, std::str
 }
 
 Value without_newly_taken_names(Value saved, const Rules& rules, const Keys& had) {
-    Rules earlier = rules;
+    Rules earlier = rules_in_play(rules);
     std::erase_if(
         earlier, [&](const Rule& rule) { return !counts_as_built_in(rule) && !std::ranges::contains(had, rule.name); });
     const Keys taken_then = taken_names(earlier);
-    Keys newly_taken = taken_names(rules);
+    Keys newly_taken = taken_names(rules_in_play(rules));
     std::erase_if(newly_taken, [&](const std::string& name) { return std::ranges::contains(taken_then, name); });
     strip_names(saved, newly_taken);
     return saved;

@@ -16,12 +16,16 @@ bool is_built_in(const Rule& rule) {
     return rule.built_in_place != 0;
 }
 
+bool gives_up_name(const Rule& rule) {
+    return rule.gives_way.name || !rule.option.empty();
+}
+
 /// The other built-in rules still mean the one that has given way, and users' rules mean their own.
 void rename_those_that_give_way(Rules& rules) {
     for (Rule& rule : rules) {
         const std::string name = rule.name;
-        const auto takes_name = [&](const Rule& other) { return other.name == name && !other.gives_way.name; };
-        if (!rule.gives_way.name || std::ranges::none_of(rules, takes_name)) {
+        const auto takes_name = [&](const Rule& other) { return other.name == name && !gives_up_name(other); };
+        if (!gives_up_name(rule) || std::ranges::none_of(rules, takes_name)) {
             continue;
         }
         rule.name = "croft." + name;

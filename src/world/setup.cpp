@@ -1,5 +1,6 @@
 // Installing rules in a world, and noting what they register.
 #include "registry.hpp"
+#include "rule_content.hpp"
 
 namespace croft {
 namespace {
@@ -47,8 +48,18 @@ const Rule& rule_being_installed(const Registry& registry) {
 }
 
 void add_verb_part(Registry& registry, const std::string& verb, Registry::VerbPart part) {
-    part.gives_way = std::ranges::contains(rule_being_installed(registry).gives_way.verbs, verb);
+    const Rule& rule = rule_being_installed(registry);
+    part.gives_way = !rule.option.empty() || std::ranges::contains(rule.gives_way.verbs, verb);
     registry.verb_parts[verb].push_back(std::move(part));
+}
+
+/// Whether a rule's option is on, the rules that it needs are installed, and no user's rule has taken its keys.
+bool can_join(const Rule& rule, const Content& content, const Keys& installed) {
+    return std::ranges::contains(content.keys().options, rule.option) &&
+           std::ranges::all_of(rule.needs,
+                               [&](const std::string& name) { return std::ranges::contains(installed, name); }) &&
+           std::ranges::none_of(names_that_give_way(rule),
+                                [&](const std::string& name) { return content.has_given_way(name); });
 }
 
 } // namespace
@@ -57,6 +68,9 @@ void World::install(const Rules& rules) {
     const Rules sorted = or_throw(sorted_rules(rules));
     Setup setup(*this);
     for (const Rule& rule : sorted) {
+        if (!rule.option.empty() && !can_join(rule, *content_, registry_->rules)) {
+            continue;
+        }
         for (const std::string& need : rule.needs) {
             if (!std::ranges::contains(registry_->rules, need)) {
                 throw BadInput({concat("the rule ", in_quotes(rule.name), " needs the rule ", in_quotes(need),
@@ -80,7 +94,8 @@ void World::install(const Rules& rules) {
 
 void Setup::add_state(const std::string& name, std::shared_ptr<void> object, const void* type,
                       std::function<void(Visitor&, std::string_view)> visit) {
-    const bool gives_way = std::ranges::contains(rule_being_installed(registry_).gives_way.states, name);
+    const Rule& rule = rule_being_installed(registry_);
+    const bool gives_way = !rule.option.empty() || std::ranges::contains(rule.gives_way.states, name);
     const std::string saved_as = gives_way ? "croft:" + name : name;
     require(!std::ranges::contains(registry_.states, saved_as, &Registry::State::name), "two states have one name");
     registry_.state_by_type.try_emplace(type, object.get());
@@ -211,6 +226,18 @@ void Setup::explain_cell(std::function<std::string(Cell)> say) {
 
 void Setup::details(std::function<void(ThingId, std::vector<Detail>&)> add) {
     registry_.details.push_back(std::move(add));
+}
+
+void Setup::locks(std::function<std::string(std::string_view, std::string_view)> why_locked) {
+    registry_.locks.push_back(std::move(why_locked));
+}
+
+void Setup::page(const std::string& name, std::function<std::vector<PageRow>()> write) {
+    registry_.pages[name] = std::move(write);
+}
+
+void Setup::questions(std::function<void(std::vector<PageRow>&)> add) {
+    registry_.questions.push_back(std::move(add));
 }
 
 void Setup::audit(std::function<void(Violations&)> check) {

@@ -147,7 +147,7 @@ Result<> World::apply(const Command& command) {
         senders_[command.sender] = {tick_, command.number};
     }
     const Result<FactionId> faction = check(command).and_then([&] { return acting_faction_for(command); });
-    Result<> result = faction.transform([](FactionId) {});
+    Result<> result = faction.and_then([&](FactionId giver) { return check_locks(command, giver); });
     if (result) {
         const auto acting = acting_for(*faction);
         finish_before_throwing([&] {

@@ -107,6 +107,8 @@ struct ContentKeys {
     Keys wild{};
     /// The rules' own `presentation` sections, which `content_for` sets apart so that they are not saved with a world.
     std::vector<Value> presentation{};
+    /// Those that are on: see `Rule::option`.
+    Keys options{};
 };
 
 /// The names of kinds, in the order of their numbers.

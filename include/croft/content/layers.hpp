@@ -19,6 +19,9 @@ struct Layer {
 /// Under this key a merged layer lists what it has removed, so that it removes the same from whatever it is laid over.
 inline constexpr std::string_view removed_entries = "removed entries";
 
+/// A layer that has this as `true` changes the entries that give way, where another would replace them whole.
+inline constexpr std::string_view amend_key = "amend";
+
 /// One layer that says what they all do, and has every section. Each value keeps its file and line. The entries in
 /// `giving_way`, such as "thing.stairs", are taken out of the built-in layers if any other layer has them, and lose
 /// their letter if any other entry has it. It throws BadInput.

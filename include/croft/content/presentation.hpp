@@ -114,6 +114,7 @@ struct Presentation {
         std::string hint{};
         std::string forecast{}; ///< empty if it is not foretold
         int rank = 50;
+        std::string page{}; ///< that a click opens
     };
 
     struct Tool {
@@ -191,6 +192,7 @@ struct Presentation {
         bool lain_in = false;
         Picture autumn{};
         Picture winter{};
+        bool unseen_in_hand = false;
     };
 
     struct Action {

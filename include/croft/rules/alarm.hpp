@@ -1,6 +1,7 @@
 // One alarm for every danger. It gets people up, and off work that can wait.
 #pragma once
 
+#include <croft/rules/fitness.hpp>
 #include <croft/things/kind_set.hpp>
 #include <croft/world/setup.hpp>
 
@@ -44,6 +45,7 @@ private:
     const Navigator& navigator_;
     const Things& things_;
     Workforce& work_;
+    const Fitness& fitness_;
     KindSet workers_;
     Router router_;
     Timer* awake_ = nullptr;

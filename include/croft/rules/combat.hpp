@@ -5,6 +5,7 @@
 // harm of the best weapon that the striker holds, or of its own kind's.
 #pragma once
 
+#include <croft/rules/fitness.hpp>
 #include <croft/things/kind_set.hpp>
 #include <croft/world/pursuit.hpp>
 #include <croft/world/setup.hpp>
@@ -66,6 +67,22 @@ struct Dismiss : Group {
     static constexpr Button button{"Send the selected people back to work"};
 };
 
+/// One that is about to land. Its harm may be changed, and 0 is a miss.
+struct Blow {
+    ThingId striker{};
+    ThingId target{};
+    int harm = 0;
+    bool is_shot = false;
+};
+
+/// Striking from a distance. Both callbacks change nothing.
+struct Shooting {
+    int ticks_per_shot = 1;
+    /// In cells; 0 for one that cannot shoot.
+    std::function<int(ThingId shooter)> range{};
+    std::function<bool(Cell from, Cell to)> is_in_sight{};
+};
+
 class Combat {
 public:
     /// For any action that calls `approach` or `engage`.
@@ -84,6 +101,13 @@ public:
         sieges_.push_back(std::move(react));
     }
 
+    /// `adjust` is called for each blow and shot, in the order of the rules.
+    void on_blow(std::function<void(Blow&)> adjust) { adjustments_.push_back(std::move(adjust)); }
+    void allow_shooting(Shooting shooting) { shooting_ = std::move(shooting); }
+
+    const Fitness& fitness() const { return fitness_; }
+    /// Whether it could strike or shoot from where it stands.
+    bool can_strike(ThingId pawn, ThingId target) const;
     bool can_reach(ThingId pawn, ThingId target) const { return croft::can_reach(world_, pawn, target); }
     bool is_enemy(ThingId pawn, ThingId other) const;
     /// The kinds of which some may be its enemies.
@@ -94,7 +118,8 @@ public:
     ThingId nearest(ThingId pawn, const KindSet& kinds, int radius) const {
         return nearest_reachable(world_, pawn, kinds, radius);
     }
-    /// By the walk, and within a walk of `range` cells; or none. It is not for plans, which run on several threads.
+    /// By the walk, and within a walk of `range` cells; or none. Failing that, it is the nearest
+    /// that it could shoot. It is not for plans, which run on several threads.
     ThingId nearest_enemy(ThingId pawn, int range) const;
     /// Whether it may be told to attack something: an enemy, or what is not a person and is its own, nobody's or an
     /// enemy faction's.
@@ -117,7 +142,9 @@ public:
 private:
     bool may_be_enemy(ThingId pawn, KindId kind) const;
     Outcome fight_on(const Turn& turn);
-    Outcome strike(ThingId pawn, ThingId target);
+    bool is_beside(ThingId pawn, ThingId target) const;
+    bool can_shoot(ThingId pawn, ThingId target) const;
+    Outcome strike(Blow blow);
     std::string describe(std::string_view verb, const Step& step) const;
 
     World& world_;
@@ -127,6 +154,9 @@ private:
     Pool<Tick>& next_blow_;
     std::vector<std::function<void(ThingId, ThingId, bool)>> threats_;
     std::vector<std::function<void(ThingId, ThingId)>> sieges_;
+    const Fitness& fitness_;
+    std::vector<std::function<void(Blow&)>> adjustments_;
+    std::optional<Shooting> shooting_;
     ThingId striker_;
     ActionId attack_;
     ActionId fight_;

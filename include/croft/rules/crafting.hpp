@@ -46,6 +46,12 @@ struct SetBill {
     }
 };
 
+/// The `crafting` rule's part, for a later rule to fill in.
+struct Workmanship {
+    /// Optional: the quality of what a pawn has just made. It is called from lanes, and changes nothing.
+    std::function<int(ThingId pawn, KindId product)> quality{};
+};
+
 Rule crafting_rule();
 
 } // namespace croft

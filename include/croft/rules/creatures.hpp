@@ -59,6 +59,14 @@ public:
     Ageing& operator=(const Ageing&) = delete;
 
     Tick age(ThingId creature) const { return (timer_->span(creature) - timer_->left(creature)) / units_per_tick; }
+    bool has_age(ThingId creature) const { return timer_->running(creature); }
+    /// It must have an age, and has at least a tenth of its life still to come.
+    void add_to_age(ThingId creature, Tick ticks) {
+        const Units least = std::min(timer_->left(creature), timer_->span(creature) / 10);
+        timer_->start(creature, std::max(timer_->left(creature) - ticks * units_per_tick, least));
+    }
+    /// While setting up: how fast they age, up to 400.
+    void set_pace(int percent) { timer_->set_steady_rate(units_per_tick * percent / 100); }
     bool is_adult(ThingId creature) const {
         return !timer_->running(creature) || age(creature) >= adult_[things_.kind_id(creature).index];
     }
@@ -107,6 +115,9 @@ private:
 inline bool is_barred(const World& world, ThingId creature) {
     return world.work().is_barred(creature);
 }
+
+/// Gives the `remains` that have this key the name of whose they were, and makes them an alert while they lie about.
+void name_bodies(Setup& setup, const std::string& key);
 
 /// Adds a work, such as "butcher", on the items that have the key `NAME = { labour = ticks, into = { ... } }`.
 /// Colonists do it unasked, a unit at a time, where the item lies.

@@ -13,6 +13,9 @@ public:
     static void condition(Setup& setup, const std::string& name, std::function<bool(ThingId)> holds);
     /// The same, with points of its own and no entry in content.
     static void condition(Setup& setup, const std::string& name, int points, std::function<bool(ThingId)> holds);
+    using Note = std::function<void(std::string_view thought, int points)>;
+    /// For thoughts whose words or points differ from one colonist to the next: `list` notes each that one has now.
+    static void several(Setup& setup, std::function<void(ThingId, const Note&)> list);
     /// One that is given, and then remembered for as long as it `lasts`.
     Thought(Setup& setup, const std::string& name);
 
@@ -40,12 +43,14 @@ public:
 
 private:
     friend class Thought;
+    void each_thought(ThingId pawn, const Thought::Note& note) const;
     const Value& add_cause(const std::string& name, std::function<bool(ThingId)> holds);
 
     const Content& content_;
     int base_ = 0;
     int miserable_ = 0;
     std::vector<Cause> causes_;
+    std::vector<std::function<void(ThingId, const Thought::Note&)>> lists_;
 };
 
 Rule moods_rule();

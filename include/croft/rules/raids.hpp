@@ -11,6 +11,11 @@ namespace croft {
 /// The sum of every unit's `worth`: of the acting faction's, or of the whole world's if none is acting.
 std::int64_t wealth(const World& world);
 
+/// The `raids` rule's part. A later rule that sends raids itself turns the regular ones off.
+struct RegularRaids {
+    bool come = true;
+};
+
 Rule raids_rule();
 
 } // namespace croft

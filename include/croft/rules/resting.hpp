@@ -36,6 +36,11 @@ public:
 
     Posture posture(ThingId pawn) const;
     const KindSet& beds() const { return beds_; }
+    /// The beds in a zone that nobody has claimed; null if there are none.
+    const Shelf* free_beds(ZoneId zone) const { return free_beds_.shelf(zone, 0); }
+    Claim claim_on_bed(Cell cell) const { return Claim::on(space_, cell); }
+    /// For a rule that keeps a pawn lying down itself: gives it a round of rest.
+    Depth rest_a_round(ThingId pawn, Posture lying) const;
 
 private:
     // In healing.cpp.
@@ -47,7 +52,6 @@ private:
     bool is_called(ThingId pawn) const;
     Job job_at(Cell cell, bool bed) const;
     std::optional<Job> plan(ThingId pawn, Router& router) const;
-    Depth rest_a_round(ThingId pawn) const;
     Outcome rest(const Turn& turn);
 
     World& world_;

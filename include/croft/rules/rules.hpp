@@ -22,6 +22,7 @@
 #include <croft/rules/resting.hpp>
 #include <croft/rules/rot.hpp>
 #include <croft/rules/sandbox.hpp>
+#include <croft/rules/story.hpp>
 #include <croft/rules/traces.hpp>
 #include <croft/rules/weather.hpp>
 #include <croft/rules/wildlife.hpp>

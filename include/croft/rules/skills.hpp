@@ -16,6 +16,10 @@ public:
 
     /// 0 for a skill that content does not have.
     int level(ThingId pawn, std::string_view skill) const;
+    Keys names() const;
+    /// These two do nothing for such a skill either. A lane may train its own pawn.
+    void train(ThingId pawn, std::string_view skill, int steps);
+    void raise_to(ThingId pawn, std::string_view skill, int level);
 
 private:
     struct Skill {
@@ -41,6 +45,8 @@ private:
     const Skill* find(std::string_view name) const;
     const Skill* skill_of(const Step& step) const;
     int level(ThingId pawn, const Skill& skill) const;
+
+    void train(ThingId pawn, const Skill& skill, int steps);
 
     const Workforce& work_;
     std::vector<Skill> skills_;

@@ -110,6 +110,8 @@ public:
     void stop(ThingId thing);
     /// Starts afresh every running timer in a climate, in no time, as rain does for crops.
     void refill(Climate climate);
+    /// While setting up, for one that has no `rate`: the units in a tick, up to four times the usual.
+    void set_steady_rate(int rate);
 
 private:
     friend class Clocks;
@@ -135,6 +137,7 @@ private:
     const Things& things_;
     const Rooms& rooms_;
     std::uint64_t seed_;
+    int steady_rate_ = units_per_tick;
     std::array<Clock, 2> clocks_; ///< by climate
 };
 

@@ -23,6 +23,7 @@
 #include <croft/things/detail/variants.hpp>
 #include <croft/things/detail/wounds.hpp>
 #include <croft/things/ledger.hpp>
+#include <croft/things/physique.hpp>
 #include <croft/things/pool.hpp>
 
 namespace croft {
@@ -126,6 +127,12 @@ public:
     }
     int health(ThingId thing) const { return kind(thing).health - wounds_.of(thing); }
     bool is_wounded(ThingId thing) const { return wounds_.of(thing) != 0; }
+    Physique physique(ThingId creature) const {
+        const Physique* own = physiques_.find(creature);
+        return own != nullptr ? *own : Physique{};
+    }
+    /// The most units of cargo that it takes.
+    int carries(ThingId creature) const { return kind(creature).carries + physique(creature).carries_more; }
     /// Its own cell, or its holder's. That of a large thing is its top left.
     Cell cell(ThingId thing) const {
         require(alive(thing), "no such thing");
@@ -286,6 +293,8 @@ public:
     void give_name(ThingId thing, std::string_view name);
     /// With whatever it holds that had the same owner. A worker needs a faction.
     void set_owner(ThingId thing, FactionId owner);
+    /// It is brought within its limits. This is not for lanes.
+    void set_physique(ThingId creature, Physique physique);
     /// Says that a thing's details have changed, in a way that no `Change` shows.
     void notice(ThingId thing, Urgency urgency = Urgency::now) const {
         if (observer_) {
@@ -462,6 +471,7 @@ private:
     std::vector<std::int64_t> units_; ///< by owner and kind
     detail::Wounds wounds_;
     Pool<WalkerId> walkers_;
+    Pool<Physique> physiques_; ///< of those that are not as their kind is
     std::vector<ThingId> by_walker_;
     detail::Holdings holdings_;
     detail::Names names_;

@@ -23,6 +23,7 @@ public:
         bool joins = false;
         bool flames = false;
         bool lain_in = false;
+        bool unseen_in_hand = false;
         std::optional<Slot> young{};
         std::optional<Slot> autumn{};
         std::optional<Slot> winter{};

@@ -25,6 +25,9 @@ std::vector<Area> areas_of(std::vector<Cell> cells);
 
 /// Null if there is no such verb.
 const OrderForm* find_form(std::span<const OrderForm> forms, std::string_view verb);
+/// Whether a field is where the order is aimed. An optional area by another name, such as the one that a group is taken
+/// from, is not.
+bool is_aim(const OrderForm::Blank& blank);
 /// The field that names who carries the order out; null if it has none.
 const OrderForm::Blank* pawn_blank(const OrderForm& form);
 /// As TOML, for a field that is one name or several. There must be a pawn.

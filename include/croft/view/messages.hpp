@@ -37,6 +37,7 @@ struct Look {
     std::optional<Cell> asked{}; ///< whose choices are wanted, for `asker`
     ThingId asker{};
     std::string aim{}; ///< an order, of which it wants to know what it `does`
+    std::string page{};
 
     friend bool operator==(const Look&, const Look&) = default;
     void fields(auto& visit) {
@@ -58,6 +59,7 @@ struct Look {
         visit("asked", asked);
         visit("asker", asker);
         visit("aim", aim);
+        visit("page", page);
     }
 };
 
@@ -162,6 +164,7 @@ struct Doing {
     std::uint8_t facing = 8; ///< the direction of its work, or 8
     bool controlled = false;
     int health = 0;
+    std::uint8_t size = 100; ///< as in its `Physique`
 
     friend bool operator==(Doing, Doing) = default;
     void fields(auto& visit) {
@@ -169,6 +172,7 @@ struct Doing {
         visit("facing", facing);
         visit("controlled", controlled);
         visit("health", health);
+        visit("size", size);
     }
 };
 
@@ -222,6 +226,7 @@ struct Welcome {
     Keys actions{};
     Keys works{};
     Keys marks{};
+    Keys pages{};
     int timers = 0;
     FactionId faction{}; ///< that it sees as, and gives orders as
     Cell home{};         ///< where that faction lives, or else the middle
@@ -245,6 +250,7 @@ struct Welcome {
         visit("actions", actions);
         visit("works", works);
         visit("marks", marks);
+        visit("pages", pages);
         visit("timers", timers);
         visit("faction", faction);
         visit("home", home);
@@ -405,6 +411,10 @@ struct Update {
     std::optional<SeenChoices> choices{};
     std::optional<SeenChain> chain{};
     std::optional<PlaceSettings> settings{};
+    std::optional<std::vector<PageRow>> page{};
+    std::optional<std::vector<PageRow>> questions{};
+    /// Each is a verb, and a kind or a name that it cannot yet be given with.
+    std::optional<std::vector<std::pair<std::string, std::string>>> locks{};
     std::optional<std::vector<Player>> players{};
     std::optional<std::vector<std::pair<std::string, int>>> timings{}; ///< nanoseconds a tick
     std::string farewell{};                                            ///< if not empty, why nothing more will come
@@ -436,6 +446,9 @@ struct Update {
         visit("choices", choices);
         visit("chain", chain);
         visit("settings", settings);
+        visit("page", page);
+        visit("questions", questions);
+        visit("locks", locks);
         visit("players", players);
         visit("timings", timings);
         visit("farewell", farewell);

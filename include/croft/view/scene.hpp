@@ -84,6 +84,9 @@ public:
     /// At its clock's present rate; none if it has no timer, or that stands still.
     std::optional<Tick> ticks_left(const Gauge& gauge) const;
 
+    bool is_locked(const std::string& verb, const std::string& choice) const {
+        return std::ranges::contains(locks, std::pair(verb, choice));
+    }
     std::int64_t figure(const std::string& name) const { return figures.contains(name) ? figures.at(name) : 0; }
     std::string text(const std::string& name) const { return texts.contains(name) ? texts.at(name) : ""; }
     std::int64_t level(const std::string& name) const { return figure(FigureNames::level + name); }
@@ -110,6 +113,9 @@ public:
     SeenChoices choices;
     SeenChain chain;
     PlaceSettings settings;
+    std::vector<PageRow> page;
+    std::vector<PageRow> questions;
+    std::vector<std::pair<std::string, std::string>> locks;
     std::vector<Player> players;
     std::vector<std::pair<std::string, int>> timings;
     std::string farewell;
@@ -128,6 +134,7 @@ private:
     void check_kind_if_any(KindId kind) const;
     void check(const std::optional<std::vector<Person>>& some) const;
     void check(const std::vector<SeenThing>& things) const;
+    void check(const std::optional<std::vector<PageRow>>& rows) const;
     void check(FactionId faction) const;
 
     std::shared_ptr<const Content> content_;

@@ -95,6 +95,9 @@ private:
         choices,
         chain,
         settings,
+        page,
+        questions,
+        locks,
         count
     };
     enum class Stale : std::uint8_t { no, slightly, yes };

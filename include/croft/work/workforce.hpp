@@ -155,6 +155,8 @@ public:
     const Job* job(ThingId pawn) const;
     /// 0 for never.
     int priority(ThingId pawn, WorkId work) const;
+    /// As `set_needs` last said. True for a creature that does not work.
+    bool needs(ThingId pawn, WorkId work) const;
     /// The zone whose shelves it takes work from.
     ZoneId zone_of(ThingId pawn) const;
     bool is_doing(ThingId pawn, ActionId action) const {

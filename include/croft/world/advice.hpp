@@ -65,6 +65,35 @@ struct PlaceSettings {
     }
 };
 
+/// A paragraph of a page, or a question. A row that has only a heading begins a part of its page.
+struct PageRow {
+    struct Button {
+        std::string label{};
+        std::string order{}; ///< empty if it cannot be pressed
+        std::string hint{};
+
+        void fields(auto& visit) {
+            visit("label", label);
+            visit("order", order);
+            visit("hint", hint);
+        }
+    };
+
+    std::string heading{};
+    std::string text{};
+    std::vector<KindId> kinds{}; ///< shown as pictures
+    std::optional<int> percent{};
+    std::vector<Button> buttons{};
+
+    void fields(auto& visit) {
+        visit("heading", heading);
+        visit("text", text);
+        visit("kinds", kinds);
+        visit("percent", percent);
+        visit("buttons", buttons);
+    }
+};
+
 /// The most cells that are set as one place.
 inline constexpr std::size_t max_place_cells = 1 << 14;
 

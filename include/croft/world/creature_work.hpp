@@ -50,6 +50,7 @@ private:
     bool is_offered(Cell cell, Way way) const;
     void add_actions();
     Job plan(const Offer& offer) const;
+    bool needs_review(Cell cell) const;
     void review(Cell cell);
     void hold_still(ThingId creature, ThingId pawn);
     Outcome attend(const Turn& turn);

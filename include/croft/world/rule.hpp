@@ -44,6 +44,11 @@ struct Rule {
     GivesWay gives_way{};
     /// Its place in `builtin_rules()`, from 1; 0 for any other rule.
     int built_in_place = 0;
+    /// If not empty, such as "story", neither the rule nor its content is in a world unless the scenario has
+    /// `story = true`. All its names give way, and it is left out where a rule that it needs is.
+    std::string option{};
+    /// Whether its option is on whatever the content says: see `with_options`.
+    bool is_chosen = false;
 };
 
 using Rules = std::vector<Rule>;
@@ -52,6 +57,14 @@ using Rules = std::vector<Rule>;
 /// comes after its `needs` and its `after`, and the built-in ones are in their own order. Otherwise a rule stays after
 /// those that it followed. It refuses a cycle, and two rules with one name.
 Result<Rules> sorted_rules(Rules rules);
+
+/// The options that the rules have, less any whose name a rule has taken for a section.
+Keys options_of(const Rules& rules);
+/// The same rules, with each option on that a layer has as `true`. A saved world that is opened with them has it turned
+/// on. It throws BadInput.
+Rules with_options(Rules rules, std::span<const Value> layers);
+/// What a file of content can have at its top: the sections, the options, and `amend`.
+Keys top_level_keys(const Rules& rules);
 
 ContentKeys content_keys(const Rules& rules);
 /// The rules' own content and `layers`, merged into one layer but not read as kinds.

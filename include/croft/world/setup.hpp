@@ -143,6 +143,13 @@ public:
     /// `say` tells how more of a kind would come to a place, and what stops that. The first rule to answer is heard.
     void source(std::function<std::optional<ChainLink>(KindId, Cell near)> say);
     void settings(std::function<PlaceSettings(Cell)> read);
+    /// `why_locked` says why `world.faction()` cannot yet give an order with this kind or name in it, or gives nothing.
+    /// Such an order is refused, and front ends do not offer it.
+    void locks(std::function<std::string(std::string_view verb, std::string_view choice)> why_locked);
+    /// Something that a player can open and read, with buttons that give orders.
+    void page(const std::string& name, std::function<std::vector<PageRow>()> write);
+    /// `add` lists what is waiting for an answer from `world.faction()`. Front ends show that unasked.
+    void questions(std::function<void(std::vector<PageRow>&)> add);
     void audit(std::function<void(Violations&)> check);
     /// `check` says what it suspects of being nonsense, every few hundred ticks while a `Sense` watches: see sense.hpp.
     void sense(std::function<void(Lookout&)> check);

@@ -192,6 +192,12 @@ public:
     /// Why there is no more of a kind for a place, and then why there is none of what that would take, and so on.
     std::vector<ChainLink> why_lacking(KindId kind, Cell near) const;
     PlaceSettings settings_at(Cell cell) const;
+    /// Why an order cannot yet be given with this kind or name in it; empty if it can.
+    std::string why_locked(std::string_view verb, std::string_view choice) const;
+    Keys page_names() const;
+    /// Empty if there is no such page.
+    std::vector<PageRow> page(const std::string& name) const;
+    std::vector<PageRow> questions() const;
 
     /// What rules have to say of the world as a whole, such as the "weather".
     std::map<std::string, std::string> conditions() const;
@@ -285,6 +291,7 @@ private:
     std::function<void(Cell)> guarded(std::function<void(Cell)> react);
     void finish_before_throwing(auto&& work);
     Result<FactionId> acting_faction_for(const Command& command) const;
+    Result<> check_locks(const Command& command, FactionId faction) const;
     void carry_out_due_orders();
     void settle_now();
     void settle_fully();

@@ -128,7 +128,7 @@ bool Clearing::is_verge(Cell cell, Way way) const {
 
 Job Clearing::plan(const Offer& offer, const Wanted& wanted) const {
     Job job{.uses_hands = true};
-    int room = things_.kind(offer.pawn).carries;
+    int room = things_.carries(offer.pawn);
     const auto wants_more = [&] { return room > 0 && job.steps.size() < Carrying::most_stops; };
     for (std::optional<Cell> cell = offer.cell; cell;) {
         const auto take = [&](ThingId thing) {

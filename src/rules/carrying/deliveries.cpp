@@ -193,7 +193,7 @@ Job Deliveries::plan_transfer(const Offer& offer) const {
         }
     });
     const Step take =
-        shortages_.take_from_stalled(offer, {kind, std::min(stop.amount.count, things_.kind(offer.pawn).carries)});
+        shortages_.take_from_stalled(offer, {kind, std::min(stop.amount.count, things_.carries(offer.pawn))});
     stop.amount.count = stop.claim.amount = take.amount.count;
     return {.steps = {take, stop}, .uses_hands = true};
 }
@@ -201,7 +201,7 @@ Job Deliveries::plan_transfer(const Offer& offer) const {
 /// Fetches one load, for the offer's holder and those near it.
 Job Deliveries::plan_round(const Offer& offer) const {
     const auto kind = KindId::at(offer.shelf.topic);
-    const int capacity = things_.kind(offer.pawn).carries;
+    const int capacity = things_.carries(offer.pawn);
     std::vector<Step> stops;
     int wanted = 0;
     for (std::optional<Cell> cell = offer.cell; cell;) {

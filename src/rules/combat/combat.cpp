@@ -60,7 +60,7 @@ Combat::Combat(Setup& setup)
                     return kind.form == Form::creature && kind.health > 0 &&
                            (kind.works || kind.team != 0 || kind.faction);
                 }),
-      next_blow_(setup.component<Tick>("next blow")), router_(world_.navigator()) {
+      next_blow_(setup.component<Tick>("next blow")), fitness_(Fitness::shared(setup)), router_(world_.navigator()) {
     next_blow_.allow_late_snapshots();
     attack_ = world_.work().add_action({
         .name = "attack",
@@ -89,7 +89,8 @@ bool Combat::is_enemy(ThingId pawn, ThingId other) const {
     const Content& content = things_.content();
     const FactionId own = things_.owner(pawn);
     const FactionId theirs = things_.owner(other);
-    if (!fighters_.contains(other) || (own != theirs && content.are_friends(own, theirs))) {
+    if (!fighters_.contains(other) || (own != theirs && content.are_friends(own, theirs)) ||
+        !fitness_.can_fight(other)) {
         return false;
     }
     return content.are_enemies(own, theirs) || things_.kind(pawn).team != things_.kind(other).team;
@@ -117,14 +118,37 @@ ThingId Combat::nearest_enemy(ThingId pawn, int range) const {
     if (!may_have_enemies(pawn)) {
         return {};
     }
-    return nearest_on_foot(world_, router_, pawn, enemies_of(pawn), range,
-                           [&](ThingId other) { return is_enemy(pawn, other); });
+    const KindSet enemies = enemies_of(pawn);
+    const ThingId on_foot =
+        nearest_on_foot(world_, router_, pawn, enemies, range, [&](ThingId other) { return is_enemy(pawn, other); });
+    if (on_foot || !shooting_) {
+        return on_foot;
+    }
+    return enemies.nearest(things_.cell(pawn), shooting_->range(pawn),
+                           [&](ThingId other) { return is_enemy(pawn, other) && can_shoot(pawn, other); });
+}
+
+bool Combat::is_beside(ThingId pawn, ThingId target) const {
+    return goal_at(world_, pawn, target).met_at(things_.cell(pawn), world_.map(), things_.way(pawn));
+}
+
+bool Combat::can_shoot(ThingId pawn, ThingId target) const {
+    if (!shooting_ || things_.kind(target).form != Form::creature) {
+        return false;
+    }
+    const Cell from = things_.cell(pawn);
+    const Cell to = things_.cell(target);
+    return octile(from, to) <= shooting_->range(pawn) * straight_length && shooting_->is_in_sight(from, to);
+}
+
+bool Combat::can_strike(ThingId pawn, ThingId target) const {
+    return is_beside(pawn, target) || can_shoot(pawn, target);
 }
 
 /// The enemy that it was called against may be a long walk off, as one that is breaking a wall is.
 Outcome Combat::fight_on(const Turn& turn) {
     ThingId enemy = nearest_enemy(turn.pawn, fighting_sight);
-    if (!enemy && things_.alive(turn.step.thing) &&
+    if (!enemy && things_.alive(turn.step.thing) && !fitness_.is_down(turn.step.thing) &&
         steps_between(things_.cell(turn.step.thing), turn.cell()) <= noticed_within) {
         enemy = turn.step.thing;
     }
@@ -149,15 +173,20 @@ bool Combat::is_fighting(ThingId pawn) const {
 }
 
 Outcome Combat::engage(const Turn& turn, ThingId target) {
-    if (!things_.alive(target)) {
+    if (!things_.alive(target) || fitness_.is_down(target)) {
         return Outcome::done();
     }
     const Cell from = things_.cell(turn.pawn);
     const Goal goal = goal_at(world_, turn.pawn, target);
     if (goal.met_at(from, world_.map(), things_.way(turn.pawn))) {
         turn.progress = 0;
-        const Outcome outcome = strike(turn.pawn, target);
+        const Outcome outcome = strike({.striker = turn.pawn, .target = target});
         return turn.there || outcome.is_done() ? outcome : Outcome::go(goal);
+    }
+    if (can_shoot(turn.pawn, target)) {
+        turn.progress = 0;
+        const Outcome outcome = strike({.striker = turn.pawn, .target = target, .is_shot = true});
+        return turn.there || outcome.is_done() ? outcome : Outcome::go({from});
     }
     if (!can_reach(turn.pawn, target)) {
         return Outcome::failed("it could no longer reach its target");
@@ -171,19 +200,25 @@ Outcome Combat::engage(const Turn& turn, ThingId target) {
     return approach(turn, goal);
 }
 
-Outcome Combat::strike(ThingId pawn, ThingId target) {
+Outcome Combat::strike(Blow blow) {
+    const ThingId pawn = blow.striker;
+    const ThingId target = blow.target;
     Tick& next_blow = next_blow_[pawn];
     if (next_blow > world_.tick()) {
         return Outcome::working(static_cast<int>(next_blow - world_.tick()));
     }
-    next_blow = world_.tick() + ticks_per_blow;
-    int harm = weapons_[things_.kind_id(pawn).index].value_or(Weapons::bare_hands);
+    const int ticks = blow.is_shot ? shooting_->ticks_per_shot : ticks_per_blow;
+    next_blow = world_.tick() + ticks;
+    blow.harm = weapons_[things_.kind_id(pawn).index].value_or(Weapons::bare_hands);
     for (const ThingId item : things_.held_by(pawn)) {
-        harm = std::max(harm, weapons_[things_.kind_id(item).index].value_or(0));
+        blow.harm = std::max(blow.harm, weapons_[things_.kind_id(item).index].value_or(0));
+    }
+    for (const auto& adjust : adjustments_) {
+        adjust(blow);
     }
     const bool creature = things_.kind(target).form == Form::creature;
     striker_ = pawn;
-    const bool is_gone = things_.damage(target, harm, creature ? "killed" : "destroyed");
+    const bool is_gone = things_.damage(target, blow.harm, creature ? "killed" : "destroyed");
     striker_ = {};
     if (is_gone) {
         return Outcome::done();
@@ -193,7 +228,7 @@ Outcome Combat::strike(ThingId pawn, ThingId target) {
     } else {
         std::ranges::for_each(sieges_, [&](const auto& react) { react(pawn, target); });
     }
-    return Outcome::working(ticks_per_blow);
+    return Outcome::working(ticks);
 }
 
 Rule combat_rule() {

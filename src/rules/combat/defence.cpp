@@ -40,8 +40,8 @@ bool Defence::is_foe(ThingId pawn, ThingId attacker) const {
 bool Defence::can_answer(ThingId pawn, ThingId foe) const {
     const Job* job = work_.job(pawn);
     const bool is_after_it = job != nullptr && job->steps.back().thing == foe;
-    return things_.kind(pawn).works && !work_.is_controlled(pawn) && !is_after_it && !combat_.is_fighting(pawn) &&
-           combat_.can_reach(pawn, foe);
+    return things_.kind(pawn).works && !work_.is_controlled(pawn) && combat_.fitness().can_fight(pawn) &&
+           !is_after_it && !combat_.is_fighting(pawn) && combat_.can_reach(pawn, foe);
 }
 
 /// One that is struck drops even another fight, unless that is at arm's length or its weapon is a few steps off.
@@ -86,7 +86,8 @@ void Defence::follow_threat(ThingId attacker, ThingId target, bool struck) {
     }
     if (!struck) {
         set_against(target, attacker);
-    } else if (!work_.is_controlled(target) && should_turn_on(target, attacker)) {
+    } else if (!work_.is_controlled(target) && combat_.fitness().can_fight(target) &&
+               should_turn_on(target, attacker)) {
         defend(target, attacker, arms_under_attack_within);
     }
     const auto would_help = [&](ThingId pawn) {

@@ -85,7 +85,7 @@ private:
         }
         std::erase_if(pawns, [&](ThingId pawn) {
             return !pawn || !things_.kind(pawn).works || things_.owner(pawn) != world_.faction() ||
-                   work_.is_controlled(pawn);
+                   work_.is_controlled(pawn) || !combat_.fitness().can_fight(pawn);
         });
         std::ranges::sort(pawns);
         pawns.erase(std::ranges::unique(pawns).begin(), pawns.end());
@@ -182,8 +182,7 @@ private:
     }
 
     Outcome hold(const Turn& turn) {
-        if (const ThingId enemy = combat_.nearest_enemy(turn.pawn, 2);
-            enemy && goal_at(world_, turn.pawn, enemy).met_at(turn.cell(), world_.map(), things_.way(turn.pawn))) {
+        if (const ThingId enemy = combat_.nearest_enemy(turn.pawn, 2); enemy && combat_.can_strike(turn.pawn, enemy)) {
             const Outcome outcome = combat_.engage(turn, enemy);
             return outcome.is_done() ? Outcome::working() : outcome;
         }

@@ -56,7 +56,8 @@ PlaceSettings Workshops::settings_at(Cell cell) const {
     }
     PlaceSettings::Row additions{.label = "add a bill"};
     for (std::uint32_t index = 0; index < recipes_.size(); ++index) {
-        if (suits(recipes_[index], building) && !std::ranges::contains(bills, index, &Bill::recipe)) {
+        if (suits(recipes_[index], building) && !std::ranges::contains(bills, index, &Bill::recipe) &&
+            world_.why_locked(Craft::verb, recipes_[index].name).empty()) {
             additions.buttons.emplace_back(recipes_[index].name, bill_order(recipes_[index], {.count = 1}));
         }
     }
@@ -88,7 +89,7 @@ ThingId Workshops::nearest_for(const Recipe& recipe, Cell near, const std::funct
 std::optional<ChainLink> Workshops::source_of(KindId wanted, Cell near) const {
     const Content& content = world_.content();
     std::optional<ChainLink> best;
-    std::tuple<bool, bool, bool> best_merit;
+    std::tuple<bool, bool, bool, bool> best_merit;
     for (std::uint32_t index = 0; index < recipes_.size(); ++index) {
         const Recipe& recipe = recipes_[index];
         if (!std::ranges::contains(recipe.makes, wanted, &Amount::kind)) {
@@ -105,7 +106,11 @@ std::optional<ChainLink> Workshops::source_of(KindId wanted, Cell near) const {
             link.cell = things_.cell(building);
         }
         link.lacks = lack_for(recipe, link.cell.value_or(near));
-        if (!building) {
+        const std::string lock = world_.why_locked(Craft::verb, recipe.name);
+        if (!lock.empty()) {
+            link.text += ", but " + lock;
+            link.lacks = {};
+        } else if (!building) {
             link.text += ", and there is none";
             link.remedy = R"(do = "build", kind = )" + toml_text(workshop);
             link.remedy_text = "build a " + workshop;
@@ -120,7 +125,7 @@ std::optional<ChainLink> Workshops::source_of(KindId wanted, Cell near) const {
         } else {
             link.text += "; " + explain(things_.cell(building));
         }
-        if (const std::tuple merit(static_cast<bool>(ordered), static_cast<bool>(building), !link.lacks);
+        if (const std::tuple merit(lock.empty(), static_cast<bool>(ordered), static_cast<bool>(building), !link.lacks);
             !best || merit > best_merit) {
             best = std::move(link);
             best_merit = merit;

@@ -43,7 +43,7 @@ ChoreDef Workshops::collecting() {
     const auto take = [this](const Turn& turn) {
         const Cell corner = corner_at(turn.cell());
         Workshop& shop = shops_.at(corner);
-        int room = std::max(things_.kind(turn.pawn).carries, 1);
+        int room = std::max(things_.carries(turn.pawn), 1);
         for (const auto& [item, surplus] : surplus_at(corner)) {
             const int units = std::min(surplus, room);
             for (const Bill& bill : shop.bills) {

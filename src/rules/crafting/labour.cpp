@@ -36,7 +36,7 @@ ChoreDef Workshops::crafting() {
         Outcome outcome = fuel_.is_needed_by(building) ? labour_with_fuel(turn, shop, building)
                                                        : turn.labour_on(shop.labour, recipes_[shop.recipe].labour);
         if (outcome.is_done()) {
-            finish(shop, building);
+            finish(shop, building, turn.pawn);
         }
         return outcome;
     };
@@ -74,14 +74,16 @@ int Workshops::use_up_ingredients(ThingId building, std::vector<Amount> left) {
     return fresh;
 }
 
-void Workshops::finish(Workshop& shop, ThingId building) {
+void Workshops::finish(Workshop& shop, ThingId building, ThingId pawn) {
     const Recipe& recipe = recipes_[shop.recipe];
     const int fresh = use_up_ingredients(building, recipe.items);
     for (const Amount product : recipe.makes) {
         const int stack = world_.content()[product.kind].stack;
+        const Making making{
+            .variant = {.quality = workmanship_.quality ? workmanship_.quality(pawn, product.kind) : 0}};
         for (int left = product.count; left > 0; left -= stack) {
-            limit_freshness(world_, things_.create_held(product.kind, building, std::min(left, stack), "crafted"),
-                            fresh);
+            limit_freshness(
+                world_, things_.create_held(product.kind, building, std::min(left, stack), "crafted", making), fresh);
         }
     }
     shop.labour = 0;

@@ -20,7 +20,7 @@ KindSet workshop_kinds(const Things& things, std::span<const Recipe> recipes) {
 
 Workshops::Workshops(Setup& setup, const Cooking& cooking)
     : world_(setup.world()), things_(world_.things()), carrying_(setup.needed<Carrying>()),
-      unloading_(setup.needed<Unloading>()), reach_(setup.needed<Reach>()),
+      unloading_(setup.needed<Unloading>()), reach_(setup.needed<Reach>()), workmanship_(setup.part<Workmanship>()),
       recipes_(read_recipes(world_.content(), cooking)), kinds_(workshop_kinds(things_, recipes_)), fuel_(setup),
       deliveries_(
           setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }, kinds_,

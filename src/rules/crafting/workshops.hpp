@@ -111,7 +111,7 @@ private:
     Outcome labour_with_fuel(const Turn& turn, Workshop& shop, ThingId building);
     ChoreDef crafting();
     int use_up_ingredients(ThingId building, std::vector<Amount> left);
-    void finish(Workshop& shop, ThingId building);
+    void finish(Workshop& shop, ThingId building, ThingId pawn);
 
     // collecting.cpp
     std::vector<std::pair<ThingId, int>> surplus_at(Cell cell) const;
@@ -135,6 +135,7 @@ private:
     Carrying& carrying_;
     const Unloading& unloading_;
     Reach& reach_;
+    const Workmanship& workmanship_;
     std::vector<Recipe> recipes_;
     KindSet kinds_; ///< of workshop
     Fuel fuel_;

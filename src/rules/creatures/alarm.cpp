@@ -16,7 +16,7 @@ Alarm& Alarm::shared(Setup& setup) {
 
 Alarm::Alarm(Setup& setup)
     : navigator_(setup.world().navigator()), things_(setup.world().things()), work_(setup.world().work()),
-      workers_(KindSet::workers(things_)), router_(navigator_) {
+      fitness_(Fitness::shared(setup)), workers_(KindSet::workers(things_)), router_(navigator_) {
     awake_ = &setup.world().clocks().add({.name = "alarm",
                                           .by_kind = workers_.durations({keeps_up_for}),
                                           .starts = [](KindId) { return false; },
@@ -28,7 +28,7 @@ Alarm::Alarm(Setup& setup)
 }
 
 bool Alarm::hears(ThingId pawn, const Danger& danger) {
-    if (work_.is_controlled(pawn) || (danger.concerns && !danger.concerns(pawn))) {
+    if (work_.is_controlled(pawn) || !fitness_.can_fight(pawn) || (danger.concerns && !danger.concerns(pawn))) {
         return false;
     }
     const bool badly_hurt = things_.is_wounded(pawn) && things_.health(pawn) <= things_.kind(pawn).health / 3;

@@ -215,37 +215,6 @@ private:
     std::map<Cell, bool> to_taint_;         ///< at their next round
 };
 
-/// A body has the name of whose it was, and is an alert until it is buried.
-void name_bodies(Setup& setup) {
-    Things& things = setup.world().things();
-    const KindSet bodies(things, "bury");
-    const auto namer_for = [&things, bodies](ThingId dead) -> Things::Made {
-        if (things.name(dead).empty()) {
-            return {};
-        }
-        return [&things, bodies, name = concat("the body of ", things.name(dead))](ThingId left) {
-            if (bodies.contains(left) && !things.named(name)) {
-                things.give_name(left, name);
-            }
-        };
-    };
-    // No creature ends in a lane.
-    const auto leaves_remains = [&](KindId kind) { return things.content()[kind].key("remains") != nullptr; };
-    things.on_products(namer_for, {.name = "disease", .scope = Scope::local, .kinds = leaves_remains});
-    setup.alerts([&things, bodies](std::vector<ActiveAlert>& alerts) {
-        for (const KindId kind : bodies.kinds()) {
-            things.each_cell_of(kind, [&](Cell cell) {
-                things.find_at(cell, kind, [&](ThingId body) {
-                    if (things.is_open_to_view(things.owner(body))) {
-                        alerts.push_back({"dead", cell, body});
-                    }
-                    return false;
-                });
-            });
-        }
-    });
-}
-
 void install_disease(Setup& setup) {
     Things& things = setup.world().things();
     setup.state<Disease>("disease", setup);
@@ -257,7 +226,7 @@ void install_disease(Setup& setup) {
     things.adjust_drops(leave_remains, {.name = "disease", .scope = Scope::local, .kinds = [&](KindId kind) {
                                             return remains[kind.index].has_value();
                                         }});
-    name_bodies(setup);
+    name_bodies(setup, "bury");
     add_disposal(setup, "bury", 5, "");
 }
 

@@ -31,7 +31,7 @@ Result<Grasp> grasp(const World& world, ThingId pawn, Cell aim) {
     const Cell feet = things.cell(pawn);
     // A pawn that is taken over puts down what it was carrying for its job.
     const Job* job = world.work().job(pawn);
-    const int room = things.kind(pawn).carries - (job != nullptr && job->uses_hands ? 0 : things.units_held(pawn));
+    const int room = things.carries(pawn) - (job != nullptr && job->uses_hands ? 0 : things.units_held(pawn));
     if (room <= 0) {
         return refuse(concat(things.describe(pawn), " can carry no more"));
     }

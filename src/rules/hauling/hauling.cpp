@@ -137,8 +137,7 @@ private:
         }
         const ThingId stack = stockpiles_.stack_at(from);
         const Ware ware = things_.ware(stack);
-        const int units =
-            std::min({units_at(from), stockpiles_.unclaimed_room(ware, to), things_.kind(offer.pawn).carries});
+        const int units = std::min({units_at(from), stockpiles_.unclaimed_room(ware, to), things_.carries(offer.pawn)});
         return {
             .steps = {carrying_.pick_up(stack, units),
                       {store_, {to, true}, {}, {things_.kind_id(stack), units}, stockpiles_.claim(ware, units, to)}},
@@ -160,8 +159,8 @@ private:
         Job job{.uses_hands = true};
         job.steps.reserve(usual_steps);
         const auto on_offer = [&](ThingId item, Cell cell) { return topic_of(item, cell) == offer.shelf.topic; };
-        const int load = carrying_.plan_pick_ups(offer.shelf, offer.cell, {kind, things_.kind(offer.pawn).carries},
-                                                 on_offer, job.steps, offer.way);
+        const int load = carrying_.plan_pick_ups(offer.shelf, offer.cell, {kind, things_.carries(offer.pawn)}, on_offer,
+                                                 job.steps, offer.way);
         const std::vector<Step> stores = plan_stores(offer, {kind, load}, job.steps.back().place.cell);
 
         // Nothing is lifted that has no room waiting for it.

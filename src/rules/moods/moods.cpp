@@ -6,8 +6,7 @@
 namespace croft {
 namespace {
 
-/// A death saddens this many of the nearest of its own faction and team, within this many cells.
-constexpr std::size_t mourners = 12;
+/// A death saddens the nearest of its own faction and team, within this many cells.
 constexpr int mourning_range = 100;
 
 void install_moods(Setup& setup) {
@@ -19,7 +18,8 @@ void install_moods(Setup& setup) {
         return things.health(pawn) < things.kind(pawn).health * std::int64_t{3} / 4;
     });
     const KindSet workers = KindSet::workers(things);
-    const auto mourn = [&things, grief = Thought(setup, "lost_a_friend"), workers](const Change& change) {
+    const int mourners = things.content().section("mood").number_or("mourners", 12, 0, 1000);
+    const auto mourn = [&things, mourners, grief = Thought(setup, "lost_a_friend"), workers](const Change& change) {
         const auto is_friend = [&](ThingId pawn) {
             return things.owner(pawn) == change.owner && things.kind(pawn).team == things.content()[change.kind].team;
         };
@@ -44,6 +44,12 @@ void Thought::condition(Setup& setup, const std::string& name, int points, std::
     }
 }
 
+void Thought::several(Setup& setup, std::function<void(ThingId, const Note&)> list) {
+    if (Moods* moods = setup.find_state<Moods>()) {
+        moods->lists_.push_back(std::move(list));
+    }
+}
+
 Thought::Thought(Setup& setup, const std::string& name) : things_(setup.world().things()) {
     if (Moods* moods = setup.find_state<Moods>()) {
         const int lasts = things_.content().section("thought").at(name).at("lasts").number(1, max_ticks);
@@ -63,7 +69,8 @@ void Thought::give(ThingId pawn) const {
 }
 
 Moods::Moods(Setup& setup) : content_(setup.world().content()) {
-    const Value& keys = content_.section("mood").allow({"base", "miserable", "review", "breakdown", "smashes"});
+    const Value& keys =
+        content_.section("mood").allow({"base", "miserable", "review", "breakdown", "smashes", "mourners"});
     base_ = keys.at("base").number(0, 100);
     miserable_ = keys.at("miserable").number(0, 100);
     setup.details([this, &things = setup.world().things()](ThingId thing, std::vector<Detail>& details) {
@@ -83,23 +90,28 @@ const Value& Moods::add_cause(const std::string& name, std::function<bool(ThingI
     return keys;
 }
 
-int Moods::mood(ThingId pawn) const {
-    int total = base_;
+void Moods::each_thought(ThingId pawn, const Thought::Note& note) const {
     for (const Cause& cause : causes_) {
         if (cause.holds(pawn)) {
-            total += cause.points;
+            note(cause.name, cause.points);
         }
     }
-    return std::clamp(total, 0, 100);
+    for (const auto& list : lists_) {
+        list(pawn, note);
+    }
+}
+
+int Moods::mood(ThingId pawn) const {
+    std::int64_t total = base_;
+    each_thought(pawn, [&](std::string_view, int points) { total += points; });
+    return static_cast<int>(std::clamp<std::int64_t>(total, 0, 100));
 }
 
 std::string Moods::causes(ThingId pawn) const {
     std::string text;
-    for (const Cause& cause : causes_) {
-        if (cause.holds(pawn)) {
-            text += concat(text.empty() ? "" : ", ", cause.name, cause.points > 0 ? " +" : " ", cause.points);
-        }
-    }
+    each_thought(pawn, [&](std::string_view thought, int points) {
+        text += concat(text.empty() ? "" : ", ", thought, points > 0 ? " +" : " ", points);
+    });
     return text;
 }
 

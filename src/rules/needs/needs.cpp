@@ -108,7 +108,7 @@ Rule needs_rule() {
             .content = built_in_content("needs"),
             .install = install_needs,
             .version = 2,
-            .after = {"weather", "hands", "moods"},
+            .after = {"weather", "hands", "combat", "moods"},
             .gives_way = {.sections = {"need"}, .verbs = {"schedule"}, .states = {"schedules"}}};
 }
 

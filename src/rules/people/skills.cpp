@@ -17,13 +17,12 @@ Skills::Skills(Setup& setup) : work_(setup.world().work()), practice_(setup.comp
         }
         return 100;
     });
-    const auto train = [this, &world](ThingId pawn, const Step& step) {
+    const auto note_practice = [this, &world](ThingId pawn, const Step& step) {
         if (const Skill* skill = skill_of(step); skill != nullptr && world.things().kind(pawn).works) {
-            int& steps = practice_[pawn].edit_steps_of(*skill);
-            steps = std::min(steps + 1, skill->practice * top_level * top_level);
+            train(pawn, *skill, 1);
         }
     };
-    world.work().on_step_done(train, Scope::local);
+    world.work().on_step_done(note_practice, Scope::local);
     setup.details([this, &world](ThingId thing, std::vector<Detail>& details) {
         if (world.things().kind(thing).works && !skills_.empty()) {
             Detail& detail = details.emplace_back("skills");
@@ -57,6 +56,31 @@ int Skills::level(ThingId pawn, std::string_view skill) const {
 int Skills::level(ThingId pawn, const Skill& skill) const {
     const Practice* practice = std::as_const(practice_).find(pawn);
     return practice != nullptr ? square_root(practice->steps_of(skill) / skill.practice) : 0;
+}
+
+Keys Skills::names() const {
+    Keys all;
+    std::ranges::transform(skills_, std::back_inserter(all), &Skill::name);
+    return all;
+}
+
+void Skills::train(ThingId pawn, const Skill& skill, int steps) {
+    int& done = practice_[pawn].edit_steps_of(skill);
+    done = static_cast<int>(std::min<std::int64_t>(std::int64_t{done} + steps, skill.practice * top_level * top_level));
+}
+
+void Skills::train(ThingId pawn, std::string_view skill, int steps) {
+    if (const Skill* known = find(skill)) {
+        train(pawn, *known, steps);
+    }
+}
+
+void Skills::raise_to(ThingId pawn, std::string_view skill, int level) {
+    if (const Skill* known = find(skill); known != nullptr && level > 0) {
+        int& done = practice_[pawn].edit_steps_of(*known);
+        level = std::min(level, top_level);
+        done = std::max(done, known->practice * level * level);
+    }
 }
 
 int Skills::Practice::steps_of(const Skill& skill) const {

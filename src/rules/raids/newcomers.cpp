@@ -1,7 +1,6 @@
 #include "newcomers.hpp"
 
-#include "edge.hpp"
-
+#include <croft/rules/arrivals.hpp>
 #include <croft/rules/needs.hpp>
 #include <croft/rules/reach.hpp>
 #include <croft/rules/resting.hpp>

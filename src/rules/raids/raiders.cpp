@@ -1,7 +1,6 @@
 #include "raiders.hpp"
 
-#include "edge.hpp"
-
+#include <croft/rules/arrivals.hpp>
 #include <croft/rules/defence.hpp>
 #include <croft/work/by_walk.hpp>
 
@@ -22,8 +21,20 @@ constexpr int breaks_out_within = 2000;
 constexpr int least_loot = 2;
 
 struct Raiding {
+    enum class Aim : std::uint8_t { everything, goods, walls };
+
     int lasts = 0;
     int flees_at = 0; ///< a percentage of its health
+    Aim after = Aim::everything;
+    /// A beast breaks nothing, and its coming is no raid.
+    bool is_beast = false;
+
+    static Raiding read(const Value& keys) {
+        const Value* after = keys.allow({"lasts", "flees_at", "after", "beast"}).find("after");
+        return {keys.at("lasts").number(1, max_ticks), keys.number_or("flees_at", 0, 0, 100),
+                static_cast<Aim>(after != nullptr ? after->choice("aim", {"everything", "goods", "walls"}) : 0),
+                keys.flag("beast")};
+    }
 };
 
 struct Raider {
@@ -48,12 +59,7 @@ class Raiders {
 public:
     explicit Raiders(Setup& setup)
         : world_(setup.world()), things_(world_.things()), work_(world_.work()), combat_(setup.needed<Combat>()),
-          raiding_(things_.content().read_each<Raiding>(
-              "raids", Form::creature,
-              [](const Value& keys) {
-                  return Raiding{keys.allow({"lasts", "flees_at"}).at("lasts").number(1, max_ticks),
-                                 keys.number_or("flees_at", 0, 0, 100)};
-              })),
+          raiding_(things_.content().read_each<Raiding>("raids", Form::creature, Raiding::read)),
           kinds_(things_, "raids"), loot_(things_,
                                           [](const Kind& kind) {
                                               return kind.form == Form::item && kind.key("worth") != nullptr &&
@@ -78,7 +84,9 @@ public:
         setup.explain_thing([this](ThingId thing) { return explain(thing); });
         setup.alerts([this](std::vector<ActiveAlert>& alerts) {
             for (const KindId kind : kinds_.kinds()) {
-                things_.each_cell_of(kind, [&](Cell cell) { alerts.push_back({"raid", cell}); });
+                things_.each_cell_of(kind, [&](Cell cell) {
+                    alerts.push_back({raiding_[kind.index]->is_beast ? "beasts" : "raid", cell});
+                });
             }
         });
     }
@@ -89,22 +97,27 @@ private:
             return;
         }
         weapons_.call_for(kinds_.any_on_map());
+        if (raiding_[change.kind.index]->is_beast) {
+            return;
+        }
         if (kinds_.any_on_map()) {
-            world_.announce(
-                "raid",
-                concat("A raid: ", counted(kinds_.units(), things_.content()[change.kind].name), " at ", change.cell),
-                change.cell);
+            const bool are_alike = things_.ledger().balance(change.kind) == kinds_.units();
+            const std::string noun = are_alike ? things_.content()[change.kind].name : "raider";
+            world_.announce("raid", concat("A raid: ", counted(kinds_.units(), noun), " at ", change.cell),
+                            change.cell);
         } else {
             world_.announce("peace", "The raid is over", change.cell);
         }
     }
 
+    const Raiding& raiding(ThingId pawn) const { return *raiding_[things_.kind_id(pawn).index]; }
+
     /// One that has no way out fights on until its time is up.
     bool is_leaving(ThingId pawn, const Raider& raider) const {
         const Kind& kind = things_.kind(pawn);
         const bool is_laden = kind.carries > 0 && things_.units_held(pawn) >= kind.carries;
-        const bool is_hurt = std::int64_t{things_.health(pawn)} * 100 <
-                             std::int64_t{kind.health} * raiding_[things_.kind_id(pawn).index]->flees_at;
+        const bool is_hurt =
+            std::int64_t{things_.health(pawn)} * 100 < std::int64_t{kind.health} * raiding(pawn).flees_at;
         return raider.gone_by > 0 || !time_->running(pawn) || (raider.exit && (is_laden || is_hurt));
     }
 
@@ -183,7 +196,8 @@ private:
         const auto in_reach = [&](ThingId barrier) { return is_in_reach(turn.pawn, barrier); };
         if (std::exchange(raider.cell, cell) != cell || turn.there) {
             raider.came_at = world_.tick();
-        } else if (world_.tick() - raider.came_at >= crushed_after && !in_reach(raider.barrier)) {
+        } else if (world_.tick() - raider.came_at >= crushed_after && !raiding(turn.pawn).is_beast &&
+                   !in_reach(raider.barrier)) {
             if (const ThingId beside = barriers_.nearest(cell, 1, in_reach)) {
                 raider.barrier = beside;
             }
@@ -195,9 +209,25 @@ private:
         return world_.navigator().reachable(things_.cell(raider), {cell}, Way::breacher);
     }
 
+    /// The nearest enemy's wall or door in sight, or the one that it has begun on.
+    ThingId wall_to_break(ThingId raider) {
+        ThingId& barrier = raiders_[raider].barrier;
+        if (!things_.alive(barrier) || !combat_.can_reach(raider, barrier)) {
+            barrier = nearest_reachable(world_, raider, barriers_, raider_sight, [&](ThingId wall) {
+                return things_.content().are_enemies(things_.owner(raider), things_.owner(wall));
+            });
+        }
+        return barrier;
+    }
+
     Outcome attack(const Turn& turn) {
         const ThingId raider = turn.pawn;
-        if (const ThingId enemy = combat_.nearest_enemy(raider, raider_sight)) {
+        const Raiding::Aim aim = raiding(raider).after;
+        if (const ThingId wall = aim == Raiding::Aim::walls ? wall_to_break(raider) : ThingId{}) {
+            return combat_.engage(turn, wall);
+        }
+        // One that has come for goods fights only those who are upon it.
+        if (const ThingId enemy = combat_.nearest_enemy(raider, aim == Raiding::Aim::goods ? 2 : raider_sight)) {
             return combat_.engage(turn, enemy);
         }
         const int room = things_.kind(raider).carries - things_.units_held(raider);
@@ -215,8 +245,10 @@ private:
         }
         const auto within_means = [&](Cell cell) { return could_break_to(raider, cell); };
         const auto is_enemy = [&](ThingId other) { return combat_.is_enemy(raider, other); };
-        ThingId prize =
-            combat_.enemies_of(raider).nearest(things_.cell(raider), 2 * max_map_side, is_enemy, within_means);
+        ThingId prize;
+        if (aim != Raiding::Aim::goods) {
+            prize = combat_.enemies_of(raider).nearest(things_.cell(raider), 2 * max_map_side, is_enemy, within_means);
+        }
         if (!prize && room > 0) {
             prize = loot_.nearest(things_.cell(raider), 2 * max_map_side, is_loot, within_means);
         }
@@ -255,6 +287,9 @@ private:
     Outcome advance(const Turn& turn, Goal goal) {
         if (world_.navigator().reachable(things_.cell(turn.pawn), goal, things_.way(turn.pawn))) {
             return combat_.approach(turn, goal);
+        }
+        if (raiding(turn.pawn).is_beast) {
+            return Outcome::working(waits_if_foiled);
         }
         ThingId& barrier = raiders_[turn.pawn].barrier;
         if (!things_.alive(barrier) || !combat_.can_reach(turn.pawn, barrier)) {

@@ -1,8 +1,8 @@
 // When raids come, and how large they are.
-#include "edge.hpp"
 #include "newcomers.hpp"
 #include "raiders.hpp"
 
+#include <croft/rules/arrivals.hpp>
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/raids.hpp>
 #include <croft/rules/resting.hpp>
@@ -23,8 +23,8 @@ public:
         wealth_each_ = keys.at("wealth_each").number(1, max_ticks);
         most_ = keys.at("most").number(0, 100'000);
         content.read_each<int>("worth", [](const Value& value, const Kind&) { return value.number(0, 1'000'000); });
-        setup.system(Phase::early, [this] {
-            if (kind_ && world_.tick() >= next_raid_) {
+        setup.system(Phase::early, [this, &regular = setup.part<RegularRaids>()] {
+            if (kind_ && regular.come && world_.tick() >= next_raid_) {
                 next_raid_ += every_ / 2 + 1 + random_.below(every_);
                 raid();
             }

@@ -87,7 +87,7 @@ std::optional<Job> Resting::plan(ThingId pawn, Router& router) const {
         return std::nullopt;
     }
     const Cell from = things_.cell(pawn);
-    const Shelf* shelf = free_beds_.shelf(world_.work().zone_of(pawn), 0);
+    const Shelf* shelf = free_beds(world_.work().zone_of(pawn));
     if (shelf == nullptr) {
         return job_at(from, false);
     }
@@ -96,8 +96,7 @@ std::optional<Job> Resting::plan(ThingId pawn, Router& router) const {
     return job_at(bed.value_or(from), bed.has_value());
 }
 
-Resting::Depth Resting::rest_a_round(ThingId pawn) const {
-    const Posture lying = posture(pawn);
+Resting::Depth Resting::rest_a_round(ThingId pawn, Posture lying) const {
     Depth depth = Depth::enough;
     for (const Reason& reason : reasons_) {
         depth = std::max(depth, reason.rest(pawn, lying));
@@ -117,7 +116,7 @@ Outcome Resting::rest(const Turn& turn) {
     if (before == not_yet_down) {
         return Outcome::working(round);
     }
-    const Depth depth = before == stirring ? Depth::light : rest_a_round(turn.pawn);
+    const Depth depth = before == stirring ? Depth::light : rest_a_round(turn.pawn, posture(turn.pawn));
     if (depth == Depth::enough) {
         return Outcome::done();
     }

@@ -44,6 +44,10 @@ void Weather::update() {
     temperature_ = static_cast<int>(last + (next - last) * (in_year % ticks_per_season) / ticks_per_season + swing_ -
                                     4 * swing_ * from_warmest / ticks_per_day) +
                    warmth_;
+    if (has_freak()) {
+        temperature_ += std::clamp(freak_.degrees, -100, 100);
+        raining_ = freak_.rain.value_or(raining_);
+    }
     if (now % 100 == 0) {
         settle_snow();
     }
@@ -60,10 +64,8 @@ void Weather::settle_snow() {
 }
 
 std::string Weather::describe() const {
-    constexpr std::array names{"spring", "summer", "autumn", "winter"};
-    const Tick day = (world_.tick() + 6 * ticks_per_hour) / ticks_per_day;
-    return concat("day ", day + 1, ", ", names[day / 5 % 4], ", ", hour(), ":00, ", temperature_, " C, ",
-                  raining_ ? "rain" : "dry");
+    return concat("day ", day_at(world_.tick()), ", ", season_at(world_.tick()), ", ", hour(), ":00, ", temperature_,
+                  " C, ", raining_ ? "rain" : "dry");
 }
 
 void Weather::fields(Visitor& visit) {
@@ -72,6 +74,7 @@ void Weather::fields(Visitor& visit) {
     visit("warmth", warmth_);
     visit("spell_ends", spell_ends_);
     visit("snow", snow_);
+    visit("freak", freak_);
 }
 
 Rule weather_rule() {

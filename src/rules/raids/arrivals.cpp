@@ -1,6 +1,6 @@
-#include "edge.hpp"
 
 #include <croft/core/spiral.hpp>
+#include <croft/rules/arrivals.hpp>
 
 namespace croft {
 

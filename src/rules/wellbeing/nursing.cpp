@@ -1,0 +1,166 @@
+// Carrying the fallen to bed, tending the hurt, and feeding those who cannot get up.
+#include "wounds.hpp"
+
+#include <croft/rules/story/errands.hpp>
+#include <croft/work/by_walk.hpp>
+
+namespace croft {
+namespace {
+
+constexpr int tending_ticks = 80;
+constexpr int spoon_feeding_ticks = 60;
+/// In cells: how much farther someone is carried to a bed that is made for nursing.
+constexpr int worth_of_a_sickbed = 40;
+
+int feeds_of(const Kind& kind) {
+    return kind.key("food")->at("feeds").number(1, max_ticks);
+}
+
+} // namespace
+
+void Wounded::add_nursing(Setup& setup) {
+    const Content& content = world_.content();
+    const auto read_percent = [](const Value& value) { return value.number(0, 100); };
+    remedy_ = content.read_each<int>("remedy", Form::item, read_percent);
+    nursing_ = content.read_each<int>("nursing", Form::fixture, read_percent);
+    remedies_.append_range(KindSet(things_, "remedy").kinds());
+    std::ranges::stable_sort(remedies_, std::greater{}, [&](KindId kind) { return remedy_[kind.index]; });
+    foods_.append_range(KindSet(things_, "food").kinds());
+    std::ranges::stable_sort(foods_, std::greater{}, [&](KindId kind) { return feeds_of(content[kind]); });
+
+    rescue_ = &setup.part<CreatureWork>(setup, rescuing());
+    setup.part<CreatureWork>(setup, tending());
+    setup.part<CreatureWork>(setup, feeding());
+}
+
+void Wounded::track_supplies() {
+    for (const KindId kind : remedies_) {
+        carrying_.track(kind);
+    }
+    if (!down_.empty()) {
+        for (const KindId kind : foods_) {
+            carrying_.track(kind);
+        }
+    }
+}
+
+CreatureWorkDef Wounded::rescuing() {
+    const auto nearest_bed = [this](const Offer& offer, ThingId) {
+        const auto bonus = [this](Cell cell) {
+            return nursing_[things_.kind_id(things_.at(cell, Form::fixture)).index] ? worth_of_a_sickbed : 0;
+        };
+        return ByWalk(world_.navigator(), offer.router, offer.cell, offer.way)
+            .best(Shelves(*resting_.free_beds(offer.shelf.zone)), {.bonus = bonus, .most_bonus = worth_of_a_sickbed})
+            .value_or(offer.cell);
+    };
+    return {
+        .name = "rescue",
+        .priority = 2,
+        .dormant = [this] { return down_.empty(); },
+        .wanted = [this](ThingId person) { return hurt(person).is_down && !hurt(person).is_in_bed; },
+        .destination = nearest_bed,
+        .delivered = [this](ThingId, ThingId patient) { tuck_in(patient); },
+        .obstacle = [this](ZoneId zone) { return resting_.free_beds(zone) != nullptr ? "" : "there is no free bed"; },
+        .depends_on = Interest{}};
+}
+
+/// Whoever is standing on a free bed beside the patient, as the bearer may be, changes places with them.
+void Wounded::tuck_in(ThingId patient) {
+    const Cell set_down = things_.cell(patient);
+    const auto is_free_bed = [&](Cell cell) {
+        const Claim claim = resting_.claim_on_bed(cell);
+        return world_.size().contains(cell) && resting_.beds().contains(things_.at(cell, Form::fixture)) &&
+               work_.claims().is_available(claim);
+    };
+    Area::of(set_down).grown(2).each([&](Cell bed) {
+        if (is_free_bed(things_.cell(patient)) || !is_free_bed(bed) ||
+            !walk_straight(world_.map(), things_.way(patient), set_down, bed, any_cost, nullptr)) {
+            return;
+        }
+        if (const ThingId other = things_.at(bed, Form::creature); other && !work_.is_controlled(other)) {
+            std::ignore = std::ranges::any_of(offsets, [&](Cell offset) {
+                return world_.map().reaches(bed, bed + offset, things_.way(other)) &&
+                       things_.move_to(other, bed + offset);
+            });
+        }
+        std::ignore = things_.move_to(patient, bed);
+    });
+    if (hurt(patient).is_down) {
+        lay_down(patient);
+    }
+}
+
+CreatureWorkDef Wounded::tending() {
+    const auto fetch_remedy = [this](const Offer& offer, ThingId, Job& job) {
+        const KindId remedy = first_in_supply(carrying_, remedies_, offer.shelf.zone);
+        if (remedy && things_.carries(offer.pawn) > 0) {
+            fetch_first(carrying_, offer, {remedy, 1}, job);
+        }
+    };
+    return {.name = "nurse",
+            .priority = 1,
+            .dormant = [this] { return hurts_.size() == 0; },
+            .wanted = [this](ThingId person) { return hurt(person).wants_tending; },
+            .perform = [this](const Turn& turn, ThingId patient) { return tend(turn, patient); },
+            .extend = fetch_remedy,
+            .skill = "healing",
+            .depends_on = Interest{}};
+}
+
+Outcome Wounded::tend(const Turn& turn, ThingId patient) {
+    if (Outcome going_on = turn.labour_for(tending_ticks); !going_on.is_done()) {
+        return going_on;
+    }
+    int percent = numbers_.tending_heals + skills_.level(turn.pawn, "healing") / 2;
+    if (const ThingId remedy = carried(things_, turn.pawn, remedies_)) {
+        percent += *remedy_[things_.kind_id(remedy).index];
+        things_.use_up(remedy, 1, "used in tending");
+    }
+    if (const ThingId bed = things_.at(things_.cell(patient), Form::fixture)) {
+        percent += nursing_[things_.kind_id(bed).index].value_or(0);
+    }
+    Hurt& tended = hurts_[patient];
+    tended.bleeds_until = 0;
+    tended.was_tended = true;
+    tended.wants_tending = false;
+    tended.tended_until = world_.tick() + numbers_.tending_lasts;
+    things_.damage(patient,
+                   static_cast<int>(-std::int64_t{things_.kind(patient).health} * std::min(percent, 100) / 100));
+    lives_.remember(patient, was_tended_, lives_.first_name(turn.pawn));
+    work_.touch(things_.cell(patient));
+    return Outcome::done();
+}
+
+CreatureWorkDef Wounded::feeding() {
+    const auto fetch_food = [this](const Offer& offer, ThingId patient, Job& job) {
+        const KindId food = first_in_supply(carrying_, foods_, offer.shelf.zone);
+        const Tick units = eating_.hunger().lasts(patient) / feeds_of(world_.content()[food]);
+        fetch_first(carrying_, offer, {food, static_cast<int>(std::clamp<Tick>(units, 1, things_.carries(offer.pawn)))},
+                    job);
+    };
+    return {
+        .name = "spoon_feed",
+        .priority = 2,
+        .dormant = [this] { return down_.empty(); },
+        .wanted = [this](ThingId person) { return hurt(person).wants_food; },
+        .perform = [this](const Turn& turn, ThingId patient) { return feed(turn, patient); },
+        .extend = fetch_food,
+        .obstacle = [this](ZoneId zone) { return first_in_supply(carrying_, foods_, zone) ? "" : "there is no food"; },
+        .able = [](const Kind& kind) { return kind.carries > 0; },
+        .depends_on = Interest{}};
+}
+
+Outcome Wounded::feed(const Turn& turn, ThingId patient) {
+    if (Outcome going_on = turn.labour_for(spoon_feeding_ticks); !going_on.is_done()) {
+        return going_on;
+    }
+    while (const ThingId food = carried(things_, turn.pawn, foods_)) {
+        eating_.hunger().add(patient, Tick{feeds_of(things_.kind(food))} * things_.count(food));
+        things_.use_up(food, things_.count(food), "eaten");
+    }
+    hurts_[patient].wants_food = false;
+    work_.touch(things_.cell(patient));
+    return Outcome::done();
+}
+
+} // namespace croft

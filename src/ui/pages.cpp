@@ -1,0 +1,95 @@
+#include "pages.hpp"
+
+#include "widgets.hpp"
+
+namespace croft {
+namespace {
+
+void show_pictures(const Game& game, std::span<const KindId> kinds) {
+    for (const KindId kind : kinds) {
+        flow(em(1.5F));
+        game.icon(kind, em(1.5F));
+        tooltip(game.name_and_purpose(game.scene.content()[kind].name));
+    }
+}
+
+void show_page_row(Game& game, const PageRow& row) {
+    const bool is_title = row.text.empty() && row.kinds.empty() && row.buttons.empty() && !row.percent;
+    if (is_title) {
+        heading(as_title(row.heading));
+        return;
+    }
+    ImGui::AlignTextToFramePadding();
+    say(gold, as_title(row.heading));
+    show_pictures(game, row.kinds);
+    if (!row.text.empty()) {
+        // A short text shares the line, so that a list stays a list.
+        flow(ImGui::CalcTextSize(row.text.c_str()).x);
+        say(as_title(row.text));
+    }
+    for (const PageRow::Button& each : row.buttons) {
+        flow(width_of_button(as_title(each.label)));
+        ImGui::BeginDisabled(each.order.empty());
+        if (button(as_title(each.label))) {
+            game.session.order(each.order);
+        }
+        ImGui::EndDisabled();
+        tooltip(as_title(each.hint));
+    }
+    if (row.percent) {
+        bar(static_cast<float>(*row.percent) / 100, concat(*row.percent, "%"), calm);
+    }
+}
+
+void show_page_rows(Game& game, std::span<const PageRow> rows) {
+    for (int number = 0; const PageRow& row : rows) {
+        if (number > 0) {
+            ImGui::Separator();
+        }
+        ImGui::PushID(number++);
+        show_page_row(game, row);
+        ImGui::PopID();
+    }
+}
+
+} // namespace
+
+void show_page_buttons(Game& game) {
+    std::string& open = game.session.look.page;
+    for (const std::string& name : game.scene.welcome().pages) {
+        if (button(as_title(name), open == name, em(10.5F))) {
+            open = open == name ? "" : name;
+        }
+        tooltip(declared_for(game.presentation().about, name));
+    }
+}
+
+void show_open_page(Game& game) {
+    std::string& name = game.session.look.page;
+    if (name.empty()) {
+        return;
+    }
+    bool is_open = true;
+    if (begin_window("##page", is_open, {46, 27}, {0.5F, 0.53F})) {
+        ImGui::PushID(name.c_str());
+        ImGui::BeginChild("rows");
+        show_page_rows(game, game.scene.page);
+        ImGui::EndChild();
+        ImGui::PopID();
+    }
+    ImGui::End();
+    if (!is_open) {
+        name.clear();
+    }
+}
+
+void show_questions(Game& game) {
+    if (game.scene.questions.empty()) {
+        return;
+    }
+    begin_panel("questions", {0.5F, 0}, {0.5F, 8.5F}, 32, 0.5F);
+    show_page_rows(game, game.scene.questions);
+    ImGui::End();
+}
+
+} // namespace croft
