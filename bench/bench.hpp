@@ -57,6 +57,7 @@ void rewind_and_forecast();
 void wilderness();
 void siege();
 void village();
+void story();
 void ten_villages();
 void sense();
 void sense_sample();
