@@ -64,6 +64,12 @@ public:
                 lives_.review(person);
             }
         });
+        // One who has nothing to do would not otherwise look about for something better.
+        lives_.on_round([this](ThingId person) {
+            if (world_.work().job(person) == nullptr) {
+                world_.work().rouse(person);
+            }
+        });
         world_.work().add_impulse({[](const Kind& kind) { return kind.works; },
                                    [this](ThingId person, Router& router) { return plan_upgrade(person, router); }});
     }

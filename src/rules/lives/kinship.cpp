@@ -151,7 +151,8 @@ int Kinship::chemistry(ThingId person, ThingId other, std::uint64_t purpose) con
 /// Half the time it is someone that they know already, or nobody in a crowd would meet twice.
 ThingId Kinship::company_of(ThingId person, Random& dice) const {
     const auto is_about = [&](ThingId other) {
-        return things_.owner(other) == things_.owner(person) && resting_.posture(other) == Resting::Posture::up;
+        return things_.owner(other) == things_.owner(person) && resting_.posture(other) == Resting::Posture::up &&
+               lives_.stage(other) != Lives::Stage::infant;
     };
     if (!is_about(person)) {
         return {};

@@ -8,6 +8,10 @@ std::string spaced(std::string name) {
     return name;
 }
 
+std::string with_article(std::string_view noun) {
+    return concat(noun.find_first_of("aeiou") == 0 ? "an " : "a ", noun);
+}
+
 std::string listed(std::span<const std::string> parts) {
     std::string text;
     for (const std::string& part : parts) {

@@ -44,7 +44,8 @@ private:
         if (fits_->running(pawn)) {
             return;
         }
-        if (!moods_.is_miserable(pawn) || world_.work().is_controlled(pawn)) {
+        // Children and the fallen have no breakdowns.
+        if (!moods_.is_miserable(pawn) || world_.work().is_controlled(pawn) || !combat_.fitness().can_fight(pawn)) {
             tempers_.erase(pawn);
         } else if (tempers_.find(pawn) == nullptr || combat_.is_fighting(pawn)) {
             tempers_[pawn] = Temper::on_edge;

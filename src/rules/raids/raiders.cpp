@@ -19,6 +19,9 @@ constexpr int crushed_after = 25;
 constexpr int breaks_out_within = 2000;
 /// Of a unit that is worth stealing.
 constexpr int least_loot = 2;
+/// Killing one of the fallen is slow, so that help can come. Each blow takes this percentage of their whole health.
+constexpr int slaying_blow = 3;
+constexpr int ticks_per_slaying_blow = 40;
 
 struct Raiding {
     enum class Aim : std::uint8_t { everything, goods, walls };
@@ -28,12 +31,14 @@ struct Raiding {
     Aim after = Aim::everything;
     /// A beast breaks nothing, and its coming is no raid.
     bool is_beast = false;
+    /// The percentage of them that kill one of the fallen, if nobody is left standing in sight.
+    int slays = 0;
 
     static Raiding read(const Value& keys) {
-        const Value* after = keys.allow({"lasts", "flees_at", "after", "beast"}).find("after");
+        const Value* after = keys.allow({"lasts", "flees_at", "after", "beast", "slays"}).find("after");
         return {keys.at("lasts").number(1, max_ticks), keys.number_or("flees_at", 0, 0, 100),
                 static_cast<Aim>(after != nullptr ? after->choice("aim", {"everything", "goods", "walls"}) : 0),
-                keys.flag("beast")};
+                keys.flag("beast"), keys.number_or("slays", 0, 0, 100)};
     }
 };
 
@@ -220,6 +225,29 @@ private:
         return barrier;
     }
 
+    ThingId fallen_to_slay(ThingId raider) {
+        if (Random(world_.seed(), raider.number()).below(100) >= raiding(raider).slays) {
+            return {};
+        }
+        return nearest_on_foot(world_, router_, raider, combat_.enemies_of(raider), raider_sight, [&](ThingId other) {
+            return combat_.fitness().is_down(other) &&
+                   !things_.content().are_friends(things_.owner(raider), things_.owner(other));
+        });
+    }
+
+    /// One death is enough for it, and it then leaves.
+    Outcome slay(const Turn& turn, ThingId fallen) {
+        const Goal goal{things_.cell(fallen), true};
+        if (!goal.met_at(things_.cell(turn.pawn), world_.map(), things_.way(turn.pawn))) {
+            return combat_.approach(turn, goal);
+        }
+        const std::int64_t harm = std::int64_t{things_.kind(fallen).health} * slaying_blow / 100;
+        if (things_.damage(fallen, std::max(static_cast<int>(harm), 1), "killed")) {
+            time_->stop(turn.pawn);
+        }
+        return Outcome::working(ticks_per_slaying_blow);
+    }
+
     Outcome attack(const Turn& turn) {
         const ThingId raider = turn.pawn;
         const Raiding::Aim aim = raiding(raider).after;
@@ -229,6 +257,9 @@ private:
         // One that has come for goods fights only those who are upon it.
         if (const ThingId enemy = combat_.nearest_enemy(raider, aim == Raiding::Aim::goods ? 2 : raider_sight)) {
             return combat_.engage(turn, enemy);
+        }
+        if (const ThingId fallen = fallen_to_slay(raider)) {
+            return slay(turn, fallen);
         }
         const int room = things_.kind(raider).carries - things_.units_held(raider);
         const auto is_loot = [&](ThingId item) {

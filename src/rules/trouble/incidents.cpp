@@ -82,11 +82,12 @@ Incident read_incident(const Content& content, const Value& keys, const Crafts* 
                       .rests = keys.number_or("rests", 0, 0, max_ticks),
                       .is_threat = keys.flag("threat"),
                       .from_day = keys.number_or("from_day", 0, 0, 10'000),
+                      .until_day = keys.number_or("until_day", INT_MAX, 0, INT_MAX),
                       .least_people = keys.number_or("least_people", 0, 0, max_ticks),
                       .seasons = names_under(keys, "seasons"),
                       .does = read_effects(content, keys,
                                            {"omen", "advice", "warning", "weight", "rests", "threat", "from_age",
-                                            "from_day", "least_people", "seasons", "about", "choices"})};
+                                            "from_day", "until_day", "least_people", "seasons", "about", "choices"})};
     if (const Value* seasons = keys.find("seasons")) {
         for (const Value& season : seasons->one_or_more()) {
             season.choice("season", Keys(season_names.begin(), season_names.end()));

@@ -51,6 +51,7 @@ struct Incident {
     bool is_threat = false;
     int from_age = 0;
     int from_day = 0;
+    int until_day = 0;
     int least_people = 0;
     Keys seasons;
     Subject about = Subject::nothing;

@@ -139,7 +139,7 @@ bool Storyteller::is_possible(const Incident& incident) const {
 bool Storyteller::is_timely(const std::string& name, const Incident& incident, const Tale& tale) const {
     const FactionId faction = world_.faction();
     const auto last = tale.last_foretold.find(name);
-    return incident.weight > 0 && days_told(tale) >= incident.from_day &&
+    return incident.weight > 0 && days_told(tale) >= incident.from_day && days_told(tale) <= incident.until_day &&
            lives_.people().units(faction) >= incident.least_people &&
            (crafts_ == nullptr || crafts_->age_of(faction) >= incident.from_age) &&
            (incident.seasons.empty() ||

@@ -43,6 +43,8 @@ public:
                 all.include({.pace = pace});
             }
         });
+        setup.needed<Resting>().hinder_healing([this](ThingId person) { return chill(person) >= freezes_at; },
+                                               Scope::local);
         warm_up_ =
             work_.add_action({.name = "warm up",
                               .perform = [this](const Turn& turn) { return warm_up(turn); },

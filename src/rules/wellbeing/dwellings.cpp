@@ -30,7 +30,9 @@ struct Appraisal {
     const RoomGrade* grade = nullptr;
     int quality = 0;
 
-    std::string words() const { return spaced(concat("a ", grade->name, " ", use != nullptr ? use->name : "room")); }
+    std::string words() const {
+        return with_article(spaced(concat(grade->name, " ", use != nullptr ? use->name : "room")));
+    }
 };
 
 class Dwellings {

@@ -116,7 +116,7 @@ void Wounded::follow_blow(ThingId attacker, ThingId person) {
     lay_down(person);
     review(person);
     const std::string foe =
-        things_.name(attacker).empty() ? "a " + spaced(things_.kind(attacker).name) : things_.describe(attacker);
+        things_.name(attacker).empty() ? with_article(spaced(things_.kind(attacker).name)) : things_.describe(attacker);
     lives_.tell("fallen", person, "was struck down by " + foe);
 }
 

@@ -123,6 +123,8 @@ private:
 
 /// A name from content as it is read: "hard_winter" is "hard winter".
 std::string spaced(std::string name);
+/// "a raider", "an archer".
+std::string with_article(std::string_view noun);
 /// "a, b, c".
 std::string listed(std::span<const std::string> parts);
 // What is under a key, which may be left out or `false`.
