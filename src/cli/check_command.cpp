@@ -38,12 +38,11 @@ std::string check_file(const std::string& path, const Rules& rules, std::vector<
     }
     if (!is_built_in(name)) {
         const Value file = or_throw(Value::read(path));
-        const Rules chosen = with_options(rules, {&file, 1});
-        const Keys sections = top_level_keys(chosen);
+        const Keys sections = top_level_keys(with_options(rules, {&file, 1}));
         const auto is_content = [&](const Value& member) { return std::ranges::contains(sections, member.key()); };
         if (!file.members().empty() && std::ranges::all_of(file.members(), is_content)) {
             or_throw(check_content(file, rules));
-            hints = likely_misspellings(or_throw(content_for(rules, {&file, 1})), chosen, {&file, 1});
+            hints = likely_misspellings(or_throw(content_for(rules, {&file, 1})), rules, {&file, 1});
             return "content";
         }
         hints.append_range(or_throw(Scenario::from(file, rules)).hints());

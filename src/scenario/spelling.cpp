@@ -90,7 +90,7 @@ bool is_on_map(const Value& entry, std::string_view map_letters) {
 
 std::vector<Error> likely_misspellings(const Content& content, const Rules& rules, std::span<const Value> layers,
                                        std::string_view map_letters) {
-    const Result<Content> built_in = content_for(rules);
+    const Result<Content> built_in = content_for(with_options(rules, layers));
     const Keys sections = Content::section_names(content.keys());
     const std::set<std::string> words = words_in(layers, sections);
     std::vector<Error> hints;

@@ -15,7 +15,8 @@ std::string conditions_at(const Scene& scene, Presentation::Place place) {
     std::string all;
     for (const auto& [name, reading] : scene.presentation().conditions) {
         if (const std::string text = scene.condition(name); reading.place == place && !text.empty()) {
-            all += all.empty() ? text : "; " + text;
+            const char* between = all.ends_with('.') ? " " : "; ";
+            all += all.empty() ? text : between + text;
         }
     }
     return all;

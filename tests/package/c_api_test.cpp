@@ -86,6 +86,7 @@ TEST_F(CApi, TellsOfAnUpgradeAndKeepsTheOldCopy) {
     const Scratch scratch;
     const std::string path = scratch.path("old.croft");
     Rules earlier = builtin_rules();
+    std::erase_if(earlier, [](const Rule& rule) { return !rule.option.empty(); });
     earlier.pop_back();
     const auto old = or_throw(World::create({.rules = earlier, .layout = {{3, 3}}}));
     or_throw(WorldFile::create(path, *old));

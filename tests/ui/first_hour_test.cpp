@@ -99,9 +99,9 @@ TEST_F(InTheWindow, LookingWritesNoWorldACopyCanBeSavedAndDeletedAndEscapeLeaves
     for (const char* keys : {"key j", "key Escape", "key l"}) {
         act(keys);
     }
-    click(586, 367);
+    click(586, 352);
     EXPECT_TRUE(std::filesystem::exists(path_of("Mine")));
-    click(690, 367);
+    click(690, 352);
     EXPECT_TRUE(eventually([&] { return std::filesystem::is_empty(scratch.path("croft/worlds")); }));
 }
 

@@ -15,7 +15,7 @@ TEST_F(InTheWindow, AColonyIsStartedOrderedAboutLivedInAndContinued) {
     act("key c");
     drag({-14, -6}, {-9, 4});
     act("key z");
-    drag({3, 3}, {5, 4});
+    drag({3, -1}, {5, 0});
     act("key b");
     drag({2, -6}, {6, -3});
     act("key Escape");

@@ -100,9 +100,10 @@ TEST(FrontEnds, NameNothingOfTheBuiltInGame) {
     const std::set<std::string> names = built_in_names();
     // The host's, the commands' and the engine's own words, which the game happens to share.
     const std::set<std::pair<std::string, std::string>> allowed{
-        {"messages.hpp", "chat"},  {"messages.hpp", "people"},    {"hud.cpp", "people"},
-        {"key_map.cpp", "people"}, {"toolbar.cpp", "sandbox"},    {"roster_orders.cpp", "who"},
-        {"starts.cpp", "spawn"},   {"diff_command.cpp", "seeds"}, {"wire.hpp", "release"}};
+        {"messages.hpp", "chat"},      {"messages.hpp", "people"},    {"hud.cpp", "people"},
+        {"key_map.cpp", "people"},     {"toolbar.cpp", "sandbox"},    {"roster_orders.cpp", "who"},
+        {"starts.cpp", "spawn"},       {"diff_command.cpp", "seeds"}, {"wire.hpp", "release"},
+        {"overlays.cpp", "neighbours"}};
     const std::regex quoted(R"re("((?:[^"\\\n]|\\.)*)")re");
     const std::regex medieval(
         R"(\b(colonists?|colony|raid(er)?s?|stockpiles?|peasant|village|meal|wheat|tiny_colony)\b)");

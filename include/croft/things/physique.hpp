@@ -1,6 +1,8 @@
 // How one creature differs from its kind.
 #pragma once
 
+#include <croft/core/detail/compiler.hpp>
+
 namespace croft {
 
 struct Physique {
