@@ -148,8 +148,14 @@ void Inspector::show_thing() {
         bar(static_cast<float>(thing.health) / static_cast<float>(kind.health),
             concat("Health ", thing.health, " of ", kind.health), thing.health < kind.health / 2 ? pressing : calm);
     }
-    for (const Gauge& gauge : thing.gauges) {
-        show_gauge(game_.scene, gauge);
+    // Paragraphs go last, so that they do not push the rest out of sight.
+    constexpr std::size_t longest_line = 100;
+    for (const bool paragraphs : {false, true}) {
+        for (const Gauge& gauge : thing.gauges) {
+            if ((gauge.text.size() > longest_line) == paragraphs) {
+                show_gauge(game_.scene, gauge);
+            }
+        }
     }
     show_load(game_, std::span(seen.things).subspan(1));
     // These are in the engine's own words, so they go with the developer's window.

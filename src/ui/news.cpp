@@ -109,7 +109,7 @@ void News::show() {
     if (!has_goal && scene.alerts.empty() && foretold.empty() && notes_.empty()) {
         return;
     }
-    begin_panel("news", {1, 0}, {0.5F, 0.5F}, side_width, 0.7F);
+    begin_panel("news", {1, 0}, {0.5F, 0.5F}, side_width, 0.55F);
     auto divide = [is_first = true](bool has_any) mutable {
         if (has_any && !std::exchange(is_first, false)) {
             ImGui::Separator();

@@ -71,6 +71,11 @@ void show_open_page(Game& game) {
     }
     bool is_open = true;
     if (begin_window("##page", is_open, {46, 27}, {0.5F, 0.53F})) {
+        // They are asked here, as the window would cover their own panel.
+        if (!game.scene.questions.empty()) {
+            show_page_rows(game, game.scene.questions);
+            ImGui::Separator();
+        }
         ImGui::PushID(name.c_str());
         ImGui::BeginChild("rows");
         show_page_rows(game, game.scene.page);
@@ -84,7 +89,7 @@ void show_open_page(Game& game) {
 }
 
 void show_questions(Game& game) {
-    if (game.scene.questions.empty()) {
+    if (game.scene.questions.empty() || !game.session.look.page.empty()) {
         return;
     }
     begin_panel("questions", {0.5F, 0}, {0.5F, 8.5F}, 32, 0.5F);

@@ -197,10 +197,12 @@ void Toolbar::show_categories() {
     tooltip(game_.with_key("Take back your last order, where it is not begun", "undo"));
     flow(em(7));
     if (game_.keys.pressed("search")) {
+        search_.clear();
         ImGui::SetKeyboardFocusHere();
     }
     ImGui::SetNextItemWidth(-1);
-    ImGui::InputTextWithHint("##search", game_.with_key("Search", "search").c_str(), &search_);
+    ImGui::InputTextWithHint("##search", game_.with_key("Search", "search").c_str(), &search_,
+                             ImGuiInputTextFlags_EscapeClearsAll);
 }
 
 bool Toolbar::show_tool(const OrderDraft& tool, const std::string& choice) const {

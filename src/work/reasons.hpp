@@ -15,6 +15,7 @@ public:
     std::string why(const Worker& worker) const;
     std::string why_claimed(SpaceId space, std::uint64_t key) const;
     std::string why_waiting(WorkId work, Goal place, Topic topic) const;
+    bool is_within_reach(Goal place) const { return !staffed_zones_at(place).empty(); }
     /// Says that some worker may have another zone or profile.
     void forget_staff() { staff_.reset(); }
 

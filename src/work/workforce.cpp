@@ -253,6 +253,10 @@ std::string Workforce::why_waiting(WorkId work, Goal place, Topic topic) const {
     return parts_->reasons.why_waiting(work, place, topic);
 }
 
+bool Workforce::is_within_reach(Goal place) const {
+    return parts_->reasons.is_within_reach(place);
+}
+
 bool Workforce::assign(ThingId pawn, Job job) {
     Worker& chosen = parts_->workers.edit(pawn);
     parts_->jobs.abort(chosen, "it was given another job");

@@ -20,6 +20,7 @@ TEST(CraftsToLearn, LockOrdersUntilTheyAreStudied) {
         mentions(refusal_of(colony, "do = 'build', kind = 'sawhorse', at = [2, 2]"), "needs the craft of carpentry"));
     EXPECT_TRUE(mentions(refusal_of(colony, "do = 'farm', kind = 'herb_plant', at = [2, 2]"), "gardening"));
     EXPECT_TRUE(mentions(refusal_of(colony, "do = 'set_bill', recipe = 'bow', at = [8, 8]"), "archery"));
+    EXPECT_TRUE(mentions(colony.world().why_locked("craft", "cloth"), "weaving"));
     EXPECT_TRUE(mentions(refusal_of(colony, "do = 'learn', craft = 'baking'"), "the age of the hamlet"));
     EXPECT_EQ(colony.world().settings_at({8, 8}).rows.back().buttons.size(), 1U);
     EXPECT_TRUE(has_alert());

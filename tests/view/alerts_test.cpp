@@ -22,6 +22,14 @@ TEST(Alerts, LastAsLongAsTheirCauseAndAreRanked) {
     EXPECT_EQ(watched.alerts(), (Keys{"Ann is badly hurt", "Ann has nothing to do"}));
 }
 
+TEST(Alerts, WorkThatIsWalledInIsNotSaidToLackAnything) {
+    WatchedColony watched(quiet(R"(map.rows = ["....RRRRR", "....R...R", "....R...R", "....RRRRR"]
+        spawn = [{ kind = "colonist", at = [0, 0] }, { kind = "log", count = 9, at = [1, 1] }]
+        order = [{ do = "build", kind = "bed", at = [6, 1] }])"));
+    watched.colony.run(20);
+    EXPECT_TRUE(watched.alerts().front().starts_with("Nobody can get to the work")) << watched.alerts().front();
+}
+
 TEST(Alerts, TheDeadOfOnePlaceAreMergedInTheAlertsAndInTheSavedChronicle) {
     WatchedColony watched(with_only("disease", R"(map.size = [60, 21]
         spawn = [{ kind = "colonist", count = 14, area = [8, 8, 12, 12] }, { kind = "bed", at = [10, 6] },

@@ -176,6 +176,8 @@ public:
     std::string why_claimed(SpaceId space, std::uint64_t key) const;
     /// Why nobody has taken this offer: nobody of the acting faction, or if there is none, of any.
     std::string why_waiting(WorkId work, Goal place, Topic topic) const;
+    /// Whether any such worker has a way to the place.
+    bool is_within_reach(Goal place) const;
 
     // Changing.
 

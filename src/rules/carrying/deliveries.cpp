@@ -267,7 +267,7 @@ KindId Deliveries::lack_at(Cell cell) const {
     return {};
 }
 
-/// One for each kind that a zone is out of.
+/// One for each kind that a zone is out of. Where the zone has nobody in it, more of the kind would not help.
 void Deliveries::alert_to_lacks(std::vector<ActiveAlert>& alerts) const {
     work_.board(id_).each_shelf_of(0, from_stalled - 1, [&](const Shelf& shelf) {
         const auto kind = KindId::at(shelf.topic);
@@ -276,8 +276,10 @@ void Deliveries::alert_to_lacks(std::vector<ActiveAlert>& alerts) const {
         }
         here_or_beside(map_, shelf.cells.cells(1).front(), any_walker, [&](Cell place) {
             const bool lacks_it = lack_at(place) == kind;
-            if (lacks_it) {
+            if (lacks_it && work_.is_within_reach({place, true})) {
                 alerts.push_back({"lacking", place, demand_at_(place).holder, kind});
+            } else if (lacks_it) {
+                alerts.push_back({"cut_off", place, demand_at_(place).holder});
             }
             return lacks_it;
         });

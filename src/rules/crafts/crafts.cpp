@@ -112,10 +112,26 @@ std::string Crafts::why_locked(std::string_view verb, std::string_view choice) c
     const bool is_kind = verb == "build" || verb == "farm" || verb == "edit_field" || verb == "use";
     const auto& needs = is_recipe ? recipe_needs_ : kind_needs_;
     const auto craft = needs.find(choice);
-    if ((!is_recipe && !is_kind) || craft == needs.end() || knows(world_.faction(), craft->second)) {
+    if ((is_recipe || is_kind) && craft != needs.end() && !knows(world_.faction(), craft->second)) {
+        return concat(choice, " needs the craft of ", craft->second, ", which has not been learnt");
+    }
+    return is_recipe ? why_no_workshop(choice) : "";
+}
+
+/// A recipe waits for its workshops, unless the faction has one all the same.
+std::string Crafts::why_no_workshop(std::string_view recipe) const {
+    const Value* keys = world_.content().section("recipe").find(recipe);
+    if (keys == nullptr) {
         return "";
     }
-    return concat(choice, " needs the craft of ", craft->second, ", which has not been learnt");
+    std::string reason;
+    for (const std::string& workshop : names_under(*keys, "at")) {
+        reason = why_locked("build", workshop);
+        if (reason.empty() || things_.units(world_.kind(workshop), world_.faction()) > 0) {
+            return "";
+        }
+    }
+    return reason;
 }
 
 Result<> Crafts::choose(const std::string& name) {

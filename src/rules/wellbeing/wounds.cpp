@@ -21,12 +21,17 @@ Wounded::Wounded(Setup& setup)
       was_tended_(Feeling::named(world_.content(), "was_tended_by")) {
     const Value& keys =
         world_.content().section("wounds").allow({"falls_at", "rises_at", "tended_below", "bleeds", "scars",
-                                                  "scars_untended", "tending_heals", "tending_lasts"});
+                                                  "scars_untended", "tending_heals", "tending_lasts", "mends_in"});
     const auto percent = [&](std::string_view key) { return keys.at(key).number(0, 100); };
-    numbers_ = {percent("falls_at"),      percent("rises_at"),
-                percent("tended_below"),  keys.at("bleeds").number(0, max_ticks),
-                percent("scars"),         percent("scars_untended"),
-                percent("tending_heals"), keys.at("tending_lasts").number(1, max_ticks)};
+    numbers_ = {percent("falls_at"),
+                percent("rises_at"),
+                percent("tended_below"),
+                keys.at("bleeds").number(0, max_ticks),
+                percent("scars"),
+                percent("scars_untended"),
+                percent("tending_heals"),
+                keys.at("tending_lasts").number(1, max_ticks),
+                keys.at("mends_in").number(Resting::round, max_ticks)};
 
     reviews_ = &world_.clocks().add({.name = "story: wound",
                                      .by_kind = lives_.people().durations({wound_review}),
@@ -53,7 +58,7 @@ Wounded::Wounded(Setup& setup)
         }
     });
     lives_.add_modifiers([this](ThingId person, Modifiers& all) { include_slowness(person, all); });
-    resting_.hinder_healing([this](ThingId person) { return is_bleeding(person); }, Scope::local);
+    resting_.hinder_healing([this](ThingId person) { return !may_mend(person); }, Scope::local);
     Fitness::shared(setup).judge_by(
         [this](ThingId creature) { return hurt(creature).is_down ? Fitness::State::down : Fitness::State::fit; });
 
@@ -95,6 +100,11 @@ Wounded::Hurt Wounded::hurt(ThingId creature) const {
 
 int Wounded::percent_of_health(ThingId person) const {
     return static_cast<int>(std::int64_t{100} * things_.health(person) / std::max(things_.kind(person).health, 1));
+}
+
+/// The fallen mend in only one of every few rounds of rest.
+bool Wounded::may_mend(ThingId person) const {
+    return !is_bleeding(person) && (!hurt(person).is_down || world_.tick() % numbers_.mends_in < Resting::round);
 }
 
 void Wounded::include_slowness(ThingId person, Modifiers& all) const {

@@ -49,6 +49,7 @@ private:
         int scars_untended = 0;
         int tending_heals = 0;
         int tending_lasts = 0;
+        int mends_in = 0;
     };
 
     // In wounds.cpp.
@@ -56,6 +57,7 @@ private:
     Hurt hurt(ThingId creature) const;
     int percent_of_health(ThingId person) const;
     bool is_bleeding(ThingId person) const { return hurt(person).bleeds_until > world_.tick(); }
+    bool may_mend(ThingId person) const;
     void include_slowness(ThingId person, Modifiers& all) const;
     void follow_blow(ThingId attacker, ThingId person);
     void rise(ThingId person);

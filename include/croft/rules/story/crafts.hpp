@@ -79,6 +79,7 @@ private:
     /// Empty if it can be.
     std::string why_not_studied(FactionId faction, const std::string& name) const;
     std::string why_locked(std::string_view verb, std::string_view choice) const;
+    std::string why_no_workshop(std::string_view recipe) const;
     Result<> choose(const std::string& name);
     ChoreDef studying();
     void touch_desks();
