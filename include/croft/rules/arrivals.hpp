@@ -31,9 +31,9 @@ private:
 KindId arriving_kind(const Content& content, const Value& section);
 
 struct Party {
-    KindId kind;
+    KindId kind{};
     int count = 1;
-    FactionId faction;
+    FactionId faction{};
     Way way_in{}; ///< by which its host must be within reach of where it enters
 };
 
