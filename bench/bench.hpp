@@ -59,6 +59,7 @@ void siege();
 void village();
 void story();
 void ten_villages();
+void towns();
 void sense();
 void sense_sample();
 

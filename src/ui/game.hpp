@@ -62,6 +62,8 @@ struct Game {
     UndoList undo;
     float seconds = 0;
     int panel_draw_calls = 0;
+    float page_opened_at = 0; ///< in those seconds
+    std::string map_shown;    ///< an overlay that was chosen on a page
 
     /// The first of `group`, or any other one thing, is `session.look.selected`.
     std::vector<ThingId> group;

@@ -13,10 +13,12 @@ void Hud::show() {
     show_minimap();
     show_chat();
     show_questions(game_);
+    show_map_key(game_);
 }
 
 bool Hud::close_windows() {
-    const bool any = people_ || history_ || !game_.session.look.page.empty();
+    const bool any = people_ || history_ || !game_.session.look.page.empty() || !game_.map_shown.empty();
+    game_.map_shown.clear();
     game_.session.look.page.clear();
     people_ = history_ = false;
     return any;

@@ -82,6 +82,7 @@ void News::show_alert(const SeenAlert& alert) {
     }
     if (!declared.page.empty()) {
         game_.session.look.page = declared.page;
+        game_.page_opened_at = game_.seconds;
     }
     if (std::ranges::contains(game_.scene.bar, alert.thing, &Person::id)) {
         game_.select_worker(alert.thing);

@@ -1,5 +1,6 @@
 #include "pages.hpp"
 
+#include "time_lapse.hpp"
 #include "widgets.hpp"
 
 namespace croft {
@@ -13,8 +14,25 @@ void show_pictures(const Game& game, std::span<const KindId> kinds) {
     }
 }
 
+/// Whatever shows something on the map closes the page, which would cover it.
+void press(Game& game, const PageRow::Button& pressed) {
+    if (!pressed.order.empty()) {
+        game.session.order(pressed.order);
+        return;
+    }
+    game.session.look.page.clear();
+    game.map_shown = pressed.overlay;
+    if (pressed.place) {
+        game.show(*pressed.place);
+    }
+    if (pressed.thing) {
+        game.select_worker(pressed.thing);
+    }
+}
+
 void show_page_row(Game& game, const PageRow& row) {
-    const bool is_title = row.text.empty() && row.kinds.empty() && row.buttons.empty() && !row.percent;
+    const bool is_title =
+        row.text.empty() && row.kinds.empty() && row.buttons.empty() && !row.percent && row.time_lapse.empty();
     if (is_title) {
         heading(as_title(row.heading));
         return;
@@ -29,15 +47,18 @@ void show_page_row(Game& game, const PageRow& row) {
     }
     for (const PageRow::Button& each : row.buttons) {
         flow(width_of_button(as_title(each.label)));
-        ImGui::BeginDisabled(each.order.empty());
+        ImGui::BeginDisabled(!each.can_be_pressed());
         if (button(as_title(each.label))) {
-            game.session.order(each.order);
+            press(game, each);
         }
         ImGui::EndDisabled();
         tooltip(as_title(each.hint));
     }
     if (row.percent) {
         bar(static_cast<float>(*row.percent) / 100, concat(*row.percent, "%"), calm);
+    }
+    if (!row.time_lapse.empty()) {
+        show_time_lapse(game, row.time_lapse);
     }
 }
 
@@ -56,12 +77,35 @@ void show_page_rows(Game& game, std::span<const PageRow> rows) {
 
 void show_page_buttons(Game& game) {
     std::string& open = game.session.look.page;
-    for (const std::string& name : game.scene.welcome().pages) {
-        if (button(as_title(name), open == name, em(10.5F))) {
+    for (int place = 0; const std::string& name : game.scene.welcome().pages) {
+        if (place++ % 2 == 1) {
+            ImGui::SameLine();
+        }
+        if (button(as_title(name), open == name, em(6))) {
             open = open == name ? "" : name;
+            game.page_opened_at = game.seconds;
         }
         tooltip(declared_for(game.presentation().about, name));
     }
+}
+
+void show_map_key(Game& game) {
+    if (game.map_shown.empty()) {
+        return;
+    }
+    if (game.session.look.overlay.empty()) {
+        game.session.look.overlay = game.map_shown;
+    }
+    begin_panel("map key", {0.5F, 1}, {0.5F, 9});
+    ImGui::AlignTextToFramePadding();
+    say(gold, as_title(game.map_shown));
+    ImGui::SameLine();
+    say(declared_for(game.presentation().about, game.map_shown));
+    ImGui::SameLine();
+    if (button("Hide")) {
+        game.map_shown.clear();
+    }
+    ImGui::End();
 }
 
 void show_open_page(Game& game) {

@@ -247,6 +247,9 @@ void Scene::check(const std::optional<std::vector<PageRow>>& rows) const {
         for (const KindId kind : row.kinds) {
             require(kind.index < content_->kinds().size(), "a page shows no kind");
         }
+        for (const PageRow::Dot& dot : row.time_lapse) {
+            require(dot.kind.index < content_->kinds().size(), "a time-lapse shows no kind");
+        }
     }
 }
 

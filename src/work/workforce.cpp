@@ -253,6 +253,11 @@ std::string Workforce::why_waiting(WorkId work, Goal place, Topic topic) const {
     return parts_->reasons.why_waiting(work, place, topic);
 }
 
+bool Workforce::is_worth_naming(WorkId work, Topic topic) const {
+    const auto& name_of_topic = parts_->registry.works.at(work.index).topic_name;
+    return !name_of_topic || !name_of_topic(topic).empty();
+}
+
 bool Workforce::is_within_reach(Goal place) const {
     return parts_->reasons.is_within_reach(place);
 }

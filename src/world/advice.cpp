@@ -118,8 +118,13 @@ Keys World::page_names() const {
 }
 
 std::vector<PageRow> World::page(const std::string& name) const {
-    const auto found = registry_->pages.find(name);
-    return found != registry_->pages.end() ? found->second() : std::vector<PageRow>{};
+    std::vector<PageRow> rows;
+    if (const auto found = registry_->pages.find(name); found != registry_->pages.end()) {
+        for (const auto& write : found->second) {
+            rows.append_range(write());
+        }
+    }
+    return rows;
 }
 
 std::vector<PageRow> World::questions() const {

@@ -58,7 +58,7 @@ struct Registry {
     std::vector<std::function<std::optional<ChainLink>(KindId, Cell)>> sources;
     std::vector<std::function<PlaceSettings(Cell)>> settings;
     std::vector<std::function<std::string(std::string_view, std::string_view)>> locks;
-    std::map<std::string, std::function<std::vector<PageRow>()>> pages;
+    std::map<std::string, std::vector<std::function<std::vector<PageRow>()>>> pages;
     std::vector<std::function<void(std::vector<PageRow>&)>> questions;
     std::vector<std::function<void(Violations&)>> audits;
     std::vector<std::function<void(Lookout&)>> sense_checks;

@@ -233,7 +233,7 @@ void Setup::locks(std::function<std::string(std::string_view, std::string_view)>
 }
 
 void Setup::page(const std::string& name, std::function<std::vector<PageRow>()> write) {
-    registry_.pages[name] = std::move(write);
+    registry_.pages[name].push_back(std::move(write));
 }
 
 void Setup::questions(std::function<void(std::vector<PageRow>&)> add) {

@@ -24,6 +24,9 @@ struct Group {
     }
 };
 
+/// Those of a group who are the acting faction's and can fight, each once, in the order of their ids.
+std::vector<ThingId> fighters_of(const World& world, const Fitness& fitness, const Group& group);
+
 /// The group stands guard about a cell for some hours, and fights any enemy that comes near.
 struct Send : Group {
     static constexpr std::string_view verb = "send";

@@ -46,6 +46,19 @@ struct SetBill {
     }
 };
 
+struct Recipe {
+    std::string name{};
+    std::vector<KindId> workshops{};
+    std::vector<Amount> items{};
+    std::vector<Amount> makes{}; ///< the first is the product that is counted
+    int labour = 0;              ///< 0 if the fire does the work
+};
+
+/// The `crafting` rule's part, for a later rule to read.
+struct RecipeBook {
+    std::span<const Recipe> recipes{};
+};
+
 /// The `crafting` rule's part, for a later rule to fill in.
 struct Workmanship {
     /// Optional: the quality of what a pawn has just made. It is called from lanes, and changes nothing.

@@ -11,9 +11,10 @@ namespace croft {
 /// The sum of every unit's `worth`: of the acting faction's, or of the whole world's if none is acting.
 std::int64_t wealth(const World& world);
 
-/// The `raids` rule's part. A later rule that sends raids itself turns the regular ones off.
-struct RegularRaids {
-    bool come = true;
+/// The `raids` rule's part. A later rule that sends raids or newcomers itself turns the regular ones off.
+struct RegularArrivals {
+    bool raids = true;
+    bool newcomers = true;
 };
 
 Rule raids_rule();

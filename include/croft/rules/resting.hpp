@@ -34,6 +34,10 @@ public:
     /// Nobody heals while any of these is true of them.
     void hinder_healing(std::function<bool(ThingId)> hindered, Scope scope = Scope::serial);
 
+    /// A pawn that is unhurt goes to the bed that `own_bed` gives, if that is free and not too far. It is asked on several
+    /// threads.
+    void prefer(std::function<ThingId(ThingId pawn)> own_bed) { own_bed_ = std::move(own_bed); }
+
     Posture posture(ThingId pawn) const;
     const KindSet& beds() const { return beds_; }
     /// The beds in a zone that nobody has claimed; null if there are none.
@@ -63,6 +67,7 @@ private:
     ActionId action_;
     std::vector<Reason> reasons_;
     std::vector<std::function<bool(ThingId)>> hindrances_;
+    std::function<ThingId(ThingId)> own_bed_;
     bool mends_ = false;
     bool has_serial_callbacks_ = false;
 };

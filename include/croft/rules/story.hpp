@@ -21,7 +21,15 @@ Rule bridges_rule();
 Rule crafts_rule();
 Rule neighbours_rule();
 Rule storyteller_rule();
+Rule homes_rule();
+Rule settlers_rule();
+Rule stores_rule();
+Rule fire_watch_rule();
+Rule companies_rule();
+Rule ruling_rule();
+Rule great_work_rule();
 /// The kinds, recipes, crafts, neighbours and incidents of the built-in game. It has no behaviour.
 Rule story_rule();
+Rule stewards_rule();
 
 } // namespace croft

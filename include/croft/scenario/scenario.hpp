@@ -63,7 +63,7 @@ private:
         bool is_spawn = false;
     };
 
-    Scenario(Value file, const Rules& rules, const ScenarioOptions& options);
+    Scenario(Value file, const Rules& listed, const ScenarioOptions& options);
     std::string locate(const Value& name);
     std::vector<Value> read_layers(const Value& file, const Rules& rules);
     void read_expectations(const Value& file, std::string_view why_skipped);
@@ -83,6 +83,6 @@ private:
 };
 
 /// Checks a file of content as the rules would read it, laid over their own.
-Result<> check_content(const Value& file, const Rules& rules);
+Result<> check_content(const Value& file, const Rules& listed);
 
 } // namespace croft

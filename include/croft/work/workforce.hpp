@@ -176,7 +176,9 @@ public:
     std::string why_claimed(SpaceId space, std::uint64_t key) const;
     /// Why nobody has taken this offer: nobody of the acting faction, or if there is none, of any.
     std::string why_waiting(WorkId work, Goal place, Topic topic) const;
-    /// Whether any such worker has a way to the place.
+    /// False for an offer that is as good as done, such as to haul what is stored already.
+    bool is_worth_naming(WorkId work, Topic topic) const;
+    /// Whether any worker of the acting faction, or if there is none of any, has a way to the place.
     bool is_within_reach(Goal place) const;
 
     // Changing.

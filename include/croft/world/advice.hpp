@@ -69,13 +69,36 @@ struct PlaceSettings {
 struct PageRow {
     struct Button {
         std::string label{};
-        std::string order{}; ///< empty if it cannot be pressed
+        std::string order{};
         std::string hint{};
+        // In place of an order, it may show one of these. With none of the four it cannot be pressed.
+        std::string overlay{};
+        std::optional<Cell> place{};
+        ThingId thing{};
+
+        bool can_be_pressed() const { return !order.empty() || !overlay.empty() || place || thing; }
 
         void fields(auto& visit) {
             visit("label", label);
             visit("order", order);
             visit("hint", hint);
+            visit("overlay", overlay);
+            visit("place", place);
+            visit("thing", thing);
+        }
+    };
+    /// One dot of a time-lapse: from this day on, it has the colour of a kind.
+    struct Dot {
+        std::uint16_t x = 0;
+        std::uint16_t y = 0;
+        std::uint16_t day = 0;
+        KindId kind{};
+
+        void fields(auto& visit) {
+            visit("x", x);
+            visit("y", y);
+            visit("day", day);
+            visit("kind", kind);
         }
     };
 
@@ -84,8 +107,10 @@ struct PageRow {
     std::vector<KindId> kinds{}; ///< shown as pictures
     std::optional<int> percent{};
     std::vector<Button> buttons{};
+    std::vector<Dot> time_lapse{}; ///< the earliest first
 
     void fields(auto& visit) {
+        visit("time_lapse", time_lapse);
         visit("heading", heading);
         visit("text", text);
         visit("kinds", kinds);

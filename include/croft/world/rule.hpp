@@ -66,7 +66,7 @@ Rules with_options(Rules rules, std::span<const Value> layers);
 /// What a file of content can have at its top: the sections, the options, and `amend`.
 Keys top_level_keys(const Rules& rules);
 
-ContentKeys content_keys(const Rules& rules);
+ContentKeys content_keys(const Rules& listed);
 /// The rules' own content and `layers`, merged into one layer but not read as kinds.
 Result<Value> merged_content(const Rules& rules, std::span<const Value> layers = {});
 /// What the rules alone declare, for a menu or a command that has no world yet.

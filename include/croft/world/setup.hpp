@@ -146,7 +146,7 @@ public:
     /// `why_locked` says why `world.faction()` cannot yet give an order with this kind or name in it, or gives nothing.
     /// Such an order is refused, and front ends do not offer it.
     void locks(std::function<std::string(std::string_view verb, std::string_view choice)> why_locked);
-    /// Something that a player can open and read, with buttons that give orders.
+    /// Something that a player can open and read, with buttons that give orders. Several rules may write on one.
     void page(const std::string& name, std::function<std::vector<PageRow>()> write);
     /// `add` lists what is waiting for an answer from `world.faction()`. Front ends show that unasked.
     void questions(std::function<void(std::vector<PageRow>&)> add);

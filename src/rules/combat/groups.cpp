@@ -75,20 +75,7 @@ public:
 
 private:
     Result<std::vector<ThingId>> members(const Group& group) const {
-        std::vector<ThingId> pawns;
-        for (const std::string& name : group.who) {
-            pawns.push_back(things_.named(name));
-        }
-        if (group.from) {
-            std::ranges::copy_if(things_.creatures(), std::back_inserter(pawns),
-                                 [&](ThingId pawn) { return group.from->contains(things_.cell(pawn)); });
-        }
-        std::erase_if(pawns, [&](ThingId pawn) {
-            return !pawn || !things_.kind(pawn).works || things_.owner(pawn) != world_.faction() ||
-                   work_.is_controlled(pawn) || !combat_.fitness().can_fight(pawn);
-        });
-        std::ranges::sort(pawns);
-        pawns.erase(std::ranges::unique(pawns).begin(), pawns.end());
+        std::vector<ThingId> pawns = fighters_of(world_, combat_.fitness(), group);
         if (pawns.empty()) {
             return refuse("the group has no living colonist who is not under direct control");
         }
@@ -203,6 +190,25 @@ private:
 };
 
 } // namespace
+
+std::vector<ThingId> fighters_of(const World& world, const Fitness& fitness, const Group& group) {
+    const Things& things = world.things();
+    std::vector<ThingId> pawns;
+    for (const std::string& name : group.who) {
+        pawns.push_back(things.named(name));
+    }
+    if (group.from) {
+        std::ranges::copy_if(things.creatures(), std::back_inserter(pawns),
+                             [&](ThingId pawn) { return group.from->contains(things.cell(pawn)); });
+    }
+    std::erase_if(pawns, [&](ThingId pawn) {
+        return !pawn || !things.kind(pawn).works || things.owner(pawn) != world.faction() ||
+               world.work().is_controlled(pawn) || !fitness.can_fight(pawn);
+    });
+    std::ranges::sort(pawns);
+    pawns.erase(std::ranges::unique(pawns).begin(), pawns.end());
+    return pawns;
+}
 
 std::optional<Objection> Group::check(const Content& /*content*/) const {
     if (who.empty() && !from) {

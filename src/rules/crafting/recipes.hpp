@@ -2,15 +2,9 @@
 
 #include "cooking.hpp"
 
-namespace croft {
+#include <croft/rules/crafting.hpp>
 
-struct Recipe {
-    std::string name;
-    std::vector<KindId> workshops{};
-    std::vector<Amount> items{};
-    std::vector<Amount> makes{}; ///< the first is the product that is counted
-    int labour = 0;              ///< 0 if the fire does the work
-};
+namespace croft {
 
 /// In the order of their names. It throws BadInput.
 std::vector<Recipe> read_recipes(const Content& content, const Cooking& cooking);

@@ -26,6 +26,7 @@ Workshops::Workshops(Setup& setup, const Cooking& cooking)
           setup, "supply", 4, [this] { return shops_.empty(); }, [this](Cell cell) { return demand_at(cell); }, kinds_,
           Scope::local),
       craft_(world_.work(), world_.map(), crafting()), collect_(world_.work(), world_.map(), collecting()) {
+    setup.part<RecipeBook>().recipes = recipes_;
     for (const Recipe& recipe : recipes_) {
         reach_.count(recipe.makes[0].kind);
     }

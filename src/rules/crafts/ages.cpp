@@ -38,6 +38,16 @@ bool Crafts::is_met(const Goal& goal, FactionId faction) const {
                                [&](Amount least) { return things_.units(least.kind, faction) >= least.count; });
 }
 
+std::vector<Amount> Crafts::wanted_for_goals(FactionId faction) const {
+    std::vector<Amount> wanted;
+    for (const Goal& goal : ages_[age_of(faction)].goals) {
+        if (!learning(faction).goals_met.contains(goal.name)) {
+            wanted.append_range(goal.counts);
+        }
+    }
+    return wanted;
+}
+
 void Crafts::review_age(FactionId faction) {
     const int now = age_of(faction);
     const Age& age = ages_[now];

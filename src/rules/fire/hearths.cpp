@@ -1,4 +1,4 @@
-#include "flames.hpp"
+#include <croft/rules/flames.hpp>
 
 #include <croft/core/text.hpp>
 #include <croft/rules/hearths.hpp>

@@ -2,6 +2,7 @@
 
 #include <croft/rules/arrivals.hpp>
 #include <croft/rules/needs.hpp>
+#include <croft/rules/raids.hpp>
 #include <croft/rules/reach.hpp>
 #include <croft/rules/resting.hpp>
 
@@ -23,8 +24,9 @@ public:
         for (const KindId bed : resting_.beds().kinds()) {
             reach_.count(bed);
         }
-        setup.system(Phase::early, [this, every = keys.at("every").number(1, max_ticks)] {
-            if (!kind_ || world_.tick() % every != every - 1) {
+        setup.system(Phase::early, [this, every = keys.at("every").number(1, max_ticks),
+                                    &regular = setup.needed<RegularArrivals>()] {
+            if (!kind_ || !regular.newcomers || world_.tick() % every != every - 1) {
                 return;
             }
             for (FactionId faction{0}; faction.index < world_.content().factions().size(); ++faction.index) {

@@ -23,8 +23,8 @@ public:
         wealth_each_ = keys.at("wealth_each").number(1, max_ticks);
         most_ = keys.at("most").number(0, 100'000);
         content.read_each<int>("worth", [](const Value& value, const Kind&) { return value.number(0, 1'000'000); });
-        setup.system(Phase::early, [this, &regular = setup.part<RegularRaids>()] {
-            if (kind_ && regular.come && world_.tick() >= next_raid_) {
+        setup.system(Phase::early, [this, &regular = setup.part<RegularArrivals>()] {
+            if (kind_ && regular.raids && world_.tick() >= next_raid_) {
                 next_raid_ += every_ / 2 + 1 + random_.below(every_);
                 raid();
             }

@@ -91,6 +91,10 @@ std::optional<Job> Resting::plan(ThingId pawn, Router& router) const {
     if (shelf == nullptr) {
         return job_at(from, false);
     }
+    if (const ThingId own = own_bed_ && !things_.is_wounded(pawn) ? own_bed_(pawn) : ThingId{};
+        own && shelf->cells.contains(things_.cell(own)) && steps_between(from, things_.cell(own)) <= farthest_bed) {
+        return job_at(things_.cell(own), true);
+    }
     const auto bed =
         ByWalk(world_.navigator(), router, from, things_.way(pawn)).best(Shelves(*shelf), {.range = farthest_bed});
     return job_at(bed.value_or(from), bed.has_value());

@@ -121,10 +121,12 @@ void Happenings::strike_the_land(const Effects& effects, const Cast& cast, Cell 
     }
     if (effects.vermin > 0) {
         const KindSet foods(things_, "food");
+        const KindSet stores(things_, "store");
         for (const KindId kind : foods.kinds()) {
             for (const ThingId stack : all_of(kind)) {
                 const int eaten = things_.count(stack) * effects.vermin / 100;
-                if (eaten > 0 && world_.rooms().climate(things_.cell(stack)) == Climate::outdoors) {
+                if (eaten > 0 && world_.rooms().climate(things_.cell(stack)) == Climate::outdoors &&
+                    !stores.contains(things_.at(things_.cell(stack), Form::floor))) {
                     things_.use_up(stack, eaten, "vermin");
                 }
             }

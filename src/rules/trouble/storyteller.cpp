@@ -45,7 +45,7 @@ Storyteller::Storyteller(Setup& setup)
         pacing_.opens_with = names[first->choice("incident", names)];
     }
 
-    setup.needed<RegularRaids>().come = false;
+    setup.needed<RegularArrivals>().raids = false;
     setup.system(Phase::early, [this] {
         if (world_.tick() % tales_reviewed_every == 0) {
             review_all();
@@ -228,7 +228,7 @@ Result<> Storyteller::answer(const AnswerIncident& order) {
             const auto answered = std::ranges::find(all, order.incident, &Foretold::incident);
             answered->choice = order.choice;
             if (!incident.is_threat) {
-                const Foretold foretold = *answered;
+                const Foretold foretold = std::move(*answered);
                 all.erase(answered);
                 happen(foretold);
             }

@@ -31,6 +31,8 @@ public:
     int age_named(const Value& name) const;
     bool knows(FactionId faction, const std::string& craft) const;
     bool is_studying(FactionId faction) const { return crafts_.contains(learning(faction).studying); }
+    /// The things that the unmet goals of a faction's age call for.
+    std::vector<Amount> wanted_for_goals(FactionId faction) const;
     /// Adds ticks of study to the craft that is being studied, if any is.
     void add_study(FactionId faction, int ticks);
 

@@ -22,6 +22,8 @@ public:
     ThingId worst_rival_of(ThingId person) const;
     bool is_grieving(ThingId person) const;
     void add_regard(ThingId person, ThingId other, int more);
+    /// `percent` says how likely a faction's couples are to have a child just now, where 100 is as usual.
+    void scale_births(std::function<int(FactionId)> percent) { birth_percent_ = std::move(percent); }
 
 private:
     enum class Standing : std::uint8_t { none, friends, rivals, kin };
@@ -91,6 +93,7 @@ private:
     const Moods* moods_;
     Roaming playing_;
     Numbers numbers_;
+    std::function<int(FactionId)> birth_percent_ = [](FactionId) { return 100; };
     Pool<Ties>* ties_ = nullptr;
     Feeling talked_, quarrelled_, in_love_, new_child_, lost_friend_, lost_dear_one_, lost_rival_;
     /// With their first names. It is empty once the world has settled.

@@ -140,7 +140,7 @@ private:
     // In neighbours_page.cpp.
     void advise(Setup& setup);
     PageRow row_for(const std::string& name) const;
-    PageRow row_for(const Caravan& caravan, KindId kind) const;
+    PageRow row_for(const Caravan& caravan, KindId id) const;
     std::vector<PageRow> page() const;
 
     World& world_;
