@@ -26,7 +26,8 @@ constexpr std::array<TownSeries, 3> town_series{
      {"mood, 0 to 100", "#0072b2", [](const TownDay& day) { return day.mood / 100.0; }}}};
 
 std::string plot_of(const TownRecord& town) {
-    const double day_width = static_cast<double>(plot_width) / static_cast<double>(std::max<std::size_t>(town.days.size(), 120));
+    const double day_width =
+        static_cast<double>(plot_width) / static_cast<double>(std::max<std::size_t>(town.days.size(), 120));
     std::string svg = std::format("<rect width='{}' height='{}' fill='none' stroke='#999'/>", plot_width, plot_height);
     for (int tenfold = 1; tenfold < 4; ++tenfold) {
         svg += std::format("<path d='M0 {}h{}' stroke='#ddd'/>", plot_height * tenfold / 4, plot_width);
@@ -62,7 +63,8 @@ std::string map_of(const TownRecord& town) {
         squares[colour] += std::format("M{} {}h1v1h-1z", cell.x - bounds.min.x, cell.y - bounds.min.y);
     }
     const double scale = static_cast<double>(plot_height) / std::max({bounds.width(), bounds.height(), 1});
-    std::string svg = std::format("<g transform='translate({} 0)'><rect width='{1}' height='{1}' fill='#26301f'/>", plot_width + 10, plot_height);
+    std::string svg = std::format("<g transform='translate({} 0)'><rect width='{1}' height='{1}' fill='#26301f'/>",
+                                  plot_width + 10, plot_height);
     for (const auto& [colour, path] : squares) {
         svg += std::format("<path transform='scale({:.3f})' fill='#{:06x}' d='{}'/>", scale, colour, path);
     }
@@ -73,9 +75,10 @@ std::string map_of(const TownRecord& town) {
 
 std::string plot_of_towns(std::span<const TownRecord> towns) {
     const std::size_t height = 50 + (towns.size() + 1) / 2 * panel_height;
-    std::string svg = std::format("<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' font-family='sans-serif' "
-                                  "font-size='13'><rect width='{0}' height='{1}' fill='white'/>\n",
-                                  2 * panel_width + 10, height);
+    std::string svg =
+        std::format("<svg xmlns='http://www.w3.org/2000/svg' width='{0}' height='{1}' font-family='sans-serif' "
+                    "font-size='13'><rect width='{0}' height='{1}' fill='white'/>\n",
+                    2 * panel_width + 10, height);
     for (int x = 20; const TownSeries& series : town_series) {
         svg += std::format("<text x='{}' y='26' fill='{}'>{}</text>", x, series.colour, series.label);
         x += 270;

@@ -69,7 +69,8 @@ public:
             threats += day.threats.size();
         }
         note(concat(record.title, ": ", people(), " people on day ", record.days.size()),
-             concat("50 on day ", day_it_reached(50), "; ", threats, " threats, ", deaths, " deaths; a ", world_->conditions()["age"]));
+             concat("50 on day ", day_it_reached(50), "; ", threats, " threats, ", deaths, " deaths; a ",
+                    world_->conditions()["age"]));
         std::ranges::for_each(faults, [](const std::string& fault) { note("  FAULT", fault); });
         std::filesystem::remove(towns_folder / file);
         or_throw(WorldFile::create((towns_folder / file).string(), *world_));
@@ -81,7 +82,8 @@ public:
 private:
     void note_events(TownDay& day, std::int64_t count) const {
         const auto& events = world_->events();
-        for (auto event = events.end() - std::min<std::int64_t>(count, std::ssize(events)); event != events.end(); ++event) {
+        for (auto event = events.end() - std::min<std::int64_t>(count, std::ssize(events)); event != events.end();
+             ++event) {
             const Value* incident = world_->content().section("incident").find(event->kind);
             if (incident != nullptr && incident->flag("threat")) {
                 day.threats.push_back(event->kind);
@@ -102,8 +104,31 @@ Town grow_a_town(int seed) {
     return town;
 }
 
-std::unique_ptr<World> copy_for_two_threads(const World& world) {
-    return or_throw(unarchive(archive(world), builtin_rules(), 2)).world;
+struct Outcome {
+    TownRecord record;
+    std::size_t faults = 0;
+    bool has_thriven = false;
+    Bytes archived;
+};
+
+Outcome outcome_of(Town& town, int seed) {
+    town.report(concat("seed_", seed, ".croft"));
+    const bool has_thriven =
+        town.people() >= people_of_a_town && town.day_it_reached(50) * ticks_per_day <= 2 * ticks_per_year;
+    return {town.record, std::exchange(town.faults, {}).size(), has_thriven, archive(town.world())};
+}
+
+/// It reports every half year.
+void run_on(Town& city) {
+    city.record.title += ", run on";
+    const auto has_far_to_go = [&] {
+        return (city.people() < people_of_a_city || !city.has_won()) && city.world().tick() < 10 * ticks_per_year;
+    };
+    while (city.people() > 0 && has_far_to_go()) {
+        const Tick until = city.world().tick() + ticks_per_year / 2;
+        city.live_while([&] { return has_far_to_go() && city.world().tick() < until; });
+        city.report("city.croft");
+    }
 }
 
 struct Pace {
@@ -111,67 +136,64 @@ struct Pace {
     double stewards_percent = 0;
 };
 
-/// Of the next day, unwatched and with the machine to itself.
-Pace pace_of(const World& world) {
-    const auto live_a_day = [](World& copy) {
+/// Of the next day on two threads, unwatched and with the machine to itself. Its parts are timed as it goes.
+Pace pace_of(const Bytes& archived) {
+    const auto world = or_throw(unarchive(archived, builtin_rules(), 2)).world;
+    world->take_timings(true);
+    const double seconds = wall_seconds_of([&] {
         for (Tick tick = 0; tick < ticks_per_day; ++tick) {
-            copy.step();
+            world->step();
         }
-    };
-    const auto plain = copy_for_two_threads(world);
-    const double seconds = wall_seconds_of([&] { live_a_day(*plain); });
-    const auto timed = copy_for_two_threads(world);
-    timed->take_timings(true);
-    const double timed_seconds = wall_seconds_of([&] { live_a_day(*timed); });
+    });
     return {static_cast<double>(ticks_per_day) / real_ticks_a_second / seconds,
-            100 * timed->take_timings(false).at("stewards") / timed_seconds};
+            100 * world->take_timings(false).at("stewards") / seconds};
 }
 
 } // namespace
 
 void towns() {
     std::filesystem::create_directories(towns_folder);
+    // The first seed's town is run on, by one thread, while another grows the rest.
+    Town city = grow_a_town(1);
+    std::vector<Outcome> outcomes{outcome_of(city, 1)};
+    auto others = std::async(std::launch::async, [] {
+        std::vector<Outcome> all;
+        for (int seed = 2; seed <= town_seeds; ++seed) {
+            Town town = grow_a_town(seed);
+            all.push_back(outcome_of(town, seed));
+        }
+        return all;
+    });
+    run_on(city);
+    outcomes.append_range(others.get());
+
     std::vector<TownRecord> records;
-    std::optional<Town> city;
     int thriving = 0;
-    std::size_t faults = 0;
+    std::size_t faults = city.faults.size();
     Pace worst{1e9, 0};
-    for (int first = 1; first <= town_seeds; first += 2) {
-        auto second = std::async(std::launch::async, grow_a_town, first + 1);
-        std::array pair{grow_a_town(first), second.get()};
-        for (int seed = first; Town & town : pair) {
-            town.report(concat("seed_", seed++, ".croft"));
-            records.push_back(town.record);
-            faults += town.faults.size();
-            if (town.people() < people_of_a_town) {
-                continue;
-            }
-            thriving += town.day_it_reached(50) <= 2 * ticks_per_year / ticks_per_day ? 1 : 0;
-            const Pace pace = pace_of(town.world());
-            worst = {std::min(worst.times_real_time, pace.times_real_time), std::max(worst.stewards_percent, pace.stewards_percent)};
-            if (!city) {
-                city.emplace(town.record.title + ", run on", copy_for_two_threads(town.world()));
-                city->record.days = town.record.days;
-            }
+    for (const Outcome& outcome : outcomes) {
+        records.push_back(outcome.record);
+        faults += outcome.faults;
+        if (outcome.has_thriven) {
+            ++thriving;
+            const Pace pace = pace_of(outcome.archived);
+            worst = {std::min(worst.times_real_time, pace.times_real_time),
+                     std::max(worst.stewards_percent, pace.stewards_percent)};
         }
     }
+    records.push_back(city.record);
+    std::ofstream(towns_folder / "towns.svg") << plot_of_towns(records);
+    note("the plots, and the saved worlds", (towns_folder / "").string());
     at_least("towns with 50 people in two years and 1,000 in six", thriving, 8, "");
     at_least("the slowest town of 1,000 on two threads, over real time", worst.times_real_time, 100, "x");
     at_most("the stewards' greatest share of its tick", worst.stewards_percent, 10, "%");
-    if (city) {
-        city->live_while([&] { return (city->people() < people_of_a_city || !city->has_won()) && city->world().tick() < 12 * ticks_per_year; });
-        city->report("city.croft");
-        records.push_back(city->record);
-        faults += city->faults.size();
-        at_least("the city's people", static_cast<double>(city->people()), people_of_a_city, "");
-        note("the great work", city->has_won() ? "was finished " + city->world().conditions()["victory"] : "was NOT finished");
-        const Pace pace = pace_of(city->world());
-        note("the city on two threads, over real time", figure(pace.times_real_time) + "x");
-        at_most("the stewards' share of its tick", pace.stewards_percent, 10, "%");
-    }
+    at_least("the city's people", static_cast<double>(city.people()), people_of_a_city, "");
+    note("the great work",
+         city.has_won() ? "was finished " + city.world().conditions()["victory"] : "was NOT finished");
+    const Pace pace = pace_of(archive(city.world()));
+    note("the city on two threads, over real time", figure(pace.times_real_time) + "x");
+    at_most("the stewards' share of its tick", pace.stewards_percent, 10, "%");
     at_most("faults found by the audit and by --sense", static_cast<double>(faults), 0, "");
-    std::ofstream(towns_folder / "towns.svg") << plot_of_towns(records);
-    note("the plots, and the saved worlds", (towns_folder / "").string());
 }
 
 } // namespace croft::bench

@@ -28,9 +28,10 @@ Rule story_rule() {
         content += built_in_content(file);
     }
     // Its content has keys of all these.
-    const Keys needs{"basics",    "fire",   "rot",        "farming", "building", "crafting",   "hunting",    "wildlife",
-                     "disease",   "moods",  "characters", "gear",    "kinship",  "defences",   "wounds",     "cold",
-                     "dwellings", "graves", "herds",      "bridges", "crafts",   "neighbours", "storyteller", "stores", "fire_watch", "great_work"};
+    const Keys needs{"basics",     "fire",        "rot",       "farming",    "building",  "crafting", "hunting",
+                     "wildlife",   "disease",     "moods",     "characters", "gear",      "kinship",  "defences",
+                     "wounds",     "cold",        "dwellings", "graves",     "herds",     "bridges",  "crafts",
+                     "neighbours", "storyteller", "stores",    "fire_watch", "great_work"};
     return {.name = "story", .needs = needs, .content = content, .option = story_option};
 }
 
@@ -40,9 +41,11 @@ Rules builtin_rules() {
                 resting_rule(),  needs_rule(),    fire_rule(),    forestry_rule(), farming_rule(),
                 building_rule(), crafting_rule(), hauling_rule(), hunting_rule(),  wildlife_rule(),
                 disease_rule(),  raids_rule(),    goals_rule(),   areas_rule(),    traces_rule()};
-    rules.append_range(Rules{lives_rule(), characters_rule(), gear_rule(), kinship_rule(), defences_rule(),
-                             wounds_rule(), cold_rule(), dwellings_rule(), graves_rule(), herds_rule(), bridges_rule(),
-                             crafts_rule(), neighbours_rule(), storyteller_rule(), homes_rule(), settlers_rule(), stores_rule(), fire_watch_rule(), companies_rule(), ruling_rule(), great_work_rule(), story_rule(), stewards_rule()});
+    rules.append_range(Rules{
+        lives_rule(),      characters_rule(),  gear_rule(),   kinship_rule(),    defences_rule(), wounds_rule(),
+        cold_rule(),       dwellings_rule(),   graves_rule(), herds_rule(),      bridges_rule(),  crafts_rule(),
+        neighbours_rule(), storyteller_rule(), homes_rule(),  settlers_rule(),   stores_rule(),   outskirts_rule(),
+        fire_watch_rule(), companies_rule(),   ruling_rule(), great_work_rule(), story_rule(),    stewards_rule()});
     for (int place = 1; Rule& rule : rules) {
         rule.built_in_place = place++;
     }

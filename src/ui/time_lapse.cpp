@@ -12,7 +12,8 @@ constexpr float closest_view = 24;
 void show_time_lapse(Game& game, std::span<const PageRow::Dot> dots) {
     const float played = std::clamp((game.seconds - game.page_opened_at) / seconds_of_a_time_lapse, 0.F, 1.F);
     const float day = std::lerp(static_cast<float>(dots.front().day), static_cast<float>(dots.back().day), played);
-    const auto so_far = dots.first(std::ranges::find_if(dots, [&](const auto& dot) { return dot.day > day; }) - dots.begin());
+    const auto so_far =
+        dots.first(std::ranges::find_if(dots, [&](const auto& dot) { return dot.day > day; }) - dots.begin());
     ImGui::SameLine();
     say(muted, concat("Day ", static_cast<int>(day)));
     ImGui::SameLine();
@@ -34,7 +35,8 @@ void show_time_lapse(Game& game, std::span<const PageRow::Dot> dots) {
     const Content& content = game.scene.content();
     ink.AddRectFilled({corner.x, corner.y}, {corner.x + room.x, corner.y + room.y}, packed(Rgba::of(0x26301f)));
     for (const PageRow::Dot& dot : so_far) {
-        const Point at = origin + Point{static_cast<float>(dot.x - bounds.min.x), static_cast<float>(dot.y - bounds.min.y)} * scale;
+        const Point at =
+            origin + Point{static_cast<float>(dot.x - bounds.min.x), static_cast<float>(dot.y - bounds.min.y)} * scale;
         ink.AddRectFilled({at.x, at.y}, {at.x + scale, at.y + scale}, packed(Rgba::of(content[dot.kind].colour)));
     }
     ImGui::Dummy({room.x, room.y});

@@ -2,12 +2,28 @@
 #include "habits.hpp"
 #include "registry.hpp"
 
+#include <ranges>
+
 namespace croft {
 namespace {
 
 /// A look costs time for each cell, so a great map gets fewer.
 Tick ticks_between_looks(Size size) {
     return std::clamp<Tick>(static_cast<Tick>(size.cell_count() / 2000), 250, 2000);
+}
+
+/// Asking every cell and thing for its reason is slow, so on a large map each look takes one part of them in turn, and
+/// whatever was suspected at the last.
+struct Part {
+    int turn = 0;
+    int turns = 1;
+    std::vector<std::pair<ThingId, Cell>> suspected{};
+
+    bool has(std::uint32_t number) const { return static_cast<int>(number % turns) == turn; }
+};
+
+int parts_of(Size size) {
+    return static_cast<int>(std::clamp<std::size_t>(size.cell_count() / 32'768, 1, 16));
 }
 
 void suspect_hoarders(Lookout& lookout) {
@@ -44,7 +60,7 @@ public:
         }
     }
 
-    void run() {
+    void run(const Part& part) {
         if (workers_.empty()) {
             return;
         }
@@ -54,17 +70,44 @@ public:
                 check_site(site);
             }
         }
-        world_.size().area().each([&](Cell cell) {
-            if (world_.marks(cell) != 0) {
-                check({.cell = cell}, Area::of(cell), world_.why(cell));
+        const Area map = world_.size().area();
+        for (int y = part.turn; y <= map.max.y; y += part.turns) {
+            Area{{0, y, map.min.z}, {map.max.x, y, map.max.z}}.each([&](Cell cell) { check_if_marked(cell); });
+        }
+        things_.each([&](ThingId thing) {
+            if (part.has(thing.index)) {
+                check_if_waiting(thing);
             }
         });
-        if (!idlers_.empty()) {
-            things_.each([&](ThingId thing) { check_if_waiting(thing); });
+        for (const auto& [thing, cell] : part.suspected) {
+            if (!thing && !part.has(cell.y)) {
+                check_if_marked(cell);
+            } else if (things_.alive(thing) && !part.has(thing.index)) {
+                check_if_waiting(thing);
+            }
         }
     }
 
 private:
+    void check_if_marked(Cell cell) {
+        if (world_.marks(cell) != 0) {
+            check({.cell = cell}, Area::of(cell), world_.why(cell));
+        }
+    }
+
+    /// One who belies a reason that says that everyone is busy; or none. It may add that some are too far off.
+    ThingId idler_against(const std::string& why, Area area) const {
+        const bool allows_far = why.contains("or too far off");
+        for (const ThingId pawn : allows_far ? lookout_.idlers() : idlers_) {
+            const bool is_excused = allows_far && (octile(things_.cell(pawn), area.min) > commute ||
+                                                   things_.owner(pawn) != faction_ || !declines_nothing(pawn));
+            if (!is_excused && lookout_.can_reach(pawn, area)) {
+                return pawn;
+            }
+        }
+        return {};
+    }
+
     bool declines_nothing(ThingId pawn) const {
         const Workforce& work = world_.work();
         return std::ranges::all_of(work_names_, [&](const std::string& name) {
@@ -89,7 +132,7 @@ private:
         const Form form = things_.kind(thing).form;
         const bool is_own_building = form == Form::fixture && things_.owner(thing) == faction_;
         const bool is_loose = form == Form::item && !things_.holder(thing) && may_use(faction_, things_.owner(thing));
-        if (is_own_building || is_loose) {
+        if (!idlers_.empty() && (is_own_building || is_loose)) {
             check({.thing = thing}, things_.area(thing), world_.why(thing));
         }
     }
@@ -105,11 +148,10 @@ private:
         if (why.empty()) {
             return;
         }
-        for (const ThingId pawn : idlers_) {
-            if (why.contains("everyone who could do it is busy") && lookout_.can_reach(pawn, area)) {
-                object(pawn, " idles");
-                return;
-            }
+        if (const ThingId idler =
+                why.contains("everyone who could do it is busy") ? idler_against(why, area) : ThingId{}) {
+            object(idler, " idles");
+            return;
         }
         for (const ThingId pawn : workers_) {
             if (why.contains(concat("no ", things_.kind(pawn).name, " can reach it")) &&
@@ -158,8 +200,15 @@ void Sense::look() {
     Lookout lookout(world_);
     habits_->look(lookout);
     suspect_hoarders(lookout);
+    Part part{.turns = parts_of(world_.size())};
+    part.turn = static_cast<int>(world_.tick() / ticks_between_looks(world_.size()) % part.turns);
+    for (const auto& [sort, thing, cell] : waits_ | std::views::keys) {
+        if (sort == "untrue") {
+            part.suspected.emplace_back(thing, cell);
+        }
+    }
     for (FactionId faction{0}; faction.index < world_.content().factions().size(); ++faction.index) {
-        ReasonCheck(lookout, faction).run();
+        ReasonCheck(lookout, faction).run(part);
     }
     for (const auto& check : world_.registry_->sense_checks) {
         check(lookout);

@@ -79,7 +79,7 @@ TEST(TheBeaten, MayRiseWithAScar) {
         spawn = [{ kind = "colonist", name = "Ann", at = [3, 1] }, { kind = "raider", at = [1, 1] }])",
                              "'weather'"));
     colony.audit_every(50);
-    ASSERT_TRUE(colony.run_until([&] { return colony.has_event("scar"); }, 30'000));
+    ASSERT_TRUE(colony.run_until([&] { return colony.has_event("scar"); }, 50'000));
     EXPECT_TRUE(mentions(detail_text(colony.world(), colony.named("Ann"), "life"), "is left"));
 }
 

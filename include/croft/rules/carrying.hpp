@@ -47,6 +47,12 @@ public:
     bool is_spare_for(ThingId item, FactionId faction) const {
         return may_use(faction, things_.owner(item)) && is_spare(item);
     }
+    /// Nobody goes unasked to haul or butcher what is nobody's where `is_wild` holds. Its owner touches a cell when
+    /// that changes. It runs on several threads.
+    void leave_the_wild_alone(std::function<bool(Cell)> is_wild) { is_wild_ = std::move(is_wild); }
+    bool is_left_in_the_wild(ThingId item, Cell cell) const {
+        return is_wild_ && !things_.owner(item) && is_wild_(cell);
+    }
     const SpareStacks& spare() const { return spare_; }
     /// Adds steps that pick up as much as they can of an amount, from `first` and the shelf's cells near it, taking
     /// only `wanted` stacks that the way's faction may use. Gives the units.
@@ -85,6 +91,7 @@ private:
     ActionId pick_up_;
     ActionId put_down_;
     std::vector<Deliveries*> deliveries_;
+    std::function<bool(Cell)> is_wild_;
 };
 
 /// Such as "5 log at [3, 4]".

@@ -34,8 +34,8 @@ public:
     /// Nobody heals while any of these is true of them.
     void hinder_healing(std::function<bool(ThingId)> hindered, Scope scope = Scope::serial);
 
-    /// A pawn that is unhurt goes to the bed that `own_bed` gives, if that is free and not too far. It is asked on several
-    /// threads.
+    /// A pawn that is unhurt goes to the bed that `own_bed` gives, if that is free and not too far. It is asked on
+    /// several threads.
     void prefer(std::function<ThingId(ThingId pawn)> own_bed) { own_bed_ = std::move(own_bed); }
 
     Posture posture(ThingId pawn) const;

@@ -24,6 +24,7 @@ Rule storyteller_rule();
 Rule homes_rule();
 Rule settlers_rule();
 Rule stores_rule();
+Rule outskirts_rule();
 Rule fire_watch_rule();
 Rule companies_rule();
 Rule ruling_rule();

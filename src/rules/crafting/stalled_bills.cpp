@@ -25,14 +25,23 @@ std::set<Cell> cells_with_bills(const Things& things, const Workshops& workshops
 /// Units by faction and kind.
 using Holdings = std::map<std::pair<FactionId, KindId>, std::int64_t>;
 
-/// What the workers hold or wear, and what is in the workshops.
+/// What the workers hold, wear or have claimed, and what is in the workshops and the sites.
 Holdings holdings_of(const Lookout& lookout, const std::set<Cell>& shops) {
     const Things& things = lookout.world().things();
     std::vector<ThingId> holders(std::from_range, lookout.workers());
     for (const Cell cell : shops) {
         holders.push_back(things.at(cell, Form::fixture));
     }
+    holders.append_range(lookout.sites());
     Holdings holdings;
+    for (const ThingId worker : lookout.workers()) {
+        const Job* job = lookout.world().work().job(worker);
+        for (const Step& step : job != nullptr ? job->steps_left() : std::span<const Step>{}) {
+            if (step.claim.space == thing_space && things.alive(step.thing)) {
+                holdings[{things.owner(worker), things.kind_id(step.thing)}] += step.claim.amount;
+            }
+        }
+    }
     for (const ThingId holder : holders) {
         for (const ThingId held : things.held_by(holder)) {
             holdings[{things.owner(held), things.kind_id(held)}] += things.count(held);

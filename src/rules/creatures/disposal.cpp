@@ -22,9 +22,8 @@ public:
                           name](const Step& step) { return concat(name, " ", describe_load(things_.content(), step)); },
              .skill = skill,
              .scope = Scope::local});
-        Offers offers =
-            Offers::where([this](Cell cell, Way way) { return static_cast<bool>(spare_at(cell, faction_of(way))); },
-                          [this] { return !items_.any_on_map(); });
+        Offers offers = Offers::where([this](Cell cell, Way way) { return is_offered(cell, faction_of(way)); },
+                                      [this] { return !items_.any_on_map(); });
         offers.only_on = items_;
         world_.work().add_work({
             .name = name,
@@ -47,6 +46,11 @@ public:
 private:
     ThingId spare_at(Cell cell, FactionId faction) const {
         return items_.at(cell, [&](ThingId item) { return carrying_.is_spare_for(item, faction); });
+    }
+
+    bool is_offered(Cell cell, FactionId faction) const {
+        const ThingId item = spare_at(cell, faction);
+        return item && !carrying_.is_left_in_the_wild(item, cell);
     }
 
     Outcome labour(const Turn& turn) {

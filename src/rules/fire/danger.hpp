@@ -1,9 +1,8 @@
 // What fire means for creatures: it hurts them, they get out of it and out of hearths, and it raises the alarm.
 #pragma once
 
-#include <croft/rules/flames.hpp>
-
 #include <croft/rules/alarm.hpp>
+#include <croft/rules/flames.hpp>
 #include <croft/rules/hearths.hpp>
 
 namespace croft {

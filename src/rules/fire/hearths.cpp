@@ -1,6 +1,5 @@
-#include <croft/rules/flames.hpp>
-
 #include <croft/core/text.hpp>
+#include <croft/rules/flames.hpp>
 #include <croft/rules/hearths.hpp>
 
 namespace croft {

@@ -59,7 +59,7 @@ private:
         things_.each_item_kind_at(cell, [&](KindId kind) {
             // One loose stack speaks for the pile, unless that may have several variants.
             carrying_.spare().find_for(faction_of(way), cell, kind, [&](ThingId item) {
-                if (item == stored) {
+                if (item == stored || carrying_.is_left_in_the_wild(item, cell)) {
                     return false;
                 }
                 if (const Topic topic = topic_of(item, cell); !std::ranges::contains(topics, topic)) {
@@ -158,7 +158,9 @@ private:
         const KindId kind = things_.kind_of(Stockpiles::ware_of(offer.shelf.topic));
         Job job{.uses_hands = true};
         job.steps.reserve(usual_steps);
-        const auto on_offer = [&](ThingId item, Cell cell) { return topic_of(item, cell) == offer.shelf.topic; };
+        const auto on_offer = [&](ThingId item, Cell cell) {
+            return topic_of(item, cell) == offer.shelf.topic && !carrying_.is_left_in_the_wild(item, cell);
+        };
         const int load = carrying_.plan_pick_ups(offer.shelf, offer.cell, {kind, things_.carries(offer.pawn)}, on_offer,
                                                  job.steps, offer.way);
         const std::vector<Step> stores = plan_stores(offer, {kind, load}, job.steps.back().place.cell);
@@ -220,6 +222,9 @@ private:
         const Cell cell = things_.cell(thing);
         if (thing == stockpiles_.stack_at(cell)) {
             return "stored";
+        }
+        if (carrying_.is_left_in_the_wild(thing, cell)) {
+            return "loose: it is nobody's, and too far from any building to be fetched";
         }
         return concat("loose: ", work_.why_waiting(haul_, {cell}, topic_of(thing, cell)));
     }

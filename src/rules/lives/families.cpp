@@ -48,7 +48,8 @@ void Kinship::review_family(ThingId person, Random& dice) {
         return;
     }
     const ThingId partner = partner_of(person);
-    if (!partner || partner < person || world_.tick() < ties.may_expect_from || dice.below(100 * 100) >= numbers_.conceives * birth_percent_(things_.owner(person)) ||
+    if (!partner || partner < person || world_.tick() < ties.may_expect_from ||
+        dice.below(100 * 100) >= numbers_.conceives * birth_percent_(things_.owner(person)) ||
         std::min(lives_.years(person), lives_.years(partner)) >= numbers_.fertile_until ||
         (moods_ != nullptr && moods_->mood(person) < least_mood_to_conceive)) {
         return;

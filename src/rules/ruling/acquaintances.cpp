@@ -51,13 +51,12 @@ private:
 
     PageRow row_for(ThingId person, Tick since) const {
         const std::string_view trade = homes_ != nullptr ? homes_->trade_of(person) : "";
-        return {.heading = things_.describe(person),
-                .text = concat(trade.empty() ? "" : concat(trade, ", "), "aged ", lives_.years(person), ", known since day ",
-                               day_at(since), "."),
-                .buttons = {{.label = "show",
-                             .place = things_.cell(person),
-                             .thing = person},
-                            {"forget", concat(R"(do = "remember", forget = true, who = )", toml_text(id_name(person)))}}};
+        return {
+            .heading = things_.describe(person),
+            .text = concat(trade.empty() ? "" : concat(trade, ", "), "aged ", lives_.years(person),
+                           ", known since day ", day_at(since), "."),
+            .buttons = {{.label = "show", .place = things_.cell(person), .thing = person},
+                        {"forget", concat(R"(do = "remember", forget = true, who = )", toml_text(id_name(person)))}}};
     }
 
     std::vector<PageRow> page() const {

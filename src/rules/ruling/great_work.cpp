@@ -16,7 +16,8 @@ public:
           people_needed_(world_.content().read_each<int>(
               "great_work", Form::fixture,
               [](const Value& keys) { return keys.allow({"people"}).at("people").number(0, max_ticks); })),
-          square_(1 + (std::max(world_.size().width, world_.size().height) - 1) / most_dots_across), shown_(world_.size()) {
+          square_(1 + (std::max(world_.size().width, world_.size().height) - 1) / most_dots_across),
+          shown_(world_.size()) {
         const KindSet marks_the_land(
             things_, [](const Kind& kind) { return kind.key("build") != nullptr || kind.key("grow") != nullptr; });
         setup.on_change({.kinds = marks_the_land,
@@ -54,7 +55,8 @@ public:
     }
 
 private:
-    /// A dot shows the weightiest thing that has been in its square: a plant, a floor, a fixture, a wall, or a large one.
+    /// A dot shows the weightiest thing that has been in its square: a plant, a floor, a fixture, a wall, or a large
+    /// one.
     static std::uint8_t weight_of(const Kind& kind) {
         if (kind.key("build") == nullptr) {
             return 1;
@@ -105,8 +107,9 @@ private:
         const FactionId faction = world_.faction();
         PageRow row{"how the town grew", "nothing has been built or sown yet."};
         if (dots_.contains(faction)) {
-            row.text = won_at_.contains(faction) ? concat("the great work was finished on day ", day_at(won_at_.at(faction)), ".")
-                                                 : "";
+            row.text = won_at_.contains(faction)
+                           ? concat("the great work was finished on day ", day_at(won_at_.at(faction)), ".")
+                           : "";
             row.time_lapse = dots_.at(faction);
         }
         return {row};

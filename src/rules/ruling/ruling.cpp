@@ -14,6 +14,7 @@ Rule ruling_rule() {
     };
     return {.name = "ruling",
             .needs = {"lives", "needs", "hands"},
+            .keys = {.sections = {"ruling"}},
             .content = built_in_content("ruling"),
             .install = install,
             .after = {"moods", "homes", "settlers", "companies"},

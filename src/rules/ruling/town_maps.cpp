@@ -55,7 +55,9 @@ private:
         std::uint16_t walkers = 0;
         std::uint16_t day = 0;
 
-        int on(std::uint16_t today) const { return walkers >> std::min<int>(static_cast<std::uint16_t>(today - day), 16); }
+        int on(std::uint16_t today) const {
+            return walkers >> std::min<int>(static_cast<std::uint16_t>(today - day), 16);
+        }
         friend bool operator==(Count, Count) = default;
         void fields(auto& visit) {
             visit("walkers", walkers);

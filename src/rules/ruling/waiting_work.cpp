@@ -25,11 +25,11 @@ Waiting waiting_for(const World& world, WorkId work, ZoneId zone) {
     return waiting;
 }
 
-std::vector<PageRow> rows_of_waiting_work(const World& world, const KindSet& people) {
+std::vector<PageRow> rows_of_waiting_work(const World& world, const KindSet& people, const Keys& left_out) {
     const Things& things = world.things();
     const Cell middle{world.size().width / 2, world.size().height / 2};
-    const ThingId someone =
-        people.nearest(middle, 2 * max_map_side, [&](ThingId person) { return things.owner(person) == world.faction(); });
+    const ThingId someone = people.nearest(middle, 2 * max_map_side,
+                                           [&](ThingId person) { return things.owner(person) == world.faction(); });
     if (!someone) {
         return {};
     }
@@ -37,14 +37,15 @@ std::vector<PageRow> rows_of_waiting_work(const World& world, const KindSet& peo
     for (const std::string& name : world.work().work_names()) {
         const WorkId work = world.work().work_named(name);
         const auto [places, longest] = waiting_for(world, work, world.work().zone_of(someone));
-        if (longest == nullptr) {
+        if (longest == nullptr || std::ranges::contains(left_out, name)) {
             continue;
         }
         const Cell place = longest->cells.nearest<Walk>(middle, any_distance).value();
-        by_places.emplace(places, PageRow{.heading = name,
-                                          .text = concat("at ", counted(places, "place"), ": ",
-                                                         world.work().why_waiting(work, {place, true}, longest->topic), "."),
-                                          .buttons = {{.label = "show", .place = place}}});
+        by_places.emplace(places,
+                          PageRow{.heading = name,
+                                  .text = concat("at ", counted(places, "place"), ": ",
+                                                 world.work().why_waiting(work, {place, true}, longest->topic), "."),
+                                  .buttons = {{.label = "show", .place = place}}});
     }
     std::vector<PageRow> rows{{by_places.empty() ? "no work is waiting" : "where work waits"}};
     for (auto& [places, row] : by_places) {
@@ -56,9 +57,12 @@ std::vector<PageRow> rows_of_waiting_work(const World& world, const KindSet& peo
 } // namespace
 
 void install_waiting_work(Setup& setup) {
-    setup.page("town", [&world = setup.world(), &people = setup.needed<Lives>().people()] {
-        return rows_of_waiting_work(world, people);
-    });
+    const World& world = setup.world();
+    setup.page("town",
+               [&world, &people = setup.needed<Lives>().people(),
+                left_out = names_under(world.content().section("ruling").allow({"never_waits"}), "never_waits")] {
+                   return rows_of_waiting_work(world, people, left_out);
+               });
 }
 
 } // namespace croft

@@ -63,7 +63,9 @@ void Stewards::keep_off(Area area) {
         }
     });
     for (auto& [kind, cells] : own.workshops) {
-        if (std::erase_if(cells, [&](Cell cell) { return !world_.content()[kind].size.area().moved(cell).clipped(area).empty(); }) > 0) {
+        if (std::erase_if(cells, [&](Cell cell) {
+                return !world_.content()[kind].size.area().moved(cell).clipped(area).empty();
+            }) > 0) {
             own.bills.clear();
         }
     }

@@ -15,11 +15,14 @@ constexpr Tick least_days_to_take_people_in = 5;
 /// It takes the first choice that the town can afford.
 void answer_questions(Office& office) {
     const Eating* eating = office.world.state<Eating>();
-    const bool has_plenty = eating == nullptr || eating->food_lasts(office.faction) >= least_days_to_take_people_in * ticks_per_day;
+    const bool has_plenty =
+        eating == nullptr || eating->food_lasts(office.faction) >= least_days_to_take_people_in * ticks_per_day;
     for (const Value& incident : office.world.content().section("incident").members()) {
         for (int number = 1; const Value& choice : members_under(incident, "choices")) {
-            if ((has_plenty || choice.find("joiners") == nullptr) && office.give(AnswerIncident{incident.key(), number})) {
-                office.say(concat("chose to ", printable(choice.at("label").text()), ", about the ", spaced(incident.key())));
+            if ((has_plenty || choice.find("joiners") == nullptr) &&
+                office.give(AnswerIncident{incident.key(), number})) {
+                office.say(
+                    concat("chose to ", printable(choice.at("label").text()), ", about the ", spaced(incident.key())));
                 break;
             }
             ++number;
@@ -31,7 +34,8 @@ void answer_questions(Office& office) {
 template <class Order>
 std::int64_t haggle(const Office& office, KindId kind, std::int64_t most) {
     std::int64_t dealt = 0;
-    for (auto count = static_cast<int>(std::min<std::int64_t>(most, Deal::most)); count > 0 && dealt < most; count /= 2) {
+    for (auto count = static_cast<int>(std::min<std::int64_t>(most, Deal::most)); count > 0 && dealt < most;
+         count /= 2) {
         if (dealt + count <= most && office.give(Order{{kind, count}})) {
             dealt += count;
         }
@@ -44,7 +48,8 @@ void trade(Office& office) {
     const KindId coin = office.handbook.coin;
     std::int64_t coin_wanted = wants[coin].units;
     for (const KindId kind : wants.kinds()) {
-        if (const Value* worth = office.world.content()[kind].key("worth"); worth != nullptr && wants[kind].needs_trade) {
+        if (const Value* worth = office.world.content()[kind].key("worth");
+            worth != nullptr && wants[kind].needs_trade) {
             coin_wanted += 2 * wants[kind].short_by * worth->number(0, 1'000'000);
         }
     }

@@ -88,12 +88,14 @@ void farm_enough(Office& office) {
         }
         // Those of the player's own fields count too.
         std::int64_t have = std::max(plots[crop], office.things.units(crop, office.faction));
-        const std::int64_t enough = std::min(times_for(want.short_by, yield.count), office.people * office.handbook.plots_each);
+        const std::int64_t enough =
+            std::min(times_for(want.short_by, yield.count), office.people * office.handbook.plots_each);
         for (std::int64_t left = 1 + office.people / 400; left > 0 && have < enough; --left) {
             have += sow_a_field(office, land, wants, crop, wants.shortage_of(yield.kind));
         }
         if (plots[crop] > 0 && office.have(yield.kind) > want.units + want.units / 2 + 200) {
-            rest_a_field(office, land, crop, concat("there were ", office.have(yield.kind), " ", office.name(yield.kind), " in store"));
+            rest_a_field(office, land, crop,
+                         concat("there were ", office.have(yield.kind), " ", office.name(yield.kind), " in store"));
         }
     }
 }

@@ -34,9 +34,8 @@ KindId choose_material(const Office& office, const Wants& wants, std::span<const
 
 std::int64_t beds_in(const Office& office, const Wants& wants, const HousePlan& plan) {
     return std::ranges::count_if(plan.pieces, [&](const HousePlan::Piece& piece) {
-        return std::ranges::any_of(piece.kinds, [&](KindId kind) {
-            return office.reference.beds.contains(kind) && wants.can_build(kind);
-        });
+        return std::ranges::any_of(
+            piece.kinds, [&](KindId kind) { return office.reference.beds.contains(kind) && wants.can_build(kind); });
     });
 }
 
@@ -74,7 +73,8 @@ void build_house(Office& office, const Land& land, const Wants& wants, const Hou
 void give_it_a_square(Office& office, Land& land, Cell houses) {
     const Cell middle = land.middle_of(houses);
     const auto is_near = [&](const auto& each) {
-        return each.second.use == Lot::Use::square && steps_between(land.middle_of(each.first), middle) <= farthest_square;
+        return each.second.use == Lot::Use::square &&
+               steps_between(land.middle_of(each.first), middle) <= farthest_square;
     };
     if (std::ranges::none_of(office.own.lots, is_near)) {
         land.claim_near(Lot::Use::square, middle, office.own.lots.at(houses).village, "the houses here had no square");
@@ -144,7 +144,8 @@ void house_everyone(Office& office) {
     add_houses(office, land, wants);
     // Only squares are worth the best paving.
     std::vector<KindId> streets;
-    std::ranges::copy_if(office.handbook.streets, std::back_inserter(streets), [&](KindId kind) { return wants.can_build(kind); });
+    std::ranges::copy_if(office.handbook.streets, std::back_inserter(streets),
+                         [&](KindId kind) { return wants.can_build(kind); });
     std::int64_t streets_left = 1 + office.people / 1000;
     for (auto& [place, lot] : office.own.lots) {
         if (lot.use == Lot::Use::square && land.is_open(place)) {
@@ -192,7 +193,8 @@ Result<> found_village(Office& office, Cell at) {
 /// Each new one is for as many people again as all before it, and lies a little beyond the fields.
 void found_villages(Office& office) {
     const std::vector<Cell>& villages = office.own.villages;
-    const std::int64_t due_at = std::int64_t{office.handbook.people_to_a_village} << std::min<std::size_t>(villages.size() - 1, 20);
+    const std::int64_t due_at = std::int64_t{office.handbook.people_to_a_village}
+                                << std::min<std::size_t>(villages.size() - 1, 20);
     if (office.people < due_at) {
         office.wait(concat("the next village is for when there are ", due_at, " people"));
         return;
@@ -205,7 +207,8 @@ void found_villages(Office& office) {
     const auto lot = office.own.lots.find(Land(office).lot_at(at));
     const bool is_beyond = steps_between(at, villages.front()) >= reach * 2 / 3 &&
                            (lot == office.own.lots.end() || !lot->second.is_taken());
-    if (!is_beyond || std::ranges::none_of(office.own.post(Duty::villages).areas, is_there) || !found_village(office, at)) {
+    if (!is_beyond || std::ranges::none_of(office.own.post(Duty::villages).areas, is_there) ||
+        !found_village(office, at)) {
         office.wait("it is looking for a place for a village");
     }
 }

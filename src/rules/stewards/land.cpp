@@ -50,7 +50,8 @@ bool Land::is_dry(Cell cell) const {
 
 bool Land::is_free(Cell cell) const {
     const Things& things = office_.things;
-    if (!is_dry(cell) || things.at(cell, Form::site) || office_.reference.buildings.contains(things.at(cell, Form::floor))) {
+    if (!is_dry(cell) || things.at(cell, Form::site) ||
+        office_.reference.buildings.contains(things.at(cell, Form::floor))) {
         return false;
     }
     // What is wild is cleared away.
@@ -94,7 +95,8 @@ int Land::cost_of(Lot::Use use, Cell lot, Cell near) const {
     }
     // A small village cannot afford to go far.
     const int wrong_patch = std::min(cost_of_the_wrong_patch, 14 + static_cast<int>(office_.people / 8));
-    return walk + (is_country == (use == Lot::Use::field) ? 0 : wrong_patch) + office_.dice(lot, 3).below(Streets::pitch / 2);
+    return walk + (is_country == (use == Lot::Use::field) ? 0 : wrong_patch) +
+           office_.dice(lot, 3).below(Streets::pitch / 2);
 }
 
 std::optional<Cell> Land::claim_near(Lot::Use use, Cell near, int village, const std::string& why) {
@@ -112,8 +114,8 @@ std::optional<Cell> Land::claim_near(Lot::Use use, Cell near, int village, const
             return true;
         }
         const int cost = cost_of(use, lot, near);
-        if (cost < least_cost && map.grown(-2).clipped(streets_.area_of(lot)) == streets_.area_of(lot) && is_open(lot) &&
-            suits(use, survey(lot)) && office_.can_reach(middle_of(lot))) {
+        if (cost < least_cost && map.grown(-2).clipped(streets_.area_of(lot)) == streets_.area_of(lot) &&
+            is_open(lot) && suits(use, survey(lot)) && office_.can_reach(middle_of(lot))) {
             best = lot;
             least_cost = cost;
         }
@@ -126,8 +128,8 @@ std::optional<Cell> Land::claim_near(Lot::Use use, Cell near, int village, const
     Lot& lot = office_.own.lots.at(*best);
     lot.use = use;
     lot.village = village;
-    lot.why = concat("the steward of ", office_.duty_name(), " set this lot aside on day ", day_at(office_.world.tick()),
-                     ", as ", why);
+    lot.why = concat("the steward of ", office_.duty_name(), " set this lot aside on day ",
+                     day_at(office_.world.tick()), ", as ", why);
     office_.give(Chop{area_of(*best).grown(1)});
     return best;
 }

@@ -1,7 +1,7 @@
 // Choosing lots, and places within them.
 //
-// A new lot is the nearest to its village's middle that suits its use. Patches of the map lean to town or to country, so
-// a city grows as quarters with fields between them, and nobody lives far from a field.
+// A new lot is the nearest to its village's middle that suits its use. Patches of the map lean to town or to country,
+// so a city grows as quarters with fields between them, and nobody lives far from a field.
 #pragma once
 
 #include "office.hpp"

@@ -1,4 +1,5 @@
-// The steward of crafts keeps one being studied, and builds what the town's learning, its goals and its comfort call for.
+// The steward of crafts keeps one being studied, and builds what the town's learning, its goals and its comfort call
+// for.
 #include "land.hpp"
 #include "wants.hpp"
 
@@ -41,7 +42,8 @@ void learn_crafts(Office& office) {
     }
     for (const Quota& amenity : office.handbook.amenities) {
         if (wants.can_build(amenity.kind) && is_short(amenity.kind, amenity.of(office.people))) {
-            land.place(amenity.kind, Lot::Use::workshops, concat(office.people, " people had only ", office.have(amenity.kind)));
+            land.place(amenity.kind, Lot::Use::workshops,
+                       concat(office.people, " people had only ", office.have(amenity.kind)));
         }
     }
 }

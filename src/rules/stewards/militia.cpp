@@ -31,7 +31,8 @@ Threat approach_of(const Office& office, std::span<const Cell> attackers) {
         if (steps_between(attacker, home) < nearest.distance && office.covers(Area::of(home))) {
             // A corner of its lot, where the streets leave room to stand.
             const Area streets = plan.area_of(plan.lot_at(home)).grown(1).clipped(office.world.size().area());
-            const Cell corner{attacker.x < home.x ? streets.min.x : streets.max.x, attacker.y < home.y ? streets.min.y : streets.max.y};
+            const Cell corner{attacker.x < home.x ? streets.min.x : streets.max.x,
+                              attacker.y < home.y ? streets.min.y : streets.max.y};
             nearest = {office.can_reach(corner) && office.world.map().open(corner, any_walker) ? corner : home,
                        steps_between(attacker, home)};
         }
@@ -58,20 +59,23 @@ bool call_out(Office& office, Cell post, std::size_t attackers) {
     const Workforce& work = office.world.work();
     const auto is_free = [&](ThingId person) {
         const Job* job = work.job(person);
-        const std::string_view doing = job != nullptr ? std::string_view(work.actions()[job->steps.back().action.index].name) : "";
+        const std::string_view doing =
+            job != nullptr ? std::string_view(work.actions()[job->steps.back().action.index].name) : "";
         return office.things.owner(person) == office.faction && office.reference.fitness.can_fight(person) &&
                !work.is_controlled(person) && !office.reference.companies.is_enlisted(person) && doing != "guard" &&
                doing != "hold";
     };
     Enlist order{.company = std::string(militia)};
-    std::ranges::transform(office.reference.people.nearest_few(post, 2 * max_map_side, defenders_for_each * (attackers + 2), is_free),
-                           std::back_inserter(order.who), id_name);
+    std::ranges::transform(
+        office.reference.people.nearest_few(post, 2 * max_map_side, defenders_for_each * (attackers + 2), is_free),
+        std::back_inserter(order.who), id_name);
     if (order.who.empty() || !office.give(order)) {
         office.wait("there is nobody to call out");
         return false;
     }
-    office.say(concat("called out ", order.who.size(), ", as ", counted(static_cast<std::int64_t>(attackers), "attacker"),
-                      attackers == 1 ? " was" : " were", " coming"));
+    office.say(concat("called out ", order.who.size(), ", as ",
+                      counted(static_cast<std::int64_t>(attackers), "attacker"), attackers == 1 ? " was" : " were",
+                      " coming"));
     return true;
 }
 

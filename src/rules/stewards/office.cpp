@@ -29,8 +29,9 @@ Reference::Reference(Setup& setup)
       companies(setup.needed<Companies>()), fitness(setup.needed<Combat>().fitness()), hearths(setup.world()),
       people(KindSet::workers(setup.world().things())), beds(setup.needed<Resting>().beds()),
       buildings(setup.world().things(), "build"),
-      crops(setup.world().things(),
-            [](const Kind& kind) { return kind.key("grow") != nullptr && kind.key("grow")->find("yields") != nullptr; }),
+      crops(
+          setup.world().things(),
+          [](const Kind& kind) { return kind.key("grow") != nullptr && kind.key("grow")->find("yields") != nullptr; }),
       gathered(setup.world().things(), "gather"), attackers(setup.world().things(), "raids"),
       foods(setup.world().things(), "food"), materials(amounts_by_kind(setup.world().content(), "build", "items")),
       yields(amounts_by_kind(setup.world().content(), "grow", "yields")),

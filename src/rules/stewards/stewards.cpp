@@ -30,8 +30,8 @@ bool names_duty(std::string_view name, Duty duty) {
 bool is_sound(const Stewardship& own, Size size) {
     const auto is_on_map = [&](Cell cell) { return size.contains(cell); };
     const auto is_lot = [&](const auto& each) {
-        return steps_between({}, {each.first.x / 2, each.first.y / 2}) < max_map_side && each.first.z == 0 &&
-               each.second.village >= 0 && each.second.village < std::ssize(own.villages) && each.second.plots >= 0;
+        return Area::of({}).grown(max_map_side).contains(each.first) && each.second.village >= 0 &&
+               each.second.village < std::ssize(own.villages) && each.second.plots >= 0;
     };
     const auto is_plan = [&](const HousePlan& plan) {
         return plan.size.valid() && std::max(plan.size.width, plan.size.height) <= AdoptPlan::longest_side &&
@@ -40,11 +40,16 @@ bool is_sound(const Stewardship& own, Size size) {
                           piece.turn < 4 && !std::ranges::contains(piece.kinds, KindId{});
                });
     };
-    return !own.villages.empty() && std::ranges::all_of(own.villages, is_on_map) && std::ranges::all_of(own.lots, is_lot) &&
+    return !own.villages.empty() && std::ranges::all_of(own.villages, is_on_map) &&
+           std::ranges::all_of(own.lots, is_lot) &&
            std::ranges::all_of(own.planned, [&](const auto& site) { return is_on_map(site.first) && site.second; }) &&
-           std::ranges::all_of(own.workshops, [&](const auto& each) { return each.first && std::ranges::all_of(each.second, is_on_map); }) &&
-           std::ranges::all_of(own.bills, [](const auto& each) { return each.second.workshops >= 0 && each.second.keep >= 0; }) &&
-           !own.kept.contains({}) && std::ranges::all_of(own.players_plans, is_plan) && is_on_map(own.muster.post.value_or(Cell{}));
+           std::ranges::all_of(
+               own.workshops,
+               [&](const auto& each) { return each.first && std::ranges::all_of(each.second, is_on_map); }) &&
+           std::ranges::all_of(own.bills,
+                               [](const auto& each) { return each.second.workshops >= 0 && each.second.keep >= 0; }) &&
+           !own.kept.contains({}) && std::ranges::all_of(own.players_plans, is_plan) &&
+           is_on_map(own.muster.post.value_or(Cell{}));
 }
 
 } // namespace
@@ -154,7 +159,8 @@ Result<Stewardship*> Stewards::begun() {
         }
         things_.each_cell_of(world_.kind(site.name), [&](Cell cell) {
             const auto details = world_.details(things_.at(cell, Form::site));
-            if (const auto plan = std::ranges::find(details, "plan", &Detail::name); plan != details.end() && world_.kind(plan->text)) {
+            if (const auto plan = std::ranges::find(details, "plan", &Detail::name);
+                plan != details.end() && world_.kind(plan->text)) {
                 own.planned[cell] = world_.kind(plan->text);
             }
         });
@@ -207,13 +213,17 @@ Result<> Stewards::adopt(Area area) {
             const bool is_planned = things_.kind(thing).form == Form::site && own->planned.contains(cells.min);
             const KindId kind = is_planned ? own->planned.at(cells.min) : things_.kind_id(thing);
             // One blueprint at a time can lie on a cell, so a floor under furniture is left out.
-            const bool is_covered = things_.kind(thing).form == Form::floor && (things_.at(cells.min, Form::fixture) || things_.at(cells.min, Form::site));
+            const bool is_covered = things_.kind(thing).form == Form::floor &&
+                                    (things_.at(cells.min, Form::fixture) || things_.at(cells.min, Form::site));
             if (reference_.buildings.contains(kind) && !is_covered && things_.is_open_to_view(things_.owner(thing))) {
                 plan.pieces.push_back({{kind}, cells, things_.turn(thing)});
-                bounds = bounds ? Area{Area::between(bounds->min, cells.min).min, Area::between(bounds->max, cells.max).max} : cells;
+                bounds =
+                    bounds ? Area{Area::between(bounds->min, cells.min).min, Area::between(bounds->max, cells.max).max}
+                           : cells;
             }
         });
-        if (std::ranges::none_of(plan.pieces, [&](const auto& piece) { return reference_.beds.contains(piece.kinds[0]); })) {
+        if (std::ranges::none_of(plan.pieces,
+                                 [&](const auto& piece) { return reference_.beds.contains(piece.kinds[0]); })) {
             return refuse("a plan for a house needs a bed in it");
         }
         if (std::max(bounds->width(), bounds->height()) > AdoptPlan::longest_side) {
@@ -242,11 +252,12 @@ void Stewards::fields(Visitor& visit) {
 
 Rule stewards_rule() {
     std::vector<Mention> mentions{{"steward.learns", "craft"}};
-    for (const char* key : {"streets", "refuse", "sells", "game", "hunts", "well", "granary", "stocks", "amenities", "square", "legend.*"}) {
+    for (const char* key : {"streets", "refuse", "sells", "game", "hunts", "well", "granary", "stocks", "amenities",
+                            "square", "legend.*"}) {
         mentions.push_back({concat("steward.", key)});
     }
     return {.name = "stewards",
-            .needs = {"story", "forestry", "hauling", "companies"},
+            .needs = {"story", "forestry", "hauling", "companies", "crafting", "crafts", "combat", "resting"},
             .keys = {.sections = {"steward", "steward_plan"}, .mentions = mentions},
             .content = built_in_content("stewards"),
             .install = [](Setup& setup) { setup.state<Stewards>("stewards", setup); },

@@ -22,7 +22,8 @@ void Stewards::advise(Setup& setup) {
     setup.page("stewards", [this] { return page(); });
     setup.explain_thing([this](ThingId thing) {
         const auto own = stewardships_.find(things_.owner(thing));
-        if (own == stewardships_.end() || things_.kind(thing).form != Form::site || !things_.is_open_to_view(own->first)) {
+        if (own == stewardships_.end() || things_.kind(thing).form != Form::site ||
+            !things_.is_open_to_view(own->first)) {
             return std::string();
         }
         const auto lot = own->second.lots.find(streets_of(world_, own->second).lot_at(things_.cell(thing)));
@@ -40,7 +41,8 @@ PageRow Stewards::row_for(Duty duty) const {
         return row;
     }
     const Stewardship::Post& post = own->post(duty);
-    row.text = post.areas.front() == world_.size().area() ? "" : concat("In ", counted(std::ssize(post.areas), "area"), ". ");
+    row.text =
+        post.areas.front() == world_.size().area() ? "" : concat("In ", counted(std::ssize(post.areas), "area"), ". ");
     for (const std::string& line : post.done) {
         row.text += line + " ";
     }
@@ -68,7 +70,8 @@ std::vector<PageRow> Stewards::page() const {
     for (const auto& [kind, count] : own->kept) {
         const std::string& name = world_.content()[kind].name;
         rows.push_back({.heading = name,
-                        .text = concat("you have asked for ", count, ", and there are ", things_.usable_units(kind, world_.faction()), "."),
+                        .text = concat("you have asked for ", count, ", and there are ",
+                                       things_.usable_units(kind, world_.faction()), "."),
                         .kinds = {kind},
                         .buttons = {{"leave it to the steward", R"(do = "keep_stock", kind = )" + toml_text(name)}}});
     }
@@ -80,7 +83,8 @@ std::vector<PageRow> Stewards::page() const {
     if (own->villages.size() > 1) {
         rows.push_back({.heading = "villages"});
         for (int number = 0; const Cell middle : own->villages) {
-            rows.back().buttons.push_back({.label = number == 0 ? "the town" : concat("village ", number), .place = middle});
+            rows.back().buttons.push_back(
+                {.label = number == 0 ? "the town" : concat("village ", number), .place = middle});
             ++number;
         }
     }

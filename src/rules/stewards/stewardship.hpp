@@ -95,10 +95,24 @@ struct Stewardship {
 
     Post& post(Duty duty) { return posts.at(std::to_underlying(duty)); }
     const Post& post(Duty duty) const { return posts.at(std::to_underlying(duty)); }
+    /// A lot's column and row are no cell of the map, so they are not saved as one.
+    void visit_lots(auto& visit) {
+        std::vector<std::pair<std::pair<int, int>, Lot>> listed;
+        for (const auto& [place, lot] : lots) {
+            listed.push_back({{place.x, place.y}, lot});
+        }
+        visit("lots", listed);
+        if (visit.loading()) {
+            lots.clear();
+            for (auto& [place, lot] : listed) {
+                lots[{place.first, place.second}] = std::move(lot);
+            }
+        }
+    }
     void fields(auto& visit) {
         visit("posts", posts);
         visit("villages", villages);
-        visit("lots", lots);
+        visit_lots(visit);
         visit("planned", planned);
         visit("workshops", workshops);
         visit("bills", bills);

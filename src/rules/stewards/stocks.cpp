@@ -39,21 +39,29 @@ void add_workshops(Office& office, Land& land, const Wants& wants) {
     }
     for (const auto& [kind, load] : loads) {
         std::vector<Cell>& own = office.own.workshops[kind];
-        const auto have = std::ranges::count_if(own, [&](Cell cell) { return stands_or_is_planned(office, kind, cell); });
-        const std::int64_t enough = 1 + std::min(load.labour / labour_to_a_workshop, office.people / people_to_a_workshop);
+        const auto have =
+            std::ranges::count_if(own, [&](Cell cell) { return stands_or_is_planned(office, kind, cell); });
+        const std::int64_t enough =
+            1 + std::min(load.labour / labour_to_a_workshop, office.people / people_to_a_workshop);
         const bool is_hearth = office.reference.hearths.kinds().contains(kind);
         const std::int64_t at_once = 1 + office.people / 400;
         for (std::int64_t more = std::min(enough - have, at_once - office.planned(kind)); more > 0; --more) {
-            if (const auto cell =
-                    land.place(kind, is_hearth ? Lot::Use::square : Lot::Use::workshops, wants.shortage_of(load.product))) {
+            if (const auto cell = land.place(kind, is_hearth ? Lot::Use::square : Lot::Use::workshops,
+                                             wants.shortage_of(load.product))) {
                 own.push_back(*cell);
             }
         }
     }
 }
 
+/// One hearth in several is kept for whatever else comes to hand, such as game, which would rot. The rest never wait
+/// for that.
+bool is_kept_for_odds(const Office& office, KindId workshop, int place) {
+    return office.reference.hearths.kinds().contains(workshop) && place % 12 == 2;
+}
+
 /// A bill is given again when its number has changed much, and daily, for a workshop that has been rebuilt.
-void give_bill(Office& office, const Recipe& recipe, KindId workshop, int keep) {
+void give_bill(Office& office, const Recipe& recipe, KindId workshop, int keep, bool is_for_odds) {
     const std::vector<Cell>& cells = office.own.workshops[workshop];
     Stewardship::Bill& bill = office.own.bills[recipe.name];
     const bool has_changed = std::abs(keep - bill.keep) > bill.keep / 8 ||
@@ -63,20 +71,27 @@ void give_bill(Office& office, const Recipe& recipe, KindId workshop, int keep) 
         bill = {keep, 0, office.world.tick()};
     }
     for (; bill.workshops < std::ssize(cells); ++bill.workshops) {
-        office.give(Craft{.at = cells[bill.workshops], .recipe = recipe.name, .keep = bill.keep});
+        if (is_kept_for_odds(office, workshop, bill.workshops) == is_for_odds) {
+            office.give(Craft{.at = cells[bill.workshops], .recipe = recipe.name, .keep = bill.keep});
+        }
     }
 }
 
 void give_bills(Office& office, const Wants& wants) {
     for (const Recipe& recipe : office.reference.recipes) {
         const Wants::Want& want = wants[recipe.makes[0].kind];
-        // Whatever comes to hand is cooked, though it was not sent for.
-        const bool is_followed = want.recipe == &recipe || (want.recipe != nullptr && recipe.labour == 0);
-        const int keep = is_followed ? static_cast<int>(want.units) : 0;
         const auto is_own = [&](KindId kind) { return office.own.workshops.contains(kind); };
         const auto workshop = std::ranges::find_if(recipe.workshops, is_own);
-        if (workshop != recipe.workshops.end() && (keep > 0 || office.own.bills.contains(recipe.name))) {
-            give_bill(office, recipe, want.recipe == &recipe ? want.workshop : *workshop, keep);
+        if (workshop == recipe.workshops.end()) {
+            continue;
+        }
+        const auto units = static_cast<int>(want.units);
+        if (want.recipe == &recipe && units > 0) {
+            give_bill(office, recipe, want.workshop, units, false);
+        } else if (recipe.labour == 0 && units > 0) {
+            give_bill(office, recipe, *workshop, std::min(units + units / 4, Craft::most), true);
+        } else if (office.own.bills.contains(recipe.name)) {
+            give_bill(office, recipe, *workshop, 0, false);
         }
     }
 }
@@ -95,7 +110,8 @@ std::vector<ThingId> nearest_to_take(const Office& office, const Land& land, std
     };
     std::vector<ThingId> found;
     for (const Cell village : office.own.villages) {
-        found.append_range(wanted.nearest_few(village, range, times_for(count, std::ssize(office.own.villages)), may_take));
+        found.append_range(
+            wanted.nearest_few(village, range, times_for(count, std::ssize(office.own.villages)), may_take));
     }
     return found;
 }
@@ -105,7 +121,8 @@ void gather(Office& office, const Land& land, const Wants& wants) {
     for (const KindId kind : wants.kinds()) {
         if (const KindId source = wants[kind].gathered_from; source && wants[kind].short_by > 0) {
             const auto drop = std::ranges::find(office.world.content()[source].drops, kind, &Amount::kind);
-            to_take[source] = std::max(to_take[source], {times_for(wants[kind].short_by, std::max(drop->count, 1)), kind});
+            to_take[source] =
+                std::max(to_take[source], {times_for(wants[kind].short_by, std::max(drop->count, 1)), kind});
         }
     }
     const int range = static_cast<int>(std::min<std::int64_t>(100 + office.people / 8, 300));
@@ -116,7 +133,8 @@ void gather(Office& office, const Land& land, const Wants& wants) {
         int marked = 0;
         for (const ThingId thing : found) {
             const Area area = office.things.area(thing);
-            if (!land.has_mark(area.min, task) && (task == "chop" ? office.give(Chop{area}) : office.give(Mine{area}))) {
+            if (!land.has_mark(area.min, task) &&
+                (task == "chop" ? office.give(Chop{area}) : office.give(Mine{area}))) {
                 ++marked;
             }
         }
@@ -138,7 +156,8 @@ void hunt(Office& office, const Land& land, const Wants& wants) {
     if (short_by == 0 || office.world.tick() / ticks_per_hour % 4 != 0) {
         return;
     }
-    for (const ThingId animal : nearest_to_take(office, land, office.handbook.hunts, range, std::min(times_for(short_by, 4), most_at_once))) {
+    for (const ThingId animal :
+         nearest_to_take(office, land, office.handbook.hunts, range, std::min(times_for(short_by, 4), most_at_once))) {
         office.give(Hunt{Area::of(office.things.cell(animal))});
     }
 }
@@ -176,13 +195,16 @@ void add_stores(Office& office, Land& land, const Wants& wants) {
     }
     const std::int64_t at_once = 1 + office.people / 1000;
     for (std::int64_t added = 0; added < at_once && office.own.pile_cells < stacks + stacks / 4; ++added) {
-        office.own.pile_cells += add_pile(office, land, Lot::Use::stores, goods, concat("there were ", stacks, " stacks to store"));
+        office.own.pile_cells +=
+            add_pile(office, land, Lot::Use::stores, goods, concat("there were ", stacks, " stacks to store"));
     }
     if (office.own.midden_cells < refuse_stacks) {
-        office.own.midden_cells += add_pile(office, land, Lot::Use::midden, office.handbook.refuse, "refuse was lying about");
+        office.own.midden_cells +=
+            add_pile(office, land, Lot::Use::midden, office.handbook.refuse, "refuse was lying about");
     }
     if (has_granaries && office.planned(granary) < 2 * at_once &&
-        (office.have(granary) + office.planned(granary)) * static_cast<std::int64_t>(content[granary].size.cell_count()) <
+        (office.have(granary) + office.planned(granary)) *
+                static_cast<std::int64_t>(content[granary].size.cell_count()) <
             food_stacks + food_stacks / 8) {
         land.place(granary, Lot::Use::stores, concat("there were ", food_stacks, " stacks of food to store"));
     }

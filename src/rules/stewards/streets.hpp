@@ -1,7 +1,7 @@
 // Where the streets of a town run.
 //
-// Rows of lots lie between streets that run east and west. Each pair of rows has its own cross streets, and every street
-// is a little out of true, all by the world's seed. So the plan takes no memory, and no two towns have the same.
+// Rows of lots lie between streets that run east and west. Each pair of rows has its own cross streets, and every
+// street is a little out of true, all by the world's seed. So the plan takes no memory, and no two towns have the same.
 #pragma once
 
 #include <croft/core/cell.hpp>

@@ -13,7 +13,8 @@ constexpr int longest_chain = 12;
 /// The units that go into a hundred of the product.
 std::int64_t thrift_of(const Recipe& recipe) {
     const auto add = [](std::int64_t sum, Amount item) { return sum + item.count; };
-    return 100 * std::accumulate(recipe.items.begin(), recipe.items.end(), std::int64_t{0}, add) / recipe.makes[0].count;
+    return 100 * std::accumulate(recipe.items.begin(), recipe.items.end(), std::int64_t{0}, add) /
+           recipe.makes[0].count;
 }
 
 } // namespace
@@ -64,14 +65,16 @@ void Wants::find_raw_sources() {
 }
 
 bool Wants::can_build(KindId kind) const {
-    return is_unlocked_[kind.index] && std::ranges::all_of(office_.reference.materials[kind.index], [this](Amount item) {
+    return is_unlocked_[kind.index] &&
+           std::ranges::all_of(office_.reference.materials[kind.index], [this](Amount item) {
                const Want& want = wants_[item.kind.index];
                return (want.can_be_had && !want.needs_trade) || office_.have(item.kind) >= item.count;
            });
 }
 
 bool Wants::could_build(KindId kind) const {
-    return is_unlocked_[kind.index] && std::ranges::all_of(office_.reference.materials[kind.index], [this](Amount item) {
+    return is_unlocked_[kind.index] &&
+           std::ranges::all_of(office_.reference.materials[kind.index], [this](Amount item) {
                return wants_[item.kind.index].can_be_had || office_.have(item.kind) >= item.count;
            });
 }
@@ -157,7 +160,9 @@ void Wants::add(KindId kind, std::int64_t units, const std::string& why) {
 void Wants::add_what_is_wanted_outright() {
     for (const Quota& stock : office_.handbook.stocks) {
         const Want& want = wants_[stock.kind.index];
-        if (want.can_be_had && !want.needs_trade && !office_.own.kept.contains(stock.kind)) {
+        // No item is bought only to lie in store, but animals can be had in no other way.
+        const bool is_worth_it = !want.needs_trade || office_.world.content()[stock.kind].form == Form::creature;
+        if (want.can_be_had && is_worth_it && !office_.own.kept.contains(stock.kind)) {
             add(stock.kind, stock.of(office_.people), "in stock");
         }
     }
@@ -189,7 +194,8 @@ void Wants::add_inputs(KindId product) {
     }
     if (const auto fuel = fuel_for(want.workshop)) {
         // Each workshop holds some that it has not lit.
-        add(fuel->kind, times_for(times * want.recipe->labour, fuel->count) + 2 * (1 + office_.have(want.workshop)), why);
+        add(fuel->kind, times_for(times * want.recipe->labour, fuel->count) + 2 * (1 + office_.have(want.workshop)),
+            why);
     }
 }
 

@@ -48,7 +48,7 @@ private:
     void add_inputs(KindId product);
 
     const Office& office_;
-    std::vector<Want> wants_; ///< by kind
+    std::vector<Want> wants_;       ///< by kind
     std::vector<bool> is_unlocked_; ///< by kind, to build
     std::vector<KindId> in_order_;
 };

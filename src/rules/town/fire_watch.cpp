@@ -11,8 +11,8 @@ constexpr Tick rings_every = 50;
 class FireWatch {
 public:
     explicit FireWatch(Setup& setup)
-        : world_(setup.world()), things_(world_.things()), flames_(setup.needed<Flames>()), alarm_(Alarm::shared(setup)),
-          kinds_(things_, "fire_watch"),
+        : world_(setup.world()), things_(world_.things()), flames_(setup.needed<Flames>()),
+          alarm_(Alarm::shared(setup)), kinds_(things_, "fire_watch"),
           watches_(world_.content().read_each<Watch>("fire_watch", Form::fixture, [](const Value& keys) {
               return Watch{keys.allow({"sees", "calls"}).at("sees").number(1, 200), keys.at("calls").number(1, 200)};
           })) {

@@ -52,7 +52,8 @@ void Homes::show(Setup& setup) {
             const int steps = steps_between(things_.cell(bed), *workplace_of(thing));
             details.push_back({.name = "home", .text = counted(steps, "step") + " from work"});
         }
-        if (const ThingId* sleeper = std::as_const(sleepers_).find(thing); sleeper != nullptr && things_.alive(*sleeper)) {
+        if (const ThingId* sleeper = std::as_const(sleepers_).find(thing);
+            sleeper != nullptr && things_.alive(*sleeper)) {
             details.push_back({.name = "belongs to", .text = things_.describe(*sleeper)});
         }
     });

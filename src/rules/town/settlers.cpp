@@ -191,15 +191,17 @@ private:
         const Appeal offer = offer_of(world_.faction());
         const std::string held_by = hold_up(offer);
         const std::int64_t tenths = std::min(drawn_in_a_day(offer) * 10 / whole_person, offer.room() * 10);
-        return {{"growth"},
-                {concat(offer.people, offer.people == 1 ? " person" : " people"),
-                 concat("about ", tenths / 10, ".", tenths % 10, " come each day. ",
-                        held_by.empty() ? "Nothing holds growth back." : concat("Growth is held back by ", held_by, "."))},
-                {"beds", concat(std::max<std::int64_t>(offer.spare_beds, 0), " are spare, and each newcomer needs one.")},
-                {"food", concat("there is enough for ", counted(offer.food_days, "day"), ". In ", season_at(world_.tick()),
-                                ", newcomers look for ", food_days_wanted(), ".")},
-                {"spirits", concat("the mean mood is ", offer.mood, ", which draws ", offer.by_mood, "% of the usual number.")},
-                {"safety", concat(100 - offer.by_safety, "% are kept away by raids and deaths.")}};
+        return {
+            {"growth"},
+            {concat(offer.people, offer.people == 1 ? " person" : " people"),
+             concat("about ", tenths / 10, ".", tenths % 10, " come each day. ",
+                    held_by.empty() ? "Nothing holds growth back." : concat("Growth is held back by ", held_by, "."))},
+            {"beds", concat(std::max<std::int64_t>(offer.spare_beds, 0), " are spare, and each newcomer needs one.")},
+            {"food", concat("there is enough for ", counted(offer.food_days, "day"), ". In ", season_at(world_.tick()),
+                            ", newcomers look for ", food_days_wanted(), ".")},
+            {"spirits",
+             concat("the mean mood is ", offer.mood, ", which draws ", offer.by_mood, "% of the usual number.")},
+            {"safety", concat(100 - offer.by_safety, "% are kept away by raids and deaths.")}};
     }
 
     World& world_;
@@ -227,7 +229,7 @@ private:
 
 Rule settlers_rule() {
     return {.name = "settlers",
-            .needs = {"raids", "lives", "needs"},
+            .needs = {"raids", "lives", "needs", "resting", "carrying"},
             .keys = {.sections = {"settlers"}},
             .content = built_in_content("settlers"),
             .install = [](Setup& setup) { setup.state<Settlers>("settlers", setup); },

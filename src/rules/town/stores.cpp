@@ -1,6 +1,7 @@
 // Granaries and markets: floors that are stockpiles for as long as they stand.
 //
-// A market outranks a granary, which outranks a plain stockpile, so haulers and their carts keep each filled from the last.
+// A market outranks a granary, which outranks a plain stockpile, so haulers and their carts keep each filled from the
+// last.
 #include <croft/rules/hauling.hpp>
 #include <croft/rules/story.hpp>
 #include <croft/rules/story/lives.hpp>
@@ -13,8 +14,9 @@ public:
     explicit Stores(Setup& setup)
         : world_(setup.world()), stores_(world_.content().read_each<Stockpile>(
                                      "store", Form::floor, [this](const Value& keys) { return read(keys); })) {
-        setup.on_change({.kinds = KindSet(world_.things(), "store"), .what = {Change::What::arrived, Change::What::ended}},
-                        [this](const Change& change) { follow(change); });
+        setup.on_change(
+            {.kinds = KindSet(world_.things(), "store"), .what = {Change::What::arrived, Change::What::ended}},
+            [this](const Change& change) { follow(change); });
         setup.system(Phase::late, [this] {
             for (const Command& order : std::exchange(due_, {})) {
                 std::ignore = world_.apply(order);

@@ -1,6 +1,7 @@
 // Carrying the fallen to bed, tending the hurt, and feeding those who cannot get up.
 #include "wounds.hpp"
 
+#include <croft/core/spiral.hpp>
 #include <croft/rules/story/errands.hpp>
 #include <croft/work/by_walk.hpp>
 
@@ -59,31 +60,40 @@ CreatureWorkDef Wounded::rescuing() {
         .dormant = [this] { return down_.empty(); },
         .wanted = [this](ThingId person) { return hurt(person).is_down && !hurt(person).is_in_bed; },
         .destination = nearest_bed,
-        .delivered = [this](ThingId, ThingId patient) { tuck_in(patient); },
+        .delivered = [this](ThingId bearer, ThingId patient) { tuck_in(bearer, patient); },
         .obstacle = [this](ZoneId zone) { return resting_.free_beds(zone) != nullptr ? "" : "there is no free bed"; },
         .depends_on = Interest{}};
 }
 
-/// Whoever is standing on a free bed beside the patient, as the bearer may be, changes places with them.
-void Wounded::tuck_in(ThingId patient) {
-    const Cell set_down = things_.cell(patient);
+/// Moves whoever is on a cell to the nearest free one, unless they are under direct control.
+void Wounded::move_aside(Cell cell) {
+    constexpr int farthest = 4;
+    const ThingId other = things_.at(cell, Form::creature);
+    if (!other || work_.is_controlled(other)) {
+        return;
+    }
+    spiral(cell, world_.size().area(), farthest, [&](Cell near) {
+        return near == cell || !walk_straight(world_.map(), things_.way(other), cell, near, any_cost, nullptr) ||
+               !things_.move_to(other, near);
+    });
+}
+
+/// The patient trails behind the bearer, and may still be round the corner of the door.
+void Wounded::tuck_in(ThingId bearer, ThingId patient) {
+    const Cell come_to = things_.cell(bearer);
     const auto is_free_bed = [&](Cell cell) {
-        const Claim claim = resting_.claim_on_bed(cell);
-        return world_.size().contains(cell) && resting_.beds().contains(things_.at(cell, Form::fixture)) &&
-               work_.claims().is_available(claim);
+        return resting_.beds().contains(things_.at(cell, Form::fixture)) &&
+               work_.claims().is_available(resting_.claim_on_bed(cell));
     };
-    Area::of(set_down).grown(2).each([&](Cell bed) {
-        if (is_free_bed(things_.cell(patient)) || !is_free_bed(bed) ||
-            !walk_straight(world_.map(), things_.way(patient), set_down, bed, any_cost, nullptr)) {
-            return;
+    spiral(come_to, world_.size().area(), 2, [&](Cell bed) {
+        if (is_free_bed(things_.cell(patient))) {
+            return false;
         }
-        if (const ThingId other = things_.at(bed, Form::creature); other && !work_.is_controlled(other)) {
-            std::ignore = std::ranges::any_of(offsets, [&](Cell offset) {
-                return world_.map().reaches(bed, bed + offset, things_.way(other)) &&
-                       things_.move_to(other, bed + offset);
-            });
+        if (is_free_bed(bed) && walk_straight(world_.map(), things_.way(patient), come_to, bed, any_cost, nullptr)) {
+            move_aside(bed);
+            std::ignore = things_.move_to(patient, bed);
         }
-        std::ignore = things_.move_to(patient, bed);
+        return true;
     });
     if (hurt(patient).is_down) {
         lay_down(patient);

@@ -72,7 +72,8 @@ private:
     CreatureWorkDef tending();
     CreatureWorkDef feeding();
     void track_supplies();
-    void tuck_in(ThingId patient);
+    void move_aside(Cell cell);
+    void tuck_in(ThingId bearer, ThingId patient);
     Outcome tend(const Turn& turn, ThingId patient);
     Outcome feed(const Turn& turn, ThingId patient);
 

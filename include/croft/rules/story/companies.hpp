@@ -6,7 +6,7 @@
 namespace croft {
 
 /// The last is the one that the steward of defence calls out.
-inline constexpr std::array<std::string_view, 7> company_names{"first", "second", "third", "fourth",
+inline constexpr std::array<std::string_view, 7> company_names{"first", "second", "third",  "fourth",
                                                                "fifth", "sixth",  "militia"};
 
 struct CompanyOrder {

@@ -1,7 +1,7 @@
 // Stewards, to whom a player hands work over: one duty, and one area, at a time.
 //
-// A steward only looks at the world and gives the orders that a player could. It adds to what is there, and keeps off any
-// lot of land or workshop where the player has withdrawn or changed what it ordered.
+// A steward only looks at the world and gives the orders that a player could. It adds to what is there, and keeps off
+// any lot of land or workshop where the player has withdrawn or changed what it ordered.
 #pragma once
 
 #include <croft/world/order.hpp>
