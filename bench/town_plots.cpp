@@ -63,7 +63,7 @@ std::string map_of(const TownRecord& town) {
         squares[colour] += std::format("M{} {}h1v1h-1z", cell.x - bounds.min.x, cell.y - bounds.min.y);
     }
     const double scale = static_cast<double>(plot_height) / std::max({bounds.width(), bounds.height(), 1});
-    std::string svg = std::format("<g transform='translate({} 0)'><rect width='{1}' height='{1}' fill='#26301f'/>",
+    std::string svg = std::format("<g transform='translate({0} 0)'><rect width='{1}' height='{1}' fill='#26301f'/>",
                                   plot_width + 10, plot_height);
     for (const auto& [colour, path] : squares) {
         svg += std::format("<path transform='scale({:.3f})' fill='#{:06x}' d='{}'/>", scale, colour, path);

@@ -170,9 +170,10 @@ TEST_F(TheChains, GiveEveryKindAUse) {
     for (const Kind& kind : content.kinds()) {
         used.merge(keys_of(kind.key("build"), "items"));
     }
-    const Keys uses{"food", "weapon",    "tool",  "garment", "coat",    "armour", "cart",  "remedy", "comfort",
-                    "bed",  "well",      "study", "warms",   "cover",   "trap",   "watch", "market", "pen",
-                    "tame", "graveyard", "grow",  "gather",  "butcher", "raids",  "works"};
+    const Keys uses{"food",   "weapon",  "tool",   "garment", "coat",  "armour",     "cart",
+                    "remedy", "comfort", "bed",    "well",    "study", "warms",      "cover",
+                    "trap",   "watch",   "market", "pen",     "tame",  "graveyard",  "grow",
+                    "gather", "butcher", "raids",  "works",   "store", "fire_watch", "great_work"};
     // These are what is left when something has gone wrong, and are to be got rid of.
     const Names refuse{"ash", "rot", "corpse", "body"};
     for (const Kind& kind : content.kinds()) {

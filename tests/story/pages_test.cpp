@@ -9,7 +9,8 @@ namespace {
 TEST(ThePages, AndTheLocksAndQuestionsReachAPlayerWhoseButtonsWork) {
     WatchedColony game("story = true\nmap.size = [12, 12]\ncraft.carpentry.study = 300\n"
                        "spawn = [{ kind = 'colonist', at = [1, 1] }, { kind = 'tally_post', at = [3, 3] }]");
-    EXPECT_EQ(game.see().welcome().pages, (Keys{"crafts", "neighbours", "omens"}));
+    EXPECT_EQ(game.see().welcome().pages,
+              (Keys{"crafts", "known", "neighbours", "omens", "stewards", "time-lapse", "town"}));
     EXPECT_TRUE(game.see().page.empty());
     EXPECT_TRUE(game.see().is_locked("build", "sawhorse"));
     EXPECT_FALSE(game.see().is_locked("build", "wall"));
