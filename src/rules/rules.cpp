@@ -24,14 +24,14 @@ Rule basics_rule() {
 Rule story_rule() {
     std::string content;
     for (const char* file : {"story_things", "story_recipes", "story_people", "story_crafts", "story_incidents",
-                             "story_pictures", "story_interface"}) {
+                             "story_pictures", "story_interface", "story_stewards"}) {
         content += built_in_content(file);
     }
     // Its content has keys of all these.
-    const Keys needs{"basics",     "fire",        "rot",       "farming",    "building",  "crafting", "hunting",
-                     "wildlife",   "disease",     "moods",     "characters", "gear",      "kinship",  "defences",
-                     "wounds",     "cold",        "dwellings", "graves",     "herds",     "bridges",  "crafts",
-                     "neighbours", "storyteller", "stores",    "fire_watch", "great_work"};
+    const Keys needs{"basics",     "fire",        "rot",       "farming",    "building",   "crafting", "hunting",
+                     "wildlife",   "disease",     "moods",     "characters", "gear",       "kinship",  "defences",
+                     "wounds",     "cold",        "dwellings", "graves",     "herds",      "bridges",  "crafts",
+                     "neighbours", "storyteller", "stores",    "fire_watch", "great_work", "stewards"};
     return {.name = "story", .needs = needs, .content = content, .option = story_option};
 }
 
@@ -45,7 +45,7 @@ Rules builtin_rules() {
         lives_rule(),      characters_rule(),  gear_rule(),   kinship_rule(),    defences_rule(), wounds_rule(),
         cold_rule(),       dwellings_rule(),   graves_rule(), herds_rule(),      bridges_rule(),  crafts_rule(),
         neighbours_rule(), storyteller_rule(), homes_rule(),  settlers_rule(),   stores_rule(),   outskirts_rule(),
-        fire_watch_rule(), companies_rule(),   ruling_rule(), great_work_rule(), story_rule(),    stewards_rule()});
+        fire_watch_rule(), companies_rule(),   ruling_rule(), great_work_rule(), stewards_rule(), story_rule()});
     for (int place = 1; Rule& rule : rules) {
         rule.built_in_place = place++;
     }

@@ -137,13 +137,28 @@ std::vector<Cell> Shelves::cells(std::size_t most) const {
 
 ChunkMask Shelves::in_chunk_at(Cell corner) const {
     ChunkMask found;
+    if (joined_ != nullptr) {
+        croft::in_chunk_at(*joined_, corner).each([&](int place) {
+            if (!is_left_out(corner + chunk_offset(place))) {
+                found.add(place);
+            }
+        });
+        return found;
+    }
     for (const Shelf* shelf : all_) {
         found = found | croft::in_chunk_at(shelf->cells, corner);
     }
     return found;
 }
 
+bool Shelves::is_left_out(Cell cell) const {
+    return std::ranges::any_of(left_out_, [&](const Shelf* shelf) { return shelf->cells.contains(cell); });
+}
+
 bool Shelves::contains(Cell cell) const {
+    if (joined_ != nullptr) {
+        return joined_->contains(cell) && !is_left_out(cell);
+    }
     return std::ranges::any_of(all_, [&](const Shelf* shelf) { return shelf->cells.contains(cell); });
 }
 

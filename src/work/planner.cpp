@@ -16,10 +16,18 @@ constexpr auto any_idler = [](Cell) { return true; };
 
 Shelves idle_takers(const Workers& workers, WorkId work, ZoneId zone) {
     Shelves takers;
+    std::vector<const Shelf*> others;
+    const CellSet* all_idlers = workers.idlers().joined(zone);
     for (const Shelf* shelf : workers.idlers().shelves(zone)) {
         if (workers.profiles()[shelf->topic].preferences.takes(work)) {
             takers.add(*shelf);
+        } else if (all_idlers != nullptr) {
+            others.push_back(shelf);
         }
+    }
+    // People whose priorities differ are on different shelves, so a town of characters has hundreds.
+    if (all_idlers != nullptr && 2 * others.size() < takers.all().size()) {
+        takers.search_as(*all_idlers, std::move(others));
     }
     return takers;
 }

@@ -13,7 +13,7 @@ Workers::Workers(Size size, const WorkRegistry& registry, Boards& boards, const 
         }
     };
     idlers_ = boards.add("idlers", {.at_for = offer, .depends_on = Interest{}, .only_on = KindSet::workers(things)},
-                         BoardUse::looking_up);
+                         BoardUse::work);
 }
 
 Worker& Workers::edit(ThingId pawn) {

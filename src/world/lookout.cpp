@@ -9,7 +9,11 @@ Lookout::Lookout(const World& world) : world_(world) {
             continue;
         }
         workers_.push_back(creature);
-        if (world.work().job(creature) == nullptr && !world.work().is_controlled(creature)) {
+        if (const Job* job = world.work().job(creature)) {
+            for (const Step& step : job->steps_left()) {
+                approaches_[step.place.cell] += scramble(pack(things.cell(creature)));
+            }
+        } else if (!world.work().is_controlled(creature)) {
             idlers_.push_back(creature);
         }
     }
@@ -18,6 +22,12 @@ Lookout::Lookout(const World& world) : world_(world) {
             things.each_cell_of(kind, [&](Cell cell) { sites_.push_back(things.find_at(cell, kind)); });
         }
     }
+}
+
+std::uint64_t Lookout::approach_to(Area area) const {
+    std::uint64_t sum = 0;
+    area.each([&](Cell cell) { sum += approaches_.contains(cell) ? approaches_.at(cell) : 0; });
+    return sum;
 }
 
 bool Lookout::can_reach(ThingId pawn, Area area) const {

@@ -61,7 +61,7 @@ private:
     void follow_kinds() {
         for (const Kind& kind : content_.kinds()) {
             const bool is_built = kind.key("build") != nullptr && has(keys_of(kind.key("build"), "items"));
-            if ((is_built || kind.key("wet") != nullptr) && is_unlocked(kind.name, "builds")) {
+            if ((is_built || !keys_of(kind.key("grow"), "yields").empty()) && is_unlocked(kind.name, "builds")) {
                 kinds.insert(kind.name);
             }
             if (!kinds.contains(kind.name)) {

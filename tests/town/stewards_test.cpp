@@ -97,7 +97,7 @@ TEST_F(TheStewards, HouseFeedAndTeachACroftWithNoFreeGoodsAndNoNonsense) {
     // Whatever has come into the world since it began came of somebody's work.
     const std::map<std::string, std::int64_t> at_first{
         {"colonist", 5}, {"meal", 40}, {"tree", 200}, {"boulder", 20}, {"tunic", 5}};
-    const Keys by_work{"planned", "built", "gathered", "crafted", "cooked", "sown", "harvested", "seeded", "rotted"};
+    const Keys by_work{"planned", "built", "dropped", "crafted", "cooked", "sown", "harvested", "seeded", "rotted"};
     for (KindId kind{0}; kind.index < colony.world().content().kinds().size(); ++kind.index) {
         std::int64_t otherwise = 0;
         for (const auto& [cause, line] : colony.things().ledger().page(kind)) {

@@ -98,6 +98,11 @@ public:
         const auto found = std::ranges::lower_bound(all, topic, {}, &Shelf::topic);
         return found != all.end() && (*found)->topic == topic ? *found : nullptr;
     }
+    /// The cells of all a zone's shelves, if it has so many that the board keeps those; or null.
+    const CellSet* joined(ZoneId zone) const {
+        const Rack* rack = find(zone);
+        return rack != nullptr && rack->many && rack->many->cells ? &*rack->many->cells : nullptr;
+    }
     /// The zones that have any, in an order that must not affect a result.
     std::vector<ZoneId> zones() const;
 
@@ -144,7 +149,16 @@ public:
     explicit Shelves(const Shelf& shelf) : all_{&shelf} {}
 
     void add(const Shelf& shelf) { all_.push_back(&shelf); }
-    void clear() { all_.clear(); }
+    void clear() {
+        all_.clear();
+        joined_ = nullptr;
+    }
+    /// Says that its cells are those of one set but for some other shelves', which is quicker to search if those are
+    /// few.
+    void search_as(const CellSet& joined, std::vector<const Shelf*> left_out) {
+        joined_ = &joined;
+        left_out_ = std::move(left_out);
+    }
     std::span<const Shelf* const> all() const { return all_; }
     bool empty() const { return all_.empty(); }
     /// A cell counts once for each shelf that it is on.
@@ -157,6 +171,9 @@ public:
     Cell nearest_given(Cell from, Cell known) const override;
     /// `bound` is an `octile` distance.
     std::optional<Cell> nearest(Cell from, Distance bound, auto&& wanted) const {
+        if (joined_ != nullptr) {
+            return joined_->nearest<Walk>(from, bound, [&](Cell cell) { return !is_left_out(cell) && wanted(cell); });
+        }
         std::optional<Cell> best;
         for (const Shelf* shelf : all_) {
             const auto found = shelf->cells.nearest<Walk>(from, bound, wanted);
@@ -169,7 +186,11 @@ public:
     }
 
 private:
+    bool is_left_out(Cell cell) const;
+
     std::vector<const Shelf*> all_;
+    const CellSet* joined_ = nullptr;
+    std::vector<const Shelf*> left_out_;
 };
 
 /// The cells of some shelves that pass a test, and perhaps are within an `octile` distance of a centre.

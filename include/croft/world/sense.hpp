@@ -51,6 +51,8 @@ public:
     ThingId idler_for(Area area, FactionId faction, const Keys& works) const;
     /// The unclaimed units of a kind that lie where a pawn can walk, and that its faction may use.
     std::int64_t units_in_reach(ThingId pawn, KindId kind) const;
+    /// A number for where the workers are whose jobs will take them to an area. It changes while any is on the way.
+    std::uint64_t approach_to(Area area) const;
     /// A number for the things on a cell: their kinds, counts, health and holdings, and what rules keep about them.
     static std::uint64_t state_of(const World& world, Cell cell);
 
@@ -59,6 +61,7 @@ private:
     std::vector<ThingId> workers_;
     std::vector<ThingId> idlers_;
     std::vector<ThingId> sites_;
+    std::map<Cell, std::uint64_t> approaches_;
     mutable std::map<std::pair<ZoneId, KindId>, std::int64_t> in_reach_;
     std::vector<Suspicion> suspicions_;
 };

@@ -79,7 +79,8 @@ void suspect_if_stalled(Lookout& lookout, const Workshops& workshops, Cell cell,
                  .thing = building,
                  .text = concat(things.describe(building), " makes no ", recipe.name, ", though ",
                                 things.describe(pawn), " idles and the items are in reach; it says: ", why),
-                 .progress = Lookout::state_of(world, cell) + scramble(stock) + shop.labour + pawn.number(),
+                 .progress = Lookout::state_of(world, cell) + scramble(stock) + shop.labour + pawn.number() +
+                             lookout.approach_to(things.area(building)),
                  .patience = 1000 + (cooks != nullptr ? 2 * Tick{cooks->number_or("ticks", 0, 0, max_ticks)} : 0)});
             return;
         }
@@ -92,6 +93,14 @@ void watch_bills(Setup& setup) {
     setup.sense([&workshops = setup.needed<Workshops>()](Lookout& lookout) {
         const std::set<Cell> shops = cells_with_bills(lookout.world().things(), workshops);
         Holdings holdings = holdings_of(lookout, shops);
+        // What another workshop is being brought the items for counts toward a stock.
+        for (const Cell cell : shops) {
+            const Workshop& shop = workshops.all().at(cell);
+            if (shop.batch > shop.unsupplied && lookout.approach_to(Area::of(cell)) != 0) {
+                const Amount product = workshops.recipes()[shop.recipe].makes[0];
+                holdings[{shop.faction, product.kind}] += std::int64_t{shop.batch - shop.unsupplied} * product.count;
+            }
+        }
         for (const Cell cell : shops) {
             suspect_if_stalled(lookout, workshops, cell, holdings);
         }

@@ -63,12 +63,13 @@ void suspect_stalled_sites(Lookout& lookout) {
         const Area area = things.area(planned.site);
         const ThingId pawn = lookout.idler_for(area, things.owner(planned.site), {"clear", "deliver", "build"});
         if (pawn && could_supply(lookout, pawn, planned, all)) {
-            lookout.suspect({.sort = "stalled",
-                             .thing = planned.site,
-                             .text = concat("the ", planned.kind->name, " planned at ", area.min,
-                                            " stands still, though ", things.describe(pawn),
-                                            " idles and its items are in reach; it says: ", world.why(planned.site)),
-                             .progress = Lookout::state_of(world, area.min) + pawn.number()});
+            lookout.suspect(
+                {.sort = "stalled",
+                 .thing = planned.site,
+                 .text = concat("the ", planned.kind->name, " planned at ", area.min, " stands still, though ",
+                                things.describe(pawn),
+                                " idles and its items are in reach; it says: ", world.why(planned.site)),
+                 .progress = Lookout::state_of(world, area.min) + lookout.approach_to(area) + pawn.number()});
         }
     }
 }

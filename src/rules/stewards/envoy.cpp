@@ -14,10 +14,14 @@ constexpr Tick least_days_to_take_people_in = 5;
 
 /// It takes the first choice that the town can afford.
 void answer_questions(Office& office) {
+    const Content& content = office.world.content();
+    if (!std::ranges::contains(content.keys().sections, "incident") || content.has_given_way("incident")) {
+        return;
+    }
     const Eating* eating = office.world.state<Eating>();
     const bool has_plenty =
         eating == nullptr || eating->food_lasts(office.faction) >= least_days_to_take_people_in * ticks_per_day;
-    for (const Value& incident : office.world.content().section("incident").members()) {
+    for (const Value& incident : content.section("incident").members()) {
         for (int number = 1; const Value& choice : members_under(incident, "choices")) {
             if ((has_plenty || choice.find("joiners") == nullptr) &&
                 office.give(AnswerIncident{incident.key(), number})) {

@@ -23,8 +23,8 @@ std::vector<Quota> read_quotas(const Content& content, const Value& table, std::
         if (keys.is_false()) {
             continue;
         }
-        keys.allow({"from", "least", "each_hundred", "most"});
-        quotas.push_back({content.kind_named(keys.key(), keys), keys.number_or("from", 0, 0, max_ticks),
+        keys.allow({"kind", "from", "least", "each_hundred", "most"});
+        quotas.push_back({content.kind_of(keys.at("kind")), keys.number_or("from", 0, 0, max_ticks),
                           keys.number_or("least", 0, 0, KeepStock::most), keys.number_or("each_hundred", 0, 0, 100'000),
                           keys.number_or("most", KeepStock::most, 0, KeepStock::most)});
     }
@@ -72,16 +72,18 @@ HousePlan HousePlan::turned(int quarters) const {
     return plan;
 }
 
-Handbook::Handbook(const Things& things) {
-    const Content& content = things.content();
+Handbook::Handbook(const Content& content, const Neighbours* neighbours) {
     const Value& keys = content.section("steward").allow(
         {"learns", "streets", "refuse", "sells", "game", "hunts", "well", "granary", "spare_beds", "plots_each",
          "people_to_a_village", "answers_after", "legend", "stocks", "amenities", "square"});
     stocks = read_quotas(content, keys, "stocks");
     amenities = read_quotas(content, keys, "amenities");
     for (const Value& counts : members_under(keys, "square")) {
-        for (const Value& people : counts.one_or_more()) {
-            square[content.kind_named(counts.key(), counts)].push_back(people.number(0, max_ticks));
+        if (counts.is_false()) {
+            continue;
+        }
+        for (const Value& people : counts.allow({"kind", "at"}).at("at").one_or_more()) {
+            square[content.kind_of(counts.at("kind"))].push_back(people.number(0, max_ticks));
         }
     }
     const Value no_legend;
@@ -94,14 +96,14 @@ Handbook::Handbook(const Things& things) {
     sells = kinds_listed(content, keys.find("sells"));
     game = kinds_listed(content, keys.find("game"));
     hunts = kinds_listed(content, keys.find("hunts"));
-    for (const Value& neighbour : content.section("neighbour").members()) {
-        for (const Value& ware : members_under(neighbour, "sells")) {
-            sold_by_caravans.push_back(content.kind_named(ware.key(), ware));
+    if (neighbours != nullptr) {
+        coin = content.kind_if_given(content.section("trade"), "coin");
+        for (const auto& [name, neighbour] : neighbours->all()) {
+            std::ranges::transform(neighbour.sells, std::back_inserter(sold_by_caravans), &Amount::kind);
         }
     }
     well = content.kind_if_given(keys, "well");
     granary = content.kind_if_given(keys, "granary");
-    coin = content.kind_if_given(content.section("trade"), "coin");
     spare_beds = keys.at("spare_beds").number(0, 200);
     plots_each = keys.at("plots_each").number(1, 1000);
     people_to_a_village = keys.at("people_to_a_village").number(1, max_ticks);

@@ -1,7 +1,7 @@
 // What stewards go by: the sections `steward` and `steward_plan` of the content.
 #pragma once
 
-#include <croft/things/kind_set.hpp>
+#include <croft/rules/story/neighbours.hpp>
 
 #include <map>
 
@@ -51,8 +51,8 @@ struct Quota {
 };
 
 struct Handbook {
-    /// It throws BadInput.
-    explicit Handbook(const Things& things);
+    /// `neighbours` may be null. It throws BadInput.
+    Handbook(const Content& content, const Neighbours* neighbours);
 
     std::vector<Quota> stocks;
     std::vector<Quota> amenities;

@@ -25,9 +25,9 @@ std::vector<std::vector<Amount>> amounts_by_kind(const Content& content, std::st
 } // namespace
 
 Reference::Reference(Setup& setup)
-    : handbook(setup.world().things()), recipes(setup.needed<RecipeBook>().recipes), crafts(setup.needed<Crafts>()),
-      companies(setup.needed<Companies>()), fitness(setup.needed<Combat>().fitness()), hearths(setup.world()),
-      people(KindSet::workers(setup.world().things())), beds(setup.needed<Resting>().beds()),
+    : handbook(setup.world().content(), setup.find_state<Neighbours>()), recipes(setup.needed<RecipeBook>().recipes),
+      crafts(setup.needed<Crafts>()), companies(setup.needed<Companies>()), fitness(setup.needed<Combat>().fitness()),
+      hearths(setup.world()), people(KindSet::workers(setup.world().things())), beds(setup.needed<Resting>().beds()),
       buildings(setup.world().things(), "build"),
       crops(
           setup.world().things(),

@@ -252,15 +252,20 @@ void Stewards::fields(Visitor& visit) {
 
 Rule stewards_rule() {
     std::vector<Mention> mentions{{"steward.learns", "craft"}};
-    for (const char* key : {"streets", "refuse", "sells", "game", "hunts", "well", "granary", "stocks", "amenities",
-                            "square", "legend.*"}) {
+    for (const char* key : {"streets", "refuse", "sells", "game", "hunts", "well", "granary", "legend.*"}) {
         mentions.push_back({concat("steward.", key)});
     }
+    for (const char* table : {"stocks", "amenities", "square"}) {
+        mentions.push_back(
+            {.path = concat("steward.", table, ".*.kind"), .needs_all = concat("steward.", table, ".*")});
+    }
     return {.name = "stewards",
-            .needs = {"story", "forestry", "hauling", "companies", "crafting", "crafts", "combat", "resting"},
+            .needs = {"building", "farming", "forestry", "hunting", "hauling", "crafting", "combat", "resting",
+                      "crafts", "companies"},
             .keys = {.sections = {"steward", "steward_plan"}, .mentions = mentions},
             .content = built_in_content("stewards"),
             .install = [](Setup& setup) { setup.state<Stewards>("stewards", setup); },
+            .after = {"neighbours"},
             .option = story_option};
 }
 

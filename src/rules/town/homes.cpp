@@ -16,13 +16,15 @@ constexpr int steps_to_move_workplace = 6;
 Homes::Homes(Setup& setup)
     : world_(setup.world()), things_(world_.things()), beds_(setup.needed<Resting>().beds()),
       callings_(setup.component<Calling>("callings")), sleepers_(setup.component<ThingId>("sleepers")),
-      spare_beds_(world_.work().add_board("spare beds", [this] {
-          Offers offers =
-              Offers::where(std::bind_front(&Homes::is_spare_bed, this), [this] { return !beds_.any_on_map(); });
-          offers.depends_on = Interest{};
-          offers.only_on = beds_;
-          return offers;
-      }())) {
+      spare_beds_(world_.work().add_board("spare beds",
+                                          [this] {
+                                              Offers offers = Offers::where(std::bind_front(&Homes::is_spare_bed, this),
+                                                                            [this] { return !beds_.any_on_map(); });
+                                              offers.depends_on = Interest{};
+                                              offers.only_on = beds_;
+                                              return offers;
+                                          }())),
+      walking_(world_, "go home", "go home to") {
     const Value& keys = world_.content().section("homes").allow({"longest_commute", "pace_at_own_trade", "trades"});
     longest_commute_ = keys.at("longest_commute").number(1, max_map_side);
     pace_at_own_trade_ = keys.at("pace_at_own_trade").number(1, 1000);
@@ -34,7 +36,10 @@ Homes::Homes(Setup& setup)
         callings_[person] = {};
         look_for_home(person);
     });
-    lives.on_round([this](ThingId person) { look_for_home(person); });
+    lives.on_round([this](ThingId person) {
+        look_for_home(person);
+        leave_the_crowd(person);
+    });
     setup.on_change({.kinds = lives.people(), .what = {Change::What::ended, Change::What::reowned}},
                     [this](const Change& change) { move_out(change.thing); });
     setup.needed<Resting>().prefer([this](ThingId person) { return home_of(person); });
@@ -145,6 +150,30 @@ void Homes::look_for_home(ThingId person) {
     homes_[person] = bed;
     sleepers_[bed] = person;
     world_.work().touch(*cell, spare_beds_);
+}
+
+/// Idlers stay where they finished, so they would heap up wherever many have been served.
+void Homes::leave_the_crowd(ThingId person) {
+    constexpr int close_by = 3;
+    constexpr std::size_t crowd = 12;
+    const Workforce& work = world_.work();
+    const ThingId bed = home_of(person);
+    if (bed && work.job(person) == nullptr && !work.is_controlled(person) &&
+        steps_between(things_.cell(person), things_.cell(bed)) > 2 * close_by &&
+        things_.count_near(things_.kind_id(person), things_.cell(person), close_by, crowd) == crowd &&
+        world_.navigator().reachable(things_.cell(person), {things_.cell(bed)}, things_.way(person))) {
+        world_.work().assign(person, walk_home(person).value());
+    }
+}
+
+std::optional<Job> Homes::walk_home(ThingId person) const {
+    const ThingId bed = home_of(person);
+    if (!bed) {
+        return std::nullopt;
+    }
+    Job walk = walking_.plan(things_.cell(bed), 0);
+    walk.steps.front().place.touch = true;
+    return walk;
 }
 
 void Homes::move_out(ThingId person) {

@@ -27,8 +27,7 @@ public:
           people_(setup.needed<Lives>().people()), beds_(setup.needed<Resting>().beds()),
           eating_(setup.needed<Eating>()), reach_(setup.needed<Reach>()), moods_(setup.find_state<Moods>()),
           homes_(setup.find_state<Homes>()), attackers_(things_, "raids"),
-          kind_(arriving_kind(world_.content(), world_.content().section("newcomer"))),
-          travelling_(world_, "settle", "go to its new home at") {
+          kind_(arriving_kind(world_.content(), world_.content().section("newcomer"))) {
         read(world_.content().section("settlers"));
         setup.needed<RegularArrivals>().newcomers = false;
         setup.system(Phase::early, [this] {
@@ -144,7 +143,6 @@ private:
 
     void welcome(FactionId faction, ThingId host, int count) {
         const Party party{kind_, count, faction, way_for(world_.content()[kind_].way, faction)};
-        const Cell centre = things_.cell(host);
         const std::int64_t before = people_.units(faction);
         world_.navigator().use(party.way_in);
         const auto entry = arrive(world_, party, somewhere(world_.size(), random_), host);
@@ -158,10 +156,9 @@ private:
             return things_.owner(person) == faction && world_.work().job(person) == nullptr;
         };
         for (const ThingId person : people_.nearest_few(*entry, max_map_side, come, is_new)) {
-            const ThingId bed = homes_ != nullptr ? homes_->home_of(person) : ThingId{};
-            Job walk = travelling_.plan(bed ? things_.cell(bed) : centre, 0);
-            walk.steps.front().place.touch = true;
-            world_.work().assign(person, std::move(walk));
+            if (auto walk = homes_ != nullptr ? homes_->walk_home(person) : std::nullopt) {
+                world_.work().assign(person, std::move(*walk));
+            }
         }
         const ThingId first = things_.at(*entry, Form::creature);
         world_.announce("newcomer",
@@ -215,7 +212,6 @@ private:
     const Homes* homes_;
     KindSet attackers_;
     KindId kind_;
-    Roaming travelling_;
     int least_ = 0;
     int each_hundred_ = 0;
     int none_at_mood_ = 0;

@@ -22,6 +22,7 @@ constexpr int warmed_in_a_review = 25;
 constexpr int warms_outdoors = 3;
 constexpr int warms_indoors = 10;
 constexpr int farthest_warmth = 150;
+constexpr std::size_t most_at_a_fire = 18;
 /// No trait takes off more degrees than this, so nobody is looked at while it is that much warmer than they need.
 constexpr int thinnest_blood = 6;
 
@@ -133,8 +134,14 @@ private:
                !combat_.is_fighting(person) && !work_.is_doing(person, warm_up_);
     }
 
+    bool is_crowded(ThingId fire, KindId people) const {
+        return things_.count_near(people, things_.cell(fire), warms_outdoors, most_at_a_fire) == most_at_a_fire;
+    }
+
     void seek_warmth(ThingId person) {
-        const auto is_ours = [&](ThingId fire) { return may_use(things_.owner(person), things_.owner(fire)); };
+        const auto is_ours = [&](ThingId fire) {
+            return may_use(things_.owner(person), things_.owner(fire)) && !is_crowded(fire, things_.kind_id(person));
+        };
         const ThingId fire = fires_.any_on_map()
                                  ? nearest_on_foot(world_, router_, person, fires_, farthest_warmth, is_ours)
                                  : ThingId{};
@@ -155,6 +162,11 @@ private:
             return is_warm ? Outcome::working(warming_look) : Outcome::done();
         }
         const bool is_close = steps_between(here, turn.cell()) < warms_outdoors;
+        // It looks for another at its next review.
+        if (!is_warm && world_.crowd().in_the_way_of(things_.walker(turn.pawn)) &&
+            is_crowded(turn.step.thing, things_.kind_id(turn.pawn))) {
+            return Outcome::failed("there was no room at the fire");
+        }
         return is_warm && is_close ? Outcome::go({here}) : Outcome::working(warming_look);
     }
 

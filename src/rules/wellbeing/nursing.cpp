@@ -29,6 +29,10 @@ void Wounded::add_nursing(Setup& setup) {
     foods_.append_range(KindSet(things_, "food").kinds());
     std::ranges::stable_sort(foods_, std::greater{}, [&](KindId kind) { return feeds_of(content[kind]); });
 
+    settle_in_ =
+        work_.add_action({.name = "tuck in",
+                          .perform = [](const Turn&) { return Outcome::done(); },
+                          .describe = [](const Step& step) { return concat("see to the bed at ", step.place.cell); }});
     rescue_ = &setup.part<CreatureWork>(setup, rescuing());
     setup.part<CreatureWork>(setup, tending());
     setup.part<CreatureWork>(setup, feeding());
@@ -54,13 +58,20 @@ CreatureWorkDef Wounded::rescuing() {
             .best(Shelves(*resting_.free_beds(offer.shelf.zone)), {.bonus = bonus, .most_bonus = worth_of_a_sickbed})
             .value_or(offer.cell);
     };
+    // Or everyone who fell in one fight would be carried to the same bed.
+    const auto keep_the_bed = [this](const Offer&, ThingId, Job& job) {
+        const Goal bed = job.steps.back().place;
+        job.steps.push_back({.action = settle_in_, .place = bed, .claim = resting_.claim_on_bed(bed.cell)});
+    };
     return {
         .name = "rescue",
         .priority = 2,
         .dormant = [this] { return down_.empty(); },
         .wanted = [this](ThingId person) { return hurt(person).is_down && !hurt(person).is_in_bed; },
         .destination = nearest_bed,
-        .delivered = [this](ThingId bearer, ThingId patient) { tuck_in(bearer, patient); },
+        .delivered = [this](ThingId bearer,
+                            ThingId patient) { tuck_in(patient, work_.job(bearer)->steps.back().place.cell); },
+        .extend = keep_the_bed,
         .obstacle = [this](ZoneId zone) { return resting_.free_beds(zone) != nullptr ? "" : "there is no free bed"; },
         .depends_on = Interest{}};
 }
@@ -78,25 +89,14 @@ void Wounded::move_aside(Cell cell) {
     });
 }
 
-/// The patient trails behind the bearer, and may still be round the corner of the door.
-void Wounded::tuck_in(ThingId bearer, ThingId patient) {
-    const Cell come_to = things_.cell(bearer);
-    const auto is_free_bed = [&](Cell cell) {
-        return resting_.beds().contains(things_.at(cell, Form::fixture)) &&
-               work_.claims().is_available(resting_.claim_on_bed(cell));
-    };
-    spiral(come_to, world_.size().area(), 2, [&](Cell bed) {
-        if (is_free_bed(things_.cell(patient))) {
-            return false;
-        }
-        if (is_free_bed(bed) && walk_straight(world_.map(), things_.way(patient), come_to, bed, any_cost, nullptr)) {
-            move_aside(bed);
-            std::ignore = things_.move_to(patient, bed);
-        }
-        return true;
-    });
-    if (hurt(patient).is_down) {
-        lay_down(patient);
+/// The patient takes the bed over from the bearer at the start of the next tick.
+void Wounded::tuck_in(ThingId patient, Cell bed) {
+    if (things_.cell(patient) != bed) {
+        move_aside(bed);
+        std::ignore = things_.move_to(patient, bed);
+    }
+    if (hurt(patient).is_down && things_.cell(patient) == bed) {
+        hurts_[patient].is_in_bed = true;
     }
 }
 

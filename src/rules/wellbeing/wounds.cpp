@@ -170,7 +170,10 @@ void Wounded::keep_down() {
         const Job* job = work_.job(person);
         const ThingId bearer = rescue_->pawn_for(person);
         const bool is_carried = bearer && job != nullptr && !job->work && job->steps.front().thing == bearer;
-        if (!is_carried && !work_.is_doing(person, lie_)) {
+        // One who has been pushed aside crawls back only to a bed that is next to them.
+        const int pushed =
+            work_.is_doing(person, lie_) ? steps_between(things_.cell(person), job->steps.front().place.cell) : 0;
+        if (!is_carried && (!work_.is_doing(person, lie_) || pushed > (hurt(person).is_in_bed ? 1 : 0))) {
             lay_down(person);
         }
     }

@@ -73,7 +73,7 @@ private:
     CreatureWorkDef feeding();
     void track_supplies();
     void move_aside(Cell cell);
-    void tuck_in(ThingId bearer, ThingId patient);
+    void tuck_in(ThingId patient, Cell bed);
     Outcome tend(const Turn& turn, ThingId patient);
     Outcome feed(const Turn& turn, ThingId patient);
 
@@ -91,6 +91,7 @@ private:
     Feeling was_tended_;
     Timer* reviews_ = nullptr;
     ActionId lie_;
+    ActionId settle_in_;
     const CreatureWork* rescue_ = nullptr;
     std::vector<std::optional<int>> remedy_;  ///< by kind of item
     std::vector<std::optional<int>> nursing_; ///< by kind of bed

@@ -19,6 +19,8 @@ public:
     std::string_view trade_of(ThingId person) const;
     /// None until they have done any skilled work.
     std::optional<Cell> workplace_of(ThingId person) const;
+    /// None if they have no home.
+    std::optional<Job> walk_home(ThingId person) const;
 
     void fields(Visitor& visit);
 
@@ -40,6 +42,7 @@ private:
     int pace_at(ThingId person, const Job& job) const;
     bool is_spare_bed(Cell cell, Way way) const;
     void look_for_home(ThingId person);
+    void leave_the_crowd(ThingId person);
     void move_out(ThingId person);
 
     World& world_;
@@ -49,6 +52,7 @@ private:
     Pool<ThingId>& sleepers_; ///< of beds
     std::map<ThingId, ThingId> homes_;
     const Board& spare_beds_;
+    Roaming walking_;
     std::map<std::string, std::string, std::less<>> trades_; ///< by skill
     int pace_at_own_trade_ = 100;
     int longest_commute_ = 0;
