@@ -175,7 +175,7 @@ private:
     /// In a great company, one who is held up among the others near the post stands guard there.
     bool is_lost_in_the_press(const Turn& turn) const {
         constexpr std::size_t great_company = 40;
-        constexpr int near_the_post = 24;
+        constexpr int near_the_post = 48;
         const ThingId ahead = things_.from_walker(world_.crowd().in_the_way_of(things_.walker(turn.pawn)));
         return !turn.there && ahead && posts_.size() >= great_company && std::as_const(posts_).find(ahead) != nullptr &&
                steps_between(things_.cell(turn.pawn), turn.cell()) <= near_the_post;

@@ -32,7 +32,8 @@ std::vector<Planned> planned_buildings(const Lookout& lookout) {
     return all;
 }
 
-/// What the sites that cannot be built yet are holding is in reach too, as they could give it up.
+/// What the sites that cannot be built yet are holding is in reach too, as they could give it up, unless the rest is on
+/// its way.
 bool could_supply(const Lookout& lookout, ThingId pawn, const Planned& planned, std::span<const Planned> all) {
     const Things& things = lookout.world().things();
     return std::ranges::all_of(planned.lacking, [&](Amount item) {
@@ -40,7 +41,8 @@ bool could_supply(const Lookout& lookout, ThingId pawn, const Planned& planned, 
         for (auto other = all.begin(); other != all.end() && units < item.count; ++other) {
             const int held = things.units_held(other->site, item.kind);
             if (held > 0 && other->site != planned.site && !other->lacking.empty() &&
-                things.owner(other->site) == things.owner(pawn) && lookout.can_reach(pawn, things.area(other->site))) {
+                lookout.approach_to(things.area(other->site)) == 0 && things.owner(other->site) == things.owner(pawn) &&
+                lookout.can_reach(pawn, things.area(other->site))) {
                 units += held;
             }
         }

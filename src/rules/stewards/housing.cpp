@@ -151,7 +151,8 @@ void house_everyone(Office& office) {
         if (lot.use == Lot::Use::square && land.is_open(place)) {
             furnish_square(office, land, wants, place, lot);
         }
-        const bool is_in_town = lot.is_taken() && lot.use != Lot::Use::field && lot.use != Lot::Use::midden;
+        const bool is_in_town = lot.use == Lot::Use::houses || lot.use == Lot::Use::square ||
+                                lot.use == Lot::Use::workshops || lot.use == Lot::Use::stores;
         if (is_in_town && !lot.street && !streets.empty() && streets_left > 0 && land.is_open(place)) {
             lot.street = lot.use == Lot::Use::square ? streets.front() : streets.back();
             make_up_streets(office, land, place, lot.street);

@@ -11,6 +11,7 @@ namespace {
 /// In cells: how much farther off a lot is taken, rather than one of a patch that leans the other way.
 constexpr int cost_of_the_wrong_patch = 70;
 constexpr int cost_of_a_midden_in_town = 30;
+constexpr int way_to_the_graveyard = 55;
 /// Percentages of a lot.
 constexpr int least_dry = 55;
 constexpr int least_dry_for_a_square = 85;
@@ -92,6 +93,10 @@ int Land::cost_of(Lot::Use use, Cell lot, Cell near) const {
     const bool is_country = !is_heart && office_.dice(patch, 1).chance(58) != office_.dice(lot, 2).chance(8);
     if (use == Lot::Use::midden) {
         return walk + (is_country ? 0 : cost_of_a_midden_in_town);
+    }
+    if (use == Lot::Use::graveyard) {
+        // Graves spread beyond their lot, so it is well away from the houses.
+        return std::max(walk, 2 * way_to_the_graveyard - walk) + (is_country ? 0 : cost_of_the_wrong_patch);
     }
     // A small village cannot afford to go far.
     const int wrong_patch = std::min(cost_of_the_wrong_patch, 14 + static_cast<int>(office_.people / 8));

@@ -42,7 +42,8 @@ void learn_crafts(Office& office) {
     }
     for (const Quota& amenity : office.handbook.amenities) {
         if (wants.can_build(amenity.kind) && is_short(amenity.kind, amenity.of(office.people))) {
-            land.place(amenity.kind, Lot::Use::workshops,
+            const bool is_graveyard = office.world.content()[amenity.kind].key("graveyard") != nullptr;
+            land.place(amenity.kind, is_graveyard ? Lot::Use::graveyard : Lot::Use::workshops,
                        concat(office.people, " people had only ", office.have(amenity.kind)));
         }
     }

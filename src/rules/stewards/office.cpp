@@ -58,10 +58,14 @@ Office::Office(const World& seen, const Reference& known, Stewardship& remembere
 
 void Office::say(const std::string& text) {
     Keys& done = own.post(duty_).done;
+    const std::string line = concat("Day ", day_at(world.tick()), ": ", text, ".");
+    // The latest stands for all those of one day that begin with the same word.
+    const std::size_t verb_end = line.find(' ', line.find(": ") + 2);
+    std::erase_if(done, [&](const std::string& earlier) { return earlier.starts_with(line.substr(0, verb_end)); });
     if (done.size() >= most_remembered) {
         done.erase(done.begin());
     }
-    done.push_back(concat("Day ", day_at(world.tick()), ": ", text, "."));
+    done.push_back(line);
 }
 
 void Office::wait(const std::string& text) {

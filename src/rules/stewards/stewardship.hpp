@@ -11,7 +11,7 @@ inline constexpr std::array<std::string_view, 7> duty_names{"stocks",  "farming"
 
 /// The land between four streets.
 struct Lot {
-    enum class Use : std::uint8_t { none, houses, square, workshops, stores, field, midden };
+    enum class Use : std::uint8_t { none, houses, square, workshops, stores, field, midden, graveyard };
 
     Use use = Use::none;
     int village = 0;

@@ -163,7 +163,7 @@ void Wants::add_what_is_wanted_outright() {
         // No item is bought only to lie in store, but animals can be had in no other way.
         const bool is_worth_it = !want.needs_trade || office_.world.content()[stock.kind].form == Form::creature;
         if (want.can_be_had && is_worth_it && !office_.own.kept.contains(stock.kind)) {
-            add(stock.kind, stock.of(office_.people), "in stock");
+            add(stock.kind, stock.of(office_.people), "to lay by");
         }
     }
     for (const auto& [kind, units] : office_.own.kept) {

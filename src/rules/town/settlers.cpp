@@ -191,7 +191,8 @@ private:
         return {
             {"growth"},
             {concat(offer.people, offer.people == 1 ? " person" : " people"),
-             concat("about ", tenths / 10, ".", tenths % 10, " come each day. ",
+             concat(tenths > 0 ? concat("about ", tenths / 10, ".", tenths % 10, " come each day. ")
+                               : "nobody is coming. ",
                     held_by.empty() ? "Nothing holds growth back." : concat("Growth is held back by ", held_by, "."))},
             {"beds", concat(std::max<std::int64_t>(offer.spare_beds, 0), " are spare, and each newcomer needs one.")},
             {"food", concat("there is enough for ", counted(offer.food_days, "day"), ". In ", season_at(world_.tick()),
