@@ -68,12 +68,12 @@ bool call_out(Office& office, Cell post, std::size_t attackers) {
     Enlist order{.company = std::string(militia)};
     std::ranges::transform(
         office.reference.people.nearest_few(post, 2 * max_map_side, defenders_for_each * (attackers + 2), is_free),
-        std::back_inserter(order.who), id_name);
-    if (order.who.empty() || !office.give(order)) {
+        std::back_inserter(order.group.who), id_name);
+    if (order.group.who.empty() || !office.give(order)) {
         office.wait("there is nobody to call out");
         return false;
     }
-    office.say(concat("called out ", order.who.size(), ", as ",
+    office.say(concat("called out ", order.group.who.size(), ", as ",
                       counted(static_cast<std::int64_t>(attackers), "attacker"), attackers == 1 ? " was" : " were",
                       " coming"));
     return true;

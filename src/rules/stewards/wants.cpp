@@ -20,7 +20,7 @@ std::int64_t thrift_of(const Recipe& recipe) {
 } // namespace
 
 Wants::Wants(const Office& office) : office_(office), wants_(office.world.content().kinds().size()) {
-    for (KindId kind{0}; kind.index < wants_.size(); ++kind.index) {
+    for (KindId kind{0}; kind.index < office_.world.content().kinds().size(); ++kind.index) {
         is_unlocked_.push_back(office.reference.buildings.contains(kind) &&
                                office.is_unlocked("build", office.world.content()[kind].name));
     }
@@ -132,7 +132,7 @@ std::vector<KindId> Wants::inputs_of(const Want& want) const {
 
 void Wants::find_depths() {
     std::vector<std::pair<Want*, std::vector<KindId>>> made;
-    for (KindId kind{0}; kind.index < wants_.size(); ++kind.index) {
+    for (KindId kind{0}; kind.index < office_.world.content().kinds().size(); ++kind.index) {
         in_order_.push_back(kind);
         if (Want& want = wants_[kind.index]; want.recipe != nullptr) {
             made.emplace_back(&want, inputs_of(want));

@@ -53,7 +53,7 @@ Result<Group> Companies::group_of(const std::string& company) const {
 }
 
 Result<> Companies::enlist(const Enlist& order) {
-    const std::vector<ThingId> recruits = fighters_of(world_, fitness_, order);
+    const std::vector<ThingId> recruits = fighters_of(world_, fitness_, order.group);
     if (recruits.empty()) {
         return refuse("the group has nobody who can fight");
     }

@@ -18,19 +18,20 @@ struct CompanyOrder {
 };
 
 /// The group joins a company, and leaves any other.
-struct Enlist : Group {
+struct Enlist {
     static constexpr std::string_view verb = "enlist";
     static constexpr Button button{"Put the selected people in a company"};
+    Group group{};
     std::string company{};
 
     static Keys choices(std::string_view field, const Content& content) {
         return CompanyOrder::choices(field, content);
     }
     std::optional<Objection> check(const Content& content) const {
-        return Group::check(content).or_else([&] { return CompanyOrder{company}.check(content); });
+        return group.check(content).or_else([&] { return CompanyOrder{company}.check(content); });
     }
     void fields(auto& visit) {
-        Group::fields(visit);
+        group.fields(visit);
         visit("company", company);
     }
 };
