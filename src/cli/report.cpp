@@ -236,7 +236,9 @@ void print_summary(const Report& report, std::ostream& out) {
         }
     }
     for (const auto& [name, text] : world.conditions()) {
-        row(name, text);
+        if (!text.empty()) {
+            row(name, text);
+        }
     }
     constexpr std::size_t events_shown = 5;
     const auto& events = world.events();

@@ -11,6 +11,10 @@ constexpr Tick streak_within = 12'000;
 constexpr int shuffling_room = 3;
 /// Enough for that many steps over the slowest ground, in its own ticks for a cell.
 constexpr Tick paces_allowed = 100;
+/// A throng passes a gap at about one person a pace, so one who queues is allowed a pace more for each within this many
+/// cells.
+constexpr int throng_within = 32;
+constexpr std::size_t greatest_throng = 2000;
 
 } // namespace
 
@@ -100,6 +104,11 @@ std::vector<Suspicion> Sense::Habits::follow_jobs() {
                 circling.push_back(std::move(*suspicion));
             }
         }
+        // One who is jostled off a post, and gets back to it, is often seen walking without being stuck.
+        if (habit.walks_on && job != nullptr && !world_.work().is_walking(pawn)) {
+            habit.walks_on = false;
+            ++habit.anchors;
+        }
         any_streak = any_streak || (habit.streak > 1 && job != nullptr);
     }
     turnover_ = any_streak ? std::optional(turnover()) : std::nullopt;
@@ -113,21 +122,32 @@ void Sense::Habits::look(Lookout& lookout) {
         Habit& habit = habits_[pawn];
         if (steps_between(habit.anchor, things.cell(pawn)) > shuffling_room) {
             habit.anchor = things.cell(pawn);
+            habit.throng = 0;
             ++habit.anchors;
         }
-        if (!world_.work().is_walking(pawn) || world_.work().is_controlled(pawn)) {
-            continue;
-        }
-        // One that the player has put in the way is the player's to move.
-        const ThingId other = things.from_walker(world_.crowd().in_the_way_of(things.walker(pawn)));
-        if (!other || !world_.work().is_controlled(other)) {
-            lookout.suspect({.sort = "stuck",
-                             .thing = pawn,
-                             .text = concat(things.describe(pawn), " gets nowhere: it is ", world_.why(pawn)),
-                             .progress = scramble(habit.anchors) + world_.work().job(pawn)->done,
-                             .patience = 1000 + paces_allowed * things.kind(pawn).ticks_per_cell});
+        habit.walks_on = world_.work().is_walking(pawn) && !world_.work().is_controlled(pawn);
+        if (habit.walks_on) {
+            suspect_if_stuck(lookout, pawn, habit);
         }
     }
+}
+
+void Sense::Habits::suspect_if_stuck(Lookout& lookout, ThingId pawn, Habit& habit) const {
+    const Things& things = world_.things();
+    const ThingId other = things.from_walker(world_.crowd().in_the_way_of(things.walker(pawn)));
+    // One that the player has put in the way is the player's to move.
+    if (other && world_.work().is_controlled(other)) {
+        return;
+    }
+    if (other && world_.work().is_walking(other)) {
+        const auto throng = things.count_near(things.kind_id(pawn), things.cell(pawn), throng_within, greatest_throng);
+        habit.throng = std::max(habit.throng, static_cast<Tick>(throng));
+    }
+    lookout.suspect({.sort = "stuck",
+                     .thing = pawn,
+                     .text = concat(things.describe(pawn), " gets nowhere: it is ", world_.why(pawn)),
+                     .progress = scramble(habit.anchors) + world_.work().job(pawn)->done,
+                     .patience = 1000 + (paces_allowed + habit.throng) * things.kind(pawn).ticks_per_cell});
 }
 
 } // namespace croft

@@ -30,10 +30,15 @@ private:
         /// A cell that it has stayed near since its job began, and how often that has changed.
         Cell anchor;
         std::uint64_t anchors = 0;
+        /// It has been walking ever since the last look.
+        bool walks_on = false;
+        /// The most people that it has had to queue among, at this anchor.
+        Tick throng = 0;
     };
 
     std::uint64_t sum_up(const Job& job) const;
     std::int64_t turnover() const;
+    void suspect_if_stuck(Lookout& lookout, ThingId pawn, Habit& habit) const;
     std::optional<Suspicion> begin(ThingId pawn, Habit& habit, const Job& job) const;
 
     const World& world_;

@@ -177,5 +177,29 @@ TEST(TheCold, KillsThoseWithNoCoatOrFire) {
     EXPECT_EQ(survivors(", { kind = 'fireplace', at = [12, 12] }"), 1);
 }
 
+TEST(TheCold, SpreadsACrowdOverSeveralFires) {
+    Colony colony(calm_story(concat(well_fed, "weather = { seasons = [-14, -14, -14, -14], swing = 0 }\n", R"(
+        spawn = [
+            { kind = "colonist", count = 25, around = [2, 2] },
+            { kind = "fireplace", at = [7, 7] },
+            { kind = "fireplace", at = [7, 14] },
+            { kind = "fireplace", at = [14, 14] },
+        ])"),
+                             "'characters'"));
+    std::map<Cell, int> most_by_fire;
+    while (colony.world().tick() < 6 * ticks_per_hour) {
+        colony.run(20);
+        std::map<Cell, int> by_fire;
+        for (const ThingId person : colony.world().things().creatures()) {
+            if (colony.world().why(person).contains("warm up")) {
+                const Cell fire = colony.world().things().cell(colony.world().work().job(person)->steps[0].thing);
+                most_by_fire[fire] = std::max(most_by_fire[fire], ++by_fire[fire]);
+            }
+        }
+    }
+    EXPECT_EQ((most_by_fire[{7, 7}]), 10);
+    EXPECT_GE(most_by_fire.size(), 2U);
+}
+
 } // namespace
 } // namespace croft

@@ -169,6 +169,20 @@ TEST(Sense, FindsAWalkerThatGetsNowhere) {
     EXPECT_EQ(nonsense_with(nothing_silly, errand), "");
 }
 
+TEST(Sense, DoesNotTakeALongQueueForAJam) {
+    const std::string through_one_gap = quiet(R"(
+        ticks = 4500
+        map.size = [90, 41]
+        spawn = [
+            { kind = "wall", count = 20, area = [40, 0, 40, 19] },
+            { kind = "wall", count = 20, area = [40, 21, 40, 40] },
+            { kind = "colonist", count = 700, area = [10, 0, 38, 40] },
+        ]
+        order = [{ do = "hold", from = [0, 0, 39, 40], to = [70, 20] }]
+    )");
+    EXPECT_EQ(nonsense_with(nothing_silly, through_one_gap), "");
+}
+
 TEST(Sense, FindsCargoInIdleHands) {
     Colony colony(quiet(ann_alone));
     World& world = colony.world();

@@ -22,7 +22,8 @@ constexpr int warmed_in_a_review = 25;
 constexpr int warms_outdoors = 3;
 constexpr int warms_indoors = 10;
 constexpr int farthest_warmth = 150;
-constexpr std::size_t most_at_a_fire = 18;
+/// Those on their way count, or a chilled army would all make for the nearest.
+constexpr int places_at_a_fire = 10;
 /// No trait takes off more degrees than this, so nobody is looked at while it is that much warmer than they need.
 constexpr int thinnest_blood = 6;
 
@@ -34,7 +35,8 @@ public:
           fitness_(Fitness::shared(setup)),
           warms_(things_.content().read_each<int>("warms", Form::fixture,
                                                   [](const Value& degrees) { return degrees.number(1, 100); })),
-          fires_(things_, "warms"), chills_(setup.component<int>("chills")), router_(world_.navigator()) {
+          fires_(things_, "warms"), chills_(setup.component<int>("chills")), router_(world_.navigator()),
+          places_(work_.add_space("firesides")) {
         const Value& keys = world_.content().section("cold").allow({"bearable", "in_bed", "harm", "pace"});
         bearable_ = keys.at("bearable").number(-60, 60);
         in_bed_ = keys.at("in_bed").number(0, 100);
@@ -134,20 +136,24 @@ private:
                !combat_.is_fighting(person) && !work_.is_doing(person, warm_up_);
     }
 
-    bool is_crowded(ThingId fire, KindId people) const {
-        return things_.count_near(people, things_.cell(fire), warms_outdoors, most_at_a_fire) == most_at_a_fire;
+    bool has_room(ThingId fire) const {
+        const Claims::Held* taken = work_.claims().find(places_, things_.cell(fire));
+        return taken == nullptr || taken->amount < places_at_a_fire;
     }
 
     void seek_warmth(ThingId person) {
         const auto is_ours = [&](ThingId fire) {
-            return may_use(things_.owner(person), things_.owner(fire)) && !is_crowded(fire, things_.kind_id(person));
+            return may_use(things_.owner(person), things_.owner(fire)) && has_room(fire);
         };
         const ThingId fire = fires_.any_on_map()
                                  ? nearest_on_foot(world_, router_, person, fires_, farthest_warmth, is_ours)
                                  : ThingId{};
         if (fire) {
-            work_.assign(person,
-                         {.steps = {{.action = warm_up_, .place = goal_at(world_, person, fire), .thing = fire}}});
+            const Claim place{.space = places_, .key = pack(things_.cell(fire)), .limit = places_at_a_fire};
+            work_.assign(
+                person,
+                {.steps = {
+                     {.action = warm_up_, .place = goal_at(world_, person, fire), .thing = fire, .claim = place}}});
         }
     }
 
@@ -162,11 +168,6 @@ private:
             return is_warm ? Outcome::working(warming_look) : Outcome::done();
         }
         const bool is_close = steps_between(here, turn.cell()) < warms_outdoors;
-        // It looks for another at its next review.
-        if (!is_warm && world_.crowd().in_the_way_of(things_.walker(turn.pawn)) &&
-            is_crowded(turn.step.thing, things_.kind_id(turn.pawn))) {
-            return Outcome::failed("there was no room at the fire");
-        }
         return is_warm && is_close ? Outcome::go({here}) : Outcome::working(warming_look);
     }
 
@@ -182,6 +183,7 @@ private:
     KindSet fires_;
     Pool<int>& chills_;
     Router router_;
+    SpaceId places_;
     ActionId warm_up_;
     int bearable_ = 0;
     int in_bed_ = 0;
