@@ -133,6 +133,16 @@ TEST(Graves, TakeTheDeadToTheGraveyardUnderTheirNames) {
     EXPECT_EQ(event_text(colony.world(), "burial"), "Bo has been laid to rest");
 }
 
+TEST(Graves, AreDugByManyAtOnceAfterABattle) {
+    Colony colony(calm_story(R"(map.size = [100, 60]
+        spawn = [{ kind = "colonist", count = 200, around = [15, 30] }, { kind = "lychgate", at = [70, 30] },
+                 { kind = "body", count = 200, area = [25, 10, 35, 50] }])"));
+    colony.audit_every(1000);
+    colony.run(2500);
+    EXPECT_LE(colony.count("body"), 10);
+    EXPECT_GE(colony.count("grave"), 150);
+}
+
 TEST(Dwellings, HaveAUseAndAQualityThatPeopleMind) {
     Colony colony(calm_story(R"(map.rows = ["#######", "#.....#", "#.....#", "#.....#", "#######"]
         spawn = [{ kind = "colonist", name = "Ann", at = [3, 2] }, { kind = "bed", at = [1, 1] }])"));

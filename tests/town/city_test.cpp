@@ -160,6 +160,18 @@ TEST(KnownPeople, AreTheFirstFewAndThoseWhomThePlayerHasDealtWith) {
     EXPECT_EQ(game.see().page.size(), 3U);
 }
 
+TEST(TheGreatWork, LetsItsBuilderStopToEat) {
+    Colony colony(calm_story(R"(map.size = [20, 20]
+        craft.master_building.study = 0
+        thing.great_spire = { great_work = { people = 1 }, build = { items = { log = 1 }, labour = 60_000 } }
+        order = [{ do = "build", kind = "great_spire", at = [10, 10] }]
+        spawn = [{ kind = "colonist", at = [1, 1] }, { kind = "log", at = [2, 1] }, { kind = "meal", count = 30, at = [3, 1] }])"));
+    colony.audit_every(10'000);
+    ASSERT_TRUE(colony.run_until([&] { return colony.count("great_spire") == 1; }, 8 * ticks_per_day));
+    EXPECT_EQ(event_text(colony.world(), "starving"), "");
+    EXPECT_LT(colony.count("meal"), 28);
+}
+
 TEST(TheGreatWork, NeedsACityWinsTheGameOnceAndIsShownAsATimeLapse) {
     WatchedColony game(calm_town(R"(map.size = [30, 30]
         craft.master_building.study = 0

@@ -118,6 +118,9 @@ struct Outcome {
     static Outcome serially() { return {.status = Status::handed_over}; }
 };
 
+/// The most labour that a pawn puts into one thing without a break.
+inline constexpr int spell_of_labour = 4000;
+
 /// One tick of a pawn's work at a step.
 struct Turn {
     ThingId pawn{};
@@ -143,12 +146,17 @@ struct Turn {
         return Outcome::working(until_next);
     }
     /// Labours on something that keeps its own progress, until that is `total`. It books each stride after that has
-    /// passed, and is done on the same tick whatever the stride.
+    /// passed, and is done on the same tick whatever the stride. The job ends after each spell of labour, so that
+    /// nobody starves at a long one.
     Outcome labour_on(int& done, int total) const {
+        const int before = done;
         done += progress > 0 ? progress : effort;
         progress = 0;
         if (done >= total) {
             return Outcome::done();
+        }
+        if (done / spell_of_labour > before / spell_of_labour) {
+            return Outcome::failed("it stopped for a break");
         }
         const int ticks = ticks_to_do(total - done, stride);
         if (ticks > 1) {

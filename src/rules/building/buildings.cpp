@@ -243,7 +243,8 @@ ChoreDef Buildings::taking_down() {
     const auto take_down = [this](const Turn& turn) {
         const ThingId building = marked_at(corner_at(turn.cell()));
         const Design& made_of = *design(things_.kind_id(building));
-        if (Outcome going_on = turn.labour_for((made_of.labour + 1) / 2); !going_on.is_done()) {
+        const int labour = std::min((made_of.labour + 1) / 2, spell_of_labour);
+        if (Outcome going_on = turn.labour_for(labour); !going_on.is_done()) {
             return going_on;
         }
         things_.turn_into(building, made_of.items, "taken down");

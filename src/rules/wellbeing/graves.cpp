@@ -1,5 +1,7 @@
 // A colony's own dead are carried to the graveyard, and each gets a grave with their name on it.
+#include <croft/core/random.hpp>
 #include <croft/core/spiral.hpp>
+#include <croft/core/square_root.hpp>
 #include <croft/core/text.hpp>
 #include <croft/rules/built_in_content.hpp>
 #include <croft/rules/clearing.hpp>
@@ -93,11 +95,20 @@ private:
         return body;
     }
 
+    /// After a battle, the bearers spread over as much ground as the dead will need. At one spot they would jam.
+    Cell spot_for(ThingId pawn, ThingId body, Cell graveyard) const {
+        const int spread = std::min(square_root(bodies_.units() - 1), widest_graveyard);
+        Random dice(body.number(), pawn.number());
+        const Cell spot = graveyard + Cell{dice.between(-spread, spread), dice.between(-spread, spread)};
+        const bool will_do =
+            world_.size().contains(spot) && world_.navigator().reachable(things_.cell(pawn), {spot}, things_.way(pawn));
+        return will_do ? spot : graveyard;
+    }
+
     Job plan(const Offer& offer) const {
         const ThingId body = body_at(offer.cell, offer.faction());
-        return {.steps = {carrying_.pick_up(body, 1),
-                          {.action = dig_, .place = {graveyard_for(offer.pawn, offer.cell), true}}},
-                .uses_hands = true};
+        const Cell spot = spot_for(offer.pawn, body, graveyard_for(offer.pawn, offer.cell));
+        return {.steps = {carrying_.pick_up(body, 1), {.action = dig_, .place = {spot, true}}}, .uses_hands = true};
     }
 
     std::optional<Cell> plot_near(Cell centre, ThingId digger, KindId grave) const {
