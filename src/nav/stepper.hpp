@@ -3,7 +3,8 @@
 // In its turn, a walker lends the turn to a friend in its way, and so on down a queue. Failing that, it steps round,
 // nudges an idler aside, or swaps with a friend whom that suits. Out of patience, it swaps with any friend on a younger
 // trip. Nobody can do that to the oldest trip, which therefore always advances; and every trip becomes the oldest in
-// time. That is why friends never jam, with no reservations and no planning around each other.
+// time. That is why friends never jam, with no reservations and no planning around each other. A narrow place passes
+// only so many, though, so one who is long held up in a queue looks now and then for a way round it.
 //
 // Strangers are never nudged, and lend no turns. When two are both held up, and no detour has helped, they swap: either
 // may if they meet head on, and otherwise only the older trip.
@@ -104,6 +105,8 @@ private:
     Direction step_back(Cell from, Direction d) const;
     bool can_step_back(const Walker& walker, Direction d, const Walker& other) const;
     void mend_route(Walker& walker, Direction d) const;
+    bool tires_of_queuing(const Walker& walker) const;
+    void go_round_the_queue(Walker& walker);
     std::size_t steps_on_foot(const Walker& walker) const;
     void reroute(Walker& walker, std::size_t steps, const std::function<bool(Cell)>& avoid, Cost toll);
 

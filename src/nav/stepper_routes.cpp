@@ -8,6 +8,13 @@ namespace {
 
 /// A detour may add 8 cells at first, and twice as many with each try up to this one.
 constexpr int last_detour = 6;
+/// Once in this many ticks, a walker that is in a jam looks for a way round.
+constexpr Tick queue_weighed_every = 256;
+/// In steps of its route: how far ahead it looks, and the least that must be left beyond the queue.
+constexpr std::size_t sees_down_the_queue = 96;
+constexpr std::size_t clear_beyond_the_queue = 8;
+/// In cells: how much farther it would walk, for each one that it need not wait behind.
+constexpr int worth_of_a_place = 4;
 
 } // namespace
 
@@ -140,6 +147,9 @@ void Stepper::look_for_detour(WalkerId who) {
     Walker& walker = walkers_[who.index];
     // It may have been moved since its turn.
     if (!walker.barred) {
+        if (tires_of_queuing(walker)) {
+            go_round_the_queue(walker);
+        }
         return;
     }
     const int reach = 8 << walker.detours;
@@ -151,6 +161,33 @@ void Stepper::look_for_detour(WalkerId who) {
         return there && (!may_move(walker, peek(there.index)) || cell == walker.next_cell(map_));
     };
     reroute(walker, steps, fixed, reach * cell_cost);
+}
+
+/// The oldest trip never waits so long, and so keeps its route and its promise to advance.
+bool Stepper::tires_of_queuing(const Walker& walker) const {
+    return (now_ + walker.id.index) % queue_weighed_every == 0 && walker.held_since >= 0 &&
+           now_ - walker.held_since > Crowd::longest_wait(walker.gait, map_);
+}
+
+/// Routes are found with no thought of crowds, so thousands may take one narrow street while the next is empty.
+void Stepper::go_round_the_queue(Walker& walker) {
+    const auto is_queuing = [this](Cell cell) {
+        const WalkerId there = occupant_[cell];
+        return there && peek(there.index).held_since >= 0;
+    };
+    const std::size_t in_sight = std::min(sees_down_the_queue, steps_on_foot(walker));
+    std::size_t end_of_queue = 0;
+    Cell cell = walker.cell;
+    for (std::size_t step = 0; step < in_sight && !is_link(walker.ahead[step]); ++step) {
+        cell = cell + offsets[walker.ahead[step]];
+        if (is_queuing(cell)) {
+            end_of_queue = step + 1;
+        }
+    }
+    // There is no way round a queue for its own goal.
+    if (end_of_queue + clear_beyond_the_queue <= steps_on_foot(walker)) {
+        reroute(walker, end_of_queue + clear_beyond_the_queue, is_queuing, worth_of_a_place * cell_cost);
+    }
 }
 
 /// Those of its route, but for a last one that only touches a blocked goal.

@@ -72,7 +72,7 @@ void Stepper::hold_up(Walker& walker) {
         !crowd_.make_way(walker.gait, obstacle.gait)) {
         own_.standoffs.push_back(walker.id);
     }
-    if (walker.barred && now_ > walker.held_since && now_ >= walker.next_detour) {
+    if (walker.barred ? now_ > walker.held_since && now_ >= walker.next_detour : tires_of_queuing(walker)) {
         own_.detours.push_back(walker.id.index);
     }
 }

@@ -6,6 +6,8 @@
 
 #include <gtest/gtest.h>
 
+#include <set>
+
 namespace croft {
 namespace {
 
@@ -54,6 +56,27 @@ TEST(Crowd, PassesBothWaysThroughADoor) {
         EXPECT_TRUE(walk.finish(4 * (2 * 2 * each_way + 16))) << "two steps' time for each, and the walk itself";
         EXPECT_EQ(walk.failed, 0);
     }
+}
+
+TEST(Crowd, SpillsFromAJammedGapToOneThatIsOutOfItsWay) {
+    const Cell near_gap{60, 15};
+    const Cell far_gap{60, 30};
+    Map map = bare_map({121, 40});
+    Area{{58, 0}, {62, 39}}.each([&](Cell cell) {
+        if (cell.y != near_gap.y && cell.y != far_gap.y) {
+            map.set_cover(cell, {Barrier::wall});
+        }
+    });
+    Walk walk(std::move(map));
+    Area{{20, 0}, {39, 19}}.each([&](Cell cell) { walk.send(cell, cell + Cell{80, 0}, 8); });
+    std::set<WalkerId> went_round;
+    while (!walk.finish(1) && walk.now < 5000 && !HasFailure()) {
+        if (const WalkerId who = walk.crowd.at(far_gap)) {
+            went_round.insert(who);
+        }
+    }
+    EXPECT_EQ(walk.travelling + walk.failed, 0);
+    EXPECT_GE(went_round.size(), 20U);
 }
 
 TEST(Crowd, PassesWhenOneIsRemovedInTheDoorway) {

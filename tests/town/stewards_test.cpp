@@ -61,6 +61,23 @@ TEST(StreetPlans, CoverTheMapWithLotsThatHoldAnyPlanAndDifferBySeed) {
     EXPECT_LT(alike, 4 * 100 * 100 / 5);
 }
 
+TEST_F(TheStewards, HuntADeerThatIsShutInAHouse) {
+    Colony& colony = start();
+    const Area house{{50, 50}, {56, 56}};
+    house.each([&](Cell cell) {
+        if (!house.grown(-1).contains(cell)) {
+            colony.order(concat("do = 'spawn', kind = '", cell == Cell{56, 53} ? "door" : "wall", "', at = ", cell));
+        }
+    });
+    colony.order("do = 'spawn', kind = 'deer', at = [53, 53]");
+    colony.order("do = 'spawn', kind = 'meat', count = 200, at = [45, 48]");
+    colony.order("do = 'spawn', kind = 'hide', count = 200, at = [45, 49]");
+    colony.order("do = 'spawn', kind = 'deer', at = [140, 80]");
+    colony.order("do = 'appoint', duty = 'stocks'");
+    ASSERT_TRUE(colony.run_until([&] { return colony.count("deer") == 1; }, ticks_per_day / 2));
+    EXPECT_GT(cells_of("deer").front().x, 60);
+}
+
 TEST_F(TheStewards, DoNothingUntilAppointedAndNoMoreOnceRelieved) {
     Colony& colony = start();
     colony.run(2500);

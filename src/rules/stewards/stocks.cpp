@@ -96,22 +96,24 @@ void give_bills(Office& office, const Wants& wants) {
     }
 }
 
+bool may_take(const Office& office, const Land& land, ThingId thing) {
+    const Cell cell = office.things.cell(thing);
+    const auto lot = office.own.lots.find(land.lot_at(cell));
+    return !office.things.owner(thing) && (lot == office.own.lots.end() || !lot->second.is_players) &&
+           office.covers(Area::of(cell)) && office.can_reach(cell);
+}
+
 /// The nearest few to the villages that the steward may take. Those that are marked already are among them.
 std::vector<ThingId> nearest_to_take(const Office& office, const Land& land, std::span<const KindId> kinds, int range,
                                      std::int64_t count) {
     const KindSet wanted(office.things, [&](const Kind& kind) {
         return std::ranges::any_of(kinds, [&](KindId each) { return &office.world.content()[each] == &kind; });
     });
-    const auto may_take = [&](ThingId thing) {
-        const Cell cell = office.things.cell(thing);
-        const auto lot = office.own.lots.find(land.lot_at(cell));
-        return !office.things.owner(thing) && (lot == office.own.lots.end() || !lot->second.is_players) &&
-               office.covers(Area::of(cell)) && office.can_reach(cell);
-    };
+    const auto is_free = [&](ThingId thing) { return may_take(office, land, thing); };
     std::vector<ThingId> found;
     for (const Cell village : office.own.villages) {
         found.append_range(
-            wanted.nearest_few(village, range, times_for(count, std::ssize(office.own.villages)), may_take));
+            wanted.nearest_few(village, range, times_for(count, std::ssize(office.own.villages)), is_free));
     }
     return found;
 }
@@ -159,6 +161,23 @@ void hunt(Office& office, const Land& land, const Wants& wants) {
     for (const ThingId animal :
          nearest_to_take(office, land, office.handbook.hunts, range, std::min(times_for(short_by, 4), most_at_once))) {
         office.give(Hunt{Area::of(office.things.cell(animal))});
+    }
+}
+
+/// A house may be built round an animal, which then breeds there until it blocks the door.
+void hunt_indoors(Office& office, const Land& land) {
+    std::vector<Cell> shut_in;
+    for (const KindId kind : office.handbook.hunts) {
+        office.things.each_cell_of(kind, [&](Cell cell) {
+            if (office.world.rooms().climate(cell) == Climate::indoors &&
+                may_take(office, land, office.things.at(cell, Form::creature))) {
+                shut_in.push_back(cell);
+            }
+        });
+    }
+    std::ranges::sort(shut_in);
+    for (const Cell cell : shut_in) {
+        office.give(Hunt{Area::of(cell)});
     }
 }
 
@@ -226,6 +245,7 @@ void keep_stocks(Office& office) {
     give_bills(office, wants);
     gather(office, land, wants);
     hunt(office, land, wants);
+    hunt_indoors(office, land);
     add_stores(office, land, wants);
 }
 
