@@ -34,7 +34,8 @@ TEST_F(InTheWindow, AColonyIsStartedOrderedAboutLivedInAndContinued) {
     EXPECT_GT(marked(*saved, "chop"), 5);
     EXPECT_EQ(marked(*saved, "stockpile"), 6);
     EXPECT_EQ(saved->tallies()["counts"]["blueprint"], 14);
-    const ThingId peasant = saved->things().at({96, 96}, Form::creature);
+    const ThingId peasant = saved->things().at({saved->size().width / 2, saved->size().height / 2}, Form::creature);
+    ASSERT_TRUE(peasant);
     EXPECT_EQ(saved->things().units_held(peasant), 1) << "it grabbed 15, scattered them, and grabbed one";
     EXPECT_FALSE(saved->work().is_controlled(peasant));
 
