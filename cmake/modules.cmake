@@ -53,18 +53,21 @@ function(croft_module name)
     DEPENDS ${files} ${script}
     COMMENT "Checking the includes of ${name}"
     VERBATIM)
+  # As one of the library's sources, the check would make it wait until the modules that it uses had been built.
+  add_custom_target(croft_${name}_includes DEPENDS ${stamp})
 
   list(TRANSFORM arg_USES PREPEND croft::)
   if(arg_SHARED)
-    add_library(croft_${name} SHARED ${files} ${stamp})
+    add_library(croft_${name} SHARED ${files})
     target_link_libraries(croft_${name} PRIVATE ${arg_USES})
     set_target_properties(croft_${name} PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
     croft_target(croft_${name} PRIVATE)
   else()
-    add_library(croft_${name} STATIC ${files} ${stamp})
+    add_library(croft_${name} STATIC ${files})
     target_link_libraries(croft_${name} PUBLIC ${arg_USES} PRIVATE ${arg_LINKS})
     croft_target(croft_${name} PUBLIC)
   endif()
+  add_dependencies(croft_${name} croft_${name}_includes)
   # Any of them can go into someone's shared library, as an engine's plug-in is.
   set_target_properties(croft_${name} PROPERTIES CROFT_ALLOWED "${allowed}" POSITION_INDEPENDENT_CODE ON
     CXX_VISIBILITY_PRESET hidden VISIBILITY_INLINES_HIDDEN ON)
