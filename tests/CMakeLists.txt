@@ -29,6 +29,8 @@ function(croft_script_test name script)
   add_test(NAME ${name}.${script} COMMAND ${CMAKE_CURRENT_SOURCE_DIR}/package/${script}.sh ${PROJECT_SOURCE_DIR} ${PROJECT_BINARY_DIR})
 endfunction()
 croft_script_test(Package installed)
+# It is by far the longest, and would leave a core idle if it started last.
+set_tests_properties(Package.installed PROPERTIES COST 300)
 croft_script_test(Package archive)
 croft_script_test(Package sweep)
 croft_script_test(Package messages)
